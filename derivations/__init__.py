@@ -1,0 +1,1 @@
+"""The catalogue: one file a topic, written with the public API alone."""

@@ -1,0 +1,1 @@
+"""Derive results on statistical evidence, and check every step."""

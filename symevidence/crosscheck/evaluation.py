@@ -1,0 +1,182 @@
+"""The value of a term by mpmath, straight from the definitions: quadrature, partial sums, difference quotients."""
+
+import operator
+from collections.abc import Callable, Mapping
+from functools import lru_cache, reduce
+from itertools import combinations, pairwise
+
+from ..syntax.substitution import canonical
+from ..syntax.terms import BINDERS, RELATIONS, Term, branches, infinite, subterms
+from .quadrature import Function, Number, Unreliable, integral, mp
+
+Values = Mapping[str, Number]
+DIGITS = 30
+
+
+class NoValue(Exception):
+    pass
+
+
+def _real(x: Number) -> Number:
+    if not isinstance(x, mp.mpf) or not mp.isfinite(x):
+        raise NoValue
+    return x
+
+
+def _bounded(function: Callable[..., Number], limit: float) -> Callable[..., Number]:
+    """mpmath would spend unbounded time and memory on a vast argument."""
+
+    def guarded(*args: Number) -> Number:
+        if abs(args[-1]) > limit:
+            raise Unreliable
+        return function(*args)
+
+    return guarded
+
+
+_FUNCTIONS: dict[str, Callable[..., Number]] = {
+    **{name: _bounded(getattr(mp, name), 1e300) for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta", "binomial")},
+    **{name: getattr(mp, name) for name in ("log", "sqrt", "atan")},
+    "exp": lambda x: mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x),
+    "erf": lambda x: mp.erf(x) if abs(x) < 1e6 else mp.sign(x),
+    "pow": _bounded(operator.pow, 1e300),
+    "add": lambda *terms: mp.fsum(terms),
+    "mul": lambda *factors: reduce(operator.mul, factors),
+    "neg": lambda x: mp.fneg(x, exact=True),
+    **{"div": operator.truediv, "Abs": abs, "Max": lambda *xs: max(xs), "Min": lambda *xs: min(xs)},
+    **{"pi": lambda: +mp.pi, "trigamma": lambda x: mp.psi(1, x)},
+}
+_COMPARE = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def value(term: Term, values: Values) -> Number:
+    """The value; only `oo` and a Limit may be infinite."""
+    if infinite(term):
+        return infinite(term) * mp.inf
+    if term.op in BINDERS:
+        return _binder(canonical(term), tuple((name, values[name]) for name in sorted(term.free)), mp.prec)
+    if term.op == "number":
+        return mp.mpf(term.number.numerator) / term.number.denominator
+    if term.op == "variable":
+        return values[term.name]
+    if term.op == "Piecewise":
+        for branch, condition in branches(term):
+            if _chooses(condition, values):
+                return _real(value(branch, values))
+        raise NoValue
+    if term.op not in _FUNCTIONS:
+        raise Unreliable
+    return _applied(_FUNCTIONS[term.op], [value(arg, values) for arg in term.args])
+
+
+def _applied(function: Callable[..., Number], args: list[Number]) -> Number:
+    try:
+        return _real(function(*args))
+    except (ValueError, ZeroDivisionError):
+        raise NoValue from None
+
+
+def _chooses(condition: Term, values: Values) -> bool:
+    op, args = condition.op, condition.args
+    if op in RELATIONS:
+        left, right = (value(arg, values) for arg in args)
+        return bool(_COMPARE[op](0, 0) if mp.almosteq(left, right, mp.eps * 1000, 0) else _COMPARE[op](left, right))
+    if op in ("and", "or"):
+        return (all if op == "and" else any)(_chooses(arg, values) for arg in args)
+    if op == "integer":
+        return bool(mp.isint(value(args[0], values)))
+    if op in ("not", "True", "False"):
+        return not _chooses(args[0], values) if args else op == "True"
+    raise Unreliable
+
+
+def _as_function(term: Term, name: str, values: Values) -> Function:
+    """The term as a function of one variable, with its constant parts computed once."""
+    if name not in term.free:
+        constant = value(term, values)
+        return lambda _: constant
+    if term.op == "variable":
+        return lambda x: x
+    if term.op not in _FUNCTIONS:
+        return lambda x: value(term, {**values, name: x})
+    function, parts = _FUNCTIONS[term.op], [_as_function(arg, name, values) for arg in term.args]
+    if term.op == "mul" and len(fixed := [p for p, arg in zip(parts, term.args, strict=True) if name not in arg.free]) > 1:
+        factor = function(*(part(0) for part in fixed))
+        parts = [lambda _: factor, *(part for part in parts if part not in fixed)]
+    return lambda x: _applied(function, [part(x) for part in parts])
+
+
+@lru_cache(maxsize=1 << 12)
+def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -> Number:
+    values = dict(known)
+    ends = [value(end, values) for end in term.args[1:]]
+    if term.op in ("Integral", "Sum"):
+        if term.op == "Integral" and precision > 200:
+            raise Unreliable
+        f = _as_function(term.args[0], term.name, values)
+        return _sum(f, *ends) if term.op == "Sum" else _integral(term, f, values, *ends)
+    return (_limit if term.op == "Limit" else _derivative)(lambda x: value(term.args[0], {**values, term.name: x}), ends[0], "Integral" in term.ops)
+
+
+def _integral(term: Term, f: Function, values: Values, a: Number, b: Number) -> Number:
+    if a >= b:
+        return -_integral(term, f, values, b, a) if a > b else mp.mpf(0)
+    ends = [a, *sorted(set(_corners(term, values, a, b))), b]
+    return mp.fsum(integral(f, low, high) for low, high in pairwise(ends))
+
+
+def _corners(term: Term, values: Values, a: Number, b: Number) -> list[Number]:
+    """Where the integrand changes its formula."""
+    gaps = []
+    for part in subterms(term.args[0]):
+        if part.op in (*RELATIONS, "Max", "Min", "Abs") and term.name in part.free:
+            gaps += [x - y for x, y in combinations(part.args, 2)] or [part.args[0]]
+    if not gaps:
+        return []
+    low, high = (end if mp.isfinite(end) else mp.sign(end) * (50 + sum(abs(e) for e in (a, b) if mp.isfinite(e))) for end in (a, b))
+    grid = mp.linspace(low + (high - low) * 1e-9, high - (high - low) * 1e-9, 40)
+    found = []
+    for gap in (_as_function(gap, term.name, values) for gap in gaps):
+        found += [mp.findroot(gap, (x, y), solver="anderson", verify=False) for x, y in pairwise(grid) if (gap(x) > 0) != (gap(y) > 0)]
+    return found
+
+
+def _sum(f: Function, first: Number, last: Number) -> Number:
+    if mp.isinf(first):
+        return _sum(lambda k: f(-k), -min(last, -1) if mp.isinf(last) else -last, mp.inf) + (_sum(f, 0, last) if mp.isinf(last) else 0)
+    if not mp.isint(first) or not (mp.isint(last) or mp.isinf(last)):
+        raise NoValue
+    if last - first < -1 or 20_000 < last - first < mp.inf:
+        raise Unreliable
+    if mp.isfinite(last):
+        return mp.fsum(f(mp.mpf(k)) for k in range(int(first), int(last) + 1))
+    total, quiet = mp.mpf(0), 0
+    for k in range(1500):  # only a series that visibly converges is summed
+        total += (term := f(mp.mpf(first + k)))
+        quiet = quiet + 1 if abs(term) <= mp.eps * abs(total) else 0
+        if quiet > 10:
+            return total
+    raise Unreliable
+
+
+def _limit(f: Function, point: Number, has_integral: bool) -> Number:
+    """The value very near the point, if coming nearer does not change it."""
+    closeness = (34, 38) if has_integral and point else (80, 160)
+    with mp.workdps(mp.dps if has_integral else 4 * closeness[1]):
+        near, nearer = (f(mp.sign(point) * mp.mpf(10) ** n if mp.isinf(point) else mp.fadd(point, mp.mpf(10) ** -n, exact=True)) for n in closeness)
+    if mp.almosteq(near, nearer, mp.mpf(10) ** -(DIGITS + 2), 0):
+        return +nearer
+    if abs(nearer) < min(abs(near) * 1e-3, 1e-33):
+        return mp.mpf(0)
+    if abs(nearer) > max(abs(near) * 1e3, 1e33):
+        return mp.sign(nearer) * mp.inf
+    raise Unreliable
+
+
+def _derivative(f: Function, point: Number, has_integral: bool) -> Number:
+    with mp.workdps(3 * mp.dps):
+        h = (abs(point) or 1) * mp.mpf(10) ** -(mp.dps // 3)
+        left, right = (f(point) - f(point - h)) / h, (f(point + h) - f(point)) / h
+    if has_integral or not mp.almosteq(left, right, 1e-30, 1e-30):
+        raise Unreliable
+    return (left + right) / 2

@@ -1,0 +1,1 @@
+"""Steps, calculation chains, results, and loading them from files."""

@@ -1,0 +1,1 @@
+"""The field: models, priors, finite distributions and their combination."""

@@ -1,0 +1,311 @@
+"""Rigorous evaluation at a point: exact fractions where possible, Arb balls otherwise."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from flint import acb, arb, ctx, fmpq, fmpz
+
+from ..syntax.terms import OPPOSITE, RELATIONS, Term, branches, infinite
+from .calculus import spelled_out
+from .errors import Rejected
+
+Value = Any  # an fmpq or an arb
+Point = Mapping[str, Value]
+PRECISIONS = (96, 512, 4096)
+_EXACT_BITS = 20_000
+_MOST_TERMS = 200_000
+
+
+class NoValue(Exception):
+    """The term certainly has no value here."""
+
+
+class Unsure(Rejected):
+    """The balls are too wide to tell, or the term is not one that they can evaluate."""
+
+
+def exact(number: Fraction) -> Value:
+    return fmpq(number.numerator, number.denominator)
+
+
+def _is(relation: str, x: Value) -> bool:
+    """Whether x stands in this relation to zero. Arb says False both ways when it cannot tell."""
+    certain = {"==": x == 0, "!=": x != 0, "<": x < 0, "<=": x <= 0, ">": x > 0, ">=": x >= 0}
+    if not certain[relation] and not certain[OPPOSITE[relation]]:
+        raise Unsure
+    return bool(certain[relation])
+
+
+def _whole(x: Value) -> int | None:
+    """The integer that x is, or None if it is certainly not one."""
+    if isinstance(x, fmpq):
+        return int(x.p) if x.q == 1 else None
+    if not x.contains_integer():
+        return None
+    if x.is_exact() and abs(x) < arb(2) ** _EXACT_BITS:
+        return int(x.unique_fmpz())
+    raise Unsure
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise NoValue
+
+
+def _integer_power(x: Value, n: int) -> Value:
+    if n < 0:
+        _require(_is("!=", x))
+    if isinstance(x, fmpq) and (x.height_bits() - 1) * abs(n) <= _EXACT_BITS:
+        return x ** (n if abs(n) <= _EXACT_BITS else 2 + n % 2)  # only 0, 1 and -1 come with a larger n
+    ball = arb(x)
+    if n == 0 or ball != 0:
+        return ball**n
+    reach = ball.abs_upper() ** n  # Arb's own power is NaN across zero
+    return reach.union(-reach if n % 2 else arb(0))
+
+
+def _power(x: Value, y: Value) -> Value:
+    if isinstance(y, fmpq) and y.q == 1:
+        return _integer_power(x, int(y.p))
+    if _is("==", x):
+        _require(_is(">=", y))
+        return fmpq(int(_is("==", y)))
+    if _is("<", x):
+        if (n := _whole(y)) is None:
+            raise NoValue
+        return _integer_power(x, n)
+    if isinstance(x, fmpq) and isinstance(y, fmpq) and y.q <= 64:
+        root = fmpq(x.p.root(int(y.q)), x.q.root(int(y.q)))
+        if root ** int(y.q) == x:
+            return _integer_power(root, int(y.p))
+    return arb(x) ** arb(y)
+
+
+def _off_poles(x: Value) -> Value:
+    _require(bool(x > 0) or _whole(x) is None or _is(">", x))
+    return x
+
+
+def _gamma(x: Value) -> Value:
+    if isinstance(_off_poles(x), fmpq) and x.q == 1 and x < 2000:
+        return fmpq(fmpz.fac_ui(int(x.p) - 1))
+    return arb(x).gamma()
+
+
+def _binomial(n: Value, k: Value) -> Value:
+    count = _whole(k)
+    if count is not None and count <= 2000:
+        return prod(((n - j) / (j + 1) for j in range(count)), start=fmpq(int(count >= 0)))
+    if count is not None and n < 0:
+        raise Unsure
+    return _gamma(n + 1) * arb(k + 1).rgamma() * arb(n - k + 1).rgamma()
+
+
+def _positive(x: Value) -> Value:
+    _require(_is(">", x))
+    return arb(x)
+
+
+def _floor(x: Value) -> Value:
+    return fmpq(x.floor()) if isinstance(x, fmpq) else x.floor()
+
+
+def _largest(*values: Value) -> Value:
+    best = values[0]
+    for x in values[1:]:
+        best = best if best >= x else x if x >= best else arb(best).max(arb(x))
+    return best
+
+
+_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "add": lambda *terms: sum(terms),
+    "mul": lambda *factors: prod(factors),
+    "neg": lambda x: -x,
+    "div": lambda x, y: x * _integer_power(y, -1),
+    "pi": arb.pi,
+    "pow": _power,
+    "Abs": abs,
+    "Max": _largest,
+    "Min": lambda *values: -_largest(*(-x for x in values)),
+    "floor": _floor,
+    "log": lambda x: _positive(x).log(),
+    "loggamma": lambda x: _positive(x).lgamma(),
+    "gamma": _gamma,
+    "digamma": lambda x: arb(_off_poles(x)).digamma(),
+    "trigamma": lambda x: acb(arb(_off_poles(x))).polygamma(1).real,
+    "binomial": _binomial,
+    "exp": lambda x: arb(x).exp(),
+    "erf": lambda x: arb(x).erf(),
+    "sin": lambda x: arb(x).sin(),
+    "cos": lambda x: arb(x).cos(),
+    "atan": lambda x: arb(x).atan(),
+}
+
+
+def _kept_small(x: Value) -> Value:
+    if isinstance(x, fmpq):
+        return x if x.height_bits() <= _EXACT_BITS else arb(x)
+    if not x.is_finite():
+        raise Unsure
+    return x
+
+
+def value(term: Term, point: Point) -> Value:
+    """The value of a term at the working precision."""
+    op = term.op
+    if op == "number":
+        return exact(term.number)
+    if op == "variable" and term.name in point:
+        return point[term.name]
+    if op in _FUNCTIONS:
+        return _kept_small(_FUNCTIONS[op](*[value(arg, point) for arg in term.args]))
+    if (plain := spelled_out(term)) is not None:
+        return value(plain, point)
+    if op == "Piecewise":
+        for branch, condition in branches(term):
+            holds = truth(condition, point)
+            _require(holds is not None)
+            if holds:
+                return value(branch, point)
+    if op in ("Piecewise", "oo"):
+        raise NoValue
+    if op in ("Sum", "Integral") and not any(map(infinite, term.args[1:])):
+        ends = [value(end, point) for end in term.args[1:]]
+        return (_sum if op == "Sum" else _integral)(term, point, *ends)
+    raise Unsure
+
+
+def _sum(term: Term, point: Point, lower: Value, upper: Value) -> Value:
+    first, last = _whole(lower), _whole(upper)
+    if first is None or last is None:
+        raise NoValue
+    if not -1 <= last - first < _MOST_TERMS:  # conventions differ on reversed sums
+        raise Unsure
+    total, inner = fmpq(0), dict(point)
+    for index in range(first, last + 1):
+        inner[term.name] = fmpq(index)
+        total = _kept_small(total + value(term.args[0], inner))
+    return total
+
+
+def _integral(term: Term, point: Point, lower: Value, upper: Value) -> Value:
+    try:
+        integrand = _analytic(term.args[0], term.name, point)
+    except NoValue:
+        raise Unsure from None
+    if ctx.prec > PRECISIONS[1]:
+        raise Unsure
+    ends = acb(arb(lower)), acb(arb(upper))
+    return _kept_small(acb.integral(lambda z, _: integrand(z), *ends, eval_limit=40 * ctx.prec).real)
+
+
+# Each is NaN on its branch cuts and poles whatever Arb asks for. So a finite integral shows that the
+# real integrand has a value all along the path.
+_ANALYTIC: dict[str, Callable[..., Value]] = {
+    **{op: _FUNCTIONS[op] for op in ("add", "mul", "neg")},
+    **{op: getattr(acb, op) for op in ("exp", "sin", "cos", "erf", "gamma")},
+    "div": lambda x, y: x / y,
+    "log": lambda x: x.log(analytic=True),
+    "pow": lambda x, y: (y * x.log(analytic=True)).exp(),
+    "atan": lambda x: x.atan() if x.real != 0 or abs(x.imag) < 1 else acb("nan"),
+}
+
+
+def _analytic(term: Term, name: str, point: Point) -> Callable[[Value], Value]:
+    if name not in term.free:
+        constant = acb(arb(value(term, point)))
+        return lambda _: constant
+    if term.op == "variable":
+        return lambda z: z
+    if (plain := spelled_out(term)) is not None:
+        return _analytic(plain, name, point)
+    if term.op not in _ANALYTIC:
+        raise Unsure
+    function, parts = _ANALYTIC[term.op], [_analytic(arg, name, point) for arg in term.args]
+    if term.op == "pow" and name not in term.args[1].free:
+        power = value(term.args[1], point)
+        if isinstance(power, fmpq) and power.q == 1:
+            function, parts = (lambda x: x ** int(power.p)), parts[:1]
+
+    def evaluate(z: Value) -> Value:
+        args = [part(z) for part in parts]
+        return function(*args) if all(arg.is_finite() for arg in args) else acb("nan")
+
+    return evaluate
+
+
+def truth(statement: Term, point: Point) -> bool | None:
+    """True, False, or None where the statement has no truth value."""
+    op, args = statement.op, statement.args
+    if op in ("and", "or", "implies"):
+        return _connected(statement, point)
+    if op in ("True", "False"):
+        return op == "True"
+    if op == "when":
+        return truth(args[0], point) is not True or truth(args[1], point) is True
+    if op == "defined" and args[0].is_statement:
+        return truth(args[0], point) is not None
+    if op in ("not", "iff"):
+        truths = [truth(arg, point) for arg in args]
+        return None if None in truths else truths[0] == (op == "iff" and truths[1])
+    if op not in RELATIONS and op not in ("integer", "defined"):
+        raise Unsure
+    ranks = [infinite(arg) if op in RELATIONS else 0 for arg in args]
+    try:
+        values = [None if rank else value(arg, point) for arg, rank in zip(args, ranks, strict=True)]
+    except NoValue:
+        return False if op == "defined" else None
+    if op in RELATIONS:
+        return _is(op, ranks[0] - ranks[1] if any(ranks) else _kept_small(values[0] - values[1]))
+    return op == "defined" or _whole(values[0]) is not None
+
+
+def _connected(statement: Term, point: Point) -> bool | None:
+    """One true part settles an `or`, and one false part an `and`, whatever the others are."""
+    decisive, undefined, unsure = statement.op != "and", False, False
+    for position, part in enumerate(statement.args):
+        try:
+            holds = truth(part, point)
+        except Unsure:
+            unsure = True
+            continue
+        if holds is None:
+            undefined = True
+        elif holds == (decisive != (statement.op == "implies" and position == 0)):
+            return decisive
+    if unsure:
+        raise Unsure
+    return None if undefined else not decisive
+
+
+def settled(statement: Term, point: Point) -> bool | None:
+    """The truth value at an exact point, raising the precision until it is certain."""
+    for bits in PRECISIONS:
+        with ctx.workprec(bits):
+            try:
+                return truth(statement, point)
+            except Unsure:
+                continue
+    raise Unsure(f"ball arithmetic cannot settle {statement!r}")
+
+
+def holds_on_box(statement: Term, box: Mapping[str, tuple[Fraction, Fraction]], most_boxes: int) -> bool:
+    """Whether bisection shows the statement true at every point of a closed box."""
+    pending = [({name: (exact(low), exact(high)) for name, (low, high) in box.items()}, 0)]
+    with ctx.workprec(PRECISIONS[0]):
+        for _ in range(most_boxes):
+            sides, depth = pending.pop()
+            try:
+                if truth(statement, {name: arb(low).union(arb(high)) for name, (low, high) in sides.items()}) is not True:
+                    return False
+            except Unsure:
+                if depth >= 48 * len(sides):
+                    return False
+                name, (low, high) = list(sides.items())[depth % len(sides)]
+                middle = (low + high) / 2
+                pending += [(sides | {name: half}, depth + 1) for half in ((low, middle), (middle, high))]
+            if not pending:
+                return True
+    return False

@@ -1,0 +1,288 @@
+"""Limits by dominant term: each subterm is expanded as its variable grows without bound.
+
+An expansion exists only if the term has a value for all large x, so a limit found here is a true limit.
+Parameters may appear in coefficients and exponents; a sign that the context cannot settle is `Undecided`.
+"""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache, reduce
+from math import factorial
+from typing import Any, NamedTuple, TypeVar
+
+from ..syntax.parser import parse
+from ..syntax.substitution import body_at, fresh, substitute
+from ..syntax.terms import INFINITY, RELATIONS, ZERO, Term, branches, infinite, make, variable
+from .algebra import NOUGHT, UNITY, Form, as_term
+from .calculus import derivative, derivative_at, smooth, smooth_at, spelled_out
+from .context import Context
+from .errors import Rejected, Undecided
+from .signs import SIGNS
+
+# A scale is exp(sum of coefficient * basis). A basis is a scale that tends to infinity; the integer n
+# stands for log taken n times of x. So x**a is {(1, a)}, and exp(-x) is {(0, -1)}.
+Scale = frozenset[tuple[Any, Form]]
+Key = TypeVar("Key")
+_CONSTANT: Scale = frozenset()
+_BARELY_GROWING: Scale = frozenset({(20, UNITY)})  # what is bounded is o() of this
+_TERM_COUNTS = (1, 2, 3, 5, 8)
+# As u grows, f(u) is the first formula up to o() of the second.
+_AT_INFINITY = {
+    "loggamma": ("(u - 1/2)*log(u) - u + log(2*pi)/2 + 1/(12*u) - 1/(360*u**3)", "u**-4"),
+    "digamma": ("log(u) - 1/(2*u) - 1/(12*u**2)", "u**-3"),
+    "erf": ("1 - exp(-u**2)*(1/u - 1/(2*u**3) + 3/(4*u**5))/sqrt(pi)", "exp(-u**2)/u**6"),
+}
+_parsed = cache(parse)
+
+
+class Series(NamedTuple):
+    terms: tuple[tuple[Scale, Form], ...]  # largest first; a coefficient may be zero
+    error: Scale | None = None  # the rest is o() of this, and no term is smaller
+
+    @property
+    def top(self) -> Scale | None:
+        return self.terms[0][0] if self.terms else self.error
+
+
+class _NeedsMoreTerms(Rejected):
+    pass
+
+
+def _constant(form: Form) -> Series:
+    return Series(((_CONSTANT, form),) if form.coefficient else ())
+
+
+def _as_scale(basis: Any) -> Scale:
+    return frozenset({(basis + 1, UNITY)}) if isinstance(basis, int) else frozenset(basis)
+
+
+def _as_basis(scale: Scale) -> Any:
+    (basis, coefficient), *others = scale
+    return basis - 1 if isinstance(basis, int) and basis and coefficient == UNITY and not others else scale
+
+
+def limit_value(context: Context, limit: Term) -> Term:
+    point, x = limit.args[1], variable(fresh(limit.name, limit.free))
+    if not infinite(point) and not context.defined(point):
+        raise Undecided(make("defined", point))
+    body = body_at(limit, infinite(point) * x if infinite(point) else point + 1 / x)
+    for count in _TERM_COUNTS:
+        try:
+            return _Expansion(context, x, count).limit(body)
+        except _NeedsMoreTerms:
+            continue
+    raise Rejected(f"no dominant term was found in {limit!r}")
+
+
+class _Expansion:
+    def __init__(self, context: Context, x: Term, count: int) -> None:
+        self.context, self.algebra, self.x, self.count = context, context.normaliser, x, count
+        self.expand, self.growth = cache(self._expand), cache(self._growth)
+
+    def limit(self, term: Term) -> Term:
+        series = self.expand(term)
+        if direction := self.direction(series):
+            return INFINITY if direction > 0 else -INFINITY
+        return as_term(self.parts(series)[1])
+
+    # Signs and scales
+
+    def decided(self, statement: Term) -> bool:
+        if not (holds := self.context.holds(statement)) and not self.context.holds(make("not", statement)):
+            raise Undecided(statement)
+        return holds
+
+    def is_zero(self, form: Form) -> bool:
+        return not form.coefficient or not self.decided(make("!=", as_term(form), 0))
+
+    def sign(self, form: Form) -> int:
+        return 0 if self.is_zero(form) else 1 if self.decided(make(">", as_term(form), 0)) else -1
+
+    def merged(self, pairs: Iterable[tuple[Key, Form]]) -> list[tuple[Key, Form]]:
+        groups: dict[Key, list[Form]] = {}
+        for key, form in pairs:
+            groups.setdefault(key, []).append(form)
+        return [(key, total) for key, forms in groups.items() if (total := self.algebra.sum(*forms)).coefficient]
+
+    def raised(self, scale: Scale, power: Form) -> Scale:
+        return frozenset(self.merged((basis, self.algebra.product(c, power)) for basis, c in scale))
+
+    def joined(self, left: Scale, right: Scale) -> Scale:
+        return frozenset(self.merged([*left, *right]))
+
+    def compare(self, left: Any, right: Any) -> int:
+        """1 if the left scale or basis outgrows the right, -1 if the right does, 0 if they are the same."""
+        if isinstance(left, int) and isinstance(right, int):
+            return (left < right) - (left > right)
+        return self.growth(self.joined(_as_scale(left), self.raised(_as_scale(right), UNITY.scaled(-1))))
+
+    def largest(self, pairs: list[tuple[Key, Form]]) -> tuple[Key, Form, list[tuple[Key, Form]]]:
+        """The largest scale, its total coefficient, and the smaller terms."""
+        top = reduce(lambda a, b: a if self.compare(a, b) >= 0 else b, [key for key, _ in pairs])
+        level = [form for key, form in pairs if self.compare(key, top) == 0]
+        return top, self.algebra.sum(*level), [pair for pair in pairs if self.compare(pair[0], top) != 0]
+
+    def _growth(self, scale: Scale) -> int:
+        rest, sign = list(scale), 0
+        while rest and not sign:
+            _, coefficient, rest = self.largest(rest)
+            sign = self.sign(coefficient)
+        return sign
+
+    # Arithmetic on series
+
+    def collected(self, terms: Iterable[tuple[Scale, Form]], errors: Iterable[Scale | None]) -> Series:
+        sizes = [(error, UNITY) for error in errors if error is not None]
+        error = self.largest(sizes)[0] if sizes else None
+        rest = [term for term in self.merged(terms) if error is None or self.compare(term[0], error) >= 0]
+        kept: list[tuple[Scale, Form]] = []
+        while rest and len(kept) < self.count:
+            scale, coefficient, rest = self.largest(rest)
+            kept += [(scale, coefficient)] * bool(coefficient.coefficient)
+        return Series(tuple(kept), kept[-1][0] if rest else error)
+
+    def plus(self, *parts: Series) -> Series:
+        return self.collected([term for part in parts for term in part.terms], [part.error for part in parts])
+
+    def times(self, left: Series, right: Series) -> Series:
+        terms = [(self.joined(s, t), self.algebra.product(a, b)) for s, a in left.terms for t, b in right.terms]
+        pairs = (left.error, right.top), (right.error, left.top)
+        return self.collected(terms, [self.joined(s, t) for s, t in pairs if s is not None and t is not None])
+
+    def leading(self, series: Series) -> Series:
+        """The same series, starting with a nonzero coefficient. It is empty only if it is exactly zero."""
+        while series.terms and self.is_zero(series.terms[0][1]):
+            series = series._replace(terms=series.terms[1:])
+        if not series.terms and series.error is not None:
+            raise _NeedsMoreTerms
+        return series
+
+    def eventual_sign(self, term: Term) -> int:
+        terms = self.leading(self.expand(term)).terms
+        return self.sign(terms[0][1]) if terms else 0
+
+    def direction(self, series: Series) -> int:
+        """1 or -1 if the series is seen to tend to oo or -oo, else 0."""
+        return next((sign for scale, c in series.terms if self.growth(scale) > 0 and (sign := self.sign(c))), 0)
+
+    def parts(self, series: Series) -> tuple[list[tuple[Scale, Form]], Form, Series]:
+        """The growing terms, the constant, and a series that tends to zero."""
+        if series.error is not None and self.growth(series.error) > 0:
+            raise _NeedsMoreTerms
+        large, level, small = ([t for t in series.terms if self.growth(t[0]) == sign] for sign in (1, 0, -1))
+        return large, level[0][1] if level else NOUGHT, Series(tuple(small), series.error)
+
+    def taylor(self, function: Term, centre: Form, small: Series) -> Series:
+        """A function of x, taken at centre + small."""
+        at = {self.x.name: as_term(centre)}
+        if not self.decided(substitute(smooth(function, frozenset(at)), at)):
+            raise Rejected("the function is not smooth at the limit")
+        power, pieces = _constant(UNITY), []
+        for order in range(self.count + 1):
+            coefficient = self.algebra.form(substitute(function, at)).scaled(Fraction(1, factorial(order)))
+            pieces.append(self.times(_constant(coefficient), power))
+            if small.top is None or "trigamma" in function.ops or order == self.count:
+                break
+            function, power = derivative(function, self.x.name), self.times(power, small)
+        return self.plus(*pieces, Series((), None if small.top is None else power.top))
+
+    def factored(self, term: Term, function: Callable[[Term], Term]) -> tuple[Scale, Term, Series]:
+        """For a term c*scale*(1 + small) with c nonzero: the scale, c, and the function of 1 + small."""
+        series = self.leading(self.expand(term))
+        if not series.terms:
+            raise Rejected(f"{term!r} is zero")
+        scale, c = series.terms[0]
+        inverse = Series(((self.raised(scale, UNITY.scaled(-1)), self.algebra.power(c, -1)),))
+        small = self.times(series._replace(terms=series.terms[1:]), inverse)
+        return scale, as_term(c), self.taylor(function(self.x), UNITY, small)
+
+    # Terms to series
+
+    def eventually(self, statement: Term) -> bool:
+        op, args = statement.op, statement.args
+        if self.x.name not in statement.free:
+            return self.decided(statement)
+        if op in ("and", "or"):
+            return (all if op == "and" else any)(map(self.eventually, args))
+        if op == "not":
+            return not self.eventually(args[0])
+        if op in RELATIONS:
+            return self.eventual_sign(args[0] - args[1]) in SIGNS[op]
+        if op == "defined" and not args[0].is_statement:
+            return self.expand(args[0]) is not None
+        raise Rejected(f"cannot tell whether {statement!r} holds in the limit")
+
+    def _expand(self, term: Term) -> Series:
+        op, args = term.op, term.args
+        if self.x.name not in term.free:
+            if not self.decided(make("defined", term)):
+                raise Rejected(f"{term!r} has no value")
+            return _constant(self.algebra.form(term))
+        if (plain := spelled_out(term)) is not None:
+            return self.expand(plain)
+        match op:
+            case "variable":
+                return Series(((_as_scale(0), UNITY),))
+            case "add":
+                return self.plus(*map(self.expand, args))
+            case "mul":
+                return reduce(self.times, map(self.expand, args))
+            case "neg":
+                return self.expand(-1 * args[0])
+            case "div":
+                return self.expand(args[0] * args[1] ** -1)
+            case "pow":
+                return self.power(*args)
+            case "Abs":
+                return self.expand(self.eventual_sign(args[0]) * args[0])
+            case "Max" | "Min":
+                way = 1 if op == "Max" else -1
+                return self.expand(reduce(lambda a, b: a if way * self.eventual_sign(a - b) > 0 else b, args))
+            case "Piecewise":
+                for value, condition in branches(term):
+                    if self.eventually(condition):
+                        return self.expand(value)
+            case "Derivative" if self.eventually(smooth_at(term)):
+                return self.expand(derivative_at(term))
+            case "log":
+                scale, c, rest = self.factored(args[0], lambda u: make("log", u))
+                logs = [Series(((_as_scale(basis), coefficient),)) for basis, coefficient in scale]
+                return self.plus(*logs, self.expand(make("log", c)), rest)
+            case "exp":
+                large, level, small = self.parts(self.expand(args[0]))
+                size = frozenset((_as_basis(scale), c) for scale, c in large), self.algebra.exp(level)
+                return self.times(Series((size,)), self.taylor(make("exp", self.x), NOUGHT, small))
+            case "gamma" | "loggamma" | "digamma" | "erf" | "atan" | "sin" | "cos" | "floor":
+                return self.function(op, args[0])
+        raise Rejected(f"no rule expands {term!r}")
+
+    def power(self, base: Term, power: Term) -> Series:
+        if power.is_integer_literal and 0 <= power.number <= 8:
+            return reduce(self.times, [self.expand(base)] * int(power.number), self.expand(0 * base + 1))
+        if self.leading(self.expand(base)).top is None and self.eventual_sign(power) > 0:
+            return Series(())
+        if self.x.name in power.free:
+            return self.expand(make("exp", power * make("log", base)))
+        scale, c, rest = self.factored(base, lambda u: make("pow", u, power))
+        return self.times(self.times(self.expand(c**power), Series(((self.raised(scale, self.algebra.form(power)), UNITY),))), rest)
+
+    def function(self, op: str, u: Term) -> Series:
+        series = self.expand(u)
+        direction = self.direction(series)
+        if not direction:
+            _, centre, small = self.parts(series)
+            if op == "gamma" and self.is_zero(centre):
+                return self.expand(make(op, u + 1) / u)
+            if op == "floor" and self.decided(make("integer", whole := as_term(centre))):
+                return self.expand(whole - int(self.eventual_sign(u - whole) < 0))
+            return self.taylor(make(op, self.x), centre, small)
+        if op in ("sin", "cos", "floor"):
+            return self.plus(series if op == "floor" else self.expand(ZERO), Series((), _BARELY_GROWING))
+        if direction < 0 and op in ("erf", "atan"):
+            return self.expand(-make(op, -u))
+        if direction < 0:
+            raise Rejected(f"{op} has poles all along the negative axis")
+        if op in ("gamma", "atan"):
+            return self.expand(substitute(_parsed("exp(loggamma(u))" if op == "gamma" else "pi/2 - atan(1/u)"), {"u": u}))
+        formula, error = (self.expand(substitute(_parsed(text), {"u": u})) for text in _AT_INFINITY[op])
+        return self.plus(formula, Series((), error.top))

@@ -1,0 +1,269 @@
+"""Statements as problems in real arithmetic, for z3.
+
+z3 sees a relaxation: each point that makes the statements true gives it a model, so `unsat` shows that
+no such point exists. A transcendental term becomes a new variable with a few true facts. A comparison
+is true, or false, only where both sides have a value, so z3's own value for 1/0 is never used.
+"""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations
+from typing import Any, Protocol
+
+import z3
+from flint import arb, ctx
+
+from ..syntax.substitution import canonical
+from ..syntax.terms import CALCULUS, OPPOSITE, PI, RELATIONS, Term, branches, make
+from . import balls
+from .calculus import domain, strict_arguments
+from .errors import Rejected
+
+_SAME_SIGN = "(= (> {0} 0) (> {v} 0)) (= (= {0} 0) (= {v} 0))"
+# Facts about v = f({0}, {1}). Where f has no value they can still be met, so they exclude no point.
+_SHAPES = {
+    "exp": "(> {v} 0) (= (> {0} 0) (> {v} 1)) (= (= {0} 0) (= {v} 1))",
+    "log": "(= (> {0} 1) (> {v} 0)) (= (= {0} 1) (= {v} 0))",
+    "pow": "(=> (> {0} 0) (> {v} 0)) (=> (= {1} 0) (= {v} 1)) (=> (= {1} 1) (= {v} {0}))"
+    " (=> (> {1} 0) (= (= {0} 0) (= {v} 0))) (=> (= {0} (- 1)) (or (= {v} 1) (= {v} (- 1))))",
+    "gamma": "(=> (> {0} 0) (> {v} 0)) (distinct {v} 0)",
+    "factorial": "(=> (> {0} (- 1)) (> {v} 0)) (distinct {v} 0)",
+    "beta": "(=> (and (> {0} 0) (> {1} 0)) (> {v} 0)) (distinct {v} 0)",
+    "binomial": "(=> (and (>= {1} 0) (<= {1} {0})) (> {v} 0))",
+    "trigamma": "(> {v} 0)",
+    "erf": "(< (- 1) {v} 1) " + _SAME_SIGN,
+    "atan": "(< (- {pi}) (* 2 {v}) {pi}) " + _SAME_SIGN,
+    "sin": "(= (+ (* {v} {v}) (* {cos} {cos})) 1)",
+    "cos": "(<= (- 1) {v} 1)",
+    "floor": "(<= {v} {0}) (< {0} (+ {v} 1))",
+}
+_HIGHEST_POWER, _HIGHEST_ROOT = 64, 12
+
+
+class Reader(Protocol):
+    """What the surrounding facts let the translation do."""
+
+    def evidently_defined(self, term: Term) -> bool: ...
+    def is_integer(self, term: Term) -> bool: ...
+    def with_same_value(self, term: Term) -> Term: ...
+    def with_same_sign(self, term: Term) -> Term: ...
+
+
+def may_be_infinite(term: Term) -> bool:
+    return may_be_infinite(term.args[0]) if term.op == "neg" else term.op in ("oo", "Limit")
+
+
+def _numeral(number: Fraction) -> str:
+    size = f"(/ {balls.exact(abs(number)).p}.0 {balls.exact(number).q}.0)"
+    return f"(- {size})" if number < 0 else size
+
+
+def _applied(op: str, parts: Iterable[str]) -> str:
+    return f"({op} {' '.join(parts)})"
+
+
+def _compared(relation: str, left: str, right: str = "0") -> str:
+    return _applied({"==": "=", "!=": "distinct"}.get(relation, relation), (left, right))
+
+
+class Problem:
+    """The statements in SMT-LIB. `exact_integers` trades speed for z3's own integer reasoning."""
+
+    def __init__(self, reader: Reader, statements: Iterable[Term], exact_integers: bool = False) -> None:
+        self._reader, self._exact_integers = reader, exact_integers
+        self._lines: list[str] = []
+        self._names: dict[tuple[Any, ...], str] = {}
+        for statement in statements:
+            self._assert(self._truth(statement, True))
+        calls = [key[1] for key in list(self._names) if key[0] == "value" and key[1].op == "call"]
+        for f, g in combinations(calls, 2):
+            if (f.name, len(f.args)) == (g.name, len(g.args)):
+                same = [_compared("==", self._value(a), self._value(b)) for a, b in zip(f.args, g.args, strict=True)]
+                self._assert(f"(=> {_applied('and', same)} (= {self._value(f)} {self._value(g)}))")
+
+    @property
+    def source(self) -> str:
+        return "\n".join(self._lines)
+
+    def symbol_of(self, term: Term) -> str | None:
+        return self._names.get(("value", term))
+
+    def _assert(self, formula: str) -> None:
+        self._lines.append(f"(assert {formula})")
+
+    def _new(self, sort: str) -> str:
+        self._lines.append(f"(declare-const {(name := f's{len(self._lines)}')} {sort})")
+        return name
+
+    def _named(self, key: tuple[Any, ...], sort: str, build: Callable[[], str] | None = None) -> str:
+        if key not in self._names:
+            name = build() if build else self._new(sort)
+            if len(name) > 60:
+                self._lines.append(f"(define-fun s{len(self._lines)} () {sort} {name})")
+                name = f"s{len(self._lines) - 1}"
+            self._names[key] = name
+        return self._names[key]
+
+    def _truth(self, statement: Term, wanted: bool) -> str:
+        """That the statement has this truth value. It may have neither."""
+        return self._named(("truth", statement, wanted), "Bool", lambda: self._new_truth(statement, wanted))
+
+    def _new_truth(self, statement: Term, wanted: bool) -> str:
+        op, args = statement.op, statement.args
+        if op in RELATIONS:
+            return self._comparison(op if wanted else OPPOSITE[op], *args)
+        match op:
+            case "not":
+                return self._truth(args[0], not wanted)
+            case "and" | "or":
+                return _applied("and" if (op == "and") == wanted else "or", [self._truth(a, wanted) for a in args])
+            case "implies":
+                return self._truth(make("or", make("not", args[0]), args[1]), wanted)
+            case "iff":
+                cases = [(self._truth(args[0], x), self._truth(args[1], x == wanted)) for x in (True, False)]
+                return _applied("or", [_applied("and", case) for case in cases])
+            case "integer":
+                whole = self._integer(self._reader.with_same_value(args[0]))
+                return f"(and {self._defined(args[0])} (= {whole} {str(wanted).lower()}))"
+            case "True" | "False":
+                holds = op.lower()
+            case "when":
+                holds = f"(=> {self._truth(args[0], True)} {self._truth(args[1], True)})"
+            case "defined" if args[0].is_statement:
+                holds = f"(or {self._truth(args[0], True)} {self._truth(args[0], False)})"
+            case "defined":
+                holds = self._defined(args[0])
+            case "forall":
+                holds = self._named(("forall", canonical(statement)), "Bool")
+            case _:
+                raise Rejected(f"{statement!r} has no meaning here")
+        return holds if wanted else f"(not {holds})"
+
+    def _comparison(self, relation: str, left: Term, right: Term) -> str:
+        gap = self._reader.with_same_sign(left - right)
+        finite = _compared(relation, self._value(gap))
+        if self._reader.is_integer(left - right):
+            self._integer(self._reader.with_same_value(left - right))
+        both_finite = f"(and {self._defined(left)} {self._defined(right)} {finite})"
+        if not (may_be_infinite(left) or may_be_infinite(right)):
+            return both_finite
+        cases = [
+            f"(and {self._has_rank(left, a)} {self._has_rank(right, b)})"
+            for a in (-1, 0, 1)
+            for b in (-1, 0, 1)
+            if (a or b) and balls.truth(make(relation, a, b), {})
+        ]
+        return _applied("or", [both_finite, *cases])
+
+    def _has_rank(self, term: Term, rank: int) -> str:
+        """That the term is -oo, finite or oo, for a rank of -1, 0 or 1."""
+        if term.op == "neg":
+            return self._has_rank(term.args[0], -rank)
+        if term.op == "Limit":
+            return _compared("==", self._named(("rank", canonical(term)), "Real"), _numeral(Fraction(rank)))
+        return self._defined(term) if rank == 0 else str(term.op == "oo" and rank == 1).lower()
+
+    def _defined(self, term: Term) -> str:
+        def build() -> str:
+            parts = [self._defined(arg) for arg in strict_arguments(term)]
+            return _applied("and", [*parts, self._truth(domain(term), True)])
+
+        if self._reader.evidently_defined(term):
+            return "true"
+        if term.op == "Limit":
+            return self._has_rank(term, 0)
+        return self._named(("defined", canonical(term)), "Bool", None if term.op in CALCULUS else build)
+
+    def _integer(self, term: Term) -> str:
+        def build() -> str:
+            x = self._value(term)
+            whole = f"(is_int {x})" if self._exact_integers else self._new("Bool")
+            self._assert(f"(=> {whole} (or (<= {x} (- 1)) (= {x} 0) (>= {x} 1)))")
+            if self._reader.is_integer(term):
+                self._assert(f"(=> {self._defined(term)} {whole})")
+            return whole
+
+        if term.op == "number":
+            return str(term.is_integer_literal).lower()
+        return self._named(("integer", canonical(term)), "Bool", build)
+
+    def _value(self, term: Term) -> str:
+        key = ("value", canonical(term))
+        if key not in self._names:
+            self._named(key, "Real", lambda: self._new_value(term))
+            if term.op == "floor":
+                self._assert(self._integer(term))
+        return self._names[key]
+
+    def _new_value(self, term: Term) -> str:
+        op = term.op
+        if op == "number":
+            return _numeral(term.number)
+        if op == "Piecewise":
+            chosen = "0.0"
+            for value, condition in reversed(list(branches(term))):
+                branch = self._value(self._reader.with_same_value(value))
+                chosen = f"(ite {self._truth(condition, True)} {branch} {chosen})"
+            return chosen
+        args = [self._value(arg) for arg in strict_arguments(term)]
+        if op in ("add", "mul", "neg", "div"):
+            return _applied({"add": "+", "mul": "*", "neg": "-", "div": "/"}[op], args)
+        if op == "Abs":
+            return f"(ite (< {args[0]} 0) (- {args[0]}) {args[0]})"
+        if op in ("Max", "Min"):
+            rest = self._value(make(op, *term.args[1:])) if args[1:] else args[0]
+            return f"(ite ({'>' if op == 'Max' else '<'} {args[0]} {rest}) {args[0]} {rest})"
+        if op == "sqrt" or op == "pow" and term.args[1].op == "number":
+            power = Fraction(1, 2) if op == "sqrt" else term.args[1].number
+            if abs(power.numerator) <= _HIGHEST_POWER and power.denominator <= _HIGHEST_ROOT:
+                raised = _applied("*", ["1.0", *[self._root(args[0], power.denominator)] * abs(power.numerator)])
+                return raised if power >= 0 else f"(/ 1.0 {raised})"
+        return self._abstracted(term, args)
+
+    def _root(self, base: str, degree: int) -> str:
+        def build() -> str:
+            root = self._new("Real")
+            self._assert(f"(and (>= {root} 0) (=> (>= {base} 0) (= {_applied('*', [root] * degree)} {base})))")
+            return root
+
+        return base if degree == 1 else self._named(("root", base, degree), "Real", build)
+
+    def _abstracted(self, term: Term, args: list[str]) -> str:
+        symbol = self._new("Real")
+        if term.op in _SHAPES:
+            pi = self._value(PI) if term.op == "atan" else ""
+            cos = self._value(make("cos", *term.args)) if term.op == "sin" else ""
+            self._assert(f"(and {_SHAPES[term.op].format(*args, v=symbol, pi=pi, cos=cos)})")
+        if not term.free and (bounds := _enclosure(term)):
+            self._assert(f"(<= {_numeral(bounds[0])} {symbol} {_numeral(bounds[1])})")
+        return symbol
+
+
+@lru_cache(maxsize=1 << 10)
+def _enclosure(term: Term) -> tuple[Fraction, ...]:
+    with ctx.workprec(64):
+        try:
+            ball = arb(balls.value(term, {}))
+        except (balls.NoValue, balls.Unsure):
+            return ()
+        ends = [end.man_exp() for end in (ball.lower(), ball.upper())]
+    return tuple(int(m) * Fraction(2) ** int(e) for m, e in ends) if all(abs(e) < 2000 for _, e in ends) else ()
+
+
+def solver(source: str, milliseconds: int) -> Any:
+    steps = ("simplify", "propagate-values", "purify-arith", "elim-term-ite", "solve-eqs", "simplify", "tseitin-cnf", "nlsat")
+    made = z3.SimpleSolver() if "is_int" in source else _tactic(steps).solver()
+    made.set("timeout", milliseconds)
+    made.from_string(source)
+    return made
+
+
+@lru_cache
+def _tactic(steps: tuple[str, ...]) -> Any:
+    return z3.Then(*steps)
+
+
+@lru_cache(maxsize=1 << 12)
+def unsatisfiable(source: str, milliseconds: int) -> bool:
+    return bool(solver(source, milliseconds).check() == z3.unsat)

@@ -1,0 +1,1 @@
+"""Results as LaTeX, Markdown, terminal text and pictures."""

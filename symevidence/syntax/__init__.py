@@ -1,0 +1,1 @@
+"""Text and SymPy expressions to statements, and back."""

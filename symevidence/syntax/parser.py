@@ -1,0 +1,294 @@
+"""The claim syntax: text to terms, with no evaluation."""
+
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import NamedTuple, NoReturn
+
+from ..errors import InputError, suggestion
+from .terms import RELATIONS, UNARY_FUNCTIONS, Term, all_of, infinite, lift, make, variable
+
+MAX_LENGTH = 20_000
+MAX_NESTING = 60
+MAX_DIGITS = 1_000
+
+CONSTANTS = ("pi", "oo", "True", "False")
+KEYWORDS = ("and", "or", "not")
+EVENT_MEASURES = ("P", "RB", "BF")
+EVENT_RELATIONS = ("subset", "disjoint", "partition", "independent")
+_PLAIN = (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min", "implies", "iff", "integer", "defined")
+_SPECIAL = ("Piecewise", "Integral", "Sum", "Limit", "Derivative", "forall")
+_ALIASES = {"ln": "log", "abs": "Abs", "max": "Max", "min": "Min"}
+BUILT_IN = (*_PLAIN, *_SPECIAL, *_ALIASES)
+_SPELLINGS = {
+    **{"^": "**", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*"},
+    **{"∞": "oo", "∩": "&", "∪": "+"},
+}
+_NAME = r"[^\W\d²³¹⁰-⁹¼-¾ᶜ][^\W²³¹⁰-⁹¼-¾ᶜ]*"
+_TOKEN = re.compile(
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE](?P<power>[-+]?[0-9]+))?)"
+    rf"|(?P<name>{_NAME}|∞)|(?P<symbol>\*\*|[=!<>]=|\S)"
+)
+
+
+class Signature(NamedTuple):
+    """What the parser knows of a function that is not built in."""
+
+    arity: int | None = None
+    is_statement: bool = False
+
+
+class _Token(NamedTuple):
+    kind: str
+    text: str
+    column: int
+
+
+def is_name(text: str) -> bool:
+    return bool(re.fullmatch(_NAME, text)) and text not in (*CONSTANTS, *KEYWORDS)
+
+
+def parse(source: str, functions: Mapping[str, Signature] | None = None) -> Term:
+    """Read an expression or a statement."""
+    if len(source) > MAX_LENGTH:
+        raise InputError(f"The formula has {len(source):,} characters; the limit is {MAX_LENGTH:,}.")
+    return _Parser(source, functions or {}).whole()
+
+
+class _Parser:
+    def __init__(self, source: str, functions: Mapping[str, Signature]) -> None:
+        self.source, self.functions = source, functions
+        self.position = self.depth = 0
+        self.tokens = [self.token(found) for found in _TOKEN.finditer(source)]
+        self.tokens.append(_Token("end", "", len(source.rstrip())))
+
+    def token(self, found: re.Match[str]) -> _Token:
+        kind = next(kind for kind in ("number", "name", "symbol") if found[kind])
+        token = _Token(kind, _SPELLINGS.get(found[0], found[0]), found.start())
+        if kind == "number" and (len(token.text) > MAX_DIGITS or abs(int(found["power"] or 0)) > MAX_DIGITS):
+            self.fail(f"a number may have at most {MAX_DIGITS:,} digits; write it as a power", token)
+        return token
+
+    def fail(self, message: str, token: _Token | None = None) -> NoReturn:
+        column = (token or self.next).column
+        start = max(0, column - 50)
+        excerpt = "".join(c if c.isprintable() else " " for c in self.source[start : column + 25])
+        stop = "" if message.endswith(("?", ".")) else "."
+        raise InputError(f"Syntax error at column {column + 1}: {message}{stop}\n  {excerpt}\n  {' ' * (column - start)}^")
+
+    @property
+    def next(self) -> _Token:
+        return self.tokens[self.position]
+
+    def take(self) -> _Token:
+        self.position += 1
+        return self.tokens[self.position - 1]
+
+    def accept(self, *texts: str) -> bool:
+        found = self.next.text in texts
+        self.position += found
+        return found
+
+    def expect(self, text: str) -> None:
+        if not self.accept(text):
+            self.unexpected(f"'{text}'")
+
+    def unexpected(self, wanted: str) -> NoReturn:
+        found = "the end" if self.next.kind == "end" else repr(self.next.text)
+        self.fail(f"expected {wanted}, found {found}")
+
+    def build(self, token: _Token, op: str, *args: Term, name: str = "") -> Term:
+        ends = args if op in RELATIONS or op == "neg" else args[1:] if op in ("Integral", "Sum", "Limit") else ()
+        if sum(bool(infinite(arg)) for arg in args) > sum(bool(infinite(arg)) for arg in ends):
+            self.fail("oo can only be an end of a range, the point of a limit or one side of a comparison", token)
+        try:
+            return make(op, *args, name=name)
+        except ValueError as error:
+            self.fail(str(error), token)
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            self.fail(f"the formula is nested more than {MAX_NESTING} deep")
+
+    def nested(self, read: Callable[[], Term]) -> Term:
+        depth = self.depth
+        self.descend()
+        term = read()
+        self.depth = depth
+        return term
+
+    def whole(self) -> Term:
+        term = self.statement()
+        if self.next.kind != "end":
+            self.unexpected("an operator (a product needs *)" if self.next.kind != "symbol" else "an operator")
+        return term
+
+    def listed(self, read: Callable[[], Term], *separators: str) -> list[Term]:
+        parts = [read()]
+        while self.accept(*separators):
+            parts.append(read())
+        return parts
+
+    def connected(self, op: str, read: Callable[[], Term]) -> Term:
+        token, parts = self.next, self.listed(read, op)
+        return parts[0] if len(parts) == 1 else self.build(token, op, *parts)
+
+    def statement(self) -> Term:
+        return self.connected("or", lambda: self.connected("and", self.comparison))
+
+    def comparison(self) -> Term:
+        if self.next.text == "not":
+            return self.build(self.take(), "not", self.nested(self.comparison))
+        left, links = self.sum(), []
+        while self.next.text in RELATIONS:
+            token, right = self.take(), self.sum()
+            links.append(self.build(token, token.text, left, right))
+            left = right
+        return all_of(*links) if links else left
+
+    def sum(self) -> Term:
+        token, terms = self.next, [self.product()]
+        while self.next.text in ("+", "-"):
+            token, term = self.take(), self.product()
+            terms.append(term if token.text == "+" else self.negated(token, term))
+        return terms[0] if len(terms) == 1 else self.build(token, "add", *terms)
+
+    def negated(self, token: _Token, term: Term) -> Term:
+        return -term if term.op == "number" else self.build(token, "neg", term)
+
+    def product(self) -> Term:
+        token, factors, depth = self.next, [self.signed()], self.depth
+        while self.next.text in ("*", "/"):
+            token, factor = self.take(), self.signed()
+            if token.text == "*":
+                factors.append(factor)
+                continue
+            self.descend()
+            top = factors[0] if len(factors) == 1 else self.build(token, "mul", *factors)
+            is_fraction = top.is_integer_literal and factor.is_integer_literal and factor.number > 0
+            factors = [lift(top.number / factor.number) if is_fraction else self.build(token, "div", top, factor)]
+        self.depth = depth
+        return factors[0] if len(factors) == 1 else self.build(token, "mul", *factors)
+
+    def signed(self) -> Term:
+        if self.next.text in ("-", "+"):
+            token, term = self.take(), self.nested(self.signed)
+            return term if token.text == "+" else self.negated(token, term)
+        base = self.atom()
+        if self.next.text == "**":
+            return self.build(self.take(), "pow", base, self.nested(self.signed))
+        return base
+
+    def atom(self) -> Term:
+        token = self.next
+        if self.accept("("):
+            term = self.nested(self.statement)
+            self.expect(")")
+            return term
+        if token.kind == "number":
+            return lift(Fraction(self.take().text))
+        if token.kind != "name" or token.text in KEYWORDS:
+            self.unexpected("a number, a name or '('")
+        self.take()
+        if not self.accept("("):
+            return Term(token.text) if token.text in CONSTANTS else variable(token.text)
+        term = self.nested(lambda: self.application(token))
+        self.expect(")")
+        return term
+
+    def name(self) -> Term:
+        if not is_name(self.next.text):
+            self.unexpected("the name of a variable")
+        return variable(self.take().text)
+
+    def application(self, token: _Token) -> Term:
+        name = _ALIASES.get(token.text, token.text)
+        if name in _PLAIN:
+            return self.build(token, name, *self.listed(self.statement, ","))
+        if name in _SPECIAL:
+            return self.special(token)
+        if name in self.functions:
+            arity, is_statement = self.functions[name]
+            args = self.listed(self.statement, ",")
+            if arity not in (None, len(args)):
+                self.fail(f"{name} takes {arity} argument{'s' * (arity != 1)}, not {len(args)}", token)
+            return self.build(token, "predicate" if is_statement else "call", *args, name=name)
+        if name in (*EVENT_MEASURES, *EVENT_RELATIONS):
+            return self.about_events(token)
+        self.fail(f"unknown function '{name}'.{suggestion(name, (*BUILT_IN, *self.functions))}", token)
+
+    def special(self, token: _Token) -> Term:
+        op = token.text
+        if op == "Piecewise":
+            return make(op, *(part for branch in self.listed(self.branch, ",") for part in branch.args))
+        if op == "forall":
+            return self.forall(token)
+        body = self.statement()
+        self.expect(",")
+        if op == "Derivative":
+            for point in self.listed(self.name, ","):
+                self.descend()
+                body = self.build(token, op, body, self.sum() if self.accept("==") else point, name=point.name)
+            return body
+        if op == "Limit":
+            name = self.name().name
+            self.expect(",")
+            return self.build(token, op, body, self.sum(), name=name)
+        while True:
+            self.expect("(")
+            name = self.name().name
+            self.expect(",")
+            ends = self.listed(self.sum, ",")
+            if len(ends) != 2:
+                self.fail("a range is written (variable, lower, upper)")
+            self.expect(")")
+            body = self.build(token, op, body, *ends, name=name)
+            if not self.accept(","):
+                return body
+            self.descend()
+
+    def branch(self) -> Term:
+        self.expect("(")
+        value = self.statement()
+        self.expect(",")
+        condition = self.statement()
+        self.expect(")")
+        return self.build(self.next, "Piecewise", value, condition)
+
+    def forall(self, token: _Token) -> Term:
+        several = self.accept("(")
+        names = self.listed(self.name, ",") if several else [self.name()]
+        if several:
+            self.expect(")")
+        self.expect(",")
+        parts = self.listed(self.statement, ",")
+        body = parts[0] if len(parts) == 1 else self.build(token, "when", *parts)
+        for name in reversed(names):
+            body = self.build(token, "forall", body, name=name.name)
+        return body
+
+    def about_events(self, token: _Token) -> Term:
+        events = self.listed(self.union, ",")
+        args = [make("call", *events, self.union(), name="|")] if self.accept("|") else events
+        return make("call" if token.text in EVENT_MEASURES else "predicate", *args, name=token.text)
+
+    def union(self) -> Term:
+        def joined(name: str, parts: list[Term]) -> Term:
+            return parts[0] if len(parts) == 1 else make("call", *parts, name=name)
+
+        return joined("∪", self.listed(lambda: joined("∩", self.listed(self.event, "&", "and")), "+", "or"))
+
+    def event(self) -> Term:
+        if self.accept("~", "not"):
+            return make("call", self.nested(self.event), name="ᶜ")
+        if self.accept("("):
+            event = self.nested(self.union)
+            self.expect(")")
+        else:
+            event = self.name()
+        if self.accept("**"):
+            self.expect("c")
+        elif not self.accept("ᶜ"):
+            return event
+        return make("call", event, name="ᶜ")

@@ -1,0 +1,1 @@
+"""Untrusted search: asks SymPy, picks kernel rules and hunts for witnesses."""

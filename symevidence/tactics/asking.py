@@ -1,0 +1,70 @@
+"""Questions for SymPy. Every answer is only a proposal, which the kernel then checks."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..errors import InputError
+from ..syntax.sympy_bridge import from_sympy, to_sympy
+from ..syntax.terms import Term, variable
+from ..timelimit import within
+from .scope import Scope
+
+_SECONDS = 2.5
+
+
+def ask(scope: Scope, question: Callable[..., Any], *terms: Term) -> list[Term]:
+    """Put `question(sympy, *expressions)`, which returns a list. No answer in time, or an error, gives none."""
+    import sympy
+
+    def symbol(name: str) -> Any:
+        x = variable(name)
+        return sympy.Symbol(name, **({"positive": True} if scope.shows(x, ">", 0) else {"real": True}))
+
+    symbols = {name: symbol(name) for term in terms for name in term.free}
+
+    def answers() -> list[Any]:
+        try:
+            return list(question(sympy, *(to_sympy(term, symbols) for term in terms)))
+        except Exception:  # SymPy fails in many ways, and none of them matters to the verdict
+            return []
+
+    found = []
+    for answer in within(min(_SECONDS, scope.search.seconds_left), answers) or []:
+        try:
+            found.append(from_sympy(answer))
+        except (InputError, ValueError):
+            continue
+    return found
+
+
+def _in_our_functions(sympy: Any, expression: Any) -> Any:
+    """The generic branch of an answer, real, and in functions that the claim syntax has."""
+    expression = expression.replace(sympy.Piecewise, lambda *branches: next((v for v, c in branches if not c.has(sympy.Eq)), branches[0][0]))
+    expression = expression.rewrite([sympy.erfc], sympy.erf).rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp)
+    expression = expression.rewrite([sympy.asinh, sympy.acosh, sympy.atanh], sympy.log)
+    expression = expression.replace(sympy.tan, lambda u: sympy.sin(u) / sympy.cos(u))
+    expression = expression.replace(sympy.asin, lambda u: sympy.atan(u / sympy.sqrt(1 - u**2)))
+    return expression.replace(sympy.log, lambda u: sympy.log(sympy.Abs(u, evaluate=False), evaluate=False))
+
+
+def antiderivatives(scope: Scope, f: Term, x: Term) -> list[Term]:
+    return ask(scope, lambda sympy, f, x: [_in_our_functions(sympy, sympy.integrate(f, x, meijerg=False))], f, x)
+
+
+def partial_fractions(scope: Scope, f: Term, x: Term) -> list[Term]:
+    return ask(scope, lambda sympy, f, x: sympy.Add.make_args(sympy.apart(f, x)), f, x)
+
+
+def antidifferences(scope: Scope, f: Term, x: Term) -> list[Term]:
+    """F with F(x + 1) - F(x) = f, by Gosper's algorithm."""
+
+    def gosper(sympy: Any, f: Any, x: Any) -> list[Any]:
+        from sympy.concrete.gosper import gosper_term
+
+        return [sympy.factor(gosper_term(f, x))]
+
+    return [ratio * f for ratio in ask(scope, gosper, f, x)]
+
+
+def solutions(scope: Scope, gap: Term, x: Term) -> list[Term]:
+    return ask(scope, lambda sympy, gap, x: sympy.solve(gap, x, check=False, simplify=False), gap, x)

@@ -1,0 +1,134 @@
+"""Sums and integrals that have no closed form: comparing them term by term, and induction."""
+
+from contextlib import suppress
+
+from ..kernel import theorem as kernel
+from ..kernel.algebra import NOUGHT, as_term
+from ..kernel.errors import Rejected
+from ..kernel.theorem import Theorem
+from ..syntax.substitution import body_at, replace, substitute
+from ..syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
+from .inequalities import ORDERINGS, oriented
+from .logic import binders_in, reduced
+from .scope import Scope, first, of, right_side
+from .shapes import powers
+from .totals import Total
+
+
+def exists(scope: Scope, binder: Term) -> Theorem:
+    """That a sum or an integral has a value, without finding it."""
+    goal, total = make("defined", binder), Total(scope, binder)
+    if scope.holds(goal):
+        return scope.facts.decide(goal)
+    x, lo, hi = total.x, total.lo, total.hi
+
+    def as_part() -> Theorem | None:
+        for whole in total.mentioned():
+            if body_at(whole, x) is total.written:
+                with suppress(Rejected):
+                    return total.apply("integral-part", lo=whole.args[1], hi=whole.args[2], p=lo, q=hi)
+        return None
+
+    def by_limit_test() -> Theorem | None:
+        """Against a power of the distance to each end."""
+        if "call" in binder.ops:
+            return None
+        near = [(x - lo, infinite(lo)), (hi - x, infinite(hi))]
+        distances = [distance for distance, is_far in near if not is_far]
+        if not distances:
+            return total.apply("integral-converges", g=of(x, 1 / (1 + x**2)))
+        bound = (distances[0] * distances[1]) ** (lift(-7) / 8) if distances[1:] else distances[0] ** (lift(-7) / 8) * (1 + distances[0]) ** (lift(-1) / 4)
+        return total.apply("integral-converges", g=of(x, bound))
+
+    if binder.op == "Integral":
+        return first(lambda: scope.glue(goal, scope.evaluate(binder)), as_part, by_limit_test, otherwise=goal)
+    if not infinite(hi):
+        return total.apply("sum-finite", a=lo, b=hi)
+    bound = total.written
+    for wave in (t for t in subterms(bound) if t.op in ("sin", "cos") or t.op == "pow" and t.args[0] is lift(-1)):
+        bound = replace(bound, wave, ONE)
+    return total.apply("sum-converges", g=of(x, make("Abs", bound)), a=lo, s=lift(101) / 100)
+
+
+def sign_of(scope: Scope, binder: Term, relation: str) -> Theorem:
+    """That a sum or an integral is > 0 or >= 0, because its body is."""
+    total = Total(scope, binder)
+    signed = total.throughout(make(">=", total.written, 0)) if relation == ">=" or binder.op == "Sum" else total.throughout(make(">", total.written, 0))
+    has_value = exists(scope, binder)
+    if relation == ">=":
+        return total.apply(f"{total.kind}-nonnegative", signed, has_value)
+    if binder.op == "Integral":
+        return total.apply("integral-positive", signed, has_value)
+    indices = [total.lo, *(variable(name) for name in sorted(scope.names) if scope.holds(make("integer", variable(name))))]
+
+    def by_term(index: Term) -> Theorem:
+        positive = scope.deeper().prove(all_of(make("<=", total.lo, index), make("<=", index, total.hi), make(">", body_at(binder, index), 0)))
+        return scope.glue(make(">", binder, 0), total.apply("sum-term", signed, has_value, c=index), positive)
+
+    return first(*(lambda index=index: by_term(index) for index in indices), otherwise=make(">", binder, 0))  # type: ignore[misc]
+
+
+def termwise(scope: Scope, goal: Term) -> Theorem | None:
+    """Compare linear combinations of totals over one range by comparing their bodies."""
+    totals = [binder for binder in binders_in(goal) if binder.op in ("Sum", "Integral")]
+    if not totals or goal.op not in RELATIONS - {"!="} or scope.depth > 3 or goal.ops & {"Limit", "Derivative"}:
+        return None
+    if goal.op == "==":
+        return scope.glue(goal, *(first(lambda way=way: termwise(scope, make(way, *goal.args)), otherwise=goal) for way in ("<=", ">=")))  # type: ignore[misc]
+    larger, relation, smaller = oriented(goal)
+    if infinite(larger):
+        return scope.glue(goal, *(exists(scope, binder) for binder in totals))
+    total = Total(scope, totals[0])
+    values = scope.knowing(*(exists(scope, binder) for binder in totals))
+    parts = _linear_parts(values, larger - smaller, total)
+    if parts is None:
+        return None
+    whole = Total(values, total.over(sum((c * body_at(binder, total.x) for c, binder in parts), ZERO)))
+    linear = whole.combined((c, values.facts.decide(make("==", binder, binder))) for c, binder in parts)
+    known = values.knowing(linear)
+    return known.glue(goal, linear, sign_of(known.deeper(), whole.binder, relation))
+
+
+def _linear_parts(scope: Scope, gap: Term, total: Total) -> list[tuple[Term, Term]] | None:
+    """The totals that the gap adds up, with their factors. A total inside a factor is just a number."""
+    if gap.op == total.binder.op:
+        return [(ONE, gap)] if gap.args[1:] == total.binder.args[1:] else None
+    if not binders_in(gap):
+        return []
+    if gap.op in ("add", "neg"):
+        groups = [_linear_parts(scope, arg, total) for arg in gap.args]
+        return None if None in groups else [(-c if gap.op == "neg" else c, t) for group in groups for c, t in group or ()]
+    if gap.op in ("mul", "div"):
+        position = max(i for i, arg in enumerate(gap.args) if binders_in(arg) and (gap.op == "mul" or i == 0) or i == 0)
+        factor = gap.with_args(ONE if i == position else arg for i, arg in enumerate(gap.args))
+        inner = _linear_parts(scope, gap.args[position], total)
+        return None if inner is None else [(factor * c, t) for c, t in inner]
+    return None
+
+
+def partial_sums(scope: Scope, goal: Term) -> list[Theorem]:
+    """A finite sum of positive terms lies between zero and the infinite sum."""
+    lemmas = []
+    for binder in binders_in(goal):
+        if binder.op == "Sum" and "call" not in binder.ops and not infinite(binder.args[2]):
+            total = Total(scope, binder)
+            with suppress(Rejected):
+                whole = scope.deeper().evaluate(total.over(total.written, hi=INFINITY))
+                head = scope.facts.decide(make("==", binder, binder))
+                lemmas.append(total.apply("sum-tail", whole, head, hi=INFINITY, c=total.hi, d=total.hi + 1))
+                lemmas.append(sign_of(scope.knowing(lemmas[-1]).deeper(), lemmas[-1].conclusion.args[0], ">"))
+    return lemmas
+
+
+def by_induction(scope: Scope, goal: Term) -> Theorem | None:
+    growing = [t for t in subterms(goal) if t.op in ("Sum", "factorial", "gamma", "binomial") or t.op == "pow" and t.args[1].free]
+    for n in (variable(name) for name in sorted(goal.free) if any(name in t.free for t in growing)):
+        if scope.depth > 1 or not scope.holds(make("integer", n)):
+            continue
+        start = next((a for a in range(30, -2, -1) if scope.shows(n, ">=", a)), None)
+        others = [h for h in scope.given if n.name in h.free and len(h.free) > 1]
+        if start is not None:
+            claim = make("when", all_of(*others), goal) if others else goal
+            theorem = scope.deeper(2).apply("induction", Q=of(n, claim), a=start, n=n)
+            return scope.settle(kernel.undischarge(theorem)) if others else theorem
+    return None

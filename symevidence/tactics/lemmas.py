@@ -1,0 +1,114 @@
+"""True facts about the functions in a goal, for z3, which knows none."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, islice, permutations
+from math import floor
+
+from ..kernel import theorem as kernel
+from ..kernel.algebra import as_term
+from ..kernel.errors import Rejected
+from ..kernel.theorem import Theorem
+from ..syntax.terms import ONE, PI, RELATIONS, Operand, Term, all_of, lift, make, subterms
+from .points import estimate
+from .scope import Scope
+
+Instance = tuple[str, dict[str, Operand]]
+_MOST_PAIRS = 15
+
+
+def _gaps(statement: Term) -> list[Term]:
+    return [t for t in subterms(statement) if t.op in RELATIONS and not t.ops & {"oo", "Limit"}]
+
+
+def atoms(scope: Scope, statement: Term) -> list[Term]:
+    """The subterms of the statement's comparisons once they are normalised."""
+    found: list[Term] = []
+    for comparison in _gaps(statement):
+        with suppress(Rejected):
+            found += subterms(scope.normal(comparison.args[0] - comparison.args[1]))
+    return list(dict.fromkeys(found))
+
+
+def _arguments(terms: list[Term], *ops: str) -> list[Term]:
+    return list(dict.fromkeys(t.args[0] for t in terms if t.op in ops))
+
+
+def order(scope: Scope, statement: Term) -> Iterator[Instance]:
+    """log, exp, powers, erf and atan keep order."""
+    written = subterms(statement)
+    symbolic = [t for t in written if t.op == "pow" and not t.args[1].is_integer_literal]
+    if symbolic or statement.ops & {"log", "exp", "loggamma"}:
+        for comparison in _gaps(statement):
+            x, y = comparison.args
+            if comparison.ops & {"log", "loggamma"} and not symbolic:
+                yield "exp-increasing", {"x": x, "y": y}
+            if not comparison.ops & {"log", "loggamma"} or comparison.ops & {"exp"}:
+                yield "log-increasing", {"x": x, "y": y}
+    pairs = {"log": [*_arguments(written, "log"), ONE], **{op: _arguments(written, op) for op in ("exp", "erf", "atan")}}
+    for op, arguments in pairs.items():
+        yield from ((f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS))
+    for p, q in islice(combinations(symbolic, 2), _MOST_PAIRS):
+        if p.args[1] is q.args[1]:
+            yield "power-increasing", {"x": p.args[0], "y": q.args[0], "a": p.args[1]}
+
+
+def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
+    """Tangents, convexity, and the classical bounds on the gamma function and its relatives."""
+    written, normal = subterms(statement), atoms(scope, statement)
+    for x in _arguments(written, "log"):
+        yield from (("log-tangent", {"x": value}) for value in (x, 1 / x))
+    for x in _arguments(written, "exp"):
+        yield from (("exp-tangent", {"x": value, "y": 0}) for value in (x, -x))
+    yield from (("stirling", {"x": x}) for x in _arguments(written, "loggamma"))
+    for op in ("digamma", "trigamma"):
+        yield from ((f"{op}-bounds", {"x": x}) for x in (*_arguments(normal, op), *_arguments(written, op)))
+    for x, y in permutations(_arguments(written, "gamma", "loggamma"), 2):
+        if (step := scope.form(y - x)).is_number and 0 < step.coefficient < 1:
+            yield "gamma-log-convex", {"x": x, "y": x + 1, "w": 1 - step.coefficient}
+            yield "gamma-log-convex", {"x": y, "y": y + 1, "w": step.coefficient}
+    for wave in (t for t in normal if t.op in ("sin", "cos")):
+        angle = wave.args[0] + PI * Fraction(wave.op == "cos", 2)
+        turns = {estimate(angle / PI, point) for point in scope.sample(angle)}
+        yield from (("sin-sign", {"x": angle, "k": k}) for k in {floor(turn) for turn in turns if turn is not None})
+
+
+def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
+    """Identities that the normal form does not apply by itself."""
+    written, normal = subterms(statement), atoms(scope, statement)
+    pending = _arguments(normal, "sin", "cos")
+    for angle in islice(pending, 12):
+        (n, piece), *others = scope.algebra.pieces(scope.form(angle))
+        x = as_term(piece.scaled(n if others else Fraction(1, n.denominator)))
+        if (y := scope.normal(angle - x)).op != "number" or y.number:
+            yield from ((rule, {"x": x, "y": y}) for rule in ("sin-sum", "cos-sum"))
+            pending += [t for part in (x, y) for t in _arguments(subterms(scope.normal(make("sin", part))), "sin", "cos") if t not in pending]
+        if angle.op == "atan":
+            yield "atan-inverse", {"x": angle.args[0]}
+    if pending or "atan" in statement.ops:
+        yield "circle-values", {}
+    tangents = _arguments(normal, "atan")
+    yield from (("atan-reciprocal", {"x": sign * x}) for x in tangents for sign in (1, -1))
+    yield from (("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1))
+    for x, y in permutations(gammas := _arguments(normal, "gamma"), 2):
+        if (step := scope.form(2 * x - y)).is_number and step.coefficient.denominator == 1:
+            yield "gamma-duplication", {"x": y / 2}
+    for x in gammas:
+        if any((total := scope.form(x + y)).is_number and total.coefficient.denominator == 1 for y in gammas):
+            yield from (("gamma-reflection", {"x": x}), ("circle-values", {}))
+    if statement.ops & {"digamma", "trigamma"}:
+        yield "polygamma-values", {}
+    if any(t.op == "binomial" for t in normal):
+        yield from (("pascal", {"n": t.args[0], "k": t.args[1]}) for t in written if t.op == "binomial")
+
+
+def proved(scope: Scope, instances: Iterator[Instance]) -> list[Theorem]:
+    """Those instances whose premises plainly hold."""
+    lemmas = {}
+    with suppress(Rejected):
+        for rule, values in instances:
+            lemma = kernel.axiom(rule, {name: lift(value) for name, value in values.items()})
+            if lemma.conclusion not in lemmas and scope.holds(all_of(*lemma.hypotheses)):
+                lemmas[lemma.conclusion] = scope.settle(lemma)
+    return list(lemmas.values())

@@ -1,0 +1,125 @@
+"""Logical steps: case splits, instances of universal facts, and replacing binders by their values."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice, product
+
+from ..kernel import theorem as kernel
+from ..kernel.errors import Rejected, Undecided
+from ..kernel.theorem import Theorem
+from ..syntax.matching import match
+from ..syntax.printer import quantified
+from ..syntax.substitution import canonical, replace
+from ..syntax.terms import BINDERS, CALCULUS, Term, make, subterms, variable
+from .scope import Scope, negation, right_side
+from .shapes import polynomial_of
+
+_ARITHMETIC = ("variable", "add", "mul", "neg", "div", "Abs", "Max", "Min", "Piecewise")
+_MOST_INSTANCES = 40
+
+
+def in_case(scope: Scope, *statements: Term) -> Scope:
+    """Assume the statements, and solve each equation among them for a variable where that is safe."""
+    scope = scope.assuming(*statements)
+    for equation in (part for statement in statements for part in subterms(statement) if part.op == "=="):
+        if canonical(equation) in scope.statements and not {side.op for side in equation.args} & {"variable", "call", "oo", *CALCULUS}:
+            with suppress(Rejected):
+                scope = scope.knowing(*islice(_solved(scope, equation), 1))
+    return scope
+
+
+def _solved(scope: Scope, equation: Term) -> Iterator[Theorem]:
+    for base, _ in scope.form(equation.args[0] - equation.args[1]).powers:
+        base = base.args[0] if base.op == "Abs" else base
+        for x in map(variable, sorted(base.free, reverse=True)):
+            line = polynomial_of(scope, scope.form(base), x, 1)
+            if line and scope.shows(line[1], "!=", 0):
+                with suppress(Rejected):
+                    yield scope.solve(make("==", x, scope.normal(-line[0] / line[1])), scope.related(equation), normalise=False)
+
+
+def by_cases(scope: Scope, cases: list[Term], prove: Callable[[Scope], Theorem]) -> Theorem:
+    return scope.settle(kernel.cases(*((case, prove(in_case(scope, case).deeper())) for case in cases)))
+
+
+def split(scope: Scope, statement: Term, goal: Term) -> Theorem:
+    return by_cases(scope, [statement, negation(statement)], lambda case: case.prove(goal))
+
+
+def specialised(scope: Scope, theorem: Theorem, *values: Term) -> Theorem:
+    for value in values:
+        theorem = kernel.specialise(theorem, value)
+    return scope.settle(theorem)
+
+
+def _instances(fact: Term, targets: list[Term]) -> Iterator[tuple[Term, ...]]:
+    """Values for the quantified variables that make some part of the fact match a target."""
+    names, body = quantified(fact)
+    candidates: dict[str, dict[Term, None]] = {name: {} for name in names}
+    patterns = [t for t in subterms(body, under_binders=True) if not t.is_statement and t.op not in _ARITHMETIC]
+    for pattern, target in product(patterns, targets):
+        if pattern.op == target.op and not pattern.free.isdisjoint(names):
+            for name, value in (match(pattern, target, set(names)) or {}).items():
+                candidates[name][value] = None
+    for name in names:
+        candidates[name].update({t: None for t in targets if t is variable(name)})
+    return islice(product(*candidates.values()), _MOST_INSTANCES)
+
+
+def with_instances(scope: Scope, *terms: Term) -> Scope:
+    """Add what the universal facts and the implications say about these terms."""
+    targets = [target for term in terms for target in subterms(term)]
+    for _ in range(2):
+        found = []
+        for theorem in scope.theorems:
+            if theorem.conclusion.op == "forall":
+                for values in _instances(theorem.conclusion, targets):
+                    if all(scope.holds(make("defined", value)) for value in values):
+                        found.append(specialised(scope, theorem, *values))
+            elif theorem.conclusion.op in ("when", "implies"):
+                found.append(theorem)
+        opened = [_opened(scope, theorem) for theorem in found if canonical(theorem.conclusion) not in scope.statements or theorem in scope.theorems]
+        scope, before = scope.knowing(*opened), scope
+        if scope is before or not any("forall" in theorem.conclusion.ops for theorem in opened):
+            break
+    return scope
+
+
+def _opened(scope: Scope, theorem: Theorem) -> Theorem:
+    while theorem.conclusion.op in ("when", "implies") and scope.holds(theorem.conclusion.args[0]):
+        theorem = scope.settle(kernel.undischarge(theorem), scope.facts.decide(theorem.conclusion.args[0]))
+    return theorem
+
+
+def binders_in(term: Term) -> list[Term]:
+    """The outermost integrals, sums, limits and derivatives; those in the ends of another come first."""
+    return [] if term.ops.isdisjoint(BINDERS) else [t for t in reversed(subterms(term)) if t.op in CALCULUS]
+
+
+def reduced(scope: Scope, term: Term, partly: bool = False) -> tuple[Term, list[Theorem]]:
+    """The term with its binders replaced by their values, and the equations used, in order."""
+    equations, kept = [], set()
+    while binder := next((b for b in binders_in(term) if canonical(b) not in kept), None):
+        try:
+            equation = scope.evaluate(binder)
+        except Rejected as complaint:
+            if not partly or isinstance(complaint, Undecided):
+                raise
+            kept.add(canonical(binder))
+            continue
+        kept |= set(map(canonical, binders_in(right_side(equation))))
+        equations.append(equation)
+        term = replace(term, binder, right_side(equation))
+    return term, equations
+
+
+def changes(equation: Theorem) -> bool:
+    return canonical(equation.conclusion.args[0]) is not canonical(right_side(equation))
+
+
+def restored(target: Term, equations: list[Theorem], prove: Callable[[Term], Theorem]) -> Theorem:
+    """Prove the target by proving what the equations turn it into."""
+    if not equations:
+        return prove(target)
+    rest = restored(replace(target, *equations[0].conclusion.args), equations[1:], prove)
+    return kernel.rewrite(rest, equations[0], target)

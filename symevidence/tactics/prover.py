@@ -1,0 +1,221 @@
+"""The search for a proof: take the goal apart, evaluate its binders, then try the cheap methods first."""
+
+import time
+from contextlib import suppress
+from functools import partial
+
+from ..kernel import theorem as kernel
+from ..kernel.calculus import domain
+from ..kernel.errors import Rejected, Undecided
+from ..kernel.theorem import Theorem
+from ..syntax.substitution import body_at, canonical
+from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
+from . import comparison, inequalities, lemmas
+from .integrals import integrate
+from .limits import differentiate, take_limit
+from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
+from .scope import Scope, Search, Stuck, first, negation
+from .sums import summate
+from .totals import stated_value
+
+_DEEPEST = 14
+_TRANSCENDENTAL = frozenset({"exp", "log", "pow", "gamma", "loggamma", "digamma", "trigamma", "erf", "sin", "cos", "atan", "factorial", "beta", "binomial"})
+_EVALUATORS = {"Integral": integrate, "Sum": summate, "Limit": take_limit, "Derivative": differentiate}
+
+
+def open_scope(given: list[Term], seconds: float) -> Scope:
+    return in_case(Scope(Search(_prove, _evaluate, time.monotonic() + seconds)), *given)
+
+
+def _evaluate(scope: Scope, binder: Term) -> Theorem:
+    return stated_value(scope, binder) or _EVALUATORS[binder.op](scope, binder)
+
+
+def _prove(scope: Scope, goal: Term) -> Theorem:
+    if goal.op == "and":
+        return kernel.conjoin(*map(scope.prove, goal.args))
+    if goal.op == "forall":
+        x = scope.fresh(goal.name, goal)
+        return kernel.generalise(scope.prove(body_at(goal, x)), x.name)
+    if goal.op == "when":
+        return kernel.discharge(in_case(scope, goal.args[0]).prove(goal.args[1]), goal.args[0])
+    if goal.op == "or" and goal.args[1:] == (negation(goal.args[0]),) and scope.holds(make("defined", goal.args[0])):
+        return scope.facts.decide(goal)
+    if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
+        with suppress(Rejected):
+            return scope.facts.decide(goal)
+    if scope.depth > _DEEPEST:
+        raise Stuck(goal)
+    try:
+        return _with_binders(with_instances(scope, goal), goal)
+    except Undecided as question:
+        if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
+            raise Stuck(goal) from None
+        return split(scope, question.statement, goal)
+
+
+def _with_binders(scope: Scope, goal: Term) -> Theorem:
+    binders = binders_in(goal)
+    if not binders:
+        return _by_arithmetic(scope, goal)
+    if all(scope.holds(make("defined", binder)) for binder in binders):
+        with suppress(Rejected):
+            return scope.facts.decide(goal)
+
+    def by_values() -> Theorem:
+        try:
+            simpler, equations = reduced(scope, goal)
+        except Stuck as complaint:
+            simpler, equations = reduced(scope, goal, partly=True)
+            with suppress(Stuck):
+                return _after_evaluating(scope, goal, simpler, equations)
+            raise complaint from None
+        return _after_evaluating(scope, goal, simpler, equations)
+
+    def by_quadrature() -> Theorem | None:
+        return None if goal.free or goal.op == "==" else kernel.evaluate(goal)
+
+    def by_existence() -> Theorem | None:
+        totals = [binder for binder in binders if binder.op in ("Sum", "Integral")]
+        return scope.knowing(*(comparison.exists(scope, t) for t in totals)).facts.decide(goal) if totals else None
+
+    def by_branches() -> Theorem | None:
+        for case in (case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]):
+            scope.decided(case)
+        return _by_connectives(scope, goal)
+
+    methods = (partial(comparison.termwise, scope, goal), by_existence, by_branches, partial(comparison.by_induction, scope, goal))
+    order = (by_quadrature, by_values) if any(b.op == "Sum" for b in binders) else (by_values, by_quadrature)
+    return first(*order, *methods, otherwise=goal)
+
+
+def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[Theorem]) -> Theorem:
+    if binders_in(simpler):
+        stated = dict.fromkeys(b for t in scope.theorems for b in binders_in(t.conclusion) if b.op == "Sum")
+        scope = scope.knowing(*equations, *(e for b in stated for e in reduced(scope, b, partly=True)[1]))
+        scope = scope.knowing(*comparison.partial_sums(scope, simpler)) if goal.op in inequalities.ORDERINGS else scope
+        return restored(goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler)))
+    return restored(goal, equations, scope.prove)
+
+
+def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
+    """For a goal whose binders, if it has any left, are to be treated as unknown numbers."""
+    with suppress(Rejected):
+        return scope.facts.decide(goal)
+    if not scope.plausible(goal):
+        raise Stuck(goal)
+    facts = _connected_facts(scope, goal)
+    methods = [partial(_by_z3, scope, goal, facts), partial(_by_lemmas, scope, goal, facts), partial(_by_connectives, scope, goal)]
+    if goal.ops & _TRANSCENDENTAL:
+        methods.append(partial(inequalities.by_subdivision, scope, goal))
+    methods.append(partial(_by_switches, scope, goal))
+    if goal.op in inequalities.ORDERINGS and goal.ops & _TRANSCENDENTAL and not any(map(infinite, goal.args)):
+        tactics = (inequalities.by_logarithms, comparison.by_induction, inequalities.by_derivative, inequalities.by_halving)
+        methods += [partial(tactic, scope, goal) for tactic in tactics]
+    methods.append(partial(_by_evaluating_facts, scope, goal))
+    if scope.depth == 0:
+        methods.append(partial(scope.solve, goal, facts, 4000))
+    try:
+        return first(*methods, otherwise=goal)
+    except Stuck:
+        raise Stuck(_open_part(scope, goal)) from None
+
+
+def _open_part(scope: Scope, goal: Term) -> Term:
+    """The goal, or the side condition that keeps it from having a value."""
+    for term in reversed(subterms(goal)):
+        if not term.is_statement and term.op not in (*BINDERS, "oo") and "Piecewise" not in goal.ops and not scope.holds(domain(term)):
+            return domain(term)
+    return goal
+
+
+def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
+    usable = [t for t in scope.theorems if t.conclusion.op != "forall" or "forall" in goal.ops]
+    names = set(goal.free) or set(scope.names)
+    while grown := [t for t in usable if t.conclusion.free & names and not t.conclusion.free <= names]:
+        names.update(*(t.conclusion.free for t in grown))
+    return [t for t in usable if t.conclusion.free <= names]
+
+
+def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
+    attempts = [partial(scope.solve, goal, facts, 300, normalise=False), partial(scope.solve, goal, facts, 600)]
+    if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
+        attempts.append(partial(scope.solve, goal, facts, 300, integers=True))
+    return first(*attempts, otherwise=goal)
+
+
+def _by_lemmas(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
+    everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
+    if not everything.ops & _TRANSCENDENTAL:
+        return None
+    kinds = [(lemmas.identities, everything), (lemmas.order, goal), (lemmas.order, everything), (lemmas.bounds, everything)]
+    tried: list[list[Term]] = [[]]
+    for kind, statement in kinds:
+        found = lemmas.proved(scope, kind(scope, statement))
+        if [lemma.conclusion for lemma in found] not in tried:
+            tried.append([lemma.conclusion for lemma in found])
+            with suppress(Rejected):
+                return scope.solve(goal, [*facts, *found], 500)
+    return None
+
+
+def _by_connectives(scope: Scope, goal: Term) -> Theorem | None:
+    """Reduce the goal to simpler ones about its parts."""
+    op, args = goal.op, goal.args
+    if op in ("implies", "iff"):
+        ways = [args, args[::-1]] if op == "iff" else [args]
+        return scope.glue(goal, *(scope.prove(step) for a, b in ways for step in (make("when", a, b), make("defined", a))))
+    if op == "or":
+        alone = (partial(lambda part: scope.glue(goal, scope.deeper().prove(part)), part) for part in args if scope.plausible(part))
+        return first(*alone, lambda: scope.glue(goal, scope.deeper().prove(make("implies", negation(args[0]), any_of(*args[1:])))), otherwise=goal)
+    if op == "not" and args[0].op in (*RELATIONS, "not"):
+        return scope.glue(goal, scope.prove(negation(args[0])))
+    if op == "not" and args[0].op in ("and", "or"):
+        return scope.glue(goal, scope.prove((any_of if args[0].op == "and" else all_of)(*map(negation, args[0].args))))
+    if op == "not" and args[0].op == "forall":
+        return scope.glue(goal, scope.prove(make("when", args[0], FALSE)))
+    if op == "!=":
+        ways = [make(way, *args) for way in "<>" if scope.plausible(make(way, *args))]
+        return scope.glue(goal, scope.prove(ways[0])) if len(ways) == 1 else None
+    return None
+
+
+def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
+    """Split where a formula changes: a branch, an absolute value, a base that may vanish, a bounded integer."""
+    if scope.depth > 8:
+        return None
+    for term in reversed(lemmas.atoms(scope, goal)):
+        if term.op == "Piecewise":
+            for case in term.args[1::2]:
+                if scope.decided(case):
+                    break
+        elif term.op == "Abs" and not scope.shows(term.args[0], "<=", 0):
+            scope.decided(make(">=", term.args[0], 0))
+        elif term.op in ("Max", "Min") and len(term.args) <= 3:
+            scope.decided(make(">=", *term.args[:2]))
+        elif term.op == "pow" and term.args[1].free:
+            if scope.decided(make("!=", term.args[0], 0)):
+                scope.decided(make(">", term.args[0], 0))
+            else:
+                scope.decided(make("==", term.args[1], 0))
+        elif term.op == "binomial":
+            for edge in (term.args[1], term.args[0] - term.args[1]):
+                scope.decided(make(">=", edge, 0))
+    for n in map(variable, sorted(goal.free)):
+        if scope.holds(make("integer", n)) and not scope.form(n).is_number:
+            values = sorted({int(point[n.name]) for point in scope.sample(goal)})
+            if values and values[-1] - values[0] < 12 and scope.holds(all_of(make(">=", n, values[0]), make("<=", n, values[-1]))):
+                cases = [make("==", n, value) for value in range(values[0], values[-1] + 1)]
+                return by_cases(scope, cases, lambda case: case.prove(goal))
+    return None
+
+
+def _by_evaluating_facts(scope: Scope, goal: Term) -> Theorem | None:
+    """A hypothesis may hold an integral or a derivative whose value is what matters."""
+    binders = dict.fromkeys(b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops)
+    equations = []
+    for binder in binders if scope.depth < 2 else ():
+        with suppress(Rejected):
+            equations.append(_EVALUATORS[binder.op](scope.deeper(2), binder))
+    known = scope.knowing(*equations)
+    return None if known is scope else known.deeper(2).prove(goal)

@@ -1,0 +1,119 @@
+"""What sums and integrals share: a body over a range, linearity, and congruence."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..kernel.algebra import Form, as_term
+from ..kernel.errors import Rejected
+from ..kernel.theorem import Theorem
+from ..syntax.substitution import Lambda, body_at, canonical
+from ..syntax.terms import CALCULUS, Operand, Term, all_of, make, subterms
+from .logic import reduced, with_instances
+from .scope import Scope, for_all, of, right_side
+from .shapes import depends, linear_parts
+
+
+class Total:
+    """A sum or an integral, opened at a fresh variable x."""
+
+    def __init__(self, scope: Scope, binder: Term) -> None:
+        self.scope, self.binder, self.kind = scope, binder, binder.op.lower()
+        self.x = scope.fresh(binder.name, binder)
+        self.written = body_at(binder, self.x)
+        self.lo, self.hi = binder.args[1:]
+        below = "<" if self.kind == "integral" else "<="
+        between = all_of(make(below, self.lo, self.x), make(below, self.x, self.hi))
+        self.range = between if self.kind == "integral" else all_of(make("integer", self.x), between)
+
+    @cached_property
+    def _opened(self) -> tuple[Scope, Term]:
+        inside = with_instances(self.scope.assuming(self.range), self.written)
+        body, equations = reduced(inside, self.written, partly=True)
+        return inside.knowing(*equations), body
+
+    @property
+    def inside(self) -> Scope:
+        return self._opened[0]
+
+    @property
+    def body(self) -> Term:
+        """The body, with the binders in it evaluated."""
+        return self._opened[1]
+
+    @cached_property
+    def form(self) -> Form:
+        return self.inside.form(self.body)
+
+    def over(self, body: Operand, lo: Operand | None = None, hi: Operand | None = None) -> Term:
+        return make(self.binder.op, body, self.lo if lo is None else lo, self.hi if hi is None else hi, name=self.x.name)
+
+    def apply(self, rule: str, *lemmas: Theorem, **meanings: Operand | Lambda) -> Theorem:
+        defaults: dict[str, Operand | Lambda] = {"f": of(self.x, self.written), "lo": self.lo, "hi": self.hi}
+        return self.scope.apply(rule, *lemmas, evaluate=self.scope.deeper().evaluate, **(defaults | meanings))
+
+    def throughout(self, statement: Term) -> Theorem:
+        return for_all(self.inside.prove(statement), self.x, self.range)
+
+    def _body_of(self, equation: Theorem) -> Term:
+        return body_at(equation.conclusion.args[0], self.x)
+
+    def like(self, equation: Theorem) -> Theorem:
+        """From the value of a total over the same range whose body is equal."""
+        other = self._body_of(equation)
+        if other is self.written:
+            return equation
+        return self.apply(f"{self.kind}-congruence", equation, self.throughout(make("==", self.written, other)), g=of(self.x, other))
+
+    def combined(self, parts: Iterable[tuple[Term, Theorem]]) -> Theorem:
+        """From the values of totals over the same range, of which this one is a linear combination."""
+        total = None
+        for c, part in parts:
+            part = self.apply(f"{self.kind}-scale", part, f=of(self.x, self._body_of(part)), c=c)
+            if total is not None:
+                f, g = (of(self.x, self._body_of(equation)) for equation in (total, part))
+                part = self.apply(f"{self.kind}-add", total, part, f=f, g=g)
+            total = part
+        if total is None:
+            raise Rejected("nothing to combine")
+        return self.like(total)
+
+    def multiple_of(self, body: Term) -> Term | None:
+        """The constant by which this body exceeds another, if there is one."""
+        other = self.inside.form(body)
+        ratio = self.inside.algebra.quotient(self.form, other) if other.coefficient else None
+        return None if ratio is None or depends(ratio, self.x) else as_term(ratio)
+
+    def termwise(self) -> Theorem | None:
+        parts = linear_parts(self.inside, self.form, self.x)
+        if not 1 < len(parts) <= 60:
+            return None
+        evaluate = self.scope.deeper().evaluate
+        return self.combined((as_term(c), evaluate(self.over(as_term(shape)))) for shape, c in parts.items())
+
+    def mentioned(self) -> list[Term]:
+        """Totals of the same kind that the facts give a value."""
+        found = [t for fact in self.scope.theorems for t in subterms(fact.conclusion) if t.op == self.binder.op]
+        return [t for t in dict.fromkeys(found) if self.scope.holds(make("defined", t))]
+
+    def from_facts(self) -> Theorem | None:
+        """A multiple of a total that the facts speak of."""
+        for other in self.mentioned():
+            if self.scope.shows(self.lo, "==", other.args[1]) and self.scope.shows(self.hi, "==", other.args[2]):
+                body = body_at(other, self.x)
+                if (c := self.multiple_of(reduced(self.inside, body, partly=True)[0])) is not None:
+                    known = value_in_facts(self.scope, other)
+                    return self.combined([(c, self.apply(f"{self.kind}-same-range", known, f=of(self.x, body), p=other.args[1], q=other.args[2]))])
+        return None
+
+
+def value_in_facts(scope: Scope, binder: Term) -> Theorem:
+    """The equation that the facts have for a binder with a value, or else `binder == binder`."""
+    return stated_value(scope, binder) or scope.facts.decide(make("==", binder, binder))
+
+
+def stated_value(scope: Scope, binder: Term) -> Theorem | None:
+    for theorem in scope.theorems:
+        fact = theorem.conclusion
+        if fact.op == "==" and canonical(fact.args[0]) is canonical(binder) and right_side(theorem).ops.isdisjoint(CALCULUS):
+            return theorem
+    return None
