@@ -1,6 +1,7 @@
 """The error that bad input raises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -13,3 +14,14 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.5)
     return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+
+
+@contextmanager
+def reading(path: object) -> Iterator[None]:
+    """Turn the ways in which reading a text file fails into one clear message."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise InputError(f"'{path}' is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read '{path}': {error.strerror}.") from None

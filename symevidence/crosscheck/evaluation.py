@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from itertools import combinations, pairwise
 
+from mpmath import libmp
+
 from ..syntax.substitution import canonical
-from ..syntax.terms import BINDERS, RELATIONS, Term, branches, infinite, subterms
+from ..syntax.terms import BINDERS, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
 from .quadrature import Function, Number, Unreliable, integral, mp
 
 Values = Mapping[str, Number]
@@ -92,18 +94,47 @@ def _chooses(condition: Term, values: Values) -> bool:
 
 def _as_function(term: Term, name: str, values: Values) -> Function:
     """The term as a function of one variable, with its constant parts computed once."""
+    raw = _raw_function(term, name, values)
+    return lambda x: mp.make_mpf(raw(x._mpf_))
+
+
+def _factors(term: Term, name: str) -> list[Term]:
+    if term.op == "div" and name not in term.args[1].free:
+        return [*_factors(term.args[0], name), 1 / term.args[1]]
+    if term.op == "neg":
+        return [*_factors(term.args[0], name), lift(-1)]
+    return [factor for arg in term.args for factor in _factors(arg, name)] if term.op == "mul" else [term]
+
+
+def _raw_function(term: Term, name: str, values: Values) -> Function:
+    """Works on mpmath's bare tuples, which makes a double integral three times faster."""
+    precision = mp.prec
     if name not in term.free:
-        constant = value(term, values)
+        constant = value(term, values)._mpf_
         return lambda _: constant
     if term.op == "variable":
         return lambda x: x
     if term.op not in _FUNCTIONS:
-        return lambda x: value(term, {**values, name: x})
-    function, parts = _FUNCTIONS[term.op], [_as_function(arg, name, values) for arg in term.args]
-    if term.op == "mul" and len(fixed := [p for p, arg in zip(parts, term.args, strict=True) if name not in arg.free]) > 1:
-        factor = function(*(part(0) for part in fixed))
-        parts = [lambda _: factor, *(part for part in parts if part not in fixed)]
-    return lambda x: _applied(function, [part(x) for part in parts])
+        return lambda x: _real(value(term, {**values, name: mp.make_mpf(x)}))._mpf_
+    if term.op == "add" or len(factors := _factors(term, name)) > 1:
+        join, combine, parts = (add, libmp.mpf_add, term.args) if term.op == "add" else (mul, libmp.mpf_mul, factors)
+        fixed = value(join(*(part for part in parts if name not in part.free)), values)._mpf_
+        moving = [_raw_function(part, name, values) for part in parts if name in part.free]
+        bits = 0 if fixed == libmp.fnone and len(moving) == 1 else precision  # negation stays exact
+
+        def combined(x: Number) -> Number:
+            total = fixed
+            for part in moving:
+                total = combine(total, part(x), bits)
+            return total
+
+        return combined
+    function, inner = _FUNCTIONS[term.op], [_raw_function(arg, name, values) for arg in term.args]
+    if term.op == "pow" and term.args[1] is lift(2):
+        return lambda x: libmp.mpf_mul(base := inner[0](x), base, precision)
+    if term.op == "exp":
+        return lambda x: libmp.mpf_exp(u, precision) if sum((u := inner[0](x))[2:]) < 900 else function(mp.make_mpf(u))._mpf_
+    return lambda x: _applied(function, [mp.make_mpf(part(x)) for part in inner])._mpf_
 
 
 @lru_cache(maxsize=1 << 12)
@@ -134,7 +165,8 @@ def _corners(term: Term, values: Values, a: Number, b: Number) -> list[Number]:
     if not gaps:
         return []
     low, high = (end if mp.isfinite(end) else mp.sign(end) * (50 + sum(abs(e) for e in (a, b) if mp.isfinite(e))) for end in (a, b))
-    grid = mp.linspace(low + (high - low) * 1e-9, high - (high - low) * 1e-9, 40)
+    near_ends = (end + side * mp.mpf(10) ** n for end, side in ((low, 1), (high, -1)) for n in range(-20, 20, 4))
+    grid = sorted(x for x in (*mp.linspace(low, high, 41), *near_ends) if low < x < high)
     found = []
     for gap in (_as_function(gap, term.name, values) for gap in gaps):
         found += [mp.findroot(gap, (x, y), solver="anderson", verify=False) for x, y in pairwise(grid) if (gap(x) > 0) != (gap(y) > 0)]

@@ -1,6 +1,7 @@
 """Integrals to about 32 digits: the trapezoid rule on the real line, centred on the integrand's peak."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from mpmath.ctx_mp import MPContext
@@ -9,7 +10,7 @@ mp = MPContext()  # a context of our own, so that mpmath's global precision is l
 mp.dps = 42
 Number = Any
 Function = Callable[[Number], Number]
-_NEGLIGIBLE = mp.mpf(10) ** -35
+_NEGLIGIBLE_BITS = 114
 
 
 class Unreliable(Exception):
@@ -60,32 +61,33 @@ def integral(f: Function, a: Number, b: Number) -> Number:
         centre, width = _peak(g)
     except Unreliable:
         centre, width = mp.mpf(0), mp.mpf(1)
-    step, total, size, previous, last_change = mp.mpf(0.5), mp.mpf(0), mp.mpf(0), None, mp.mpf(1)
+    scale, total, size, previous, last_change = 4 * width, mp.mpf(0), mp.mpf(0), None, 1.0
     for level in range(8):
+        values = []
         for side in (1, -1):
             j, quiet = int(level > 0 or side < 0), 0
             while quiet < 2:
-                if j * step > 12:
+                if j > 24 << level:
                     raise Unreliable
-                cosh, sinh = _node(side * j * step)
-                value = g(centre + 3 * width * sinh) * cosh
-                total, size = total + value, size + abs(value)
-                quiet = quiet + 1 if abs(value) <= _NEGLIGIBLE * size and j * step > 1 else 0
+                cosh, sinh = _node(side * j, level)
+                values.append(g(centre + scale * sinh) * cosh)
+                size = size if level else size + abs(values[-1])
+                quiet = quiet + 1 if mp.mag(values[-1]) <= mp.mag(size) - _NEGLIGIBLE_BITS and j > 2 << level else 0
                 j += 2 if level else 1
-        estimate = 3 * width * step * total
+        total += mp.fsum(values)
+        estimate = mp.ldexp(total, -level)
+        if not size:
+            size = mp.fsum(values, absolute=True)
         if previous is not None and level > 1:
-            change = abs(estimate - previous) / (3 * width * step * size or 1)
-            if change < 1e-33 or change < 1e-18 and change < last_change**1.7:  # the digits double with each level
-                return estimate
+            change = float(abs(estimate - previous) / (size or 1))
+            if change < 1e-33 or change < 1e-17 and change < last_change**1.7:  # the digits double with each level
+                return estimate * scale / 2
             last_change = change
-        previous, step = estimate, step / 2
+        previous = estimate
     raise Unreliable
 
 
-_nodes: dict[Number, tuple[Number, Number]] = {}
-
-
-def _node(s: Number) -> tuple[Number, Number]:
-    if s not in _nodes:
-        _nodes[s] = mp.cosh(s), mp.sinh(s)
-    return _nodes[s]
+@cache
+def _node(j: int, level: int) -> tuple[Number, Number]:
+    s = mp.ldexp(j, -level - 1)
+    return mp.cosh(s), mp.sinh(s)

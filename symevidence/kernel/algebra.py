@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from math import prod
 from typing import NamedTuple
 
 from flint import fmpz
@@ -87,9 +88,7 @@ class Algebra:
         self._totals: dict[tuple[Form, ...], Form] = {}
 
     def product(self, *factors: Form) -> Form:
-        coefficient = Fraction(1)
-        for factor in factors:
-            coefficient *= factor.coefficient
+        coefficient = prod([factor.coefficient for factor in factors if factor.coefficient != 1], start=UNITY.coefficient)
         if _bits(coefficient) > _MOST_BITS:
             raise Rejected("a number is too large to hold exactly")
         powers = [pair for factor in factors for pair in factor.powers]
@@ -134,8 +133,8 @@ class Algebra:
                 if is_log and abs(n) * (_bits(log.args[0].args[0].number) + 1) <= _MOST_BITS // 2:
                     pairs = [*pairs, (log.args[0], n)]
                     exponent = self.sum(exponent, piece.scaled(-n))
-        settled = []
-        for base, power in monomial(pairs):
+        settled, merged = [], monomial(pairs)
+        for base, power in merged:
             if base.op == "Abs" and not 0 < power < 1:
                 inner = base.args[0]
                 sign = 1 if self._never(inner, "<") else -1 if self._never(inner, ">") else 0
@@ -151,7 +150,7 @@ class Algebra:
             settled.append((base, power))
         if not coefficient:
             return NOUGHT
-        return Form(coefficient, monomial(settled), exponent if exponent.coefficient else None)
+        return Form(coefficient, merged if tuple(settled) == merged else monomial(settled), exponent if exponent.coefficient else None)
 
     def sum(self, *forms: Form) -> Form:
         forms = tuple(form for form in forms if form.coefficient)

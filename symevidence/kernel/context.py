@@ -11,7 +11,7 @@ from .algebra import as_term
 from .calculus import domain, strict_arguments
 from .errors import Rejected
 from .normal import Normaliser
-from .signs import SIGNS, SignTable
+from .signs import POLYNOMIAL, SIGNS, SignTable
 from .smt import Problem, may_be_infinite, unsatisfiable
 
 _SIDE_CONDITION_MILLISECONDS = 700
@@ -68,6 +68,10 @@ class _Normalised(_AsWritten):
         return term
 
     def with_same_sign(self, term: Term) -> Term:
+        # The sign table comes from the polynomial facts, so it must not be used to simplify them away.
+        return term if term.ops <= POLYNOMIAL else self.telling_factors(term)
+
+    def telling_factors(self, term: Term) -> Term:
         try:
             form = self._normaliser.form(term)
         except Rejected:
@@ -170,7 +174,7 @@ class Context:
         if op in RELATIONS and not any(map(may_be_infinite, args)):
             if not all(map(self.defined, args)):
                 return False
-            gap = self._readers[True].with_same_sign(args[0] - args[1])
+            gap = self._readers[1].telling_factors(args[0] - args[1])
             if self._signs.signs(gap) <= SIGNS[op]:
                 return True
             known = make("and", *(make("defined", arg) for arg in args))

@@ -49,8 +49,8 @@ class Normaliser(Algebra):
         top = as_term(form.scaled(modulus := form.coefficient.denominator))
         if not self.is_integer(top):
             return False
-        if modulus == 1:
-            return True
+        if modulus == 1 or not top.free:
+            return modulus == 1
         if modulus ** len(top.free) > 2000 or not all(map(self._is_polynomial_part, subterms(top))):
             return False
         residues = product([balls.exact(Fraction(r)) for r in range(modulus)], repeat=len(top.free))
@@ -66,10 +66,10 @@ class Normaliser(Algebra):
         op, args = term.op, term.args
         if op == "number":
             return constant(term.number)
-        if op in ("variable", "pi", "oo", "Integral", "Sum", "Limit", "Derivative"):
+        if op in ("variable", "pi", "oo", "Integral", "Sum", "Limit") or canonical(term) in self._equations:
             return self._unknown(canonical(term))
-        if op == "call" and term in self._equations:
-            return self._unknown(term)
+        if op == "Derivative":
+            return self._unknown(canonical(term.with_args((args[0], as_term(self.form(args[1]))))))
         if op == "Piecewise":
             return self._piecewise(term)
         if (plain := spelled_out(term)) is not None and op != "binomial":

@@ -12,6 +12,7 @@ SIGNS: dict[str, Signs] = {
     **{"<": frozenset({-1}), "==": frozenset({0}), ">": frozenset({1})},
     **{"<=": frozenset({-1, 0}), "!=": frozenset({-1, 1}), ">=": frozenset({0, 1})},
 }
+POLYNOMIAL = frozenset({"variable", "number", "add", "neg", "mul"})
 _ANY, _POSITIVE = frozenset({-1, 0, 1}), SIGNS[">"]
 
 
@@ -40,7 +41,7 @@ class SignTable:
 
     def _state(self, term: Term, signs: Signs) -> None:
         # Only facts on polynomials: a fact on log(x) must not be used to skip its own domain.
-        if term.ops <= {"variable", "number", "add", "neg", "mul"}:
+        if term.ops <= POLYNOMIAL:
             self._stated[term] = self._stated.get(term, _ANY) & signs
 
     def signs(self, term: Term) -> Signs:

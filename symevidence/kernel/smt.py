@@ -39,6 +39,7 @@ _SHAPES = {
     "floor": "(<= {v} {0}) (< {0} (+ {v} 1))",
 }
 _HIGHEST_POWER, _HIGHEST_ROOT = 64, 12
+_MOST_MEGABYTES = 600
 
 
 class Reader(Protocol):
@@ -255,6 +256,7 @@ def solver(source: str, milliseconds: int) -> Any:
     steps = ("simplify", "propagate-values", "purify-arith", "elim-term-ite", "solve-eqs", "simplify", "tseitin-cnf", "nlsat")
     made = z3.SimpleSolver() if "is_int" in source else _tactic(steps).solver()
     made.set("timeout", milliseconds)
+    made.set("max_memory", _MOST_MEGABYTES)
     made.from_string(source)
     return made
 

@@ -133,6 +133,16 @@ def cases(*branches: tuple[Term, Theorem]) -> Theorem:
     return _theorem(conclusions[0], *sequents, needing=[any_of(*(case for case, _ in branches))])
 
 
+def chain(first: Theorem, second: Theorem) -> Theorem:
+    """From a < b and b <= c, a < c; and likewise for other relations that run one way."""
+    left, right = _read(first), _read(second)
+    relations = {left.conclusion.op, right.conclusion.op}
+    way = next((way for way in "<>" if relations <= {"==", way, way + "="}), "")
+    _require(bool(way) and canonical(left.conclusion.args[1]) is canonical(right.conclusion.args[0]), "not a chain")
+    relation = way if way in relations else way + "=" if way + "=" in relations else "=="
+    return _theorem(make(relation, left.conclusion.args[0], right.conclusion.args[1]), left, right)
+
+
 def generalise(theorem: Theorem, name: str) -> Theorem:
     sequent = _read(theorem)
     _require(not any(name in h.free for h in sequent.hypotheses), f"a hypothesis restricts {name}")

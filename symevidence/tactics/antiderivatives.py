@@ -52,6 +52,9 @@ def _by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
             if rest.bases.keys() <= {base} and not rest.exponent.coefficient:
                 order = as_term(rest.bases.get(base, power.scaled(0)))
                 return as_term(lifted) / order if scope.decided(make("!=", order, 0)) else as_term(lifted) * make("log", make("Abs", base))
+    if len(bases) == 1 and (wave := next(iter(bases))).op in ("sin", "cos") and not depends(algebra.quotient(f, scope.form(wave)), x):
+        turned = wave.with_args([wave.args[0] - PI / 2])
+        return replace(term, wave, turned) / as_term(rate) if not depends(rate := slope(scope, wave.args[0], x), x) else None
     if exponent.coefficient:
         return _with_exponential(scope, f, exponent, x)
     if len(bases) == 1 and (quadratic := polynomial_of(scope, scope.form(base := next(iter(bases))), x, 2)):

@@ -61,7 +61,7 @@ def antidifferences(scope: Scope, f: Term, x: Term) -> list[Term]:
     def gosper(sympy: Any, f: Any, x: Any) -> list[Any]:
         from sympy.concrete.gosper import gosper_term
 
-        return [sympy.factor(gosper_term(f, x))]
+        return [] if (ratio := gosper_term(f, x)) is None else [sympy.factor(ratio)]
 
     return [ratio * f for ratio in ask(scope, gosper, f, x)]
 

@@ -43,7 +43,9 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
         return total.like(_zero(total))
     if switched := _split_at_switch(total):
         return switched
-    methods = (Total.from_facts, _by_kernel, _by_antiderivative, _by_substitution, Total.termwise, _by_halves, _by_sympy)
+    methods = [_by_kernel, _by_antiderivative, _by_substitution, Total.termwise, _by_halves, _by_sympy, Total.from_facts]
+    if "call" in total.body.ops:
+        methods.insert(0, methods.pop())
     return first(*(partial(method, total) for method in methods), otherwise=make("defined", integral))
 
 
@@ -207,7 +209,7 @@ def _is_regular(total: Total, antiderivative: Term) -> bool:
 
 
 def _by_sympy(total: Total) -> Theorem | None:
-    is_top = total.scope.depth <= 4 and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(_SWITCHES - {"Abs"})})
+    is_top = total.scope.search.patient and total.scope.depth <= 3 and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(_SWITCHES - {"Abs"})})
     return _by_antiderivative(total, ask_sympy=True) if is_top else None
 
 

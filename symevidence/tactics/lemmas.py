@@ -46,6 +46,8 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
                 yield "exp-increasing", {"x": x, "y": y}
             if not comparison.ops & {"log", "loggamma"} or comparison.ops & {"exp"}:
                 yield "log-increasing", {"x": x, "y": y}
+            for a in dict.fromkeys(t.args[1] for t in symbolic if t.args[1].free and "variable" in (x.op, y.op)):
+                yield "power-increasing", {"x": x, "y": y, "a": a}
     pairs = {"log": [*_arguments(written, "log"), ONE], **{op: _arguments(written, op) for op in ("exp", "erf", "atan")}}
     for op, arguments in pairs.items():
         yield from ((f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS))

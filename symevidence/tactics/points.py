@@ -77,6 +77,15 @@ def linear_root(term: Term, name: str) -> Term | None:
     return None if name in slope.free or slope is ZERO else -substitute(term, {name: ZERO}) / slope
 
 
+def _adding_to_one(hypothesis: Term) -> list[str]:
+    """The variables, if the hypothesis says that three or more of them add up to 1."""
+    names = sorted(hypothesis.free)
+    if hypothesis.op != "==" or len(names) < 3 or not hypothesis.ops <= {"==", "add", "neg", "variable", "number"}:
+        return []
+    corners = ({other: Fraction(other == name) for other in names} for name in names)
+    return names if all(truth_at(hypothesis, corner) == "true" for corner in corners) else []
+
+
 class Sampler:
     """Chooses one variable at a time, near the zeros of hypotheses and of `watched` statements."""
 
@@ -85,6 +94,7 @@ class Sampler:
         self.names = sorted(set(names).union(*(h.free for h in self.given)))
         self.integers = {h.args[0].name for h in self.given if h.op == "integer" and h.args[0].op == "variable"}
         self.edges = critical_terms(all_of(*self.given, *watched))[:60]
+        self.simplices = [names for h in self.given if (names := _adding_to_one(h))]
         self.random = Random(seed)
 
     def points(self, count: int, tries: int, wild: bool = False) -> list[Point]:
@@ -105,7 +115,13 @@ class Sampler:
 
     def _point(self, attempt: int, wild: bool) -> Point | None:
         point: Point = {}
-        order = self.random.sample(self.names, len(self.names)) if attempt else self.names
+        for names in self.simplices if attempt % 4 < 3 else ():  # small tables first
+            weights = [1 + self.random.randint(-(attempt % 3 == 2), attempt // 4 % 8) for _ in names]
+            point |= {name: Fraction(weight, sum(weights) or 1) for name, weight in zip(names, weights, strict=True)}
+        if not self.meets(point):
+            return None
+        rest = [name for name in self.names if name not in point]
+        order = self.random.sample(rest, len(rest)) if attempt else rest
         defined = {h.args[0].name for h in self.given if h.op == "==" and h.args[0].op == "variable"}
         for name in sorted(order, key=lambda name: name in defined):
             known = point.keys() | {name}
@@ -118,7 +134,7 @@ class Sampler:
                     break
             else:
                 return None
-        return point if all(truth_at(h, {}) == "true" for h in self.given if not h.free) else None
+        return point
 
     def _candidates(self, edges: list[Fraction], attempt: int, wild: bool) -> Iterator[Fraction]:
         choose, chance = self.random.choice, self.random.random

@@ -109,11 +109,11 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     if goal.ops & _TRANSCENDENTAL:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
-    if goal.op in inequalities.ORDERINGS and goal.ops & _TRANSCENDENTAL and not any(map(infinite, goal.args)):
+    if scope.search.patient and goal.op in inequalities.ORDERINGS and goal.ops & _TRANSCENDENTAL and not any(map(infinite, goal.args)):
         tactics = (inequalities.by_logarithms, comparison.by_induction, inequalities.by_derivative, inequalities.by_halving)
         methods += [partial(tactic, scope, goal) for tactic in tactics]
     methods.append(partial(_by_evaluating_facts, scope, goal))
-    if scope.depth == 0:
+    if scope.depth == 0 and scope.search.patient:
         methods.append(partial(scope.solve, goal, facts, 4000))
     try:
         return first(*methods, otherwise=goal)
@@ -154,8 +154,9 @@ def _by_lemmas(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None
         found = lemmas.proved(scope, kind(scope, statement))
         if [lemma.conclusion for lemma in found] not in tried:
             tried.append([lemma.conclusion for lemma in found])
-            with suppress(Rejected):
-                return scope.solve(goal, [*facts, *found], 500)
+            for normalise in (False, True) if "pow" in goal.ops and kind is lemmas.order else (True,):
+                with suppress(Rejected):
+                    return scope.solve(goal, [*facts, *found], 500, normalise=normalise)
     return None
 
 

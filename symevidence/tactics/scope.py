@@ -40,6 +40,7 @@ class Search:
     prove: Callable[[Scope, Term], Theorem]
     evaluate: Callable[[Scope, Term], Theorem]
     deadline: float
+    patient: bool = True  # whether to try the slow methods too
     suspects: list[Point] = field(default_factory=list)  # points at which some subgoal failed
 
     @property
@@ -62,15 +63,17 @@ def of(x: Term, body: Operand) -> Lambda:
 
 
 def first(*attempts: Callable[[], Theorem | None], otherwise: Term) -> Theorem:
-    """The first attempt that succeeds. Failing that, the most useful complaint: a case split, then an open goal."""
+    """The first attempt that succeeds. A request for a case split ends the attempts."""
     complaints: list[Rejected] = []
     for attempt in attempts:
         try:
             if (theorem := attempt()) is not None:
                 return theorem
+        except Undecided:
+            raise
         except Rejected as complaint:
             complaints.append(complaint)
-    raise next((c for kind in (Undecided, Stuck) for c in complaints if isinstance(c, kind)), Stuck(otherwise))
+    raise next((complaint for complaint in complaints if isinstance(complaint, Stuck)), Stuck(otherwise))
 
 
 @dataclass(frozen=True, eq=False)

@@ -197,7 +197,7 @@ def _antidifferences(total: Total) -> Iterator[Term]:
         for part in (*(total.body.args if total.body.op == "add" else ()), *parts):
             if inside.form(part - after(part)) == total.form:
                 yield -part
-        if body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"}) and total.scope.depth < 3:
+        if body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"}) and total.scope.depth < 3 and total.scope.search.patient:
             yield from asking.antidifferences(inside, total.body, x)
 
 

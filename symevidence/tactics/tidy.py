@@ -1,86 +1,111 @@
 """Writing a normal form the way a person would. The result is a proposal, which the kernel checks."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from itertools import product
 
 from flint import fmpz
 
 from ..kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
 from ..kernel.errors import Rejected
 from ..syntax.printer import without_minus
-from ..syntax.terms import BINDERS, HALF, ONE, Term, add, lift, make, mul, subterms
+from ..syntax.substitution import body_at, canonical, fresh
+from ..syntax.terms import BINDERS, Term, add, lift, make, mul, subterms, variable
 from .scope import Scope
 from .shapes import powers
+
+Factors = list[tuple[Term, Form]]
 
 
 def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable[Term] = ()) -> Term:
     """An equal term. It reuses the familiar terms where they fit, and keeps the order of the symbols in `like`."""
     try:
-        return _Writer(scope, list(familiar), [*like, term]).written(scope.form(term))
+        writer = _Writer(scope, [*like, term])
+        for known in familiar:
+            writer.learn(known, is_named=True)
+        parts = [t for source in (term, *like) for t in subterms(source, under_binders=True) if t.free <= term.free]
+        bases = [t.args[0] for t in parts if t.op in ("sqrt", "pow") and not t.args[-1].is_integer_literal]
+        for known in sorted(bases, key=lambda base: base.size):  # their scale is the natural one
+            with suppress(Rejected):
+                if known.ops.isdisjoint(BINDERS) and writer.main_sum(scope.form(known)) not in (None, *writer.spellings):
+                    writer.learn(min(known, writer.sum(scope.form(known)), key=writer.cost))
+        return writer.written(scope.form(term))
     except Rejected:
         return term
 
 
+def _is_whole(power: Form) -> bool:
+    return power.is_number and power.coefficient.denominator == 1
+
+
+def _is_negated(term: Term) -> bool:
+    return all(without_minus(part) is not None for part in (term.args if term.op == "add" else [term]))
+
+
+def _renamed(term: Term) -> Term:
+    """With ordinary names for the bound variables that the normal form has renamed."""
+    if term.op in BINDERS and term.name.startswith("#"):
+        point = term.args[-1]
+        usual = point.name if term.op == "Derivative" and point.op == "variable" else "i" if term.op == "Sum" else "x"
+        name = fresh(usual, term.args[0].free)
+        term = Term(term.op, (body_at(term, variable(name)), *term.args[1:]), name)
+    return term.with_args(map(_renamed, term.args))
+
+
 class _Writer:
-    def __init__(self, scope: Scope, familiar: list[Term], sources: list[Term]) -> None:
+    def __init__(self, scope: Scope, sources: list[Term]) -> None:
         self.scope, self.algebra = scope, scope.algebra
         names = (t.name for source in sources for t in subterms(source, under_binders=True) if t.op == "variable")
         self.rank = {name: rank for rank, name in enumerate(dict.fromkeys(names))}
-        self.familiar: dict[Term, tuple[Term, Form]] = {}  # by the largest sum among its factors
-        for term in familiar:
-            try:
-                form = scope.form(term)
-            except Rejected:
-                continue
-            sums = [base for base, n in form.powers if base.op == "add" and n == 1]
-            if sums and not form.exponent and all(base.op != "Abs" for base, _ in form.powers):
-                self.familiar.setdefault(max(sums, key=lambda base: base.size), (term, form))
-        self.whole = {term for term, _ in self.familiar.values()}
-        self.written, self.sum = cache(self._written), cache(self._sum)
+        self.as_written = {canonical(t): t for source in sources for t in subterms(source) if t.ops & BINDERS}
+        self.spellings: dict[Term, tuple[Term, Form]] = {}  # by the largest sum among their factors
+        self.named: dict[Term, Form] = {}
+        self.written, self.sum, self.pieces = cache(self._written), cache(self._sum), cache(self._pieces)
+
+    def main_sum(self, form: Form) -> Term | None:
+        sums = [base for base, n in form.powers if base.op == "add" and n == 1]
+        is_plain = not form.exponent and all(base.op != "Abs" for base, _ in form.powers)
+        return max(sums, key=lambda base: base.size) if sums and is_plain else None
+
+    def learn(self, term: Term, is_named: bool = False) -> None:
+        with suppress(Rejected):
+            if term.ops.isdisjoint({"Integral", "Sum", "Limit"}) and (form := self.scope.form(term)).powers:
+                if main := self.main_sum(form):
+                    self.spellings.setdefault(main, (term, form))
+                if is_named:
+                    self.named[term] = form
 
     def cost(self, term: Term) -> int:
-        return 1 if term in self.whole else 1 + sum(map(self.cost, term.args))
+        return 1 if term in self.named else 1 + sum(map(self.cost, term.args))
 
     def order(self, term: Term) -> tuple[int, int, int]:
-        kind = 0 if term.op in ("number", "pi") else 3 if term.op in ("exp", "log", "gamma", "erf") else 1 + bool(term.args and term.op != "pow")
+        kind = 0 if not term.free else 3 if term.op in ("exp", "log", "gamma", "erf") else 1 + (self.cost(term) > 3)
         return kind, min((self.rank.get(name, 99) for name in term.free), default=-1), term.size
-
-    def is_negative(self, term: Term) -> bool:
-        return self.algebra.never(self.scope.form(term), ">")
 
     def _written(self, form: Form) -> Term:
         if form.is_number:
             return lift(form.coefficient)
-        product = self.product(form)
-        sums = [(base, n) for base, n in form.powers if base.op == "add"]
-        if len(sums) == 1 and sums[0][1] == 1 and sums[0][0] not in self.familiar or any(n > 0 and "log" in b.ops for b, n in sums):
-            return min(product, self.sum(form), key=self.cost)
-        return product
+        options = [term for term, known in self.named.items() if known == form]
+        if options:
+            return options[0]
+        options = [self.product(form, scales) for scales in self._rescalings(form)]
+        sums = [(base, n) for base, n in form.powers if base.op == "add" and n > 0]
+        if len(sums) == 1 and sums[0][1] == 1 and sums[0][0] not in self.spellings and len(sums[0][0].args) <= 6:
+            options.append(self.sum(form))
+        return min(options, key=self.cost)
 
     # Products
 
-    def product(self, form: Form) -> Term:
-        plain, factors = self._with_gammas_whole(form)
-        bases, exponent = self._exponents(plain), powers(self.scope, plain).exponent
-        absolute = {base.args[0] for base, _ in plain.powers if base.op == "Abs"}
-        while bases:
-            base = max(bases, key=lambda base: (base.size, base.digest))
-            if (power := bases.pop(base)).coefficient:
-                shown, cofactor = self._spelling(base, power, bases)
-                for other, n in self._exponents(cofactor).items():
-                    bases[other] = self.algebra.sum(bases.get(other, NOUGHT), self.algebra.product(power, n).scaled(-1))
-                if base in absolute or not power.is_number:
-                    shown = shown if self.algebra.never(self.scope.form(shown), "<") else make("Abs", shown)
-                    if shown.op == "Abs" and (whole := dict(plain.powers).get(base, 0)) % 2:
-                        factors.append((shown.args[0], constant(whole)))
-                        power = self.algebra.sum(power, constant(-whole))
-                factors.append((shown, power))
-        if exponent.coefficient:
-            factors.append((make("exp", self.written(exponent)), UNITY))
-        term = self._assembled(factors)
-        return term if self.scope.form(term) != form.scaled(-1) else -term
+    def _rescalings(self, form: Form) -> Iterator[dict[Term, Form]]:
+        """A sum of exponentials is normalised so that none has a negative power; try the other choices too."""
+        yield {}
+        for base in (base for base in powers(self.scope, form).bases if base.op == "add" and "exp" in base.ops):
+            generators = [t for t in subterms(base) if t.op == "exp"][:3]
+            for choice in product((0, -1), repeat=len(generators)):
+                yield {base: self.scope.form(mul(*(g**n for g, n in zip(generators, choice, strict=True))))}
 
     def _exponents(self, form: Form) -> dict[Term, Form]:
         """The power of each base, the primes of the coefficient among them."""
@@ -90,99 +115,129 @@ class _Writer:
                 bases[lift(int(prime))] = self.algebra.sum(bases.get(lift(int(prime)), NOUGHT), constant(sign * int(n)))
         return bases
 
-    def _spelling(self, base: Term, power: Form, others: dict[Term, Form]) -> tuple[Term, Form]:
+    def product(self, form: Form, scales: dict[Term, Form] | None = None) -> Term:
+        if form.is_number:
+            return lift(form.coefficient)
+        algebra = self.algebra
+        plain, factors = self._with_gammas_whole(form)
+        for term, known in self.named.items():  # a named product, such as a ratio of two unknowns
+            if len(known.powers) > 1 and not self.main_sum(known) and set(known.powers) <= set(plain.powers):
+                plain, factors = algebra.quotient(plain, known), [*factors, (term, UNITY)]
+        bases, exponent = self._exponents(plain), powers(self.scope, plain).exponent
+        while bases:
+            base = max(bases, key=lambda base: (base.size, base.digest))
+            if not (power := bases.pop(base)).coefficient:
+                continue
+            shown, cofactor = self._spelling(base, (scales or {}).get(base, UNITY), _is_whole(power))
+            for other, n in self._exponents(cofactor).items():
+                bases[other] = algebra.sum(bases.get(other, NOUGHT), algebra.product(power, n).scaled(-1))
+            exponent = algebra.sum(exponent, algebra.product(power, powers(self.scope, cofactor).exponent).scaled(-1))
+            whole = dict(plain.powers).get(base, 0)
+            if (make("Abs", base) in dict(plain.powers) or not power.is_number) and not algebra.never(self.scope.form(shown), "<"):
+                factors += [(shown, constant(whole))] * (whole % 2 == 1)
+                shown, power = make("Abs", shown), algebra.sum(power, constant(-whole * (whole % 2)))
+            factors.append((shown, power))
+        if exponent.coefficient:
+            factors.append((make("exp", self.written(exponent)), UNITY))
+        term = self._assembled(factors)
+        if self.scope.form(term) != form.scaled(-1):
+            return term
+        for i, (base, power) in enumerate(factors):  # a difference, or the logarithm of a ratio, can absorb the sign
+            is_difference = base.op == "add" and any(map(without_minus, base.args)) or base.op == "log" and base.args[0].op == "div"
+            if is_difference and base not in self.named and _is_whole(power) and power.coefficient % 2 and not algebra.never(self.scope.form(base), "<"):
+                return self._assembled([*factors[:i], (self.sum(self.scope.form(-base)), power), *factors[i + 1 :]])
+        return -term
+
+    def _spelling(self, base: Term, scale: Form, may_be_negative: bool) -> tuple[Term, Form]:
         """How to write a base, and the factor by which that differs from it."""
-        if base.op != "add":
-            return self.atom(base), UNITY
         form = self.scope.form(base)
-        if base in self.familiar:
-            term, known = self.familiar[base]
-            if not self.is_negative(term) or power.is_number and power.coefficient.denominator == 1:
-                return term, self.algebra.quotient(known, form)
-        divisor = UNITY
-        if not power.is_number:  # (a + b/2)**n reads better than (2*a + b)**n / 2**n
-            for other, n in others.items():
-                for k in (1, 2):
-                    if not n.is_number and as_term(self.algebra.sum(n, power.scaled(k))).free < as_term(n).free | as_term(power).free and self.cost(self.written(self.algebra.sum(n, power.scaled(k)))) < self.cost(self.written(n)) and other.size < base.size:
-                        if other.op == "number" or self.cost(self.sum(self.algebra.quotient(form, self.algebra.power(self.scope.form(other), k)))) < self.cost(self.sum(form)) + other.size:
-                            divisor = self.algebra.product(divisor, self.algebra.power(self.scope.form(other), k))
-                        break
-        options = [self.algebra.quotient(form, divisor).scaled(sign) for sign in (1, -1)]
-        if self.algebra.never(options[0], "<") or self.algebra.never(options[1], "<"):
-            chosen = options[not self.algebra.never(options[0], "<")]
-        else:
-            chosen = min(options, key=lambda option: (sum(without_minus(t) is not None for t in self.sum(option).args), without_minus(self.sum(option)) is not None, self.order(self.sum(option).args[0] if self.sum(option).args else ONE)))
+        if base in self.spellings and (may_be_negative or not self.algebra.never(self.spellings[base][1], ">")):
+            return self.spellings[base][0], self.algebra.quotient(self.spellings[base][1], form)
+        if base.op == "log":
+            sign = -1 if self.algebra.never(form, ">") else 1
+            return make("log", self.written(self.algebra.exp(form.scaled(sign)))), constant(sign)
+        if base.op != "add":
+            is_opaque = base.op in (*BINDERS, "Piecewise")
+            return self.as_written.get(base) or _renamed(base) if is_opaque else base.with_args(self.spread(self.scope.form(arg)) for arg in base.args), UNITY
+        options = [self.algebra.product(form, scale).scaled(sign) for sign in (1, -1)]
+
+        def badness(option: Form) -> tuple[object, ...]:
+            terms = self.sum(option).args if self.sum(option).op == "add" else [self.sum(option)]
+            return sum(map(_is_negated, terms)), self.order(terms[0])
+
+        chosen = next((option for option in options if self.algebra.never(option, "<")), None) or min(options, key=badness)
         return self.sum(chosen), self.algebra.quotient(chosen, form)
 
-    def _with_gammas_whole(self, form: Form) -> tuple[Form, list[tuple[Term, Form]]]:
+    def _with_gammas_whole(self, form: Form) -> tuple[Form, Factors]:
         """Take out the gamma functions, each with the linear factors that shifting its argument absorbs."""
         factors = []
-        for base, power in [(b, n) for b, n in powers(self.scope, form).bases.items() if b.op == "gamma" and n.is_number]:
-            if power.coefficient.denominator != 1:
-                continue
-            z = self.scope.form(base.args[0])
-
-            def rest(z: Form, n: int = int(power.coefficient), form: Form = form) -> Form:
-                return self.algebra.quotient(form, self.algebra.power(self.scope.form(make("gamma", as_term(z))), n))
-
-            shifts = [self.algebra.sum(z, constant(j)) for j in (0, -1, 1, -2, 2, 3)]
-            z = min((s for s in shifts if s == z or self.algebra.never(s, "<=")), key=lambda s: sum(b.size * abs(n) for b, n in rest(s).powers))
-            form = rest(z)
-            factors.append((make("gamma", self.spread(z)), power))
+        for base, power in powers(self.scope, form).bases.items():
+            if base.op == "gamma" and _is_whole(power):
+                shifts = [self.scope.form(base.args[0] + j) for j in (0, -1, 1, -2, 2, 3)]
+                allowed = [z for z in shifts if z is shifts[0] or self.algebra.never(z, "<=")]
+                rests = {z: self.scope.form(as_term(form) / make("gamma", as_term(z)) ** power.coefficient) for z in allowed}
+                z = min(rests, key=lambda z: sum(b.size * abs(n) for b, n in rests[z].powers))  # noqa: B023
+                form = rests[z]
+                factors.append((make("gamma", self.spread(z)), power))
         return form, factors
 
     def spread(self, form: Form) -> Term:
-        """As a sum if it is one: a + n/2 rather than (2*a + n)/2."""
-        is_linear = all(n > 0 for _, n in form.powers) and len(form.powers) == 1 and form.powers[0][0].op == "add"
-        return min(self.written(form), self.sum(form), key=self.cost) if not is_linear else min(self.sum(form), self.written(form), key=lambda term: self.cost(term) - 2 * (term.op == "add"))
+        """Prefer a + n/2 to (2*a + n)/2."""
+        is_linear = len(form.powers) == 1 and form.powers[0][0].op == "add" and form.powers[0][1] == 1
+        options = [self.sum(form)] * is_linear + [self.written(form)]
+        return min(options, key=lambda term: self.cost(term) - 2 * (term.op == "add"))
 
-    def atom(self, base: Term) -> Term:
-        if base.op in (*BINDERS, "Piecewise") or not base.args:
-            return base
-        if base.op == "log":
-            return make("log", self.written(self.algebra.absolute_power(self.scope.form(base.args[0]), 1)))
-        return base.with_args(self.spread(self.scope.form(arg)) for arg in base.args)
-
-    def _assembled(self, factors: list[tuple[Term, Form]]) -> Term:
+    def _assembled(self, factors: Factors) -> Term:
+        for divisor in sorted({base for _, power in factors for base, n in power.powers if n < 0 and base.free}, key=self.order):
+            if len(under := [factor for factor in factors if dict(factor[1].powers).get(divisor) == -1]) > 1:
+                root = self.scope.form(self._spelling(divisor, UNITY, True)[0])  # one root of a product
+                inner = self._assembled([(base, self.algebra.product(power, root)) for base, power in under])
+                return self._assembled([(inner, self.algebra.power(root, -1)), *(f for f in factors if f not in under)])
         number, groups = Fraction(1), defaultdict(list)
         for base, power in factors:
-            if base.op == "number" and power.is_number and power.coefficient.denominator == 1:
+            if base.op == "number" and _is_whole(power):
                 number *= base.number**power.coefficient.numerator
             elif power.coefficient:
-                is_below = without_minus(shown := self.spread(power)) is not None or shown.op == "add" and all(without_minus(t) is not None for t in shown.args)
-                is_whole = power.is_number and power.coefficient.denominator == 1
-                groups[power.scaled(-1 if is_below else 1), base if is_whole else None].append((base, is_below))
+                is_below = _is_negated(self.spread(power))
+                groups[power.scaled(-1 if is_below else 1), base if _is_whole(power) else None].append((base, is_below))
         above, below = [lift(number.numerator)], [lift(number.denominator)]
         for (power, _), members in groups.items():
-            top, bottom = (sorted((base for base, is_below in members if is_below == side), key=self.order) for side in (False, True))
-            is_root = power == constant(Fraction(1, 2))
-            raised = lambda base, is_root=is_root, power=power: make("sqrt", base) if is_root else base ** self.spread(power)  # noqa: E731
-            if top:
-                above.append(raised(_merged(top) / _merged(bottom)))
-            else:
-                below.append(raised(_merged(bottom)))
-        return mul(*sorted(above, key=self.order)) / mul(*sorted(below, key=self.order))
+            top, bottom = (self._merged([base for base, is_below in members if is_below == side]) for side in (False, True))
+            base = bottom if top is lift(1) else top / bottom
+            (below if top is lift(1) else above).append(make("sqrt", base) if power == constant(Fraction(1, 2)) else base ** self.spread(power))
+        return self._merged(above) / self._merged(below)
+
+    def _merged(self, factors: list[Term]) -> Term:
+        number = Fraction(1)
+        for factor in factors:
+            number *= factor.number if factor.op == "number" else 1
+        return mul(number, *sorted((factor for factor in factors if factor.op != "number"), key=self.order))
 
     # Sums
 
     def _sum(self, form: Form) -> Term:
         """The shortest of several ways to group the terms."""
-        pieces = self._pieces(form)
+        pieces = self.pieces(form)
         if len(pieces) < 2:
-            return self.product(form) if not form.is_number else lift(form.coefficient)
-        options = [self._joined(self._terms(pieces))] if len(pieces) <= 12 else []
-        bases = {base for piece in pieces for base, n in piece.powers if n > 0 and sum(dict(p.powers).get(base, 0) > 0 for p in pieces) < len(pieces)}
-        degree = lambda base: max(dict(piece.powers).get(base, 0) for piece in pieces)  # noqa: E731
-        for base in sorted(bases, key=lambda base: (degree(base), self.order(base), base.digest))[: 4 if len(pieces) > 2 else 0]:
+            return self.product(form)
+        options, names = [], as_term(form).free
+        for term, known in self.named.items():
+            if term.free <= names and len(self.pieces(known)) <= len(pieces):
+                rest = self.algebra.sum(form, known.scaled(-1))
+                if len(self.pieces(rest)) + len(self.pieces(known)) <= len(pieces):
+                    options.append(self._joined([term, self.written(rest)]) if rest.coefficient else term)
+        tables = [dict(piece.powers) for piece in pieces]
+        degrees = {base: [table.get(base, 0) for table in tables] for table in tables for base in table}
+        grouping = [base for base, ns in degrees.items() if 1 < len(set(ns)) < len(pieces)]
+        grouping.sort(key=lambda base: (max(degrees[base]), len(set(degrees[base])), self.order(base), base.digest))
+        for base in grouping[: 0 if options else 3 if len(pieces) < 8 else 2]:
             groups = defaultdict(list)
-            for piece in pieces:
-                groups[dict(piece.powers).get(base, 0)].append(piece)
-            if len(groups) < len(pieces):
-                options.append(self._joined([self.written(self.algebra.sum(*group)) for group in groups.values()]))
-        for term, known in self.familiar.values():
-            if (rest := self.algebra.sum(form, known.scaled(-1))).coefficient and len(self._pieces(rest)) + len(self._pieces(known)) <= len(pieces):
-                options.append(self._joined([term, self.written(rest)], keep_order=True))
-        return min(options, key=self.cost) if options else self._joined(self._terms(pieces))
+            for piece, n in zip(pieces, degrees[base], strict=True):
+                groups[n].append(piece)
+            options.append(self._joined([self.written(self.algebra.sum(*group)) for group in groups.values()]))
+        if len(pieces) <= 5 or not options:
+            options.insert(0, self._joined(self._terms(pieces)))
+        return min(options, key=self.cost)
 
     def _pieces(self, form: Form) -> list[Form]:
         above = Form(form.coefficient, tuple(pair for pair in form.powers if pair[1] > 0))
@@ -195,26 +250,23 @@ class _Writer:
         for piece in pieces:
             found = [base for base, n in piece.powers if base.op == "log" and n == 1]
             if len(found) == 1:
-                factor = self.algebra.quotient(piece, atom(found[0]))
-                logs[factor.scaled(1 if factor.coefficient > 0 else -1)].append(atom(found[0]).scaled(1 if factor.coefficient > 0 else -1))
+                sign = 1 if piece.coefficient > 0 else -1
+                logs[self.algebra.quotient(piece, atom(found[0])).scaled(sign)].append(atom(found[0]).scaled(sign))
             else:
-                terms.append(self.product(piece) if not piece.is_number else lift(piece.coefficient))
+                terms.append(self.product(piece))
         for factor, group in logs.items():
             sign = -1 if all(log.coefficient < 0 for log in group) else 1
             log = make("log", self.product(self.algebra.exp(self.algebra.sum(*group).scaled(sign))))
-            shown = self.written(factor)
-            term = shown.with_args((shown.args[0] * log, shown.args[1])) if shown.op == "div" else shown * log
-            terms.append(term if sign > 0 else -term)
+            shown = self.written(factor.scaled(sign))
+            size = without_minus(shown) or shown
+            term = size.args[0] * log / size.args[1] if size.op == "div" else size * log
+            terms.append(term if size is shown else -term)
         return terms
 
-    def _joined(self, terms: list[Term], keep_order: bool = False) -> Term:
-        flat = [part for term in terms for part in (term.args if term.op == "add" and term not in self.whole else [term])]
-        key = lambda term: (without_minus(term) is not None, term.op == "number" and term.number != 1, self.cost(term) > 3, self.order(term)[1:])  # noqa: E731
-        return add(*(flat if keep_order else sorted(flat, key=key)))
+    def _joined(self, terms: list[Term]) -> Term:
+        def place(term: Term) -> tuple[object, ...]:
+            is_late_number = term.op == "number" and term.number != 1
+            return without_minus(term) is not None, is_late_number, self.cost(term) > 3, self.order(term)[1:]
 
-
-def _merged(factors: list[Term]) -> Term:
-    number = Fraction(1)
-    for factor in factors:
-        number *= factor.number if factor.op == "number" else 1
-    return mul(number, *(factor for factor in factors if factor.op != "number"))
+        flat = [part for term in terms for part in (term.args if term.op == "add" and term not in self.named else [term])]
+        return add(*sorted(flat, key=place))

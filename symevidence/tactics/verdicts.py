@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -13,7 +13,7 @@ from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import substitute
-from ..syntax.terms import CALCULUS, FALSE, TRUE, Term, all_of, make
+from ..syntax.terms import CALCULUS, FALSE, TRUE, Term, all_of, make, subterms
 from ..verdict import Verdict
 from . import witnesses
 from .logic import binders_in, reduced
@@ -22,6 +22,9 @@ from .prover import open_scope
 from .scope import OutOfTime, Scope, negation
 from .tidy import tidy
 from .witnesses import Failure, Witness, exactly
+
+# Quick methods, a hunt for a witness, then all methods and another hunt; each ends at this share of the time.
+_ROUNDS = ((False, 0.25, 0.45), (True, 0.75, 0.85))
 
 
 @dataclass(frozen=True)
@@ -34,32 +37,54 @@ class Judgement:
 
 def judge(claim: Term, given: list[Term], seconds: float) -> Judgement:
     scope = open_scope(given, seconds)
-    end, reason = scope.search.deadline, "the time ran out"
+    start, possible, reason = scope.search.deadline - seconds, False, ""
+    scope.search.deadline = start + 0.3 * seconds
     hunt = Hunt(scope, claim)
     with suppress(OutOfTime):
         if not (possible := hunt.hypotheses_can_hold()) and contradictory(scope):
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
         if failure := hunt.quick():
             return _failed(failure)
-        scope.search.deadline = end - 0.4 * seconds
+    for patient, proof_share, hunt_share in _ROUNDS:
+        scope.search.patient, scope.search.deadline = patient, start + proof_share * seconds
+        scope.evaluated.clear()
         try:
             theorem = scope.prove(claim)
+        except (Rejected, OutOfTime) as complaint:
+            reason = str(complaint) or "the time ran out"
+        else:
             if not kernel.establishes(theorem, claim, given):
                 raise RuntimeError(f"the search proved something other than {claim!r}")
             if possible:
                 return Judgement(Verdict.PROVED, "checked by the kernel", cited=theorem.cited)
             return Judgement(Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses")
-        except (Rejected, OutOfTime) as complaint:
-            reason = str(complaint) or reason
-        scope.search.deadline = end - 0.15 * seconds
-        if failure := hunt.thorough():
+        scope.search.deadline = start + hunt_share * seconds
+        with suppress(OutOfTime):
+            if failure := hunt.thorough():
+                return _failed(failure)
+    scope.search.deadline = start + 0.95 * seconds
+    return _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])
+
+
+def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) -> Judgement:
+    """The verdict on a claim whose proof has failed. The examples are known to meet the hypotheses."""
+    hunt = Hunt(scope, claim)
+    with suppress(OutOfTime):
+        failure = hunt.quick() or hunt.thorough()
+        for example in examples if "call" in all_of(claim, *scope.given).ops else ():
+            failure = failure or witnesses.confirmed(scope, claim, example)
+        if failure:
             return _failed(failure)
-    scope.search.deadline = end
-    opinion = agreement(claim, [exactly(point) for point in hunt.points[:8]], min(scope.search.seconds_left, 2), certain=True)
+    return _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])
+
+
+def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[Witness]) -> Judgement:
+    opinion = agreement(claim, examples, min(scope.search.seconds_left, 2), certain=True)
     if opinion.disagreement is not None:
         return Judgement(Verdict.UNKNOWN, f"{reason}; numerically it seems to fail, but that could not be confirmed")
-    if opinion.points and opinion.points >= min(4, len(hunt.points)):
-        return Judgement(Verdict.SUPPORTED, f"{reason}; it held to {opinion.digits} digits at {opinion.points} point{'s' * (opinion.points > 1)}")
+    if opinion.points and opinion.points >= min(4, len(examples)):
+        held = f"it held to {opinion.digits} digits at {opinion.points} point{'s' * (opinion.points > 1)}"
+        return Judgement(Verdict.SUPPORTED, f"{reason}; {held}")
     return Judgement(Verdict.UNKNOWN, reason)
 
 
@@ -89,6 +114,7 @@ class Hunt:
         self.names = sorted(claim.free.union(*(h.free for h in scope.given)))
         self.sampler = Sampler(scope.given, self.names, [claim])
         self.points = self.sampler.points(count=12, tries=40)
+        self.scanned: set[Term] = set()
         self.tried: set[tuple[tuple[str, Term], ...]] = set()
         if not self.points:
             self.points = [point for point in witnesses.from_z3(scope, TRUE, self.names) if self.sampler.meets(point)]
@@ -141,13 +167,16 @@ class Hunt:
         with suppress(Rejected):
             statement = reduced(self.scope, self.claim, partly=True)[0]
         suspects = [{name: point[name] for name in self.names} for point in self.scope.search.suspects if point.keys() >= set(self.names)]
-        return self._first(chain(map(exactly, suspects[:4]), self._candidates(statement)))
+        is_new = statement not in self.scanned or binders_in(statement)
+        self.scanned.add(statement)
+        self.tried.clear()
+        return self._first(chain(map(exactly, suspects[-4:]), self._candidates(statement) if is_new else ()))
 
     def _candidates(self, statement: Term) -> Iterator[dict[str, Term]]:
         scope, sampler = self.scope, Sampler(self.scope.given, self.names, [statement], seed=1)
         is_numeric = not any(b.op != "Sum" or "oo" in b.ops for b in binders_in(statement))
         if not is_numeric or not self.names:
-            yield from map(exactly, self.points[:6])
+            yield from map(exactly, self.points[: 6 if scope.search.patient else 2])
         if not self.points:
             yield from self._on_equations()
         denial = make("not", make("when", TRUE, statement))
@@ -160,8 +189,7 @@ class Hunt:
             yield from (w for w in witnesses.at_zeros(scope, statement, self.points[:2]) if truth_at(substitute(statement, w), {}) != "true")
             starts = self.points + sampler.points(10, 20, wild=not is_slow)
             yield from self._failing(statement, witnesses.near_minima(scope, sampler, statement, starts), 512)
-            yield from self._failing(statement, witnesses.from_z3(scope, denial, self.names, 3000))
-        elif self.names:
+        elif self.names and scope.search.patient:
             yield from map(exactly, islice(sampler.stream(40), 14))
 
 
@@ -169,6 +197,4 @@ _ALGEBRAIC = frozenset({"number", "variable", "add", "mul", "neg", "div", "pow",
 
 
 def _has_plain_powers(statement: Term) -> bool:
-    from ..syntax.terms import subterms
-
     return all(t.args[1].is_integer_literal and abs(t.args[1].number) <= 64 for t in subterms(statement) if t.op == "pow")

@@ -38,7 +38,7 @@ def exactly(point: Point) -> dict[str, Term]:
 
 def at(statement: Term, witness: Witness) -> Term:
     values = {name: value for name, value in witness.items() if isinstance(value, Term)}
-    return substitute(statement, values, {name: f for name, f in witness.items() if isinstance(f, Lambda)})
+    return substitute(substitute(statement, {}, {name: f for name, f in witness.items() if isinstance(f, Lambda)}), values)
 
 
 def _closed(scope: Scope, goal: Term, *lemmas: Theorem) -> Theorem:
@@ -51,8 +51,10 @@ def _closed(scope: Scope, goal: Term, *lemmas: Theorem) -> Theorem:
 
 
 def satisfies(scope: Scope, given: Iterable[Term], witness: Witness) -> Theorem:
-    """The kernel's proof that the hypotheses hold at the witness, and that it has a value."""
-    needs = kernel.instantiate(kernel.assume(all_of(*given)), witness).hypotheses
+    """The kernel's proof that the hypotheses hold at the witness, and that its numbers have values."""
+    values = {name: value for name, value in witness.items() if isinstance(value, Term)}
+    functions = {name: f for name, f in witness.items() if isinstance(f, Lambda)}
+    needs = kernel.instantiate(kernel.assume(at(all_of(*given), functions)), values).hypotheses
     return _closed(Scope(scope.search, depth=1), all_of(*sorted(needs, key=lambda need: (need.size, need.digest))))
 
 
@@ -61,6 +63,8 @@ def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
     empty, instance = Scope(scope.search, depth=1), at(claim, witness)
     with suppress(Rejected):
         cited = satisfies(scope, scope.given, witness).cited
+        for need in kernel.instantiate(kernel.assume(TRUE), witness).hypotheses:  # a function needs a value everywhere
+            _closed(empty, need)
         if (truth := truth_at(instance, {}, 512) if "Integral" not in instance.ops else "unsure") == "true":
             return None
         if truth != "undefined":

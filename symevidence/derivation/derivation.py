@@ -1,0 +1,385 @@
+"""The steps that an author writes a derivation with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Protocol
+
+from ..errors import InputError, suggestion
+from ..kernel import axioms
+from ..kernel import theorem as kernel
+from ..kernel.errors import Rejected
+from ..kernel.theorem import Theorem
+from ..syntax.events import EventSpace
+from ..syntax.notation import statement_of
+from ..syntax.substitution import Lambda, substitute
+from ..syntax.sympy_bridge import assumptions
+from ..syntax.terms import TRUE, Term, all_of, any_of, conjuncts, make, subterms, variable
+from ..tactics import computing
+from ..tactics.logic import in_case, specialised, with_instances
+from ..tactics.scope import Scope, of
+from ..tactics.tidy import tidy
+from ..tactics.witnesses import Witness
+from .ledger import Halt, Instance, Ledger, Step, caller, quantified
+from .report import Block, Report, Written
+
+Source = Any  # text, a number, a SymPy expression, a term, or a step that computed a value
+Support = Iterable[Step | Instance]
+
+
+class Earlier(Protocol):
+    id: str
+
+    def checked(self) -> tuple[Report, Theorem | None]: ...
+
+
+class Derivation:
+    def __init__(self, report: Report, look_up: Callable[[str], Earlier]) -> None:
+        self._report, self._look_up, self._ledger = report, look_up, Ledger()
+        self._notation = self._ledger.notation
+        self._last: Step | None = None
+
+    def _read(self, source: Source) -> Term:
+        """SymPy has already used what its symbols were declared to be, so that becomes a hypothesis."""
+        if isinstance(source, Step):
+            return source.shown if source.value is None else source.value
+        self._given(h for h in assumptions(source) if h not in self._ledger.hypotheses)
+        return self._notation.read(source)
+
+    def _full(self, source: Source) -> Term:
+        return self._notation.expand(self._read(source))
+
+    def _meanings(self, values: dict[str, Source]) -> dict[str, Term | Lambda]:
+        return {name: self._notation.meaning(v if isinstance(v, str) else self._read(v)) for name, v in values.items()}
+
+    @property
+    def _familiar(self) -> list[Term]:
+        return [d.body for d in reversed(self._notation.definitions.values()) if not d.head.args]
+
+    # Setting the scene
+
+    def given(self, *hypotheses: Source) -> Step:
+        """Add hypotheses to the result."""
+        terms = [statement_of(self._read(hypothesis)) for hypothesis in hypotheses]
+        self._given(terms)
+        return Step(all_of(*terms), kernel.assume(self._notation.expand(all_of(*terms))))
+
+    def _given(self, terms: Iterable[Term]) -> None:
+        for term in terms:
+            if self._ledger.blocks:
+                raise InputError("A hypothesis of the result cannot be added inside a block.")
+            self._report.given.append(self._ledger.written(term))
+            self._assume(self._notation.expand(term))
+
+    def _assume(self, *statements: Term) -> None:
+        self._ledger.restart_clock()
+        self._ledger.hypotheses += [part for statement in statements for part in conjuncts(statement)]
+        self._ledger.scope = in_case(self._ledger.scope, *statements)
+
+    def let(self, name: str, meaning: Source, *, latex: str | None = None) -> None:
+        """Define an abbreviation, `k`, or a function, `f(x)`. A step's computed value can be the meaning."""
+        if any(name.strip() in h.free for h in (*self._ledger.hypotheses, *(line.statement.full for line in self._ledger.lines))):
+            raise InputError(f"'{name}' is already in use as a variable; define it before its first use.")
+        definition = self._notation.define(name, meaning if isinstance(meaning, str) else self._read(meaning))
+        self._report.definitions.append(definition)
+        self.latex(**{definition.head.name: latex} if latex else {})
+
+    def function(self, *heads: str) -> None:
+        """Declare unknown functions, such as `q(c)`. They have a value everywhere; state the rest with `given`."""
+        self._report.functions += map(self._notation.declare, heads)
+
+    def events(self, *names: str) -> None:
+        """Declare events, for use in P, RB, BF, subset, disjoint, partition and independent."""
+        if self._report.events:
+            raise InputError("Declare all the events at once.")
+        self._notation.events, self._report.events = EventSpace(names), list(names)
+        self._assume(*self._notation.events.axioms)
+
+    def latex(self, **symbols: str) -> None:
+        """Set the LaTeX of names. For a function, #1 and #2 may stand for its arguments."""
+        self._report.symbols.update(symbols)
+
+    def example(self, **values: Source) -> None:
+        """Meanings that meet the hypotheses. They show that the result is not vacuous, and mpmath checks steps there."""
+        self._ledger.declared_examples.append(self._meanings(values))
+
+    # Steps
+
+    def _step(self, shown: Term, why: str, prove: Callable[[Term], Theorem], value: Term | None = None, uses: str | None = None) -> Step:
+        self._last = self._ledger.keep(self._ledger.record(shown, why, prove, uses=uses))
+        self._last.value = self._last.value if value is None else value
+        return self._last
+
+    def _scope(self, using: Support | None) -> Scope:
+        scope = self._ledger.scope
+        if using is None:
+            return scope
+        theorems = []
+        for support in using:
+            if (theorem := (support if isinstance(support, Step) else support.step).theorem) is None:
+                raise Rejected("it rests on a step that failed")
+            while isinstance(support, Instance) and theorem.conclusion.op == "forall":
+                name = theorem.conclusion.name.rstrip("_")
+                theorem = specialised(scope, theorem, self._full(support.values.get(name, name)))
+            is_guarded = isinstance(support, Instance) and theorem.conclusion.op == "when"
+            theorems.append(scope.settle(kernel.undischarge(theorem)) if is_guarded else theorem)
+        return in_case(Scope(scope.search), *scope.given).knowing(*theorems)
+
+    def have(self, statement: Source, why: str = "", *, using: Support | None = None) -> Step:
+        """State something and prove it from the hypotheses and the earlier steps, or only from those in `using`."""
+        return self._step(statement_of(self._read(statement)), why, lambda goal: self._scope(using).prove(goal))
+
+    def calc(self, start: Source) -> Chain:
+        """Begin a calculation."""
+        return Chain(self, self._read(start))
+
+    def _earlier(self, result: Earlier | str) -> tuple[Report, Theorem]:
+        report, theorem = (self._look_up(result) if isinstance(result, str) else result).checked()
+        self._report.depends_on += [report.id] * (report.id not in self._report.depends_on)
+        self._report.cited = sorted({*self._report.cited, *report.cited})
+        if theorem is None:
+            raise Halt(f"{caller()}: it rests on {report.id}, whose verdict is {report.verdict}")
+        return report, theorem
+
+    def formula(self, result: Earlier | str, **values: Source) -> Term:
+        """The closed form of an earlier result, with values for its variables."""
+        report, _ = self._earlier(result)
+        if report.closed_form is None:
+            raise InputError(f"{report.id} has no formula.")
+        return self._notation.fold(substitute(report.closed_form.full, {name: self._full(v) for name, v in values.items()}))
+
+    def tidy(self, expression: Source) -> Term:
+        """A simpler spelling, for use in a definition. It is only a proposal until a step proves something with it."""
+        return self._notation.fold(tidy(self._ledger.scope, self._full(expression), self._familiar))
+
+    def use(self, result: Earlier | str, why: str = "", *, every: str = "", **values: Source) -> Step:
+        """Apply an earlier result, proving its hypotheses. It holds for all values of the variables in `every`."""
+        report, theorem = self._earlier(result)
+        parts = [t for statement in (theorem.conclusion, *theorem.hypotheses) for t in subterms(statement, under_binders=True)]
+        known = {t.name for t in parts if t.op == "call"}.union(theorem.conclusion.free, *(h.free for h in theorem.hypotheses))
+        for name in values.keys() - known:
+            raise InputError(f"{report.id} has no variable '{name}'.{suggestion(name, known)}")
+        defined = {name: name for name in known & self._notation.definitions.keys()}
+        meanings, names = self._meanings(defined | values), every.replace(",", " ").split()
+        instance = kernel.instantiate(theorem, meanings)
+        stated = (part for h in report.given for part in conjuncts(kernel.instantiate(kernel.assume(h.full), meanings).conclusion))
+        conditions = [part for part in stated if not part.free.isdisjoint(names)]
+
+        def prove(goal: Term) -> Theorem:
+            proof = self._ledger.scope.assuming(*conditions).settle(instance)
+            return _generalised(proof, names, conditions)
+
+        shown = self._notation.fold(quantified(instance.conclusion, names, conditions))
+        value = report.closed_form and kernel.instantiate(kernel.assume(make("defined", report.closed_form.full)), meanings).conclusion.args[0]
+        return self._step(shown, why, prove, value and self._notation.fold(value), uses=report.id)
+
+    def cite(self, name: str, why: str = "", **values: Source) -> Step:
+        """Apply a theorem from the list of cited ones, proving its hypotheses."""
+        if name not in axioms.CITED:
+            raise InputError(f"'{name}' is not a theorem that can be cited.{suggestion(name, axioms.CITED)}")
+        instance = kernel.axiom(name, self._meanings(values))
+        return self._step(self._notation.fold(instance.conclusion), why or name, lambda _: self._ledger.scope.settle(instance))
+
+    def solve(self, equation: Source, unknown: str, why: str = "", *, where: Source = TRUE) -> Step:
+        """Solve a step for any of its subterms; or find the only solution of an equation, where a condition holds."""
+        is_known = isinstance(equation, Step)
+        shown, x, condition = equation.shown if is_known else self._read(equation), self._read(unknown), self._read(where)
+        if shown.op != "==":
+            raise InputError(f"'{shown!r}' is not an equation.")
+
+        def statement(value: Term) -> Term:
+            return make("==", x, value) if is_known else quantified(make("iff", shown, make("==", x, value)), [x.name], [condition])
+
+        return self._solved(self._notation.expand(shown), x, condition, statement, why, [equation] if is_known else None)
+
+    def minimise(self, objective: Source, unknown: str, why: str = "", *, where: Source = TRUE, at: Source = None, using: Support | None = None) -> Step:
+        """Find the unique global minimiser where a condition holds, or prove that `at` is it."""
+        shown, x, condition = self._read(objective), self._read(unknown), self._read(where)
+
+        def statement(value: Term) -> Term:
+            there = [self._notation.fold(substitute(self._notation.expand(t), {x.name: self._notation.expand(value)})) for t in (condition, shown)]
+            return all_of(there[0], quantified(make(">", shown, there[1]), [x.name], [condition, make("!=", x, value)]))
+
+        if at is not None:
+            return self._step(statement(self._read(at)), why, lambda goal: self._scope(using).prove(goal), self._read(at))
+        equation = self._ledger.compute(lambda: computing.balance(self._notation.expand(shown), x), f"minimise {shown!r}")
+        return self._solved(equation, x, condition, statement, why, using)
+
+    def _solved(self, equation: Term, x: Term, condition: Term, statement: Callable[[Term], Term], why: str, using: Support | None) -> Step:
+        def root() -> Term:
+            inside, target = self._ledger.scope.assuming(self._notation.expand(condition)), self._notation.expand(x)
+            roots = list(computing.solutions(inside, equation, target, self._familiar))
+            allowed = (r for r in roots if len(roots) == 1 or self._ledger.scope.deeper().attempt(all_of(make("defined", r), substitute(self._notation.expand(condition), {x.name: r}))))
+            if (found := next(allowed, None)) is None:
+                raise Rejected("no solution was found")
+            return found
+
+        value = self._notation.fold(self._ledger.compute(root, f"solve for {x!r}"))
+        return self._step(statement(value), why, lambda goal: self._scope(using).prove(goal), value)
+
+    def _from_identity(self, identity: Step, why: str, derive: Callable[[Scope, Theorem], tuple[Term, list[Theorem]]]) -> Step:
+        lemmas: list[Theorem] = []
+
+        def equation() -> Term:
+            if identity.theorem is None:
+                raise Rejected("it rests on a step that failed")
+            found, lemmas[:] = derive(self._ledger.scope, identity.theorem)
+            return found
+
+        shown = self._notation.fold(self._ledger.compute(equation, f"work on both sides of {identity.shown!r}"))
+        return self._step(shown, why, lambda goal: with_instances(self._scope([]), goal).glue(goal, *lemmas, *with_instances(self._scope([]), goal).related(goal)))
+
+    def differentiate(self, identity: Step, why: str = "", *, at: Source) -> Step:
+        """From `forall(x, condition, left == right)`, equate the derivatives at an inner point."""
+        return self._from_identity(identity, why, lambda scope, theorem: computing.differentiated(scope, theorem, self._full(at)))
+
+    def integrate(self, identity: Step, why: str = "", *, lower: Source, upper: Source) -> Step:
+        """From `forall(x, condition, Derivative(F, x) == f)`, find F(upper) - F(lower)."""
+        ends = self._full(lower), self._full(upper)
+        return self._from_identity(identity, why, lambda scope, theorem: computing.integrated(scope, theorem, *ends, self._familiar))
+
+    # Blocks
+
+    @contextmanager
+    def fix(self, names: str, *conditions: Source) -> Iterator[Step]:
+        """Work with arbitrary values that meet the conditions. The block's last step then holds for all of them."""
+        ledger, listed = self._ledger, tuple(names.replace(",", " ").split())
+        shown = [statement_of(self._read(condition)) for condition in conditions]
+        for name in set(listed) & (ledger.scope.names | self._notation.definitions.keys()):
+            raise InputError(f"'{name}' is already in use, so it cannot stand for an arbitrary value.")
+        outside, hypotheses, full = ledger.scope, list(ledger.hypotheses), list(map(self._notation.expand, shown))
+        ledger.blocks.append(Block(listed, tuple(shown), len(ledger.lines)))
+        self._assume(*full)
+        self._last = None
+        yield (block := Step())
+        if (last := self._last) is None:
+            raise InputError("The block has no step.")
+        ledger.blocks.pop()
+        ledger.scope, ledger.hypotheses = outside, hypotheses
+        block.shown, block.value = quantified(last.shown, listed, shown), last.value
+        if last.theorem is not None and kernel.establishes(last.theorem, last.theorem.conclusion, [*outside.given, *full]):
+            block.theorem = _generalised(last.theorem, listed, full)
+        elif last.theorem is not None:  # it rests on a step that was only assumed
+            block.theorem = kernel.assume(self._notation.expand(block.shown))
+            ledger.scope = outside.assuming(block.theorem.conclusion)
+        self._last = ledger.keep(block)
+
+    def case(self, *conditions: Source) -> AbstractContextManager[Step]:
+        """Work under extra conditions. The block's last step then holds whenever they do."""
+        return self.fix("", *conditions)
+
+    def by_cases(self, *cases: Step, why: str = "") -> Step:
+        """Join cases that each end in `left == value`, with the same left side, into one piecewise formula."""
+        conditions, equations = zip(*(case.shown.args for case in cases), strict=True)
+        if any(equation.op != "==" or equation.args[0] is not equations[0].args[0] for equation in equations):
+            raise InputError("Each case must end in an equation with the same left side.")
+        pairs = [part for equation, condition in zip(equations, [*conditions[:-1], TRUE], strict=True) for part in (equation.args[1], condition)]
+
+        def prove(goal: Term) -> Theorem:
+            scope = self._scope(cases)
+            branches = [(c, in_case(scope, c)) for c in map(self._notation.expand, conditions)]
+            return scope.settle(kernel.cases(*((c, with_instances(inside, goal).prove(goal)) for c, inside in branches)))
+
+        return self._step(make("==", equations[0].args[0], make("Piecewise", *pairs)), why, prove)
+
+    @contextmanager
+    def largest(self, name: str, size: Source, first: Source, last: Source) -> Iterator[Step]:
+        """Let `name` be an index at which `size` is largest. The block's last step must not mention it."""
+        j, shown, ends = variable(name), self._read(size), (self._read(first), self._read(last))
+        i = self._ledger.scope.fresh("i", j, shown, *ends)
+
+        def in_range(index: Term) -> Term:
+            return all_of(make("integer", index), all_of(make("<=", ends[0], index), make("<=", index, ends[1])))
+
+        other = self._notation.fold(substitute(self._notation.expand(shown), {name: i}))
+        with self.fix(name, in_range(j), quantified(make("<=", substitute(shown, {name: i}) if name in shown.free else other, shown), [i.name], [in_range(i)])) as block:
+            yield (outcome := Step())
+        outcome.shown = block.shown.args[0].args[1]
+        f, (a, b) = of(j, self._notation.expand(shown)), map(self._notation.expand, ends)
+        step = self._step(outcome.shown, "a finite set has a largest element", lambda goal: self._ledger.scope.apply("largest-term", f=f, Q=of(self._ledger.scope.fresh("x", goal), goal), a=a, b=b))
+        outcome.theorem = step.theorem
+
+    # Ending
+
+    def conclude(self, *parts: Source, formula: Source = None, why: str = "from the steps above") -> Step:
+        """The result: steps and further statements together. Its formula must be a part of it."""
+        steps = [part if isinstance(part, Step) else self.have(part, why) for part in parts]
+        theorems = [step.theorem for step in steps if step.theorem is not None]
+        joined = None if len(theorems) < len(steps) else theorems[0] if len(steps) == 1 else kernel.conjoin(*theorems)
+        shown = steps[0].shown if len(steps) == 1 else make("and", *(step.shown for step in steps))
+        self._last = Step(shown, joined, None if formula is None else self._read(formula))
+        return self._last
+
+    def refute(self, claim: Source, **witness: Source) -> Refutation:
+        """End an erratum: the claim as printed, and values that meet its hypotheses but not the claim."""
+        self.example(**witness)
+        return Refutation(statement_of(self._read(claim)), self._ledger.declared_examples[-1])
+
+
+class Refutation:
+    def __init__(self, claim: Term, witness: Witness) -> None:
+        self.claim, self.witness = claim, witness
+
+
+def _generalised(theorem: Theorem, names: Iterable[str], conditions: list[Term]) -> Theorem:
+    theorem = theorem if all_of(*conditions) is TRUE else kernel.discharge(theorem, all_of(*conditions))
+    for name in reversed(list(names)):
+        theorem = kernel.generalise(theorem, name)
+    return theorem
+
+
+class Chain(Step):
+    """A calculation, one line a call. As a step, it relates its first term to its last."""
+
+    def __init__(self, derivation: Derivation, start: Term) -> None:
+        super().__init__(value=start)
+        self._derivation, self._start, self._lines = derivation, start, 0
+        self._before = self._after = derivation._ledger.scope
+
+    def _line(self, relation: str, right: Term, why: str, using: Support | None) -> Chain:
+        d, ledger = self._derivation, self._derivation._ledger
+        relations = {relation, self.shown.op} - {"True"}
+        way = next((way for way in "<>" if relations <= {"==", way, way + "="}), None)
+        if way is None:
+            raise InputError("A calculation cannot mix < with >.")
+        is_unbroken = ledger.scope is self._after
+        shown = make(relation, d._read(self), right)
+        line = ledger.record(shown, why, lambda goal: d._scope(using).prove(goal), continues=is_unbroken and self._lines > 0)
+        if self._lines == 0 or line.theorem is None:
+            self.theorem = line.theorem
+        elif self.theorem is not None:
+            self.theorem = kernel.chain(self.theorem, line.theorem)
+        self.shown = make(next(op for op in (way, way + "=", "==") if op in relations), self._start, right)
+        self.value, self._lines = right, self._lines + 1
+        if ledger.scope is self._after and is_unbroken:  # forget the chain's earlier ends
+            self._before.evaluated.update(ledger.scope.evaluated)
+            ledger.scope = self._before
+        else:
+            self._before = ledger.scope
+        d._last = ledger.keep(self)
+        self._after = ledger.scope
+        return self
+
+    def eq(self, right: Source, why: str = "", *, using: Support | None = None) -> Chain:
+        return self._line("==", self._derivation._read(right), why, using)
+
+    def le(self, right: Source, why: str = "", *, using: Support | None = None) -> Chain:
+        return self._line("<=", self._derivation._read(right), why, using)
+
+    def lt(self, right: Source, why: str = "", *, using: Support | None = None) -> Chain:
+        return self._line("<", self._derivation._read(right), why, using)
+
+    def ge(self, right: Source, why: str = "", *, using: Support | None = None) -> Chain:
+        return self._line(">=", self._derivation._read(right), why, using)
+
+    def gt(self, right: Source, why: str = "", *, using: Support | None = None) -> Chain:
+        return self._line(">", self._derivation._read(right), why, using)
+
+    def evaluate(self, why: str = "", *, over: str | None = None, using: Support | None = None) -> Chain:
+        """Compute the next line: work out integrals, sums, limits and derivatives, or only those over one variable."""
+        d = self._derivation
+        value = d._ledger.compute(lambda: computing.value_of(d._scope(using), d._full(self), d._familiar, over), f"evaluate {self.value!r}")
+        return self._line("==", d._notation.fold(value), why, using)
+
+    integrate = limit = simplify = evaluate

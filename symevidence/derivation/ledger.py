@@ -1,0 +1,174 @@
+"""The bookkeeping behind a derivation: what is known at each step, and each step's verdict."""
+
+from __future__ import annotations
+
+import inspect
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from zlib import crc32
+
+from ..crosscheck.agreement import agreement
+from ..kernel import theorem as kernel
+from ..kernel.errors import Rejected
+from ..kernel.theorem import Theorem
+from ..syntax.notation import Notation
+from ..syntax.substitution import Lambda, substitute
+from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make, subterms
+from ..tactics import witnesses
+from ..tactics.points import Sampler
+from ..tactics.prover import open_scope
+from ..tactics.scope import OutOfTime, Scope
+from ..tactics.verdicts import diagnose
+from ..tactics.witnesses import Witness
+from ..verdict import Verdict, weakest
+from .report import Block, Line, Written
+
+STEP_SECONDS = 10.0
+_PACKAGE = Path(__file__).parent
+
+
+class Halt(Exception):
+    """The derivation cannot go on. The message says why."""
+
+
+@dataclass
+class Step:
+    """A statement that a derivation has reached. `value` is what the step computed, or its right side."""
+
+    shown: Term = TRUE
+    theorem: Theorem | None = None  # None if the step failed
+    value: Term | None = None
+
+    def __format__(self, spec: str) -> str:
+        return format(self.shown if self.value is None else self.value)
+
+    def at(self, **values: object) -> Instance:
+        """A universal statement at particular values, for `using`."""
+        return Instance(self, values)
+
+
+@dataclass
+class Instance:
+    step: Step
+    values: dict[str, object]
+
+
+def caller() -> str:
+    """The file and line of the innermost call from outside this package."""
+    frame = inspect.currentframe()
+    while frame and (Path(frame.f_code.co_filename).parent == _PACKAGE or frame.f_globals["__name__"] == "contextlib"):
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
+
+
+def quantified(statement: Term, names: Iterable[str], conditions: Iterable[Term]) -> Term:
+    condition = all_of(*conditions)
+    statement = statement if condition is TRUE else make("when", condition, statement)
+    for name in reversed(list(names)):
+        statement = make("forall", statement, name=name)
+    return statement
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.notation = Notation()
+        self.scope = open_scope([], STEP_SECONDS)
+        self.hypotheses: list[Term] = []  # those of the result and of the open blocks, written out
+        self.blocks: list[Block] = []
+        self.lines: list[Line] = []
+        self.declared_examples: list[Witness] = []
+        self._checked: list[tuple[Line, Term, tuple[Term, ...]]] = []
+        self._examples: dict[tuple[tuple[Term, ...], frozenset[str]], list[Witness]] = {}
+
+    def restart_clock(self, seconds: float = STEP_SECONDS) -> None:
+        self.scope.search.deadline = time.monotonic() + seconds
+
+    def written(self, shown: Term) -> Written:
+        return Written(shown, self.notation.expand(shown, keep_events=True))
+
+    def compute(self, work: Callable[[], Term], what: str) -> Term:
+        self.restart_clock()
+        try:
+            return work()
+        except (Rejected, OutOfTime) as complaint:
+            raise Halt(f"{caller()}: could not {what}: {complaint or 'the time ran out'}") from None
+
+    def record(self, shown: Term, why: str, prove: Callable[[Term], Theorem], *, continues: bool = False, uses: str | None = None) -> Step:
+        """Check one step. A step that is neither proved nor refuted is assumed, so that later steps are still checked."""
+        goal, full = self.notation.expand(shown), self.written(shown).full
+        for block in reversed(self.blocks):
+            full = quantified(full, block.names, (self.written(condition).full for condition in block.conditions))
+        line = Line(Written(shown, full), why, Verdict.PROVED, caller(), tuple(self.blocks), continues, uses)
+        self.restart_clock(0.6 * STEP_SECONDS)
+        try:
+            theorem = prove(goal)
+            if not kernel.establishes(theorem, goal, self.scope.given):
+                raise Rejected("the proof does not match the statement")
+            if not kernel.establishes(theorem, goal, self.hypotheses):
+                line.verdict = weakest(earlier.verdict for earlier in self.lines if earlier.verdict.exit_status == 3)
+            self._checked.append((line, goal, tuple(self.hypotheses)))
+        except (Rejected, OutOfTime) as complaint:
+            self.restart_clock(0.4 * STEP_SECONDS)
+            judgement = diagnose(self.bare_scope(), goal, str(complaint) or "the time ran out", self.examples(goal))
+            line.verdict, line.problem = judgement.verdict, judgement.reason
+            line.witness = None if judgement.witness is None else dict(judgement.witness)
+            if judgement.witness is None:
+                self.scope = self.scope.assuming(goal)
+            theorem = kernel.assume(goal) if judgement.witness is None else None  # type: ignore[assignment]
+        self.lines.append(line)
+        return Step(shown, theorem, shown.args[1] if shown.op == "==" else None)
+
+    def keep(self, step: Step) -> Step:
+        if step.theorem is not None:
+            self.scope = self.scope.knowing(step.theorem)
+        return step
+
+    def bare_scope(self) -> Scope:
+        return Scope(self.scope.search).assuming(*self.hypotheses)
+
+    def examples(self, statement: Term = TRUE, hypotheses: tuple[Term, ...] | None = None) -> list[Witness]:
+        """Up to two points, with meanings for the unknown functions, at which the kernel confirms the hypotheses."""
+        hypotheses = tuple(self.hypotheses) if hypotheses is None else hypotheses
+        names = statement.free.union(*(h.free for h in hypotheses))
+        if (hypotheses, names) not in self._examples:
+            found = [example for declared in self.declared_examples or [{}] for example in self._completed(declared, hypotheses, names)]
+            self._examples[hypotheses, names] = found[:2]
+        return self._examples[hypotheses, names]
+
+    def _completed(self, declared: Witness, hypotheses: tuple[Term, ...], names: frozenset[str]) -> list[Witness]:
+        parts = [part for hypothesis in hypotheses for part in conjuncts(witnesses.at(hypothesis, declared))]
+        if any(part.ops & {"call"} for part in parts):
+            return []
+        plain = [part for part in parts if part.ops.isdisjoint(BINDERS - {"Sum"})]
+        inside = {name for f in declared.values() if isinstance(f, Lambda) for name in f.body.free - set(f.parameters)}
+        sampler = Sampler(plain, (names | inside) - declared.keys(), seed=2)
+        points = sampler.points(count=14, tries=60) or list(filter(sampler.meets, witnesses.from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names)))
+        # Distinct, moderate values that are not 0 or 1 hide the fewest slips.
+        points.sort(key=lambda point: (-len(set(map(abs, point.values())) - {0, 1}), sum(abs(v) + 1 / (abs(v) or 1) for v in point.values())))
+        # A name's usual value comes first, so that results on one model share their quadratures.
+        usual = {name: Fraction(crc32(name.encode()) % 23 + 9, 7) for name in sampler.names}
+        found: list[Witness] = []
+        for point in [usual] * sampler.meets(usual) + [point for point in points[:4] if point != usual]:
+            self.restart_clock()
+            with suppress(Rejected, OutOfTime):
+                witnesses.satisfies(self.scope, hypotheses, example := {**declared, **witnesses.exactly(point)})
+                found.append(example)
+            if len(found) == 1 + (len(plain) == len(parts)):
+                break
+        return found
+
+    def cross_check(self) -> Line | None:
+        """Evaluate every proved step with mpmath. Returns a step at which it disagrees, if there is one."""
+        for line, goal, hypotheses in self._checked:
+            is_nested = any(t.op == "Integral" and t.args[0].ops & {"Integral"} for t in subterms(goal, under_binders=True))
+            everything = all_of(*(goal for _, goal, others in self._checked if others == hypotheses))
+            opinion = agreement(goal, self.examples(everything, hypotheses)[: 1 if is_nested else 2], STEP_SECONDS / 2)
+            line.points = opinion.points
+            if opinion.disagreement is not None and line.verdict == "proved":
+                line.witness = dict(opinion.disagreement)
+                return line
+        return None

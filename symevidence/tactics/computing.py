@@ -1,0 +1,92 @@
+"""Steps that find their own right side. What they find is then proved like any other claim."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..kernel import theorem as kernel
+from ..kernel.calculus import derivative
+from ..kernel.errors import Rejected, Undecided
+from ..kernel.theorem import Theorem
+from ..syntax.substitution import body_at, replace, substitute
+from ..syntax.terms import CALCULUS, TRUE, Term, infinite, make, subterms
+from . import asking
+from .logic import binders_in, in_case, reduced, with_instances
+from .scope import Scope, Stuck, negation, of, right_side
+from .shapes import roots
+from .tidy import tidy
+from .totals import Total
+
+
+def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = None) -> Term:
+    """The term with its binders evaluated, or only those in one variable. It may come out by cases."""
+    try:
+        near = with_instances(scope, term)
+        value = reduced(near, term)[0] if only is None else _partly(near, term, familiar, only)
+        if infinite(value) or only is not None and binders_in(value):
+            return value
+        return tidy(near, value, familiar, like=[term])
+    except Undecided as question:
+        if scope.depth > 4:
+            raise Stuck(question.statement) from None
+        yes, no = (value_of(in_case(scope, case).deeper(), term, familiar, only) for case in (question.statement, negation(question.statement)))
+        return yes if yes is no else make("Piecewise", yes, question.statement, no, TRUE)
+
+
+def _partly(scope: Scope, term: Term, familiar: list[Term], only: str) -> Term:
+    for binder in binders_in(term):
+        if binder.name == only:
+            term = replace(term, binder, right_side(scope.evaluate(binder)))
+        elif binder.op in ("Integral", "Sum"):
+            total = Total(scope, binder)
+            term = replace(term, binder, total.over(value_of(scope.assuming(total.range), total.written, familiar, only)))
+    return term
+
+
+def solutions(scope: Scope, equation: Term, unknown: Term, familiar: list[Term]) -> Iterator[Term]:
+    """Candidates for the unknown, which may be any subterm."""
+    x = unknown if unknown.op == "variable" else scope.fresh("unknown", equation)
+    left, right = (replace(side, unknown, x) for side in equation.args)
+    plain = with_instances(Scope(scope.search).assuming(*scope.given), equation)
+    if x is not unknown and plain.shows(unknown, ">", 0):
+        plain = plain.assuming(make(">", x, 0))
+    found: list[Term] = []
+    with suppress(Rejected):
+        found = roots(plain, reduced(plain, left - right, partly=True)[0], x)
+    for root in found or asking.solutions(plain, left - right, x):
+        yield tidy(plain, root, familiar, like=[equation])
+
+
+def balance(objective: Term, x: Term) -> Term:
+    """The equation for a minimum: the two arms of a Max meet, or the slope is zero."""
+    if objective.op == "Max" and len(objective.args) == 2:
+        return make("==", *objective.args)
+    return make("==", derivative(objective, x.name), 0)
+
+
+def _opened(scope: Scope, identity: Term) -> tuple[Term, Term, Term, Term]:
+    """The variable, the condition and the two sides of `forall(x, condition, left == right)`."""
+    x = scope.fresh(identity.name, identity)
+    body = body_at(identity, x) if identity.op == "forall" else identity
+    condition, equation = body.args if body.op == "when" else (TRUE, body)
+    if identity.op != "forall" or equation.op != "==":
+        raise Rejected("this step needs an equation that holds for every value of one variable")
+    return x, condition, *equation.args
+
+
+def differentiated(scope: Scope, identity: Theorem, point: Term) -> tuple[Term, list[Theorem]]:
+    """Differentiate both sides of an identity at a point: the new equation, and lemmas that give it."""
+    x, condition, left, right = _opened(scope, identity.conclusion)
+    slopes = [scope.evaluate(make("Derivative", side, point, name=x.name)) for side in (left, right)]
+    same = scope.apply("derivative-congruence", identity, slopes[1], Q=of(x, condition), f=of(x, left), g=of(x, right), a=point)
+    near = with_instances(scope, *map(right_side, slopes))
+    return make("==", *(tidy(near, right_side(slope)) for slope in slopes)), [same, slopes[0]]
+
+
+def integrated(scope: Scope, identity: Theorem, lower: Term, upper: Term, familiar: list[Term]) -> tuple[Term, list[Theorem]]:
+    """From Derivative(F, x) == f, the difference of F between two points."""
+    x, _, left, right = _opened(scope, identity.conclusion)
+    if left.op != "Derivative":
+        raise Rejected("this step needs a derivative on the left")
+    change = scope.apply("antiderivative", F=of(x, body_at(left, x)), f=of(x, right), a=lower, b=upper)
+    integral, difference = change.conclusion.args
+    return make("==", difference, value_of(scope, integral, familiar)), [change, scope.evaluate(integral)]
