@@ -28,6 +28,7 @@ def metric(d: Derivation) -> Step:
     d.function("p(h)", "q(h)", "r(h)")
     d.given("forall(h, 0 <= p(h) <= 1 and 0 <= q(h) <= 1 and 0 <= r(h) <= 1)", "R >= 1", "T >= 1")
     d.example(p="h -> 1/(2 + h**2)", q="h -> 1/(3 + h**2)", r="h -> 1/2", R=2, T=3)
+    d.example(p="h -> h**2/(1 + h**2)", q="h -> 1/2", r="h -> 1/3", R=2, T=3)
     define_odds(d)
     d.let("close(x, y, R)", "x*(1 - y) <= R*y*(1 - x) and y*(1 - x) <= R*x*(1 - y)", latex=r"#1 \sim_{#3} #2")
     d.let("within(p, q, R)", "forall(h, close(p(h), q(h), R))", latex=r"\rho(#1, #2) \le \log(#3)")
@@ -62,7 +63,11 @@ def caution_free(d: Derivation) -> Step:
         opposite = d.have("regret(c(h)) == rho(1/odds(p(h)), 1/odds(q(h)))", "the complement has the reciprocal odds", using=[complement.at(h="h")])
         d.have("Max(regret(h), regret(c(h))) == Max(1, kappa)*gap(h)", "pair a hypothesis with its complement", using=[opposite, both_ways.at(x="odds(p(h))", y="odds(q(h))")])
     with d.fix("t") as bounds:
-        d.have("iff(forall(h, regret(h) <= Max(1, kappa)*t), forall(h, gap(h) <= t))", "take the supremum", using=[paired])
+        bounded = "forall(h, regret({}) <= Max(1, kappa)*t)".format
+        with d.case(bounded("h")) as one_way:
+            also = d.have(bounded("c(h)"), "a complement is a hypothesis too", using=[])
+            d.have("forall(h, gap(h) <= t)", "bound both terms of the pair", using=[paired, also])
+        d.have(f"iff({bounded('h')}, forall(h, gap(h) <= t))", "conversely, a maximum bounds its terms", using=[paired, one_way])
     order = d.have("forall((s, t), iff(Max(1, kappa)*s <= Max(1, kappa)*t, s <= t))", "a positive factor keeps every comparison", using=[])
     return d.conclude(bounds, order)
 

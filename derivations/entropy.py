@@ -49,12 +49,17 @@ def minimax_order(d: Derivation) -> Step:
     d.let("D(x, y)", "x*log(x/y) + (1 - x)*log((1 - x)/(1 - y))", latex=r"D(#1 \,\|\, #2)")
     d.let("update(x)", "2*x/(2*x + (1 - x))", latex="U")
 
+    with d.fix("x, y, z", "0 < x < 1", "0 < y < 1", "0 < z < 1") as rising:
+        right = d.have("implies(x <= y < z, D(x, z) > D(x, y))", "the divergence rises to the right of its zero", using=[])
+        d.conclude(right, d.have("implies(z < y <= x, D(x, z) > D(x, y))", "and to the left", using=[]))
+
     def minimax(a: str, b: str, name: str) -> Step:
         d.let(name, d.solve(f"D({a}, y) == D({b}, y)", "y", "equalise the divergences", where="0 < y < 1"))
-        above = d.have(f"forall(y, {name} < y < 1, D({a}, y) > D({a}, {name}))", "one divergence rises to the right", using=[])
-        below = d.have(f"forall(y, 0 < y < {name}, D({b}, y) > D({b}, {name}))", "the other rises to the left", using=[])
-        equal = d.have(f"D({a}, {name}) == D({b}, {name})", "they meet there", using=[])
-        return d.minimise(f"Max(D({a}, y), D({b}, y))", "y", "so this is the minimax", where="0 < y < 1", at=name, using=[above, below, equal])
+        with d.fix("y", "0 < y < 1", f"y != {name}") as least:
+            one = d.have(f"D({a}, y) > D({a}, {name}) or D({b}, y) > D({b}, {name})", "a move takes it away from one of them", using=[rising.at(x=x, y=name, z="y") for x in (a, b)])
+            equal = d.have(f"D({a}, {name}) == D({b}, {name})", "they are equal there", using=[])
+            d.have(f"Max(D({a}, y), D({b}, y)) > Max(D({a}, {name}), D({b}, {name}))", "so this is the minimax", using=[one, equal])
+        return least
 
     first = minimax("1/3", "2/3", "m0")
     second = minimax("update(1/3)", "update(2/3)", "m1")

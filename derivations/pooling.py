@@ -148,7 +148,7 @@ def logarithmic(d: Derivation) -> Step:
     with d.fix("i", STATE("i")) as proportional:
         d.have("later(i) == C*L(i)*pool(i)", "the weights add up to 1, so the likelihood comes out once")
     d.have("Sum(L(i)*pool(i), (i, 1, k)) > 0", "the terms are positive", using=[])
-    d.have("Sum(later(i), (i, 1, k)) == C*Sum(L(i)*pool(i), (i, 1, k))", "add up over the states", using=[])
+    d.have("Sum(later(i), (i, 1, k)) == C*Sum(L(i)*pool(i), (i, 1, k))", "add up over the states", using=[proportional])
     with d.fix("j", STATE("j")) as normalised:
         d.have("later(j)/Sum(later(i), (i, 1, k)) == L(j)*pool(j)/Sum(L(i)*pool(i), (i, 1, k))", "the constant cancels")
     return d.conclude(proportional, normalised)

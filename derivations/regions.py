@@ -32,10 +32,14 @@ def content(d: Derivation) -> Step:
     d.example(p="i -> (4 - i)/6", r="i -> (4 - i)/2", k=3, gamma="2/5")
     d.let("region", "Sum(Piecewise((p(i), inside(i)), (0, True)), (i, 1, k))", latex=r"\Pi(C_\gamma \mid x)")
     d.let("excluded(i)", "Piecewise((-1, inside(i)), (r(i), True))", latex="e")
+    has_values = d.have("forall(t, defined(H(t)))", "a finite sum")
     with d.largest("j", "excluded(j)", 1, "k") as enough:
         outside = d.have("region + H(excluded(j)) >= Sum(p(i), (i, 1, k))", "each value is inside, or has a ratio of at most the largest one outside")
-        none = d.have("H(-1) == 0", "no ratio is negative", using=[])
-        d.have("region >= gamma", "the value j is outside the region, unless none is", using=[outside, none])
+        with d.case("inside(j)") as none:
+            d.have("H(excluded(j)) == 0", "then no value is outside", using=[])
+        with d.case("H(r(j)) < 1 - gamma") as some:
+            d.have("H(excluded(j)) == H(r(j))", "then j is outside", using=[])
+        d.have("region >= gamma", "either way the rest has content at most 1 - gamma", using=[outside, none, some, has_values.at(t="r(j)")])
     with d.fix("j", STATE("j"), "gamma < plausible", "inside(j)") as plausible:
         whole = d.have("H(1) + plausible == Sum(p(i), (i, 1, k))", "each ratio is above 1 or not", using=[])
         with d.case("r(j) <= 1") as low:

@@ -9,7 +9,7 @@ from mpmath import libmp
 
 from ..syntax.substitution import canonical
 from ..syntax.terms import BINDERS, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
-from .quadrature import Function, Number, Unreliable, integral, mp
+from .quadrature import WIDE_BITS, Function, Number, Unreliable, integral, mp
 
 Values = Mapping[str, Number]
 DIGITS = 30
@@ -140,7 +140,8 @@ def _raw_function(term: Term, name: str, values: Values) -> Function:
 @lru_cache(maxsize=1 << 12)
 def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -> Number:
     values = dict(known)
-    ends = [value(end, values) for end in term.args[1:]]
+    with mp.workdps(mp.dps if any(end.ops & BINDERS for end in term.args[1:]) else 400):  # a range may be very short
+        ends = [value(end, values) for end in term.args[1:]]
     if term.op in ("Integral", "Sum"):
         if term.op == "Integral" and precision > 200:
             raise Unreliable
@@ -193,15 +194,21 @@ def _sum(f: Function, first: Number, last: Number) -> Number:
 
 def _limit(f: Function, point: Number, has_integral: bool) -> Number:
     """The value very near the point, if coming nearer does not change it."""
-    closeness = (34, 38) if has_integral and point else (80, 160)
-    with mp.workdps(mp.dps if has_integral else 4 * closeness[1]):
-        near, nearer = (f(mp.sign(point) * mp.mpf(10) ** n if mp.isinf(point) else mp.fadd(point, mp.mpf(10) ** -n, exact=True)) for n in closeness)
-    if mp.almosteq(near, nearer, mp.mpf(10) ** -(DIGITS + 2), 0):
-        return +nearer
-    if abs(nearer) < min(abs(near) * 1e-3, 1e-33):
-        return mp.mpf(0)
-    if abs(nearer) > max(abs(near) * 1e3, 1e33):
-        return mp.sign(nearer) * mp.inf
+
+    def at(digits: int) -> Number:
+        distance = mp.ldexp(1, -4 * digits)
+        return f(mp.sign(point) / distance if mp.isinf(point) else mp.fadd(point, distance, prec=WIDE_BITS))
+
+    slow = [(10**35, 10**40)] * (has_integral and not point)  # for what vanishes like 1/log
+    for closeness in [(70, 140), *slow]:
+        with mp.workdps(mp.dps if has_integral else 700):
+            near, nearer = map(at, closeness)
+        if mp.almosteq(near, nearer, mp.mpf(10) ** -(DIGITS + 2), 0):
+            return +nearer
+        if abs(nearer) < min(abs(near) * 1e-3, 1e-33):
+            return mp.mpf(0)
+        if abs(nearer) > max(abs(near) * 1e3, 1e33):
+            return mp.sign(nearer) * mp.inf
     raise Unreliable
 
 

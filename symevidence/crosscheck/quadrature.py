@@ -10,6 +10,7 @@ mp = MPContext()  # a context of our own, so that mpmath's global precision is l
 mp.dps = 42
 Number = Any
 Function = Callable[[Number], Number]
+WIDE_BITS = 4000  # a node is added to an end at this precision, which keeps the distance between them
 _NEGLIGIBLE_BITS = 114
 
 
@@ -27,9 +28,9 @@ def _on_the_line(f: Function, a: Number, b: Number) -> Function:
             raise Unreliable
         if mp.isinf(a) or mp.isinf(b):
             step = mp.exp(u)
-            return step * f(mp.fadd(a, step, exact=True) if mp.isinf(b) else mp.fsub(b, step, exact=True))
-        share = 1 / (1 + mp.exp(abs(u)))  # exact sums keep the distance to the nearer end
-        x = mp.fadd(a, (b - a) * share, exact=True) if u < 0 else mp.fsub(b, (b - a) * share, exact=True)
+            return step * f(mp.fadd(a, step, prec=WIDE_BITS) if mp.isinf(b) else mp.fsub(b, step, prec=WIDE_BITS))
+        share = 1 / (1 + mp.exp(abs(u)))  
+        x = mp.fadd(a, (b - a) * share, prec=WIDE_BITS) if u < 0 else mp.fsub(b, (b - a) * share, prec=WIDE_BITS)
         return (b - a) * share * (1 - share) * f(x)
 
     return g

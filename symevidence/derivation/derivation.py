@@ -293,7 +293,7 @@ class Derivation:
             return all_of(make("integer", index), all_of(make("<=", ends[0], index), make("<=", index, ends[1])))
 
         other = self._notation.fold(substitute(self._notation.expand(shown), {name: i}))
-        with self.fix(name, in_range(j), quantified(make("<=", substitute(shown, {name: i}) if name in shown.free else other, shown), [i.name], [in_range(i)])) as block:
+        with self.fix(name, *in_range(j).args, quantified(make("<=", substitute(shown, {name: i}) if name in shown.free else other, shown), [i.name], [in_range(i)])) as block:
             yield (outcome := Step())
         outcome.shown = block.shown.args[0].args[1]
         f, (a, b) = of(j, self._notation.expand(shown)), map(self._notation.expand, ends)

@@ -131,19 +131,19 @@ class Ledger:
         return Scope(self.scope.search).assuming(*self.hypotheses)
 
     def examples(self, statement: Term = TRUE, hypotheses: tuple[Term, ...] | None = None) -> list[Witness]:
-        """Up to two points, with meanings for the unknown functions, at which the kernel confirms the hypotheses."""
+        """Up to three points, with meanings for the unknown functions, at which the kernel confirms the hypotheses."""
         hypotheses = tuple(self.hypotheses) if hypotheses is None else hypotheses
         names = statement.free.union(*(h.free for h in hypotheses))
         if (hypotheses, names) not in self._examples:
             found = [example for declared in self.declared_examples or [{}] for example in self._completed(declared, hypotheses, names)]
-            self._examples[hypotheses, names] = found[:2]
+            self._examples[hypotheses, names] = found[:3]
         return self._examples[hypotheses, names]
 
     def _completed(self, declared: Witness, hypotheses: tuple[Term, ...], names: frozenset[str]) -> list[Witness]:
         parts = [part for hypothesis in hypotheses for part in conjuncts(witnesses.at(hypothesis, declared))]
-        if any(part.ops & {"call"} for part in parts):
+        if any("call" in part.ops for part in parts):
             return []
-        plain = [part for part in parts if part.ops.isdisjoint(BINDERS - {"Sum"})]
+        plain = [part for part in parts if part.free and part.ops.isdisjoint(BINDERS - {"Sum"})]
         inside = {name for f in declared.values() if isinstance(f, Lambda) for name in f.body.free - set(f.parameters)}
         sampler = Sampler(plain, (names | inside) - declared.keys(), seed=2)
         points = sampler.points(count=14, tries=60) or list(filter(sampler.meets, witnesses.from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names)))
@@ -157,7 +157,7 @@ class Ledger:
             with suppress(Rejected, OutOfTime):
                 witnesses.satisfies(self.scope, hypotheses, example := {**declared, **witnesses.exactly(point)})
                 found.append(example)
-            if len(found) == 1 + (len(plain) == len(parts)):
+            if len(found) == (1 if any(part.ops & BINDERS for part in parts) else 3):
                 break
         return found
 
@@ -166,7 +166,7 @@ class Ledger:
         for line, goal, hypotheses in self._checked:
             is_nested = any(t.op == "Integral" and t.args[0].ops & {"Integral"} for t in subterms(goal, under_binders=True))
             everything = all_of(*(goal for _, goal, others in self._checked if others == hypotheses))
-            opinion = agreement(goal, self.examples(everything, hypotheses)[: 1 if is_nested else 2], STEP_SECONDS / 2)
+            opinion = agreement(goal, self.examples(everything, hypotheses)[: 1 if is_nested or "Limit" in goal.ops else 2 if goal.ops & BINDERS else 3], STEP_SECONDS / 2)
             line.points = opinion.points
             if opinion.disagreement is not None and line.verdict == "proved":
                 line.witness = dict(opinion.disagreement)

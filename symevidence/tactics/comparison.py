@@ -123,7 +123,7 @@ def partial_sums(scope: Scope, goal: Term) -> list[Theorem]:
 def by_induction(scope: Scope, goal: Term) -> Theorem | None:
     growing = [t for t in subterms(goal) if t.op in ("Sum", "factorial", "gamma", "binomial") or t.op == "pow" and t.args[1].free]
     for n in (variable(name) for name in sorted(goal.free) if any(name in t.free for t in growing)):
-        if scope.depth > 1 or not scope.holds(make("integer", n)):
+        if scope.depth > 1 or "call" in goal.ops or not scope.holds(make("integer", n)):
             continue
         start = next((a for a in range(30, -2, -1) if scope.shows(n, ">=", a)), None)
         others = [h for h in scope.given if n.name in h.free and len(h.free) > 1]

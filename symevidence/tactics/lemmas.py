@@ -39,11 +39,14 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
     """log, exp, powers, erf and atan keep order."""
     written = subterms(statement)
     symbolic = [t for t in written if t.op == "pow" and not t.args[1].is_integer_literal]
+    symbolic = [t for t in symbolic if t.free]
     if symbolic or statement.ops & {"log", "exp", "loggamma"}:
         for comparison in _gaps(statement):
             x, y = comparison.args
             if comparison.ops & {"log", "loggamma"} and not symbolic:
-                yield "exp-increasing", {"x": x, "y": y}
+                pieces = scope.algebra.pieces(scope.form(x - y))
+                scale = next((abs(n) for n, piece in pieces if as_term(piece).op == "log" and as_term(piece).free), 1)
+                yield "exp-increasing", {"x": (x - y) / scale, "y": 0}
             if not comparison.ops & {"log", "loggamma"} or comparison.ops & {"exp"}:
                 yield "log-increasing", {"x": x, "y": y}
             for a in dict.fromkeys(t.args[1] for t in symbolic if t.args[1].free and "variable" in (x.op, y.op)):

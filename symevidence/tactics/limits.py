@@ -9,7 +9,7 @@ from ..kernel.algebra import as_term
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, canonical, replace, substitute
-from ..syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, subterms
+from ..syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, mul, subterms
 from .logic import binders_in, reduced, restored, with_instances
 from .scope import Scope, Stuck, first, for_all, negation, of, right_side
 from .totals import stated_value
@@ -70,7 +70,9 @@ def _from_known_limits(scope: Scope, body: Term, x: Term, point: Term) -> Theore
             rewritten, meanings[t.name] = hidden, other
     if not meanings:
         return None
-    regrouped = substitute(scope.normal(rewritten), meanings)
+    divisors = [scope.form(t.args[1]) for t in subterms(rewritten) if t.op == "div"]
+    kept = [base * base**-1 for form in divisors for base, _ in form.powers if base.op == "add"]  # so that none vanishes
+    regrouped = substitute(mul(scope.normal(rewritten), *dict.fromkeys(kept)), meanings)
     return scope.apply("limit-where-defined", _by_parts(scope, regrouped, x, point), f=of(x, body), g=of(x, regrouped), at=point)
 
 

@@ -5,12 +5,14 @@ from contextlib import suppress
 from itertools import islice, product
 
 from ..kernel import theorem as kernel
+from ..kernel.calculus import domain
+from ..kernel.context import evaluated_in
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.matching import match
 from ..syntax.printer import quantified
 from ..syntax.substitution import canonical, replace
-from ..syntax.terms import BINDERS, CALCULUS, Term, make, subterms, variable
+from ..syntax.terms import BINDERS, CALCULUS, TRUE, Term, make, subterms, variable
 from .scope import Scope, negation, right_side
 from .shapes import polynomial_of
 
@@ -21,6 +23,9 @@ _MOST_INSTANCES = 40
 def in_case(scope: Scope, *statements: Term) -> Scope:
     """Assume the statements, and solve each equation among them for a variable where that is safe."""
     scope = scope.assuming(*statements)
+    for claim in (s for s in statements if s.op == "defined" and not s.args[0].is_statement):
+        needs = [need for part in evaluated_in(claim) if (need := domain(part)) is not TRUE]
+        scope = scope.knowing(*(scope.solve(need, [kernel.assume(claim)], normalise=False) for need in sorted(needs, key=lambda need: need.digest)))
     for equation in (part for statement in statements for part in subterms(statement) if part.op == "=="):
         if canonical(equation) in scope.statements and not {side.op for side in equation.args} & {"variable", "call", "oo", *CALCULUS}:
             with suppress(Rejected):

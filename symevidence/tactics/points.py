@@ -95,6 +95,7 @@ class Sampler:
         self.integers = {h.args[0].name for h in self.given if h.op == "integer" and h.args[0].op == "variable"}
         self.edges = critical_terms(all_of(*self.given, *watched))[:60]
         self.simplices = [names for h in self.given if (names := _adding_to_one(h))]
+        self.null = {name for h in self.given if h.op == "==" and h.args[1] is ZERO and h.args[0].ops <= {"add", "variable"} for name in h.free}
         self.random = Random(seed)
 
     def points(self, count: int, tries: int, wild: bool = False) -> list[Point]:
@@ -116,7 +117,7 @@ class Sampler:
     def _point(self, attempt: int, wild: bool) -> Point | None:
         point: Point = {}
         for names in self.simplices if attempt % 4 < 3 else ():  # small tables first
-            weights = [1 + self.random.randint(-(attempt % 3 == 2), attempt // 4 % 8) for _ in names]
+            weights = [(name not in self.null) * self.random.randint(attempt % 3 != 2, 1 + attempt // 4 % 8) for name in names]
             point |= {name: Fraction(weight, sum(weights) or 1) for name, weight in zip(names, weights, strict=True)}
         if not self.meets(point):
             return None

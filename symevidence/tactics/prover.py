@@ -47,7 +47,7 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
     if scope.depth > _DEEPEST:
         raise Stuck(goal)
     try:
-        return _with_binders(with_instances(scope, goal), goal)
+        return _with_binders(with_instances(scope, goal, *scope.given * (goal is FALSE)), goal)
     except Undecided as question:
         if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
             raise Stuck(goal) from None
@@ -86,6 +86,8 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
 
     methods = (partial(comparison.termwise, scope, goal), by_existence, by_branches, partial(comparison.by_induction, scope, goal))
     order = (by_quadrature, by_values) if any(b.op == "Sum" for b in binders) else (by_values, by_quadrature)
+    if goal.op == "defined" and "call" in goal.ops:
+        return first(by_existence, by_values, otherwise=goal)
     return first(*order, *methods, otherwise=goal)
 
 
@@ -105,6 +107,8 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     if not scope.plausible(goal):
         raise Stuck(goal)
     facts = _connected_facts(scope, goal)
+    if goal.op in RELATIONS and "call" in goal.ops and any(b.op == "Sum" for b in binders_in(goal)):
+        return _by_z3(scope, goal, facts)  # the caller goes on to compare the terms
     methods = [partial(_by_z3, scope, goal, facts), partial(_by_lemmas, scope, goal, facts), partial(_by_connectives, scope, goal)]
     if goal.ops & _TRANSCENDENTAL:
         methods.append(partial(inequalities.by_subdivision, scope, goal))

@@ -35,7 +35,9 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             return _flattened(scope, total.apply("sum-single" if length.coefficient else "sum-empty", a=lo, b=hi))
         if length.coefficient <= _LONGEST_UNROLLED:
             return _unrolled(total)
-    if "call" in total.written.ops:
+    if "call" in total.written.ops and total.written.ops & {"Sum", "Piecewise"} and not separated(total.inside, total.form, total.x)[0].powers:
+        methods = [_beside_known, _vanishing, _as_written]
+    elif "call" in total.written.ops:
         methods = [_beside_known, Total.termwise, _by_telescoping, _as_it_is]
     else:
         methods = [_beside_known, _by_moments, _by_telescoping, _by_poles, Total.termwise, _by_cases, _as_it_is]
@@ -56,6 +58,14 @@ def _unrolled(total: Total) -> Theorem:
     if lo.op == "number":
         return scope.apply("sum-same-range", evaluate=written_out, f=f, lo=total.lo, hi=total.hi, p=lo, q=hi)
     return scope.apply("sum-shift", evaluate=written_out, f=f, lo=total.lo, hi=total.hi, c=lo, p=0, q=scope.normal(hi - lo))
+
+
+def _vanishing(total: Total) -> Theorem | None:
+    return None if total.form.coefficient else _by_telescoping(total)
+
+
+def _as_written(total: Total) -> Theorem:
+    return value_in_facts(total.scope.knowing(total.apply("sum-finite", a=total.lo, b=total.hi)), total.binder)
 
 
 def _as_it_is(total: Total) -> Theorem | None:

@@ -8,7 +8,7 @@ from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import Lambda, body_at, canonical
 from ..syntax.terms import CALCULUS, Operand, Term, all_of, make, subterms
-from .logic import reduced, with_instances
+from .logic import binders_in, reduced, with_instances
 from .scope import Scope, for_all, of, right_side
 from .shapes import depends, linear_parts
 
@@ -28,6 +28,8 @@ class Total:
     @cached_property
     def _opened(self) -> tuple[Scope, Term]:
         inside = with_instances(self.scope.assuming(self.range), self.written)
+        if "call" in self.written.ops and (sums := [b for b in binders_in(self.written) if b.op == "Sum"]):
+            return inside.knowing(*(inside.prove(make("defined", inner)) for inner in sums)), self.written
         body, equations = reduced(inside, self.written, partly=True)
         return inside.knowing(*equations), body
 
