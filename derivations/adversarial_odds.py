@@ -25,12 +25,24 @@ def minimise_worst_case(d: Derivation) -> Step:
         d.calc("rho(lower, reported)").evaluate("the report is too high")
     d.let("worst(reported)", f"Max({too_low}, {too_high})", latex="W")
     with d.fix("reported", "reported > 0") as at_an_end:
-        bound = d.have("forall(omega, lower <= omega <= upper, rho(omega, reported) <= worst(reported))", "the regret grows with the distance", using=[])
-        attained = d.have("Max(rho(lower, reported), rho(upper, reported)) == worst(reported)", "an end attains the bound", using=[])
+        bound = d.have(
+            "forall(omega, lower <= omega <= upper, rho(omega, reported) <= worst(reported))",
+            "the regret grows with the distance",
+            using=[],
+        )
+        attained = d.have(
+            "Max(rho(lower, reported), rho(upper, reported)) == worst(reported)",
+            "an end attains the bound",
+            using=[],
+        )
         d.conclude(bound, attained)
-    balanced = d.solve(f"{too_low} == {too_high}", "reported", "the two worst cases balance", where="reported > 0")
+    balanced = d.solve(
+        f"{too_low} == {too_high}", "reported", "the two worst cases balance", where="reported > 0"
+    )
     d.let("best", balanced)
-    least = d.minimise("worst(reported)", "reported", "one of them falls as the other rises", where="reported > 0", at="best")
+    least = d.minimise(
+        "worst(reported)", "reported", "one of them falls as the other rises", where="reported > 0", at="best"
+    )
     return d.conclude(at_an_end, least, formula="best")
 
 
@@ -72,7 +84,13 @@ def probability(d: Derivation) -> Step:
     d.let("mean", d.formula(geometric_mean, **ends), latex=r"\omega^*")
     in_odds = d.use(geometric_mean, "the problem in terms of odds", **ends)
     d.let("best", d.solve("odds(p) == mean", "p", "turn the odds back into a probability", where="0 < p < 1"))
-    return d.minimise("worst(reported)", "reported", "the odds determine the probability", where="0 < reported < 1", at="best")
+    return d.minimise(
+        "worst(reported)",
+        "reported",
+        "the odds determine the probability",
+        where="0 < reported < 1",
+        at="best",
+    )
 
 
 @result("odds.power-mean", source="new")
@@ -96,15 +114,32 @@ def power_mean(d: Derivation) -> Step:
 def bayes_factor(d: Derivation) -> Step:
     """The adversarial Bayes factor is the same weighted geometric mean, whatever the prior."""
     d.given("0 < lower <= upper", "kappa > 0", "0 < prior < 1")
-    d.latex(lower=r"\underline{B}", upper=r"\overline{B}", prior="p", factor=r"\hat{B}", reported=r"\hat\omega", best="B^*")
+    d.latex(
+        lower=r"\underline{B}",
+        upper=r"\overline{B}",
+        prior="p",
+        factor=r"\hat{B}",
+        reported=r"\hat\omega",
+        best="B^*",
+    )
     d.let("odds", "prior/(1 - prior)", latex="o")
     d.let("rho(omega, reported)", d.formula(regret.catch_all), latex=r"\rho_\kappa")
     d.let("worst(factor)", "Max(rho(odds*lower, odds*factor), rho(odds*upper, odds*factor))", latex="W")
     posterior = d.use(geometric_mean, "for the posterior odds", lower="odds*lower", upper="odds*upper")
     d.let("best", d.calc(f"{posterior}/odds").simplify("the prior odds cancel"))
     with d.fix("factor", "factor > 0") as at_an_end:
-        d.have("forall(B, lower <= B <= upper, rho(odds*B, odds*factor) <= worst(factor))", "the worst case lies at an end", using=[])
-    least = d.minimise("worst(factor)", "factor", "posterior odds and Bayes factors correspond one to one", where="factor > 0", at="best")
+        d.have(
+            "forall(B, lower <= B <= upper, rho(odds*B, odds*factor) <= worst(factor))",
+            "the worst case lies at an end",
+            using=[],
+        )
+    least = d.minimise(
+        "worst(factor)",
+        "factor",
+        "posterior odds and Bayes factors correspond one to one",
+        where="factor > 0",
+        at="best",
+    )
     return d.conclude(at_an_end, least, formula="best")
 
 

@@ -40,7 +40,9 @@ def from_rb(d: Derivation) -> Step:
 def limit(d: Derivation) -> Step:
     """Over shrinking intervals, the Bayes factor tends to the relative belief ratio."""
     shrinking_neighbourhoods(d)
-    return d.calc("Limit((after(h)/(1 - after(h)))/(before(h)/(1 - before(h))), h, 0)").limit("both complements tend to 1")
+    return d.calc("Limit((after(h)/(1 - after(h)))/(before(h)/(1 - before(h))), h, 0)").limit(
+        "both complements tend to 1"
+    )
 
 
 @result("bf.sharp-prior", source=SOURCE)

@@ -33,11 +33,16 @@ def metric(d: Derivation) -> Step:
     d.let("close(x, y, R)", "x*(1 - y) <= R*y*(1 - x) and y*(1 - x) <= R*x*(1 - y)", latex=r"#1 \sim_{#3} #2")
     d.let("within(p, q, R)", "forall(h, close(p(h), q(h), R))", latex=r"\rho(#1, #2) \le \log(#3)")
     with d.fix("x, y", "0 < x < 1", "0 < y < 1") as meaning:
-        d.have("iff(close(x, y, R), odds(x)/odds(y) <= R and odds(y)/odds(x) <= R)", "divide by the probabilities")
+        d.have(
+            "iff(close(x, y, R), odds(x)/odds(y) <= R and odds(y)/odds(x) <= R)",
+            "divide by the probabilities",
+        )
         d.have("iff(close(x, y, R), Abs(log(odds(x)/odds(y))) <= log(R))", "take logarithms")
     zero = d.have("iff(within(p, q, 1), forall(h, p(h) == q(h)))", "the cross terms cancel", using=[])
     symmetry = d.have("iff(within(p, q, R), within(q, p, R))", "the condition is symmetric", using=[])
-    triangle = d.have("implies(within(p, q, R) and within(q, r, T), within(p, r, R*T))", "odds ratios multiply", using=[])
+    triangle = d.have(
+        "implies(within(p, q, R) and within(q, r, T), within(p, r, R*T))", "odds ratios multiply", using=[]
+    )
     with d.fix("g", "p(g) == 0", "q(g) > 0") as infinite:
         d.have("not within(p, q, R)", "no finite bound holds at this hypothesis", using=[])
     return d.conclude(meaning, zero, symmetry, triangle, infinite)
@@ -52,23 +57,46 @@ def caution_free(d: Derivation) -> Step:
     d.function("p(h)", "q(h)", "c(h)")
     d.given("kappa >= 0", "forall(h, 0 < p(h) < 1 and 0 < q(h) < 1)")
     complement = d.given("forall(h, p(c(h)) == 1 - p(h) and q(c(h)) == 1 - q(h))")
-    d.example(p="h -> Piecewise((1/3, h > 0), (2/3, True))", q="h -> 1/2", c="h -> Piecewise((-1, h > 0), (1, True))")
+    d.example(
+        p="h -> Piecewise((1/3, h > 0), (2/3, True))",
+        q="h -> 1/2",
+        c="h -> Piecewise((-1, h > 0), (1, True))",
+    )
     define_odds(d)
     d.let("rho(omega, reported)", d.formula(regret.catch_all), latex=r"\rho_\kappa")
     d.let("regret(h)", "rho(odds(p(h)), odds(q(h)))", latex="r")
     d.let("gap(h)", "Abs(log(odds(p(h))/odds(q(h))))", latex=r"\delta")
     with d.fix("x, y", "x > 0", "y > 0") as both_ways:
-        d.have("Max(rho(x, y), rho(1/x, 1/y)) == Max(1, kappa)*Abs(log(x/y))", "a report too low for one side is too high for the other")
+        d.have(
+            "Max(rho(x, y), rho(1/x, 1/y)) == Max(1, kappa)*Abs(log(x/y))",
+            "a report too low for one side is too high for the other",
+        )
     with d.fix("h") as paired:
-        opposite = d.have("regret(c(h)) == rho(1/odds(p(h)), 1/odds(q(h)))", "the complement has the reciprocal odds", using=[complement.at(h="h")])
-        d.have("Max(regret(h), regret(c(h))) == Max(1, kappa)*gap(h)", "pair a hypothesis with its complement", using=[opposite, both_ways.at(x="odds(p(h))", y="odds(q(h))")])
+        opposite = d.have(
+            "regret(c(h)) == rho(1/odds(p(h)), 1/odds(q(h)))",
+            "the complement has the reciprocal odds",
+            using=[complement.at(h="h")],
+        )
+        d.have(
+            "Max(regret(h), regret(c(h))) == Max(1, kappa)*gap(h)",
+            "pair a hypothesis with its complement",
+            using=[opposite, both_ways.at(x="odds(p(h))", y="odds(q(h))")],
+        )
     with d.fix("t") as bounds:
         bounded = "forall(h, regret({}) <= Max(1, kappa)*t)".format
         with d.case(bounded("h")) as one_way:
             also = d.have(bounded("c(h)"), "a complement is a hypothesis too", using=[])
             d.have("forall(h, gap(h) <= t)", "bound both terms of the pair", using=[paired, also])
-        d.have(f"iff({bounded('h')}, forall(h, gap(h) <= t))", "conversely, a maximum bounds its terms", using=[paired, one_way])
-    order = d.have("forall((s, t), iff(Max(1, kappa)*s <= Max(1, kappa)*t, s <= t))", "a positive factor keeps every comparison", using=[])
+        d.have(
+            f"iff({bounded('h')}, forall(h, gap(h) <= t))",
+            "conversely, a maximum bounds its terms",
+            using=[paired, one_way],
+        )
+    order = d.have(
+        "forall((s, t), iff(Max(1, kappa)*s <= Max(1, kappa)*t, s <= t))",
+        "a positive factor keeps every comparison",
+        using=[],
+    )
     return d.conclude(bounds, order)
 
 
@@ -81,7 +109,12 @@ def bounds(d: Derivation) -> Step:
     single states bounds the density ratios by its square. Exchanging p and q gives the other direction.
     """
     d.function("p(i)", "q(i)", "u(i)")
-    d.given("integer(k)", "k >= 1", f"forall(i, {STATE('i')}, p(i) >= 0 and q(i) >= 0 and (u(i) == 0 or u(i) == 1))", "R >= 1")
+    d.given(
+        "integer(k)",
+        "k >= 1",
+        f"forall(i, {STATE('i')}, p(i) >= 0 and q(i) >= 0 and (u(i) == 0 or u(i) == 1))",
+        "R >= 1",
+    )
     d.given("Sum(p(i), (i, 1, k)) == 1", "Sum(q(i), (i, 1, k)) == 1")
     d.example(p="i -> i/6", q="i -> 1/3", u="i -> Piecewise((1, i < 2), (0, True))", k=3, R=3)
     d.let("pH", "Sum(u(i)*p(i), (i, 1, k))", latex="P(H)")
@@ -105,7 +138,11 @@ def bounds(d: Derivation) -> Step:
             .eq("R*qH*(1 - pH)", "collect")
         )
     with d.case(f"forall(i, {STATE('i')}, p(i) <= R*q(i) and q(i) <= R*p(i))") as third:
-        d.have(f"forall((i, j), {STATE('i')} and {STATE('j')}, cross(i, j) <= R**2*cross(j, i))", "multiply two bounds", using=[])
+        d.have(
+            f"forall((i, j), {STATE('i')} and {STATE('j')}, cross(i, j) <= R**2*cross(j, i))",
+            "multiply two bounds",
+            using=[],
+        )
     return d.conclude(first, second, third)
 
 

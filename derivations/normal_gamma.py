@@ -14,7 +14,11 @@ def define_prior(d: Derivation) -> None:
     d.given("tau0 > 0", "alpha0 > 0", "beta0 > 0")
     d.latex(xbar=r"\bar{x}", ss="s^2")
     d.let("precision(t)", "beta0**alpha0*t**(alpha0 - 1)*exp(-beta0*t)/gamma(alpha0)", latex=r"\pi")
-    d.let("conditional(mu, t)", "sqrt(t/(2*pi*tau0**2))*exp(-t*(mu - mu0)**2/(2*tau0**2))", latex=r"\pi(#1 \mid #2)")
+    d.let(
+        "conditional(mu, t)",
+        "sqrt(t/(2*pi*tau0**2))*exp(-t*(mu - mu0)**2/(2*tau0**2))",
+        latex=r"\pi(#1 \mid #2)",
+    )
     d.let("B0", "beta0 + (mu - mu0)**2/(2*tau0**2)")
     d.let("prior", "Integral(conditional(mu, t)*precision(t), (t, 0, oo))", latex=r"\pi_M(\mu)")
 
@@ -49,10 +53,15 @@ def prior(d: Derivation) -> Step:
     define_student(d)
     density = (
         d.calc("prior")
-        .eq("beta0**alpha0/(gamma(alpha0)*sqrt(2*pi)*tau0)*Integral(t**(alpha0 - 1/2)*exp(-B0*t), (t, 0, oo))", "collect the precision")
+        .eq(
+            "beta0**alpha0/(gamma(alpha0)*sqrt(2*pi)*tau0)*Integral(t**(alpha0 - 1/2)*exp(-B0*t), (t, 0, oo))",
+            "collect the precision",
+        )
         .integrate("a gamma kernel")
     )
-    family = d.have("prior == student(mu, 2*alpha0, mu0, tau0**2*beta0/alpha0)", "compare with the Student density")
+    family = d.have(
+        "prior == student(mu, 2*alpha0, mu0, tau0**2*beta0/alpha0)", "compare with the Student density"
+    )
     return d.conclude(density, family, formula=density)
 
 
@@ -65,7 +74,11 @@ def marginal(d: Derivation) -> Step:
         d.calc("joint(mu, t)").eq("C*t**(a - 1/2)*exp(-t*(B0 + Q))", "collect the precision").eq(
             "C*t**(a - 1/2)*exp(-b*t)*exp(-k*t*(mu - mux)**2/(2*tau0**2))", "complete the square in the mean"
         )
-    return d.calc("marginal").integrate("a Gaussian kernel in the mean", over="mu").integrate("a gamma kernel in the precision")
+    return (
+        d.calc("marginal")
+        .integrate("a Gaussian kernel in the mean", over="mu")
+        .integrate("a gamma kernel in the precision")
+    )
 
 
 @result("normal-gamma.posterior", source="Evans, the location-scale normal example")
@@ -86,7 +99,11 @@ def rb(d: Derivation) -> Step:
     """The relative belief ratio of the mean, as a ratio of densities and as a ratio of marginals."""
     define_model(d)
     d.let("rb", "posterior/prior", latex=r"RB(\mu \mid x)")
-    d.let("restricted", "Integral(likelihood(mu, t)*conditional(mu, t)*precision(t)/prior, (t, 0, oo))", latex=r"m(x \mid \mu)")
+    d.let(
+        "restricted",
+        "Integral(likelihood(mu, t)*conditional(mu, t)*precision(t)/prior, (t, 0, oo))",
+        latex=r"m(x \mid \mu)",
+    )
     d.use(prior)
     d.use(marginal)
     d.use(posterior)

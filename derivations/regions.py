@@ -16,7 +16,13 @@ SOURCE = "Evans, relative belief regions"
 
 def define_regions(d: Derivation) -> None:
     d.function("p(i)", "r(i)")
-    d.given("integer(k)", "k >= 1", "0 <= gamma <= 1", f"forall(i, {STATE('i')}, p(i) >= 0 and r(i) >= 0)", "Sum(p(i), (i, 1, k)) == 1")
+    d.given(
+        "integer(k)",
+        "k >= 1",
+        "0 <= gamma <= 1",
+        f"forall(i, {STATE('i')}, p(i) >= 0 and r(i) >= 0)",
+        "Sum(p(i), (i, 1, k)) == 1",
+    )
     d.let("H(t)", "Sum(Piecewise((p(l), r(l) <= t), (0, True)), (l, 1, k))")
     d.let("inside(i)", "H(r(i)) >= 1 - gamma", latex=r"#1 \in C_\gamma")
     d.let("plausible", "Sum(Piecewise((p(i), r(i) > 1), (0, True)), (i, 1, k))", latex=r"\Pi(Pl \mid x)")
@@ -34,12 +40,19 @@ def content(d: Derivation) -> Step:
     d.let("excluded(i)", "Piecewise((-1, inside(i)), (r(i), True))", latex="e")
     has_values = d.have("forall(t, defined(H(t)))", "a finite sum")
     with d.largest("j", "excluded(j)", 1, "k") as enough:
-        outside = d.have("region + H(excluded(j)) >= Sum(p(i), (i, 1, k))", "each value is inside, or has a ratio of at most the largest one outside")
+        outside = d.have(
+            "region + H(excluded(j)) >= Sum(p(i), (i, 1, k))",
+            "each value is inside, or has a ratio of at most the largest one outside",
+        )
         with d.case("inside(j)") as none:
             d.have("H(excluded(j)) == 0", "then no value is outside", using=[])
         with d.case("H(r(j)) < 1 - gamma") as some:
             d.have("H(excluded(j)) == H(r(j))", "then j is outside", using=[])
-        d.have("region >= gamma", "either way the rest has content at most 1 - gamma", using=[outside, none, some, has_values.at(t="r(j)")])
+        d.have(
+            "region >= gamma",
+            "either way the rest has content at most 1 - gamma",
+            using=[outside, none, some, has_values.at(t="r(j)")],
+        )
     with d.fix("j", STATE("j"), "gamma < plausible", "inside(j)") as plausible:
         whole = d.have("H(1) + plausible == Sum(p(i), (i, 1, k))", "each ratio is above 1 or not", using=[])
         with d.case("r(j) <= 1") as low:
@@ -57,8 +70,18 @@ def necessity(d: Derivation) -> Refutation:
     """
     define_regions(d)
     d.given("gamma > plausible")
-    d.have("1/3 + 1/6 >= 1 - 3/5 > 1/6", "the second value, with ratio 1, is inside, and the third is outside", using=[])
-    return d.refute("Sum(Piecewise((1, inside(i) and r(i) < 1), (0, True)), (i, 1, k)) >= 1", p="i -> (4 - i)/6", r="i -> (4 - i)/2", k=3, gamma="3/5")
+    d.have(
+        "1/3 + 1/6 >= 1 - 3/5 > 1/6",
+        "the second value, with ratio 1, is inside, and the third is outside",
+        using=[],
+    )
+    return d.refute(
+        "Sum(Piecewise((1, inside(i) and r(i) < 1), (0, True)), (i, 1, k)) >= 1",
+        p="i -> (4 - i)/6",
+        r="i -> (4 - i)/2",
+        k=3,
+        gamma="3/5",
+    )
 
 
 @result("rb.strength-depends", source="Evans, the strength of evidence")
@@ -73,7 +96,10 @@ def strength_depends(d: Derivation) -> Step:
     d.let("rb(i)", "q(i)/p(i)", latex="RB")
     d.let("bf(i)", "rb(i)*(1 - p(i))/(1 - q(i))", latex="BF")
     d.let("strength(e)", "Sum(Piecewise((q(i), e(i) <= e(1)), (0, True)), (i, 1, 3))", latex="S")
-    direction = d.have("forall((x, y), 0 < x < 1 and 0 < y < 1, iff(y/x > 1, y/x*(1 - x)/(1 - y) > 1))", "both compare the posterior with the prior")
+    direction = d.have(
+        "forall((x, y), 0 < x < 1 and 0 < y < 1, iff(y/x > 1, y/x*(1 - x)/(1 - y) > 1))",
+        "both compare the posterior with the prior",
+    )
     return d.conclude(
         direction,
         d.calc("strength(rb)").evaluate("the first value has the largest ratio"),

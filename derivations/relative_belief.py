@@ -32,7 +32,11 @@ def symmetry(d: Derivation) -> Step:
     """The relative belief ratio is symmetric in its two events."""
     d.events("A", "C")
     d.given("P(A) > 0", "P(C) > 0")
-    return d.calc("RB(A | C)").eq("P(A & C)/(P(A)*P(C))", "the definition").eq("RB(C | A)", "the definition, with the roles exchanged")
+    return (
+        d.calc("RB(A | C)")
+        .eq("P(A & C)/(P(A)*P(C))", "the definition")
+        .eq("RB(C | A)", "the definition, with the roles exchanged")
+    )
 
 
 @result("rb.complement", source=SOURCE)
@@ -40,8 +44,14 @@ def complement(d: Derivation) -> Step:
     """Evidence for an event is evidence against its complement."""
     d.events("A", "C")
     d.given("0 < P(A) < 1", "P(C) > 0")
-    formula = d.calc("RB(~A | C)").eq("(1 - P(A | C))/(1 - P(A))", "take complements").eq("(1 - P(A)*RB(A | C))/(1 - P(A))", "the definition")
-    return d.conclude(formula, d.have(same_side("RB(A | C)", "1", "RB(~A | C)", "1", flipped=True), "compare with 1"))
+    formula = (
+        d.calc("RB(~A | C)")
+        .eq("(1 - P(A | C))/(1 - P(A))", "take complements")
+        .eq("(1 - P(A)*RB(A | C))/(1 - P(A))", "the definition")
+    )
+    return d.conclude(
+        formula, d.have(same_side("RB(A | C)", "1", "RB(~A | C)", "1", flipped=True), "compare with 1")
+    )
 
 
 @result("rb.bounds", source=SOURCE)
@@ -102,7 +112,9 @@ def subset(d: Derivation) -> Step:
     d.let("rest", "RB(~A & B | C)*P(~A & B | B)", latex="r")
     mean = d.have("RB(B | C) == RB(A | C)*P(A | B) + rest", "split B into A and the rest")
     with d.case("RB(A | C) > 1") as reversal:
-        d.have("iff(RB(B | C) < 1, P(A | B) < (1 - rest)/RB(A | C))", "solve for the weight of A", using=[mean])
+        d.have(
+            "iff(RB(B | C) < 1, P(A | B) < (1 - rest)/RB(A | C))", "solve for the weight of A", using=[mean]
+        )
     return d.conclude(mean, reversal)
 
 
@@ -114,7 +126,13 @@ def town(d: Derivation) -> Step:
     """
     d.events("B", "C")
     d.given("0 < n1 <= m1 < m", "n1 <= n", "P(C) == m1/m", "P(B) == n/m", "P(B & C) == n1/m")
-    d.example(m=100, m1=40, n=20, n1=5, **{"P(B & C)": "1/20", "P(B & ~C)": "3/20", "P(~B & C)": "7/20", "P(~B & ~C)": "9/20"})
+    d.example(
+        m=100,
+        m1=40,
+        n=20,
+        n1=5,
+        **{"P(B & C)": "1/20", "P(B & ~C)": "3/20", "P(~B & C)": "7/20", "P(~B & ~C)": "9/20"},
+    )
     return d.conclude(
         d.have("RB(B & C | C) == m/m1 > 1", "the event lies inside the observation"),
         d.have("RB(B | C) == (n1/n)/(m1/m)", "count"),

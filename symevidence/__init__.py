@@ -12,7 +12,18 @@ if TYPE_CHECKING:
     from .errors import InputError
     from .verdict import Verdict
 
-__all__ = ["Derivation", "InputError", "Refutation", "Step", "Verdict", "erratum", "prove", "prove_file", "result", "verify"]
+__all__ = [
+    "Derivation",
+    "InputError",
+    "Refutation",
+    "Step",
+    "Verdict",
+    "erratum",
+    "prove",
+    "prove_file",
+    "result",
+    "verify",
+]
 _HOMES = {
     "derivation.checking": ("verify",),
     "derivation.claims": ("prove", "prove_file"),

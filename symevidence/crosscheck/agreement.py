@@ -23,7 +23,9 @@ class Agreement(NamedTuple):
     disagreement: Example | None = None
 
 
-def agreement(statement: Term, examples: Sequence[Example], seconds: float, certain: bool = False) -> Agreement:
+def agreement(
+    statement: Term, examples: Sequence[Example], seconds: float, certain: bool = False
+) -> Agreement:
     """Evaluate at each example. With `certain`, a near tie does not count in favour of a strict inequality."""
     deadline, count = time.monotonic() + seconds, 0
     for example in examples:
@@ -39,7 +41,11 @@ def truth_at(statement: Term, example: Example, certain: bool = False) -> bool |
     functions = {name: f for name, f in example.items() if isinstance(f, Lambda)}
     try:
         values = {name: value(term, {}) for name, term in example.items() if isinstance(term, Term)}
-        return _Judge(certain).truth(substitute(statement, {}, functions), values) if statement.free <= values.keys() else None
+        return (
+            _Judge(certain).truth(substitute(statement, {}, functions), values)
+            if statement.free <= values.keys()
+            else None
+        )
     except (Unreliable, OverflowError, mp.NoConvergence):
         return None
     finally:
@@ -51,9 +57,18 @@ def _scale(term: Term, values: Values) -> Number:
     if term.op in ("add", "neg"):
         return max(_scale(arg, values) for arg in term.args)
     if term.op in ("mul", "div") and "add" in term.ops:
-        return mp.fprod(_scale(arg, values) ** (-1 if term.op == "div" and i else 1) if not (term.op == "div" and i) else 1 / abs(value(arg, values)) for i, arg in enumerate(term.args))
+        return mp.fprod(
+            _scale(arg, values) ** (-1 if term.op == "div" and i else 1)
+            if not (term.op == "div" and i)
+            else 1 / abs(value(arg, values))
+            for i, arg in enumerate(term.args)
+        )
     size = abs(value(term, values))
-    return max(size, 1) if term.op in (*BINDERS, "log", "sin", "cos", "Abs", "Max", "Min", "Piecewise") and size < 1e-30 else size
+    return (
+        max(size, 1)
+        if term.op in (*BINDERS, "log", "sin", "cos", "Abs", "Max", "Min", "Piecewise") and size < 1e-30
+        else size
+    )
 
 
 class _Judge(NamedTuple):
@@ -65,8 +80,13 @@ class _Judge(NamedTuple):
             return self.compared(op, args, values)
         if op == "forall":
             names, body = quantified(statement)
-            trials = [mp.mpf(v.numerator) / v.denominator for v in _TRIAL_VALUES[: 9 if len(names) < 2 else 5]]
-            if all(self.truth(body, {**values, **dict(zip(names, trial, strict=True))}) is not False for trial in product(trials, repeat=len(names))):
+            trials = [
+                mp.mpf(v.numerator) / v.denominator for v in _TRIAL_VALUES[: 9 if len(names) < 2 else 5]
+            ]
+            if all(
+                self.truth(body, {**values, **dict(zip(names, trial, strict=True))}) is not False
+                for trial in product(trials, repeat=len(names))
+            ):
                 return True
             return False
         if op in ("when", "implies"):
@@ -75,7 +95,13 @@ class _Judge(NamedTuple):
             return None if conclusion is False and (holds is None or "forall" in args[0].ops) else conclusion
         if op in ("defined", "integer"):
             try:
-                return None if args[0].is_statement else bool(mp.isint(x) if op == "integer" else mp.isfinite(x)) if (x := value(args[0], values)) is not None else None
+                return (
+                    None
+                    if args[0].is_statement
+                    else bool(mp.isint(x) if op == "integer" else mp.isfinite(x))
+                    if (x := value(args[0], values)) is not None
+                    else None
+                )
             except NoValue:
                 return False
         truths = [self.truth(arg, values) for arg in args]
@@ -89,9 +115,21 @@ class _Judge(NamedTuple):
     def compared(self, op: str, sides: tuple[Term, ...], values: Values) -> bool | None:
         try:
             left, right = (value(side, values) for side in sides)
-            is_tie = left == right or mp.isfinite(left - right) and abs(left - right) <= mp.mpf(10) ** -DIGITS * max(_scale(side, values) for side in sides)
+            is_tie = (
+                left == right
+                or mp.isfinite(left - right)
+                and abs(left - right) <= mp.mpf(10) ** -DIGITS * max(_scale(side, values) for side in sides)
+            )
         except NoValue:
             return False
         if is_tie:
-            return True if "=" in op and op != "!=" else False if left == right and not any(t.op in ("exp", "erf") for side in sides for t in subterms(side)) and not self.certain else None
+            return (
+                True
+                if "=" in op and op != "!="
+                else False
+                if left == right
+                and not any(t.op in ("exp", "erf") for side in sides for t in subterms(side))
+                and not self.certain
+                else None
+            )
         return op == "!=" or op != "==" and bool(left < right) == ("<" in op)

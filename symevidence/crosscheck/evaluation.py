@@ -37,9 +37,14 @@ def _bounded(function: Callable[..., Number], limit: float) -> Callable[..., Num
 
 
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
-    **{name: _bounded(getattr(mp, name), 1e300) for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta", "binomial")},
+    **{
+        name: _bounded(getattr(mp, name), 1e300)
+        for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta", "binomial")
+    },
     **{name: getattr(mp, name) for name in ("log", "sqrt", "atan")},
-    "exp": lambda x: mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x),
+    "exp": lambda x: (
+        mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x)
+    ),
     "erf": lambda x: mp.erf(x) if abs(x) < 1e6 else mp.sign(x),
     "pow": _bounded(operator.pow, 1e300),
     "add": lambda *terms: mp.fsum(terms),
@@ -48,7 +53,14 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{"div": operator.truediv, "Abs": abs, "Max": lambda *xs: max(xs), "Min": lambda *xs: min(xs)},
     **{"pi": lambda: +mp.pi, "trigamma": lambda x: mp.psi(1, x)},
 }
-_COMPARE = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARE = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def value(term: Term, values: Values) -> Number:
@@ -82,7 +94,9 @@ def _chooses(condition: Term, values: Values) -> bool:
     op, args = condition.op, condition.args
     if op in RELATIONS:
         left, right = (value(arg, values) for arg in args)
-        return bool(_COMPARE[op](0, 0) if mp.almosteq(left, right, mp.eps * 1000, 0) else _COMPARE[op](left, right))
+        return bool(
+            _COMPARE[op](0, 0) if mp.almosteq(left, right, mp.eps * 1000, 0) else _COMPARE[op](left, right)
+        )
     if op in ("and", "or"):
         return (all if op == "and" else any)(_chooses(arg, values) for arg in args)
     if op == "integer":
@@ -117,7 +131,9 @@ def _raw_function(term: Term, name: str, values: Values) -> Function:
     if term.op not in _FUNCTIONS:
         return lambda x: _real(value(term, {**values, name: mp.make_mpf(x)}))._mpf_
     if term.op == "add" or len(factors := _factors(term, name)) > 1:
-        join, combine, parts = (add, libmp.mpf_add, term.args) if term.op == "add" else (mul, libmp.mpf_mul, factors)
+        join, combine, parts = (
+            (add, libmp.mpf_add, term.args) if term.op == "add" else (mul, libmp.mpf_mul, factors)
+        )
         fixed = value(join(*(part for part in parts if name not in part.free)), values)._mpf_
         moving = [_raw_function(part, name, values) for part in parts if name in part.free]
         bits = 0 if fixed == libmp.fnone and len(moving) == 1 else precision  # negation stays exact
@@ -133,21 +149,29 @@ def _raw_function(term: Term, name: str, values: Values) -> Function:
     if term.op == "pow" and term.args[1] is lift(2):
         return lambda x: libmp.mpf_mul(base := inner[0](x), base, precision)
     if term.op == "exp":
-        return lambda x: libmp.mpf_exp(u, precision) if sum((u := inner[0](x))[2:]) < 900 else function(mp.make_mpf(u))._mpf_
+        return lambda x: (
+            libmp.mpf_exp(u, precision)
+            if sum((u := inner[0](x))[2:]) < 900
+            else function(mp.make_mpf(u))._mpf_
+        )
     return lambda x: _applied(function, [mp.make_mpf(part(x)) for part in inner])._mpf_
 
 
 @lru_cache(maxsize=1 << 12)
 def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -> Number:
     values = dict(known)
-    with mp.workdps(mp.dps if any(end.ops & BINDERS for end in term.args[1:]) else 400):  # a range may be very short
+    with mp.workdps(
+        mp.dps if any(end.ops & BINDERS for end in term.args[1:]) else 400
+    ):  # a range may be very short
         ends = [value(end, values) for end in term.args[1:]]
     if term.op in ("Integral", "Sum"):
         if term.op == "Integral" and precision > 200:
             raise Unreliable
         f = _as_function(term.args[0], term.name, values)
         return _sum(f, *ends) if term.op == "Sum" else _integral(term, f, values, *ends)
-    return (_limit if term.op == "Limit" else _derivative)(lambda x: value(term.args[0], {**values, term.name: x}), ends[0], "Integral" in term.ops)
+    return (_limit if term.op == "Limit" else _derivative)(
+        lambda x: value(term.args[0], {**values, term.name: x}), ends[0], "Integral" in term.ops
+    )
 
 
 def _integral(term: Term, f: Function, values: Values, a: Number, b: Number) -> Number:
@@ -165,18 +189,29 @@ def _corners(term: Term, values: Values, a: Number, b: Number) -> list[Number]:
             gaps += [x - y for x, y in combinations(part.args, 2)] or [part.args[0]]
     if not gaps:
         return []
-    low, high = (end if mp.isfinite(end) else mp.sign(end) * (50 + sum(abs(e) for e in (a, b) if mp.isfinite(e))) for end in (a, b))
-    near_ends = (end + side * mp.mpf(10) ** n for end, side in ((low, 1), (high, -1)) for n in range(-20, 20, 4))
+    low, high = (
+        end if mp.isfinite(end) else mp.sign(end) * (50 + sum(abs(e) for e in (a, b) if mp.isfinite(e)))
+        for end in (a, b)
+    )
+    near_ends = (
+        end + side * mp.mpf(10) ** n for end, side in ((low, 1), (high, -1)) for n in range(-20, 20, 4)
+    )
     grid = sorted(x for x in (*mp.linspace(low, high, 41), *near_ends) if low < x < high)
     found = []
     for gap in (_as_function(gap, term.name, values) for gap in gaps):
-        found += [mp.findroot(gap, (x, y), solver="anderson", verify=False) for x, y in pairwise(grid) if (gap(x) > 0) != (gap(y) > 0)]
+        found += [
+            mp.findroot(gap, (x, y), solver="anderson", verify=False)
+            for x, y in pairwise(grid)
+            if (gap(x) > 0) != (gap(y) > 0)
+        ]
     return found
 
 
 def _sum(f: Function, first: Number, last: Number) -> Number:
     if mp.isinf(first):
-        return _sum(lambda k: f(-k), -min(last, -1) if mp.isinf(last) else -last, mp.inf) + (_sum(f, 0, last) if mp.isinf(last) else 0)
+        return _sum(lambda k: f(-k), -min(last, -1) if mp.isinf(last) else -last, mp.inf) + (
+            _sum(f, 0, last) if mp.isinf(last) else 0
+        )
     if not mp.isint(first) or not (mp.isint(last) or mp.isinf(last)):
         raise NoValue
     if last - first < -1 or 20_000 < last - first < mp.inf:

@@ -21,7 +21,9 @@ Progress = Callable[[Report], None]
 def select(pattern: str) -> list[Result]:
     """The result with this id, or those under this prefix."""
     known = catalogue()
-    found = [result for id, result in known.items() if id == pattern or id.startswith(pattern.rstrip(".*") + ".")]
+    found = [
+        result for id, result in known.items() if id == pattern or id.startswith(pattern.rstrip(".*") + ".")
+    ]
     if not found:
         prefixes = {id.partition(".")[0] for id in known}
         raise InputError(f"There is no result '{pattern}'.{suggestion(pattern, [*known, *prefixes])}")
@@ -53,7 +55,9 @@ def verifying(*targets: Target, timeout: float = RESULT_SECONDS, jobs: int | Non
 def _stopped(heading: Report, place: tuple[str, int], died: workers.Died, timeout: float) -> Report:
     line = next((line for path, line in died.frames if path == place[0]), place[1])
     report = deepcopy(heading)
-    report.problem = f"{place[0]}:{line}: " + (f"still running after {timeout:g} s, so it was stopped" if died.timed_out else str(died))
+    report.problem = f"{place[0]}:{line}: " + (
+        f"still running after {timeout:g} s, so it was stopped" if died.timed_out else str(died)
+    )
     report.is_bad_input = not died.timed_out
     return report
 
@@ -90,7 +94,9 @@ def _file(path: str, timeout: float) -> Iterator[Report]:
                 if not (lines := [line for name, line in died.frames if name == path]):
                     return
                 skipped += (lines[-1],)
-        for problem in problems or [f"{path}: it declares no result; put @result(...) before a function"] * (not headings):
+        for problem in problems or [f"{path}: it declares no result; put @result(...) before a function"] * (
+            not headings
+        ):
             yield Report(Path(path).name, "The file itself", problem=problem, is_bad_input=True)
         for position, (heading, place) in enumerate(headings):
             try:
@@ -105,7 +111,9 @@ def _loaded(path: str, skipped: tuple[int, ...]) -> tuple[list[Result], list[str
     try:
         statements = ast.parse(Path(path).read_bytes(), path).body
     except (SyntaxError, ValueError, OSError) as error:
-        return [], [f"{path}:{getattr(error, 'lineno', None) or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}"]
+        return [], [
+            f"{path}:{getattr(error, 'lineno', None) or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+        ]
     module, problems, taken = ModuleType("derivation_file"), [], catalogue()
     module.__file__ = path
     sys.modules[module.__name__] = module

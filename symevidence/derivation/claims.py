@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -33,7 +33,12 @@ class Outcome:
         return bool(self.verdict)
 
     def to_json(self) -> dict[str, Any]:
-        return {"verdict": str(self.verdict), "witness": self.witness, "reason": self.reason, "seconds": round(self.seconds, 3)}
+        return {
+            "verdict": str(self.verdict),
+            "witness": self.witness,
+            "reason": self.reason,
+            "seconds": round(self.seconds, 3),
+        }
 
 
 def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Outcome:
@@ -45,7 +50,9 @@ def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Out
     shown = [statement_of(notation.read(source)) for source in sources]
     notation.events = EventSpace(events_in(shown))
     statement, *hypotheses = map(notation.expand, shown)
-    hypotheses += dict.fromkeys([*notation.events.axioms, *(h for source in sources for h in assumptions(source))])
+    hypotheses += dict.fromkeys(
+        [*notation.events.axioms, *(h for source in sources for h in assumptions(source))]
+    )
     try:
         return workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), statement, hypotheses, timeout)
     except workers.Died as died:
@@ -65,8 +72,12 @@ class _Judge:
         try:
             judgement = judge(claim, given, seconds)
         except (RecursionError, MemoryError, OverflowError):
-            return Outcome(Verdict.UNKNOWN, "the claim is too large to work with", None, time.perf_counter() - start)
-        return Outcome(judgement.verdict, judgement.reason, witness_text(judgement.witness), time.perf_counter() - start)
+            return Outcome(
+                Verdict.UNKNOWN, "the claim is too large to work with", None, time.perf_counter() - start
+            )
+        return Outcome(
+            judgement.verdict, judgement.reason, witness_text(judgement.witness), time.perf_counter() - start
+        )
 
 
 def _loaded_judge() -> _Judge:
@@ -74,28 +85,46 @@ def _loaded_judge() -> _Judge:
     return _Judge()
 
 
-def prove_file(path: str | Path, *, timeout: float = CLAIM_SECONDS, jobs: int | None = None) -> Iterator[dict[str, Any]]:
+def prove_file(
+    path: str | Path, *, timeout: float = CLAIM_SECONDS, jobs: int | None = None
+) -> Iterator[dict[str, Any]]:
     """One answer, with its `id`, for each line of a JSON Lines file. A line that cannot be read gets `error`."""
 
     def answer(numbered: tuple[int, str]) -> dict[str, Any]:
         row: Any = None
         try:
             row = json.loads(numbered[1])
-            return {"id": _claim_row(row).get("id")} | prove(row["claim"], row.get("given") or [], timeout=timeout).to_json()
+            return {"id": _claim_row(row).get("id")} | prove(
+                row["claim"], row.get("given") or [], timeout=timeout
+            ).to_json()
         except (ValueError, RecursionError) as error:
-            cause = str(error) if isinstance(error, InputError) else f"this is not JSON ({getattr(error, 'msg', 'too large')})."
+            cause = (
+                str(error)
+                if isinstance(error, InputError)
+                else f"this is not JSON ({getattr(error, 'msg', 'too large')})."
+            )
             id = row.get("id") if isinstance(row, dict) else None
-            return {"id": id, "verdict": "error", "witness": None, "reason": f"Line {numbered[0]}: {cause}", "seconds": 0.0}
+            return {
+                "id": id,
+                "verdict": "error",
+                "witness": None,
+                "reason": f"Line {numbered[0]}: {cause}",
+                "seconds": 0.0,
+            }
 
     with reading(path), open(path, encoding="utf-8-sig") as lines:
-        yield from workers.shared.map(answer, ((number, line) for number, line in enumerate(lines, 1) if line.strip()), jobs)
+        yield from workers.shared.map(
+            answer, ((number, line) for number, line in enumerate(lines, 1) if line.strip()), jobs
+        )
 
 
 def _claim_row(row: Any) -> dict[str, Any]:
     if not isinstance(row, dict) or not isinstance(row.get("claim"), str):
         raise InputError('expected an object with a "claim" that is text.')
     given = row.get("given") or []
-    if not isinstance(given, str) and not (isinstance(given, list) and all(isinstance(h, str) for h in given)):
+    if not isinstance(given, str) and not (
+        isinstance(given, list) and all(isinstance(h, str) for h in given)
+    ):
         raise InputError('"given" must be a list of text.')
     if odd := [key for key in row if key != "given" and key.strip().lower() == "given"]:
         raise InputError(f'the key "{odd[0]}" must be spelled "given".')

@@ -15,14 +15,14 @@ from ..syntax.events import EventSpace
 from ..syntax.notation import statement_of
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import TRUE, Term, all_of, any_of, conjuncts, make, subterms, variable
+from ..syntax.terms import TRUE, Term, all_of, conjuncts, make, subterms, variable
 from ..tactics import computing
 from ..tactics.logic import in_case, specialised, with_instances
 from ..tactics.scope import Scope, of
 from ..tactics.tidy import tidy
 from ..tactics.witnesses import Witness
 from .ledger import Halt, Instance, Ledger, Step, caller, quantified
-from .report import Block, Report, Written
+from .report import Block, Report
 
 Source = Any  # text, a number, a SymPy expression, a term, or a step that computed a value
 Support = Iterable[Step | Instance]
@@ -51,7 +51,10 @@ class Derivation:
         return self._notation.expand(self._read(source))
 
     def _meanings(self, values: dict[str, Source]) -> dict[str, Term | Lambda]:
-        return {name: self._notation.meaning(v if isinstance(v, str) else self._read(v)) for name, v in values.items()}
+        return {
+            name: self._notation.meaning(v if isinstance(v, str) else self._read(v))
+            for name, v in values.items()
+        }
 
     @property
     def _familiar(self) -> list[Term]:
@@ -79,7 +82,10 @@ class Derivation:
 
     def let(self, name: str, meaning: Source, *, latex: str | None = None) -> None:
         """Define an abbreviation, `k`, or a function, `f(x)`. A step's computed value can be the meaning."""
-        if any(name.strip() in h.free for h in (*self._ledger.hypotheses, *(line.statement.full for line in self._ledger.lines))):
+        if any(
+            name.strip() in h.free
+            for h in (*self._ledger.hypotheses, *(line.statement.full for line in self._ledger.lines))
+        ):
             raise InputError(f"'{name}' is already in use as a variable; define it before its first use.")
         definition = self._notation.define(name, meaning if isinstance(meaning, str) else self._read(meaning))
         self._report.definitions.append(definition)
@@ -106,7 +112,14 @@ class Derivation:
 
     # Steps
 
-    def _step(self, shown: Term, why: str, prove: Callable[[Term], Theorem], value: Term | None = None, uses: str | None = None) -> Step:
+    def _step(
+        self,
+        shown: Term,
+        why: str,
+        prove: Callable[[Term], Theorem],
+        value: Term | None = None,
+        uses: str | None = None,
+    ) -> Step:
         self._last = self._ledger.keep(self._ledger.record(shown, why, prove, uses=uses))
         self._last.value = self._last.value if value is None else value
         return self._last
@@ -128,7 +141,9 @@ class Derivation:
 
     def have(self, statement: Source, why: str = "", *, using: Support | None = None) -> Step:
         """State something and prove it from the hypotheses and the earlier steps, or only from those in `using`."""
-        return self._step(statement_of(self._read(statement)), why, lambda goal: self._scope(using).prove(goal))
+        return self._step(
+            statement_of(self._read(statement)), why, lambda goal: self._scope(using).prove(goal)
+        )
 
     def calc(self, start: Source) -> Chain:
         """Begin a calculation."""
@@ -147,7 +162,9 @@ class Derivation:
         report, _ = self._earlier(result)
         if report.closed_form is None:
             raise InputError(f"{report.id} has no formula.")
-        return self._notation.fold(substitute(report.closed_form.full, {name: self._full(v) for name, v in values.items()}))
+        return self._notation.fold(
+            substitute(report.closed_form.full, {name: self._full(v) for name, v in values.items()})
+        )
 
     def tidy(self, expression: Source) -> Term:
         """A simpler spelling, for use in a definition. It is only a proposal until a step proves something with it."""
@@ -156,14 +173,24 @@ class Derivation:
     def use(self, result: Earlier | str, why: str = "", *, every: str = "", **values: Source) -> Step:
         """Apply an earlier result, proving its hypotheses. It holds for all values of the variables in `every`."""
         report, theorem = self._earlier(result)
-        parts = [t for statement in (theorem.conclusion, *theorem.hypotheses) for t in subterms(statement, under_binders=True)]
-        known = {t.name for t in parts if t.op == "call"}.union(theorem.conclusion.free, *(h.free for h in theorem.hypotheses))
+        parts = [
+            t
+            for statement in (theorem.conclusion, *theorem.hypotheses)
+            for t in subterms(statement, under_binders=True)
+        ]
+        known = {t.name for t in parts if t.op == "call"}.union(
+            theorem.conclusion.free, *(h.free for h in theorem.hypotheses)
+        )
         for name in values.keys() - known:
             raise InputError(f"{report.id} has no variable '{name}'.{suggestion(name, known)}")
         defined = {name: name for name in known & self._notation.definitions.keys()}
         meanings, names = self._meanings(defined | values), every.replace(",", " ").split()
         instance = kernel.instantiate(theorem, meanings)
-        stated = (part for h in report.given for part in conjuncts(kernel.instantiate(kernel.assume(h.full), meanings).conclusion))
+        stated = (
+            part
+            for h in report.given
+            for part in conjuncts(kernel.instantiate(kernel.assume(h.full), meanings).conclusion)
+        )
         conditions = [part for part in stated if not part.free.isdisjoint(names)]
 
         def prove(goal: Term) -> Theorem:
@@ -171,7 +198,12 @@ class Derivation:
             return _generalised(proof, names, conditions)
 
         shown = self._notation.fold(quantified(instance.conclusion, names, conditions))
-        value = report.closed_form and kernel.instantiate(kernel.assume(make("defined", report.closed_form.full)), meanings).conclusion.args[0]
+        value = (
+            report.closed_form
+            and kernel.instantiate(
+                kernel.assume(make("defined", report.closed_form.full)), meanings
+            ).conclusion.args[0]
+        )
         return self._step(shown, why, prove, value and self._notation.fold(value), uses=report.id)
 
     def cite(self, name: str, why: str = "", **values: Source) -> Step:
@@ -179,38 +211,90 @@ class Derivation:
         if name not in axioms.CITED:
             raise InputError(f"'{name}' is not a theorem that can be cited.{suggestion(name, axioms.CITED)}")
         instance = kernel.axiom(name, self._meanings(values))
-        return self._step(self._notation.fold(instance.conclusion), why or name, lambda _: self._ledger.scope.settle(instance))
+        return self._step(
+            self._notation.fold(instance.conclusion),
+            why or name,
+            lambda _: self._ledger.scope.settle(instance),
+        )
 
     def solve(self, equation: Source, unknown: str, why: str = "", *, where: Source = TRUE) -> Step:
         """Solve a step for any of its subterms; or find the only solution of an equation, where a condition holds."""
         is_known = isinstance(equation, Step)
-        shown, x, condition = equation.shown if is_known else self._read(equation), self._read(unknown), self._read(where)
+        shown, x, condition = (
+            equation.shown if is_known else self._read(equation),
+            self._read(unknown),
+            self._read(where),
+        )
         if shown.op != "==":
             raise InputError(f"'{shown!r}' is not an equation.")
 
         def statement(value: Term) -> Term:
-            return make("==", x, value) if is_known else quantified(make("iff", shown, make("==", x, value)), [x.name], [condition])
+            return (
+                make("==", x, value)
+                if is_known
+                else quantified(make("iff", shown, make("==", x, value)), [x.name], [condition])
+            )
 
-        return self._solved(self._notation.expand(shown), x, condition, statement, why, [equation] if is_known else None)
+        return self._solved(
+            self._notation.expand(shown), x, condition, statement, why, [equation] if is_known else None
+        )
 
-    def minimise(self, objective: Source, unknown: str, why: str = "", *, where: Source = TRUE, at: Source = None, using: Support | None = None) -> Step:
+    def minimise(
+        self,
+        objective: Source,
+        unknown: str,
+        why: str = "",
+        *,
+        where: Source = TRUE,
+        at: Source = None,
+        using: Support | None = None,
+    ) -> Step:
         """Find the unique global minimiser where a condition holds, or prove that `at` is it."""
         shown, x, condition = self._read(objective), self._read(unknown), self._read(where)
 
         def statement(value: Term) -> Term:
-            there = [self._notation.fold(substitute(self._notation.expand(t), {x.name: self._notation.expand(value)})) for t in (condition, shown)]
-            return all_of(there[0], quantified(make(">", shown, there[1]), [x.name], [condition, make("!=", x, value)]))
+            there = [
+                self._notation.fold(
+                    substitute(self._notation.expand(t), {x.name: self._notation.expand(value)})
+                )
+                for t in (condition, shown)
+            ]
+            return all_of(
+                there[0], quantified(make(">", shown, there[1]), [x.name], [condition, make("!=", x, value)])
+            )
 
         if at is not None:
-            return self._step(statement(self._read(at)), why, lambda goal: self._scope(using).prove(goal), self._read(at))
-        equation = self._ledger.compute(lambda: computing.balance(self._notation.expand(shown), x), f"minimise {shown!r}")
+            return self._step(
+                statement(self._read(at)), why, lambda goal: self._scope(using).prove(goal), self._read(at)
+            )
+        equation = self._ledger.compute(
+            lambda: computing.balance(self._notation.expand(shown), x), f"minimise {shown!r}"
+        )
         return self._solved(equation, x, condition, statement, why, using)
 
-    def _solved(self, equation: Term, x: Term, condition: Term, statement: Callable[[Term], Term], why: str, using: Support | None) -> Step:
+    def _solved(
+        self,
+        equation: Term,
+        x: Term,
+        condition: Term,
+        statement: Callable[[Term], Term],
+        why: str,
+        using: Support | None,
+    ) -> Step:
         def root() -> Term:
-            inside, target = self._ledger.scope.assuming(self._notation.expand(condition)), self._notation.expand(x)
+            inside, target = (
+                self._ledger.scope.assuming(self._notation.expand(condition)),
+                self._notation.expand(x),
+            )
             roots = list(computing.solutions(inside, equation, target, self._familiar))
-            allowed = (r for r in roots if len(roots) == 1 or self._ledger.scope.deeper().attempt(all_of(make("defined", r), substitute(self._notation.expand(condition), {x.name: r}))))
+            allowed = (
+                r
+                for r in roots
+                if len(roots) == 1
+                or self._ledger.scope.deeper().attempt(
+                    all_of(make("defined", r), substitute(self._notation.expand(condition), {x.name: r}))
+                )
+            )
             if (found := next(allowed, None)) is None:
                 raise Rejected("no solution was found")
             return found
@@ -218,7 +302,9 @@ class Derivation:
         value = self._notation.fold(self._ledger.compute(root, f"solve for {x!r}"))
         return self._step(statement(value), why, lambda goal: self._scope(using).prove(goal), value)
 
-    def _from_identity(self, identity: Step, why: str, derive: Callable[[Scope, Theorem], tuple[Term, list[Theorem]]]) -> Step:
+    def _from_identity(
+        self, identity: Step, why: str, derive: Callable[[Scope, Theorem], tuple[Term, list[Theorem]]]
+    ) -> Step:
         lemmas: list[Theorem] = []
 
         def equation() -> Term:
@@ -227,17 +313,29 @@ class Derivation:
             found, lemmas[:] = derive(self._ledger.scope, identity.theorem)
             return found
 
-        shown = self._notation.fold(self._ledger.compute(equation, f"work on both sides of {identity.shown!r}"))
-        return self._step(shown, why, lambda goal: with_instances(self._scope([]), goal).glue(goal, *lemmas, *with_instances(self._scope([]), goal).related(goal)))
+        shown = self._notation.fold(
+            self._ledger.compute(equation, f"work on both sides of {identity.shown!r}")
+        )
+        return self._step(
+            shown,
+            why,
+            lambda goal: with_instances(self._scope([]), goal).glue(
+                goal, *lemmas, *with_instances(self._scope([]), goal).related(goal)
+            ),
+        )
 
     def differentiate(self, identity: Step, why: str = "", *, at: Source) -> Step:
         """From `forall(x, condition, left == right)`, equate the derivatives at an inner point."""
-        return self._from_identity(identity, why, lambda scope, theorem: computing.differentiated(scope, theorem, self._full(at)))
+        return self._from_identity(
+            identity, why, lambda scope, theorem: computing.differentiated(scope, theorem, self._full(at))
+        )
 
     def integrate(self, identity: Step, why: str = "", *, lower: Source, upper: Source) -> Step:
         """From `forall(x, condition, Derivative(F, x) == f)`, find F(upper) - F(lower)."""
         ends = self._full(lower), self._full(upper)
-        return self._from_identity(identity, why, lambda scope, theorem: computing.integrated(scope, theorem, *ends, self._familiar))
+        return self._from_identity(
+            identity, why, lambda scope, theorem: computing.integrated(scope, theorem, *ends, self._familiar)
+        )
 
     # Blocks
 
@@ -248,7 +346,11 @@ class Derivation:
         shown = [statement_of(self._read(condition)) for condition in conditions]
         for name in set(listed) & (ledger.scope.names | self._notation.definitions.keys()):
             raise InputError(f"'{name}' is already in use, so it cannot stand for an arbitrary value.")
-        outside, hypotheses, full = ledger.scope, list(ledger.hypotheses), list(map(self._notation.expand, shown))
+        outside, hypotheses, full = (
+            ledger.scope,
+            list(ledger.hypotheses),
+            list(map(self._notation.expand, shown)),
+        )
         ledger.blocks.append(Block(listed, tuple(shown), len(ledger.lines)))
         self._assume(*full)
         self._last = None
@@ -258,7 +360,9 @@ class Derivation:
         ledger.blocks.pop()
         ledger.scope, ledger.hypotheses = outside, hypotheses
         block.shown, block.value = quantified(last.shown, listed, shown), last.value
-        if last.theorem is not None and kernel.establishes(last.theorem, last.theorem.conclusion, [*outside.given, *full]):
+        if last.theorem is not None and kernel.establishes(
+            last.theorem, last.theorem.conclusion, [*outside.given, *full]
+        ):
             block.theorem = _generalised(last.theorem, listed, full)
         elif last.theorem is not None:  # it rests on a step that was only assumed
             block.theorem = kernel.assume(self._notation.expand(block.shown))
@@ -274,12 +378,18 @@ class Derivation:
         conditions, equations = zip(*(case.shown.args for case in cases), strict=True)
         if any(equation.op != "==" or equation.args[0] is not equations[0].args[0] for equation in equations):
             raise InputError("Each case must end in an equation with the same left side.")
-        pairs = [part for equation, condition in zip(equations, [*conditions[:-1], TRUE], strict=True) for part in (equation.args[1], condition)]
+        pairs = [
+            part
+            for equation, condition in zip(equations, [*conditions[:-1], TRUE], strict=True)
+            for part in (equation.args[1], condition)
+        ]
 
         def prove(goal: Term) -> Theorem:
             scope = self._scope(cases)
             branches = [(c, in_case(scope, c)) for c in map(self._notation.expand, conditions)]
-            return scope.settle(kernel.cases(*((c, with_instances(inside, goal).prove(goal)) for c, inside in branches)))
+            return scope.settle(
+                kernel.cases(*((c, with_instances(inside, goal).prove(goal)) for c, inside in branches))
+            )
 
         return self._step(make("==", equations[0].args[0], make("Piecewise", *pairs)), why, prove)
 
@@ -290,14 +400,30 @@ class Derivation:
         i = self._ledger.scope.fresh("i", j, shown, *ends)
 
         def in_range(index: Term) -> Term:
-            return all_of(make("integer", index), all_of(make("<=", ends[0], index), make("<=", index, ends[1])))
+            return all_of(
+                make("integer", index), all_of(make("<=", ends[0], index), make("<=", index, ends[1]))
+            )
 
         other = self._notation.fold(substitute(self._notation.expand(shown), {name: i}))
-        with self.fix(name, *in_range(j).args, quantified(make("<=", substitute(shown, {name: i}) if name in shown.free else other, shown), [i.name], [in_range(i)])) as block:
+        with self.fix(
+            name,
+            *in_range(j).args,
+            quantified(
+                make("<=", substitute(shown, {name: i}) if name in shown.free else other, shown),
+                [i.name],
+                [in_range(i)],
+            ),
+        ) as block:
             yield (outcome := Step())
         outcome.shown = block.shown.args[0].args[1]
         f, (a, b) = of(j, self._notation.expand(shown)), map(self._notation.expand, ends)
-        step = self._step(outcome.shown, "a finite set has a largest element", lambda goal: self._ledger.scope.apply("largest-term", f=f, Q=of(self._ledger.scope.fresh("x", goal), goal), a=a, b=b))
+        step = self._step(
+            outcome.shown,
+            "a finite set has a largest element",
+            lambda goal: self._ledger.scope.apply(
+                "largest-term", f=f, Q=of(self._ledger.scope.fresh("x", goal), goal), a=a, b=b
+            ),
+        )
         outcome.theorem = step.theorem
 
     # Ending
@@ -306,7 +432,13 @@ class Derivation:
         """The result: steps and further statements together. Its formula must be a part of it."""
         steps = [part if isinstance(part, Step) else self.have(part, why) for part in parts]
         theorems = [step.theorem for step in steps if step.theorem is not None]
-        joined = None if len(theorems) < len(steps) else theorems[0] if len(steps) == 1 else kernel.conjoin(*theorems)
+        joined = (
+            None
+            if len(theorems) < len(steps)
+            else theorems[0]
+            if len(steps) == 1
+            else kernel.conjoin(*theorems)
+        )
         shown = steps[0].shown if len(steps) == 1 else make("and", *(step.shown for step in steps))
         self._last = Step(shown, joined, None if formula is None else self._read(formula))
         return self._last
@@ -345,7 +477,9 @@ class Chain(Step):
             raise InputError("A calculation cannot mix < with >.")
         is_unbroken = ledger.scope is self._after
         shown = make(relation, d._read(self), right)
-        line = ledger.record(shown, why, lambda goal: d._scope(using).prove(goal), continues=is_unbroken and self._lines > 0)
+        line = ledger.record(
+            shown, why, lambda goal: d._scope(using).prove(goal), continues=is_unbroken and self._lines > 0
+        )
         if self._lines == 0 or line.theorem is None:
             self.theorem = line.theorem
         elif self.theorem is not None:
@@ -379,7 +513,10 @@ class Chain(Step):
     def evaluate(self, why: str = "", *, over: str | None = None, using: Support | None = None) -> Chain:
         """Compute the next line: work out integrals, sums, limits and derivatives, or only those over one variable."""
         d = self._derivation
-        value = d._ledger.compute(lambda: computing.value_of(d._scope(using), d._full(self), d._familiar, over), f"evaluate {self.value!r}")
+        value = d._ledger.compute(
+            lambda: computing.value_of(d._scope(using), d._full(self), d._familiar, over),
+            f"evaluate {self.value!r}",
+        )
         return self._line("==", d._notation.fold(value), why, using)
 
     integrate = limit = simplify = evaluate

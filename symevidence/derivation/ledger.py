@@ -16,7 +16,7 @@ from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.notation import Notation
-from ..syntax.substitution import Lambda, substitute
+from ..syntax.substitution import Lambda
 from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make, subterms
 from ..tactics import witnesses
 from ..tactics.points import Sampler
@@ -60,7 +60,9 @@ class Instance:
 def caller() -> str:
     """The file and line of the innermost call from outside this package."""
     frame = inspect.currentframe()
-    while frame and (Path(frame.f_code.co_filename).parent == _PACKAGE or frame.f_globals["__name__"] == "contextlib"):
+    while frame and (
+        Path(frame.f_code.co_filename).parent == _PACKAGE or frame.f_globals["__name__"] == "contextlib"
+    ):
         frame = frame.f_back
     return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
 
@@ -97,11 +99,21 @@ class Ledger:
         except (Rejected, OutOfTime) as complaint:
             raise Halt(f"{caller()}: could not {what}: {complaint or 'the time ran out'}") from None
 
-    def record(self, shown: Term, why: str, prove: Callable[[Term], Theorem], *, continues: bool = False, uses: str | None = None) -> Step:
+    def record(
+        self,
+        shown: Term,
+        why: str,
+        prove: Callable[[Term], Theorem],
+        *,
+        continues: bool = False,
+        uses: str | None = None,
+    ) -> Step:
         """Check one step. A step that is neither proved nor refuted is assumed, so that later steps are still checked."""
         goal, full = self.notation.expand(shown), self.written(shown).full
         for block in reversed(self.blocks):
-            full = quantified(full, block.names, (self.written(condition).full for condition in block.conditions))
+            full = quantified(
+                full, block.names, (self.written(condition).full for condition in block.conditions)
+            )
         line = Line(Written(shown, full), why, Verdict.PROVED, caller(), tuple(self.blocks), continues, uses)
         self.restart_clock(0.6 * STEP_SECONDS)
         try:
@@ -109,11 +121,15 @@ class Ledger:
             if not kernel.establishes(theorem, goal, self.scope.given):
                 raise Rejected("the proof does not match the statement")
             if not kernel.establishes(theorem, goal, self.hypotheses):
-                line.verdict = weakest(earlier.verdict for earlier in self.lines if earlier.verdict.exit_status == 3)
+                line.verdict = weakest(
+                    earlier.verdict for earlier in self.lines if earlier.verdict.exit_status == 3
+                )
             self._checked.append((line, goal, tuple(self.hypotheses)))
         except (Rejected, OutOfTime) as complaint:
             self.restart_clock(0.4 * STEP_SECONDS)
-            judgement = diagnose(self.bare_scope(), goal, str(complaint) or "the time ran out", self.examples(goal))
+            judgement = diagnose(
+                self.bare_scope(), goal, str(complaint) or "the time ran out", self.examples(goal)
+            )
             line.verdict, line.problem = judgement.verdict, judgement.reason
             line.witness = None if judgement.witness is None else dict(judgement.witness)
             if judgement.witness is None:
@@ -135,27 +151,50 @@ class Ledger:
         hypotheses = tuple(self.hypotheses) if hypotheses is None else hypotheses
         names = statement.free.union(*(h.free for h in hypotheses))
         if (hypotheses, names) not in self._examples:
-            found = [example for declared in self.declared_examples or [{}] for example in self._completed(declared, hypotheses, names)]
+            found = [
+                example
+                for declared in self.declared_examples or [{}]
+                for example in self._completed(declared, hypotheses, names)
+            ]
             self._examples[hypotheses, names] = found[:3]
         return self._examples[hypotheses, names]
 
-    def _completed(self, declared: Witness, hypotheses: tuple[Term, ...], names: frozenset[str]) -> list[Witness]:
+    def _completed(
+        self, declared: Witness, hypotheses: tuple[Term, ...], names: frozenset[str]
+    ) -> list[Witness]:
         parts = [part for hypothesis in hypotheses for part in conjuncts(witnesses.at(hypothesis, declared))]
         if any("call" in part.ops for part in parts):
             return []
         plain = [part for part in parts if part.free and part.ops.isdisjoint(BINDERS - {"Sum"})]
-        inside = {name for f in declared.values() if isinstance(f, Lambda) for name in f.body.free - set(f.parameters)}
+        inside = {
+            name
+            for f in declared.values()
+            if isinstance(f, Lambda)
+            for name in f.body.free - set(f.parameters)
+        }
         sampler = Sampler(plain, (names | inside) - declared.keys(), seed=2)
-        points = sampler.points(count=14, tries=60) or list(filter(sampler.meets, witnesses.from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names)))
+        points = sampler.points(count=14, tries=60) or list(
+            filter(
+                sampler.meets,
+                witnesses.from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names),
+            )
+        )
         # Distinct, moderate values that are not 0 or 1 hide the fewest slips.
-        points.sort(key=lambda point: (-len(set(map(abs, point.values())) - {0, 1}), sum(abs(v) + 1 / (abs(v) or 1) for v in point.values())))
+        points.sort(
+            key=lambda point: (
+                -len(set(map(abs, point.values())) - {0, 1}),
+                sum(abs(v) + 1 / (abs(v) or 1) for v in point.values()),
+            )
+        )
         # A name's usual value comes first, so that results on one model share their quadratures.
         usual = {name: Fraction(crc32(name.encode()) % 23 + 9, 7) for name in sampler.names}
         found: list[Witness] = []
         for point in [usual] * sampler.meets(usual) + [point for point in points[:4] if point != usual]:
             self.restart_clock()
             with suppress(Rejected, OutOfTime):
-                witnesses.satisfies(self.scope, hypotheses, example := {**declared, **witnesses.exactly(point)})
+                witnesses.satisfies(
+                    self.scope, hypotheses, example := {**declared, **witnesses.exactly(point)}
+                )
                 found.append(example)
             if len(found) == (1 if any(part.ops & BINDERS for part in parts) else 3):
                 break
@@ -164,9 +203,18 @@ class Ledger:
     def cross_check(self) -> Line | None:
         """Evaluate every proved step with mpmath. Returns a step at which it disagrees, if there is one."""
         for line, goal, hypotheses in self._checked:
-            is_nested = any(t.op == "Integral" and t.args[0].ops & {"Integral"} for t in subterms(goal, under_binders=True))
+            is_nested = any(
+                t.op == "Integral" and t.args[0].ops & {"Integral"}
+                for t in subterms(goal, under_binders=True)
+            )
             everything = all_of(*(goal for _, goal, others in self._checked if others == hypotheses))
-            opinion = agreement(goal, self.examples(everything, hypotheses)[: 1 if is_nested or "Limit" in goal.ops else 2 if goal.ops & BINDERS else 3], STEP_SECONDS / 2)
+            opinion = agreement(
+                goal,
+                self.examples(everything, hypotheses)[
+                    : 1 if is_nested or "Limit" in goal.ops else 2 if goal.ops & BINDERS else 3
+                ],
+                STEP_SECONDS / 2,
+            )
             line.points = opinion.points
             if opinion.disagreement is not None and line.verdict == "proved":
                 line.witness = dict(opinion.disagreement)

@@ -108,7 +108,11 @@ class Report(Displayed):
             "formula": self.closed_form and text(self.closed_form.full),
             "steps": [
                 {"statement": text(step.statement.full), "reason": step.reason, "verdict": str(step.verdict)}
-                | ({} if step.problem is None else {"place": step.place, "problem": step.problem, "witness": witness_text(step.witness)})
+                | (
+                    {}
+                    if step.problem is None
+                    else {"place": step.place, "problem": step.problem, "witness": witness_text(step.witness)}
+                )
                 for step in self.steps
             ],
             "depends_on": self.depends_on,

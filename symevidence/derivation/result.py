@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import inspect
 import re
-import sys
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -18,7 +16,6 @@ from ..crosscheck.evaluation import DIGITS
 from ..errors import InputError, suggestion
 from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
-from ..syntax.substitution import canonical
 from ..syntax.terms import BINDERS, Term, subterms
 from ..tactics import witnesses
 from ..tactics.scope import OutOfTime
@@ -76,7 +73,9 @@ def result(id: str, *, source: str = "", title: str | None = None) -> Callable[[
     return _declaring(Report(id, title or "", source))
 
 
-def erratum(id: str, *, source: str = "", title: str | None = None, repairs: tuple[str, ...] = ()) -> Callable[[Script], Result]:
+def erratum(
+    id: str, *, source: str = "", title: str | None = None, repairs: tuple[str, ...] = ()
+) -> Callable[[Script], Result]:
     """Declare a statement that is false as printed. The remark says where its proof fails."""
     return _declaring(Report(id, title or "", source, declared=Verdict.REFUTED, repairs=repairs))
 
@@ -87,7 +86,10 @@ def _declaring(heading: Report) -> Callable[[Script], Result]:
 
     def declare(script: Script) -> Result:
         title, _, remark = (inspect.getdoc(script) or "").partition("\n\n")
-        heading.title, heading.remark = heading.title or " ".join(title.split()) or heading.id, " ".join(remark.split())
+        heading.title, heading.remark = (
+            heading.title or " ".join(title.split()) or heading.id,
+            " ".join(remark.split()),
+        )
         heading.topic = (script.__globals__.get("__doc__") or "").strip().partition("\n")[0].rstrip(".")
         declared.append(Result(heading.id, script, heading))
         return declared[-1]
@@ -99,7 +101,12 @@ def catalogue() -> dict[str, Result]:
     """The results that ship with the toolkit, in reading order."""
     package = import_module("symevidence.derivations")
     modules = [import_module(f"{package.__name__}.{topic}") for topic in package.TOPICS]
-    return {r.id: r for module in modules for r in vars(module).values() if isinstance(r, Result) and r.place[0] == module.__file__}
+    return {
+        r.id: r
+        for module in modules
+        for r in vars(module).values()
+        if isinstance(r, Result) and r.place[0] == module.__file__
+    }
 
 
 def look_up(id: str, siblings: dict[str, Result] | None = None) -> Result:
@@ -113,7 +120,9 @@ def look_up(id: str, siblings: dict[str, Result] | None = None) -> Result:
 def located(error: BaseException, path: str, line: int) -> str:
     """An error's message, after the innermost line of this file that led to it."""
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
-    return f"{path}:{(lines or [line])[-1]}: " + (str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
+    return f"{path}:{(lines or [line])[-1]}: " + (
+        str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    )
 
 
 def _run(result: Result) -> tuple[Report, Theorem | None, Ledger]:
@@ -124,7 +133,9 @@ def _run(result: Result) -> tuple[Report, Theorem | None, Ledger]:
     try:
         ending = result.script(derivation)
         if not isinstance(ending, Refutation if report.declared == "refuted" else Step):
-            raise InputError(f"The function must return {'d.refute(...)' if report.declared == 'refuted' else 'its last step'}.")
+            raise InputError(
+                f"The function must return {'d.refute(...)' if report.declared == 'refuted' else 'its last step'}."
+            )
         ledger.restart_clock()
         if isinstance(ending, Refutation):
             _refute(report, ledger, ending)
@@ -149,7 +160,9 @@ def _refute(report: Report, ledger: Ledger, ending: Refutation) -> None:
         report.verdict, report.witness = Verdict(failure.verdict), dict(failure.witness)
         report.cited = sorted({*report.cited, *failure.cited})
     else:
-        report.problem = "the kernel could not confirm that the witness meets the hypotheses and fails the claim"
+        report.problem = (
+            "the kernel could not confirm that the witness meets the hypotheses and fails the claim"
+        )
 
 
 def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
@@ -159,12 +172,20 @@ def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
     if not examples and not Hunt(ledger.bare_scope(), claim).hypotheses_can_hold():
         is_vacuous = contradictory(ledger.bare_scope())
         report.verdict = Verdict.VACUOUS if is_vacuous else Verdict.UNKNOWN
-        report.problem = "the hypotheses contradict each other" if is_vacuous else "no point was found that meets the hypotheses; give one with d.example"
+        report.problem = (
+            "the hypotheses contradict each other"
+            if is_vacuous
+            else "no point was found that meets the hypotheses; give one with d.example"
+        )
         return None
     steps = weakest(line.verdict for line in ledger.lines)
     if steps == "proved" and ending.theorem and kernel.establishes(ending.theorem, claim, ledger.hypotheses):
         report.verdict, report.cited = Verdict.PROVED, sorted({*report.cited, *ending.theorem.cited})
-        report.closed_form = ledger.written(ending.value) if ending.value and _is_closed_form(ledger.notation.expand(ending.value), claim) else None
+        report.closed_form = (
+            ledger.written(ending.value)
+            if ending.value and _is_closed_form(ledger.notation.expand(ending.value), claim)
+            else None
+        )
         return ending.theorem
     if steps == "proved":
         raise InputError("The returned step holds only inside its block; return the block.")
@@ -180,4 +201,8 @@ def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
 
 def _is_closed_form(value: Term, claim: Term) -> bool:
     is_part = any(part is value for part in subterms(claim, under_binders=True))
-    return is_part and value.ops.isdisjoint({*BINDERS, "call", "oo"}) and all(name.isidentifier() for name in value.free)
+    return (
+        is_part
+        and value.ops.isdisjoint({*BINDERS, "call", "oo"})
+        and all(name.isidentifier() for name in value.free)
+    )

@@ -6,7 +6,7 @@ powers are taken of absolute values, so splitting them over factors needs no sid
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from math import prod
 from typing import NamedTuple
@@ -76,7 +76,9 @@ def _bits(number: Fraction) -> int:
 def _absolute_factors(form: Form) -> list[tuple[Term, Power]]:
     """The absolute value of a nonzero form, apart from its exponential, as powers of Abs(...)."""
     parts = (abs(form.coefficient.numerator), 1), (form.coefficient.denominator, -1)
-    primes = [(lift(int(p)), sign * int(n)) for part, sign in parts for p, n in fmpz(part).factor_smooth(15, 0)]
+    primes = [
+        (lift(int(p)), sign * int(n)) for part, sign in parts for p, n in fmpz(part).factor_smooth(15, 0)
+    ]
     return [(base if base.op == "Abs" else make("Abs", base), n) for base, n in (*primes, *form.powers)]
 
 
@@ -88,7 +90,9 @@ class Algebra:
         self._totals: dict[tuple[Form, ...], Form] = {}
 
     def product(self, *factors: Form) -> Form:
-        coefficient = prod([factor.coefficient for factor in factors if factor.coefficient != 1], start=UNITY.coefficient)
+        coefficient = prod(
+            [factor.coefficient for factor in factors if factor.coefficient != 1], start=UNITY.coefficient
+        )
         if _bits(coefficient) > _MOST_BITS:
             raise Rejected("a number is too large to hold exactly")
         powers = [pair for factor in factors for pair in factor.powers]
@@ -150,7 +154,11 @@ class Algebra:
             settled.append((base, power))
         if not coefficient:
             return NOUGHT
-        return Form(coefficient, merged if tuple(settled) == merged else monomial(settled), exponent if exponent.coefficient else None)
+        return Form(
+            coefficient,
+            merged if tuple(settled) == merged else monomial(settled),
+            exponent if exponent.coefficient else None,
+        )
 
     def sum(self, *forms: Form) -> Form:
         forms = tuple(form for form in forms if form.coefficient)
@@ -166,10 +174,14 @@ class Algebra:
 
     def _expanded_over(self, form: Form, common: Form) -> Polynomial:
         exponentials = []
-        for n, piece in self.pieces(self.sum(form.exponent or NOUGHT, (common.exponent or NOUGHT).scaled(-1))):
+        for n, piece in self.pieces(
+            self.sum(form.exponent or NOUGHT, (common.exponent or NOUGHT).scaled(-1))
+        ):
             exponentials.append((generator := make("exp", as_term(piece)), n))
             self._exponents[generator] = piece
-        return self._expanded(form.coefficient, monomial([*form.powers, *inverse(common.powers), *exponentials]))
+        return self._expanded(
+            form.coefficient, monomial([*form.powers, *inverse(common.powers), *exponentials])
+        )
 
     def _expanded(self, coefficient: Fraction, powers: Monomial) -> Polynomial:
         """Multiply out. A sum must have a positive whole power."""
@@ -188,7 +200,9 @@ class Algebra:
         """One term, after using |x|**2 = x**2, sin**2 = 1 - cos**2 and ((-1)**n)**2 = 1."""
         for base, power in powers:
             rest = [pair for pair in powers if pair[0] is not base]
-            if base.op == "Abs" and (whole := self._settled(number, [(base, power)], NOUGHT)).powers != ((base, power),):
+            if base.op == "Abs" and (whole := self._settled(number, [(base, power)], NOUGHT)).powers != (
+                (base, power),
+            ):
                 return self._expanded(whole.coefficient, monomial([*rest, *whole.powers]))
             if base.op == "pow" and base.args[0] is MINUS_ONE and power >= 2:
                 return self._reduced(monomial([*rest, (base, power % 2)]), number)

@@ -17,7 +17,10 @@ _RANGES = {"integral": ("Integral", "lo < x < hi"), "sum": ("Sum", "integer(x) a
 
 
 def _for_sums_and_integrals(name: str, text: str) -> dict[str, str]:
-    return {f"{kind}-{name}": text.replace("Total", op).replace("INSIDE", inside) for kind, (op, inside) in _RANGES.items()}
+    return {
+        f"{kind}-{name}": text.replace("Total", op).replace("INSIDE", inside)
+        for kind, (op, inside) in _RANGES.items()
+    }
 
 
 _F, _G = "Total(f(x), (x, lo, hi))", "Total(g(x), (x, lo, hi))"
@@ -56,7 +59,9 @@ _RULES = {
     **_for_sums_and_integrals("add", f"{_F} == u; {_G} == v; Total(f(x) + g(x), (x, lo, hi)) == u + v"),
     **_for_sums_and_integrals("scale", f"{_F} == v; Total(c*f(x), (x, lo, hi)) == c*v"),
     **_for_sums_and_integrals("reflect", f"Total(f(-x), (x, -hi, -lo)) == v; {_F} == v"),
-    **_for_sums_and_integrals("nonnegative", f"lo <= hi; forall(x, INSIDE, f(x) >= 0); defined({_F}); {_F} >= 0"),
+    **_for_sums_and_integrals(
+        "nonnegative", f"lo <= hi; forall(x, INSIDE, f(x) >= 0); defined({_F}); {_F} >= 0"
+    ),
     # Integrals
     "integral-congruence": "lo <= hi; forall(x, lo < x < hi, f(x) == g(x)); Integral(g(x), (x, lo, hi)) == v"
     f"; {_INTEGRAL} == v",

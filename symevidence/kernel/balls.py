@@ -298,7 +298,10 @@ def holds_on_box(statement: Term, box: Mapping[str, tuple[Fraction, Fraction]], 
         for _ in range(most_boxes):
             sides, depth = pending.pop()
             try:
-                if truth(statement, {name: arb(low).union(arb(high)) for name, (low, high) in sides.items()}) is not True:
+                if (
+                    truth(statement, {name: arb(low).union(arb(high)) for name, (low, high) in sides.items()})
+                    is not True
+                ):
                     return False
             except Unsure:
                 if depth >= 48 * len(sides):

@@ -38,7 +38,9 @@ def _no_pole(term: Term) -> Term:
 def _first_branch(piecewise: Term, of_condition: list[Term], of_value: list[Term]) -> Term:
     """Conditions are read in order until one is true; only that branch's value is needed."""
     rest = FALSE
-    for condition, readable, usable in reversed(list(zip(piecewise.args[1::2], of_condition, of_value, strict=True))):
+    for condition, readable, usable in reversed(
+        list(zip(piecewise.args[1::2], of_condition, of_value, strict=True))
+    ):
         rest = all_of(readable, any_of(all_of(condition, usable), all_of(make("not", condition), rest)))
     return rest
 
@@ -152,7 +154,9 @@ def derivative_at(binder: Term) -> Term:
 def smooth_at(binder: Term) -> Term:
     """The condition under which a Derivative equals `derivative_at`."""
     body, point = binder.args
-    return all_of(make("defined", point), substitute(smooth(body, frozenset({binder.name})), {binder.name: point}))
+    return all_of(
+        make("defined", point), substitute(smooth(body, frozenset({binder.name})), {binder.name: point})
+    )
 
 
 @lru_cache(maxsize=1 << 12)
@@ -169,7 +173,9 @@ def derivative(term: Term, name: str) -> Term:
     if term.op == "Piecewise":
         return make(term.op, *(x for value, case in branches(term) for x in (derivative(value, name), case)))
     if term.op in ("Max", "Min"):
-        return make("Piecewise", *(x for arg in term.args for x in (derivative(arg, name), make("==", arg, term))))
+        return make(
+            "Piecewise", *(x for arg in term.args for x in (derivative(arg, name), make("==", arg, term)))
+        )
     moving = [(i, arg) for i, arg in enumerate(term.args) if name in arg.free]
     chain = [(_slope(term, i, name), derivative(arg, name)) for i, arg in moving]
     return add(*(outer * inner for outer, inner in chain if ZERO not in (outer, inner)))

@@ -35,7 +35,9 @@ def evaluated_in(fact: Term) -> set[Term]:
 @lru_cache(maxsize=1 << 12)
 def _atoms(statement: Term) -> frozenset[Term]:
     """The transcendental and unknown parts."""
-    parts = [t for t in subterms(statement) if t.op not in _ALGEBRAIC and (not t.is_statement or t.op == "forall")]
+    parts = [
+        t for t in subterms(statement) if t.op not in _ALGEBRAIC and (not t.is_statement or t.op == "forall")
+    ]
     return frozenset(canonical(t) for t in parts if t.op != "pow" or t.args[1].op != "number")
 
 
@@ -128,7 +130,9 @@ class Context:
     def problem(self, statements: Iterable[Term], normalise: bool, exact_integers: bool = False) -> Problem:
         return Problem(self._readers[normalise], statements, exact_integers)
 
-    def entails(self, goal: Term, facts: Iterable[Term], normalise: bool, exact_integers: bool, milliseconds: int) -> bool:
+    def entails(
+        self, goal: Term, facts: Iterable[Term], normalise: bool, exact_integers: bool, milliseconds: int
+    ) -> bool:
         """Whether the goal follows from this context together with further facts, of which z3 sees these."""
         fails = make("not", make("when", TRUE, goal))
         return unsatisfiable(self.problem([*facts, fails], normalise, exact_integers).source, milliseconds)
@@ -157,7 +161,9 @@ class Context:
             if term.op in CALCULUS:
                 self._defined[key] = self._follows(make("defined", term), False)
             else:
-                self._defined[key] = all(map(self.defined, strict_arguments(term))) and self.holds(domain(term))
+                self._defined[key] = all(map(self.defined, strict_arguments(term))) and self.holds(
+                    domain(term)
+                )
         return self._defined[key]
 
     def holds(self, goal: Term) -> bool:

@@ -28,7 +28,9 @@ class EventSpace:
         if len(self.names) > MAX_EVENTS:
             raise InputError(f"There are {len(self.names)} events; the limit is {MAX_EVENTS}.")
         self.atoms = {
-            atom: variable(f"P({' & '.join('~' * (not holds) + name for name, holds in zip(self.names, atom, strict=True))})")
+            atom: variable(
+                f"P({' & '.join('~' * (not holds) + name for name, holds in zip(self.names, atom, strict=True))})"
+            )
             for atom in product((True, False), repeat=len(self.names))
         }
 
@@ -44,7 +46,13 @@ class EventSpace:
                 raise InputError(f"'{event.name}' is used as an event, but is not among the declared events.")
             return frozenset(atom for atom in self.atoms if atom[self.names.index(event.name)])
         first, *rest = map(self._set, event.args)
-        return frozenset(self.atoms) - first if event.name == "ᶜ" else first.union(*rest) if event.name == "∪" else first.intersection(*rest)
+        return (
+            frozenset(self.atoms) - first
+            if event.name == "ᶜ"
+            else first.union(*rest)
+            if event.name == "∪"
+            else first.intersection(*rest)
+        )
 
     def _probability(self, event: Atoms, given: Atoms | None = None) -> Term:
         if given is not None:
@@ -55,7 +63,11 @@ class EventSpace:
         """One P, RB, BF, subset, disjoint, partition or independent."""
         is_conditional = term.args[0].name == "|"
         events = list(map(self._set, term.args[0].args if is_conditional else term.args))
-        given, everything, probability = events.pop() if is_conditional else None, frozenset(self.atoms), self._probability
+        given, everything, probability = (
+            events.pop() if is_conditional else None,
+            frozenset(self.atoms),
+            self._probability,
+        )
         overlaps = [make("==", probability(a & b), 0) for a, b in combinations(events, 2)]
         match term.name, len(events), is_conditional:
             case "P", 1, _:
@@ -63,7 +75,9 @@ class EventSpace:
             case "RB", 1, True:
                 return probability(events[0], given) / probability(events[0])
             case "BF", 1, True:
-                posterior, prior = (probability(events[0], c) / probability(everything - events[0], c) for c in (given, None))
+                posterior, prior = (
+                    probability(events[0], c) / probability(everything - events[0], c) for c in (given, None)
+                )
                 return posterior / prior
             case "subset", 2, False:
                 return make("==", probability(events[0] - events[1]), 0)
@@ -73,6 +87,15 @@ class EventSpace:
                 return all_of(*overlaps, make("==", probability(everything.difference(*events)), 0))
             case "independent", count, _ if count > 1:
                 groups = (group for size in range(2, count + 1) for group in combinations(events, size))
-                return all_of(*(make("==", probability(everything.intersection(*g), given), mul(*(probability(e, given) for e in g))) for g in groups))
+                return all_of(
+                    *(
+                        make(
+                            "==",
+                            probability(everything.intersection(*g), given),
+                            mul(*(probability(e, given) for e in g)),
+                        )
+                        for g in groups
+                    )
+                )
         forms = "P(A), P(A | C), RB(A | C), BF(A | C), subset(A, B), disjoint(A, B), partition(A, B) or independent(A, B | C)"
         raise InputError(f"{term!r} is not one of {forms}.")

@@ -42,7 +42,9 @@ def read(source: Any, functions: dict[str, Signature] | None = None) -> Term:
 
 def statement_of(term: Term) -> Term:
     if not term.is_statement:
-        raise InputError(f"'{term!r}' is an expression, not a statement; it needs a comparison such as == or >.")
+        raise InputError(
+            f"'{term!r}' is an expression, not a statement; it needs a comparison such as == or >."
+        )
     return term
 
 
@@ -103,7 +105,10 @@ class Notation:
         if is_about_events(term) and term.name not in self.functions and term.name not in hidden:
             return term if keep_events else self.events.translated(term)
         inner = hidden | {term.name} if term.op in BINDERS else hidden
-        args = [self.expand(arg, hidden if position else inner, keep_events) for position, arg in enumerate(term.args)]
+        args = [
+            self.expand(arg, hidden if position else inner, keep_events)
+            for position, arg in enumerate(term.args)
+        ]
         expanded = _applied(definition, args, self) if definition else term.with_args(args)
         if expanded.size > MAX_SIZE:
             raise InputError(f"Written out, the formula has more than {MAX_SIZE:,} parts.")
@@ -116,7 +121,11 @@ class Notation:
 
     def _folded(self, term: Term) -> Term:
         for head, _, body in sorted(self.definitions.values(), key=lambda d: -d.body.size):
-            found = match(body, term, {arg.name for arg in head.args}) if body.args and body.op == term.op else None
+            found = (
+                match(body, term, {arg.name for arg in head.args})
+                if body.args and body.op == term.op
+                else None
+            )
             if found is not None and len(found) == len(head.args):
                 return head.with_args(self._folded(found[arg.name]) for arg in head.args)
         return term.with_args(map(self._folded, term.args))
@@ -131,5 +140,7 @@ def _applied(definition: Definition, args: list[Term], notation: Notation) -> Te
             if values[call.name].op != "variable":
                 raise InputError(f"{definition.head!r} needs the name of a function for '{call.name}'.")
             names = tuple(f"#x{i}" for i in range(len(call.args)))
-            functions[call.name] = Lambda(names, notation.expand(make("call", *map(variable, names), name=values[call.name].name)))
+            functions[call.name] = Lambda(
+                names, notation.expand(make("call", *map(variable, names), name=values[call.name].name))
+            )
     return substitute(definition.body, values, functions)

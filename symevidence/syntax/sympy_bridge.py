@@ -41,12 +41,21 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
             return symbols.get(term.name, sympy.Symbol(term.name))
         if op in ("Integral", "Sum", "Limit", "Derivative"):
             x = sympy.Symbol(term.name)
-            body, ends = visit(term.args[0], {**symbols, term.name: x}), [visit(end, symbols) for end in term.args[1:]]
+            body, ends = (
+                visit(term.args[0], {**symbols, term.name: x}),
+                [visit(end, symbols) for end in term.args[1:]],
+            )
             if op == "Derivative":
-                return sympy.Derivative(body, x) if ends == [x] else sympy.Subs(sympy.Derivative(body, x), x, *ends)
+                return (
+                    sympy.Derivative(body, x)
+                    if ends == [x]
+                    else sympy.Subs(sympy.Derivative(body, x), x, *ends)
+                )
             return sympy.Limit(body, x, *ends) if op == "Limit" else getattr(sympy, op)(body, (x, *ends))
         if op == "Piecewise":
-            return sympy.Piecewise(*((visit(value, symbols), visit(case, symbols)) for value, case in branches(term)))
+            return sympy.Piecewise(
+                *((visit(value, symbols), visit(case, symbols)) for value, case in branches(term))
+            )
         args = [visit(arg, symbols) for arg in term.args]
         if op in _SYMPY_NAMES:
             return getattr(sympy, _SYMPY_NAMES[op])(*args)
@@ -129,7 +138,11 @@ def _quotient(factors: list[Any]) -> Term:
     above, below = [], []
     for factor in factors:
         if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
-            below.append(from_sympy(factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp, evaluate=False)))
+            below.append(
+                from_sympy(
+                    factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp, evaluate=False)
+                )
+            )
         elif factor.is_Rational:
             above.append(lift(abs(factor.p)))
             below.append(lift(factor.q))
@@ -144,7 +157,11 @@ def assumptions(expression: Any) -> list[Term]:
     found = []
     for symbol in sorted(getattr(expression, "free_symbols", ()), key=str):
         x = from_sympy(symbol)
-        found += [make(relation, x, 0) for kind, relation in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")][:1]
+        found += [
+            make(relation, x, 0) for kind, relation in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")
+        ][:1]
         found += [make("integer", x)] * bool(symbol.is_integer)
-        found += [make("integer", x / 2)] * bool(symbol.is_even) + [make("integer", (x + 1) / 2)] * bool(symbol.is_odd)
+        found += [make("integer", x / 2)] * bool(symbol.is_even) + [make("integer", (x + 1) / 2)] * bool(
+            symbol.is_odd
+        )
     return found

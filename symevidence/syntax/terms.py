@@ -151,7 +151,9 @@ def _check_shape(op: str, args: tuple[Term, ...]) -> None:
         raise ValueError(f"{op} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, not {len(args)}")
     for kind, arg in zip(wanted, args, strict=True):
         if kind != "?" and arg.is_statement != (kind == "s"):
-            raise ValueError("expected a statement, not a number" if kind == "s" else "expected a number, not a statement")
+            raise ValueError(
+                "expected a statement, not a number" if kind == "s" else "expected a number, not a statement"
+            )
 
 
 def lift(value: Operand) -> Term:

@@ -17,7 +17,11 @@ def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]
         yield from asking.antiderivatives(scope, tidy(scope, as_term(f)), x)
     elif (whole := _by_inspection(scope, f, x)) is not None:
         yield whole
-    elif (by_terms := _of_each(scope, [scope.algebra.product(c, s) for s, c in linear_parts(scope, f, x).items()], x)) is not None:
+    elif (
+        by_terms := _of_each(
+            scope, [scope.algebra.product(c, s) for s, c in linear_parts(scope, f, x).items()], x
+        )
+    ) is not None:
         yield by_terms
     elif is_rational(scope, f, x) and (rational := _by_partial_fractions(scope, f, x)) is not None:
         yield rational
@@ -26,7 +30,9 @@ def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]
 def is_rational(scope: Scope, f: Form, x: Term) -> bool:
     bases, exponent = powers(scope, f, x)
     whole = all(n.is_number and n.coefficient.denominator == 1 for n in bases.values())
-    return whole and not exponent.coefficient and all(coefficients(scope, scope.form(base), x) for base in bases)
+    return (
+        whole and not exponent.coefficient and all(coefficients(scope, scope.form(base), x) for base in bases)
+    )
 
 
 def _of_each(scope: Scope, parts: list[Form], x: Term) -> Term | None:
@@ -51,10 +57,22 @@ def _by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
             rest = powers(scope, lifted, x)
             if rest.bases.keys() <= {base} and not rest.exponent.coefficient:
                 order = as_term(rest.bases.get(base, power.scaled(0)))
-                return as_term(lifted) / order if scope.decided(make("!=", order, 0)) else as_term(lifted) * make("log", make("Abs", base))
-    if len(bases) == 1 and (wave := next(iter(bases))).op in ("sin", "cos") and not depends(algebra.quotient(f, scope.form(wave)), x):
+                return (
+                    as_term(lifted) / order
+                    if scope.decided(make("!=", order, 0))
+                    else as_term(lifted) * make("log", make("Abs", base))
+                )
+    if (
+        len(bases) == 1
+        and (wave := next(iter(bases))).op in ("sin", "cos")
+        and not depends(algebra.quotient(f, scope.form(wave)), x)
+    ):
         turned = wave.with_args([wave.args[0] - PI / 2])
-        return replace(term, wave, turned) / as_term(rate) if not depends(rate := slope(scope, wave.args[0], x), x) else None
+        return (
+            replace(term, wave, turned) / as_term(rate)
+            if not depends(rate := slope(scope, wave.args[0], x), x)
+            else None
+        )
     if exponent.coefficient:
         return _with_exponential(scope, f, exponent, x)
     if len(bases) == 1 and (quadratic := polynomial_of(scope, scope.form(base := next(iter(bases))), x, 2)):
@@ -70,10 +88,19 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
         return None
     polynomial = coefficients(scope, factor, x)
     if not depends(algebra.quotient(factor, rate), x):
-        return as_term(f) / as_term(rate) if depends(rate, x) or scope.decided(make("!=", as_term(rate), 0)) else None
+        return (
+            as_term(f) / as_term(rate)
+            if depends(rate, x) or scope.decided(make("!=", as_term(rate), 0))
+            else None
+        )
     if polynomial and not depends(rate, x):
         terms = ((c, int(n), j) for n, c in polynomial.items() for j in range(int(n) + 1))
-        return exponential * add(*((-1) ** j * perm(n, j) * as_term(c) * x ** (n - j) / as_term(rate) ** (j + 1) for c, n, j in terms))
+        return exponential * add(
+            *(
+                (-1) ** j * perm(n, j) * as_term(c) * x ** (n - j) / as_term(rate) ** (j + 1)
+                for c, n, j in terms
+            )
+        )
     if not polynomial or not (line := polynomial_of(scope, rate, x, 1)) or not scope.shows(line[1], "<", 0):
         return None
     if degree := int(max(polynomial)):
@@ -81,21 +108,38 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
         rest = _by_inspection(scope, algebra.sum(f, slope(scope, leading, x).scaled(-1)), x)
         return None if rest is None else leading + rest
     centre, root = -line[0] / line[1], make("sqrt", -line[1] / 2)
-    return substitute(as_term(f), {x.name: centre}) * make("sqrt", PI) / (2 * root) * make("erf", root * (x - centre))
+    return (
+        substitute(as_term(f), {x.name: centre})
+        * make("sqrt", PI)
+        / (2 * root)
+        * make("erf", root * (x - centre))
+    )
 
 
-def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: list[Term], x: Term) -> Term | None:
+def _over_quadratic(
+    scope: Scope, f: Form, base: Term, power: Form, quadratic: list[Term], x: Term
+) -> Term | None:
     """A constant over a whole power of a quadratic."""
-    if not power.is_number or power.coefficient.denominator != 1 or not -12 < (n := int(power.coefficient)) < 0:
+    if (
+        not power.is_number
+        or power.coefficient.denominator != 1
+        or not -12 < (n := int(power.coefficient)) < 0
+    ):
         return None
     c, b, a = quadratic
-    discriminant, rate, factor = scope.normal(4 * a * c - b**2), 2 * a * x + b, scope.normal(as_term(f) / base**n)
+    discriminant, rate, factor = (
+        scope.normal(4 * a * c - b**2),
+        2 * a * x + b,
+        scope.normal(as_term(f) / base**n),
+    )
     if not scope.decided(make("!=", discriminant, 0)):
         return as_term(f) * rate / (2 * a * (2 * n + 1))
     if scope.decided(make(">", discriminant, 0)):
         result = 2 / (root := make("sqrt", discriminant)) * make("atan", rate / root)
     else:
-        result = make("log", make("Abs", (rate - (root := make("sqrt", -discriminant))) / (rate + root))) / root
+        result = (
+            make("log", make("Abs", (rate - (root := make("sqrt", -discriminant))) / (rate + root))) / root
+        )
     for k in range(1, -n):
         result = (rate / base**k + 2 * (2 * k - 1) * a * result) / (k * discriminant)
     return factor * result
@@ -104,7 +148,11 @@ def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: l
 def _by_partial_fractions(scope: Scope, f: Form, x: Term) -> Term | None:
     term, constants = as_term(f), {}
     for base, n in f.powers:  # a quartic in x**2 with no real zero splits into two quadratics
-        if n < 0 and (quartic := polynomial_of(scope, scope.form(base), x, 4)) and not any(scope.form(quartic[k]).coefficient for k in (1, 3)):
+        if (
+            n < 0
+            and (quartic := polynomial_of(scope, scope.form(base), x, 4))
+            and not any(scope.form(quartic[k]).coefficient for k in (1, 3))
+        ):
             r, s = (scope.fresh(f"{name}{len(constants)}", term) for name in "rs")
             constants[r.name] = make("sqrt", quartic[0] / quartic[4])
             constants[s.name] = make("sqrt", 2 * constants[r.name] - quartic[2] / quartic[4])
@@ -113,7 +161,9 @@ def _by_partial_fractions(scope: Scope, f: Form, x: Term) -> Term | None:
     for fraction in asking.partial_fractions(scope, term, x):
         part = scope.form(substitute(fraction, constants))
         below = [(base, n) for base, n in part.powers if n < 0 and x.name in base.free]
-        if len(below) == 1 and (top := polynomial_of(scope, scope.form(as_term(part) / below[0][0] ** below[0][1]), x, 1)):
+        if len(below) == 1 and (
+            top := polynomial_of(scope, scope.form(as_term(part) / below[0][0] ** below[0][1]), x, 1)
+        ):
             (base, n), rate = below[0], slope(scope, below[0][0], x)
             if line := polynomial_of(scope, rate, x, 1):
                 parts.append(scope.form(top[1] / line[1] * as_term(rate) * base**n))

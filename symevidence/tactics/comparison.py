@@ -3,15 +3,25 @@
 from contextlib import suppress
 
 from ..kernel import theorem as kernel
-from ..kernel.algebra import NOUGHT, as_term
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, replace, substitute
-from ..syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
-from .inequalities import ORDERINGS, oriented
-from .logic import binders_in, reduced
-from .scope import Scope, first, of, right_side
-from .shapes import powers
+from ..syntax.substitution import body_at, replace
+from ..syntax.terms import (
+    INFINITY,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    all_of,
+    infinite,
+    lift,
+    make,
+    subterms,
+    variable,
+)
+from .inequalities import oriented
+from .logic import binders_in
+from .scope import Scope, first, of
 from .totals import Total
 
 
@@ -37,7 +47,11 @@ def exists(scope: Scope, binder: Term) -> Theorem:
         distances = [distance for distance, is_far in near if not is_far]
         if not distances:
             return total.apply("integral-converges", g=of(x, 1 / (1 + x**2)))
-        bound = (distances[0] * distances[1]) ** (lift(-7) / 8) if distances[1:] else distances[0] ** (lift(-7) / 8) * (1 + distances[0]) ** (lift(-1) / 4)
+        bound = (
+            (distances[0] * distances[1]) ** (lift(-7) / 8)
+            if distances[1:]
+            else distances[0] ** (lift(-7) / 8) * (1 + distances[0]) ** (lift(-1) / 4)
+        )
         return total.apply("integral-converges", g=of(x, bound))
 
     if binder.op == "Integral":
@@ -45,7 +59,9 @@ def exists(scope: Scope, binder: Term) -> Theorem:
     if not infinite(hi):
         return total.apply("sum-finite", a=lo, b=hi)
     bound = total.written
-    for wave in (t for t in subterms(bound) if t.op in ("sin", "cos") or t.op == "pow" and t.args[0] is lift(-1)):
+    for wave in (
+        t for t in subterms(bound) if t.op in ("sin", "cos") or t.op == "pow" and t.args[0] is lift(-1)
+    ):
         bound = replace(bound, wave, ONE)
     return total.apply("sum-converges", g=of(x, make("Abs", bound)), a=lo, s=lift(101) / 100)
 
@@ -53,16 +69,27 @@ def exists(scope: Scope, binder: Term) -> Theorem:
 def sign_of(scope: Scope, binder: Term, relation: str) -> Theorem:
     """That a sum or an integral is > 0 or >= 0, because its body is."""
     total = Total(scope, binder)
-    signed = total.throughout(make(">=", total.written, 0)) if relation == ">=" or binder.op == "Sum" else total.throughout(make(">", total.written, 0))
+    signed = (
+        total.throughout(make(">=", total.written, 0))
+        if relation == ">=" or binder.op == "Sum"
+        else total.throughout(make(">", total.written, 0))
+    )
     has_value = exists(scope, binder)
     if relation == ">=":
         return total.apply(f"{total.kind}-nonnegative", signed, has_value)
     if binder.op == "Integral":
         return total.apply("integral-positive", signed, has_value)
-    indices = [total.lo, *(variable(name) for name in sorted(scope.names) if scope.holds(make("integer", variable(name))))]
+    indices = [
+        total.lo,
+        *(variable(name) for name in sorted(scope.names) if scope.holds(make("integer", variable(name)))),
+    ]
 
     def by_term(index: Term) -> Theorem:
-        positive = scope.deeper().prove(all_of(make("<=", total.lo, index), make("<=", index, total.hi), make(">", body_at(binder, index), 0)))
+        positive = scope.deeper().prove(
+            all_of(
+                make("<=", total.lo, index), make("<=", index, total.hi), make(">", body_at(binder, index), 0)
+            )
+        )
         return scope.glue(make(">", binder, 0), total.apply("sum-term", signed, has_value, c=index), positive)
 
     return first(*(lambda index=index: by_term(index) for index in indices), otherwise=make(">", binder, 0))  # type: ignore[misc]
@@ -71,10 +98,21 @@ def sign_of(scope: Scope, binder: Term, relation: str) -> Theorem:
 def termwise(scope: Scope, goal: Term) -> Theorem | None:
     """Compare linear combinations of totals over one range by comparing their bodies."""
     totals = [binder for binder in binders_in(goal) if binder.op in ("Sum", "Integral")]
-    if not totals or goal.op not in RELATIONS - {"!="} or scope.depth > 3 or goal.ops & {"Limit", "Derivative"}:
+    if (
+        not totals
+        or goal.op not in RELATIONS - {"!="}
+        or scope.depth > 3
+        or goal.ops & {"Limit", "Derivative"}
+    ):
         return None
     if goal.op == "==":
-        return scope.glue(goal, *(first(lambda way=way: termwise(scope, make(way, *goal.args)), otherwise=goal) for way in ("<=", ">=")))  # type: ignore[misc]
+        return scope.glue(
+            goal,
+            *(
+                first(lambda way=way: termwise(scope, make(way, *goal.args)), otherwise=goal)
+                for way in ("<=", ">=")
+            ),
+        )  # type: ignore[misc]
     larger, relation, smaller = oriented(goal)
     if infinite(larger):
         return scope.glue(goal, *(exists(scope, binder) for binder in totals))
@@ -97,9 +135,15 @@ def _linear_parts(scope: Scope, gap: Term, total: Total) -> list[tuple[Term, Ter
         return []
     if gap.op in ("add", "neg"):
         groups = [_linear_parts(scope, arg, total) for arg in gap.args]
-        return None if None in groups else [(-c if gap.op == "neg" else c, t) for group in groups for c, t in group or ()]
+        return (
+            None
+            if None in groups
+            else [(-c if gap.op == "neg" else c, t) for group in groups for c, t in group or ()]
+        )
     if gap.op in ("mul", "div"):
-        position = max(i for i, arg in enumerate(gap.args) if binders_in(arg) and (gap.op == "mul" or i == 0) or i == 0)
+        position = max(
+            i for i, arg in enumerate(gap.args) if binders_in(arg) and (gap.op == "mul" or i == 0) or i == 0
+        )
         factor = gap.with_args(ONE if i == position else arg for i, arg in enumerate(gap.args))
         inner = _linear_parts(scope, gap.args[position], total)
         return None if inner is None else [(factor * c, t) for c, t in inner]
@@ -121,7 +165,11 @@ def partial_sums(scope: Scope, goal: Term) -> list[Theorem]:
 
 
 def by_induction(scope: Scope, goal: Term) -> Theorem | None:
-    growing = [t for t in subterms(goal) if t.op in ("Sum", "factorial", "gamma", "binomial") or t.op == "pow" and t.args[1].free]
+    growing = [
+        t
+        for t in subterms(goal)
+        if t.op in ("Sum", "factorial", "gamma", "binomial") or t.op == "pow" and t.args[1].free
+    ]
     for n in (variable(name) for name in sorted(goal.free) if any(name in t.free for t in growing)):
         if scope.depth > 1 or "call" in goal.ops or not scope.holds(make("integer", n)):
             continue

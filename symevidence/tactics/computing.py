@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..kernel import theorem as kernel
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, replace, substitute
-from ..syntax.terms import CALCULUS, TRUE, Term, infinite, make, subterms
+from ..syntax.substitution import body_at, replace
+from ..syntax.terms import TRUE, Term, infinite, make
 from . import asking
 from .logic import binders_in, in_case, reduced, with_instances
 from .scope import Scope, Stuck, negation, of, right_side
@@ -28,7 +27,10 @@ def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = 
     except Undecided as question:
         if scope.depth > 4:
             raise Stuck(question.statement) from None
-        yes, no = (value_of(in_case(scope, case).deeper(), term, familiar, only) for case in (question.statement, negation(question.statement)))
+        yes, no = (
+            value_of(in_case(scope, case).deeper(), term, familiar, only)
+            for case in (question.statement, negation(question.statement))
+        )
         return yes if yes is no else make("Piecewise", yes, question.statement, no, TRUE)
 
 
@@ -38,7 +40,9 @@ def _partly(scope: Scope, term: Term, familiar: list[Term], only: str) -> Term:
             term = replace(term, binder, right_side(scope.evaluate(binder)))
         elif binder.op in ("Integral", "Sum"):
             total = Total(scope, binder)
-            term = replace(term, binder, total.over(value_of(scope.assuming(total.range), total.written, familiar, only)))
+            term = replace(
+                term, binder, total.over(value_of(scope.assuming(total.range), total.written, familiar, only))
+            )
     return term
 
 
@@ -77,12 +81,22 @@ def differentiated(scope: Scope, identity: Theorem, point: Term) -> tuple[Term, 
     """Differentiate both sides of an identity at a point: the new equation, and lemmas that give it."""
     x, condition, left, right = _opened(scope, identity.conclusion)
     slopes = [scope.evaluate(make("Derivative", side, point, name=x.name)) for side in (left, right)]
-    same = scope.apply("derivative-congruence", identity, slopes[1], Q=of(x, condition), f=of(x, left), g=of(x, right), a=point)
+    same = scope.apply(
+        "derivative-congruence",
+        identity,
+        slopes[1],
+        Q=of(x, condition),
+        f=of(x, left),
+        g=of(x, right),
+        a=point,
+    )
     near = with_instances(scope, *map(right_side, slopes))
     return make("==", *(tidy(near, right_side(slope)) for slope in slopes)), [same, slopes[0]]
 
 
-def integrated(scope: Scope, identity: Theorem, lower: Term, upper: Term, familiar: list[Term]) -> tuple[Term, list[Theorem]]:
+def integrated(
+    scope: Scope, identity: Theorem, lower: Term, upper: Term, familiar: list[Term]
+) -> tuple[Term, list[Theorem]]:
     """From Derivative(F, x) == f, the difference of F between two points."""
     x, _, left, right = _opened(scope, identity.conclusion)
     if left.op != "Derivative":

@@ -8,7 +8,6 @@ from math import ceil, floor
 from ..kernel import theorem as kernel
 from ..kernel.algebra import Form, as_term
 from ..kernel.calculus import derivative
-from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, variable
@@ -23,7 +22,11 @@ _DEEPEST = 7
 
 def oriented(goal: Term) -> tuple[Term, str, Term]:
     """The larger side, > or >=, and the smaller side."""
-    return (goal.args[0], goal.op, goal.args[1]) if ">" in goal.op else (goal.args[1], goal.op.replace("<", ">"), goal.args[0])
+    return (
+        (goal.args[0], goal.op, goal.args[1])
+        if ">" in goal.op
+        else (goal.args[1], goal.op.replace("<", ">"), goal.args[0])
+    )
 
 
 def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
@@ -39,7 +42,9 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _edges(scope: Scope, x: Term) -> list[Term]:
-    found = (linear_root(edge, x.name) for edge in critical_terms(all_of(*scope.given)) if x.name in edge.free)
+    found = (
+        linear_root(edge, x.name) for edge in critical_terms(all_of(*scope.given)) if x.name in edge.free
+    )
     return [scope.normal(root) for root in found if root is not None]
 
 
@@ -48,9 +53,23 @@ def by_subdivision(scope: Scope, goal: Term) -> Theorem | None:
         return None
     box = {}
     for x in map(variable, sorted(goal.free)):
-        values = [value for edge in _edges(scope, x) for point in scope.sample(goal)[:1] if (value := estimate(edge, point)) is not None]
-        ends = [near for v in values for near in (v if v.denominator < 10**20 else Fraction(f(v * 10**9), 10**9) for f in (floor, ceil))]
-        lows, highs = [v for v in ends if scope.shows(x, ">=", v)], [v for v in ends if scope.shows(x, "<=", v)]
+        values = [
+            value
+            for edge in _edges(scope, x)
+            for point in scope.sample(goal)[:1]
+            if (value := estimate(edge, point)) is not None
+        ]
+        ends = [
+            near
+            for v in values
+            for near in (
+                v if v.denominator < 10**20 else Fraction(f(v * 10**9), 10**9) for f in (floor, ceil)
+            )
+        ]
+        lows, highs = (
+            [v for v in ends if scope.shows(x, ">=", v)],
+            [v for v in ends if scope.shows(x, "<=", v)],
+        )
         if not lows or not highs:
             return None
         box[x.name] = max(lows), min(highs)
@@ -63,7 +82,11 @@ def _versions(scope: Scope, gap: Term, x: Term) -> Iterator[Term]:
     yield gap
     form = scope.form(gap)
     for shape in linear_parts(scope, form, x):
-        plain = Form(Fraction(1), tuple(pair for pair in shape.powers if pair[0].op not in ("log", "atan", "erf")), shape.exponent)
+        plain = Form(
+            Fraction(1),
+            tuple(pair for pair in shape.powers if pair[0].op not in ("log", "atan", "erf")),
+            shape.exponent,
+        )
         if (plain != shape or shape.exponent) and x.name in (factor := as_term(plain)).free:
             yield from (gap / (sign * factor) for sign in (1, -1) if scope.shows(sign * factor, ">", 0))
 
@@ -80,10 +103,16 @@ def _grows_from(gap: Term, x: Term, anchor: Term, points: list[Point]) -> bool:
     rate = derivative(gap, x.name)
     for point in points:
         here = point[x.name]
-        start = here + infinite(anchor) * 40 * (abs(here) + 1) if infinite(anchor) else estimate(anchor, point)
+        start = (
+            here + infinite(anchor) * 40 * (abs(here) + 1) if infinite(anchor) else estimate(anchor, point)
+        )
         if start is None:
             return False
-        for share in (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1)) if here != start else ():
+        for share in (
+            (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1))
+            if here != start
+            else ()
+        ):
             at = point | {x.name: start + share * (here - start)}
             rises = all_of(make(">=" if here > start else "<=", rate, 0), make(">=", gap, 0))
             if truth_at(rises, at) in ("false", "undefined"):
@@ -99,15 +128,23 @@ def _from_anchor(scope: Scope, gap: Term, relation: str, x: Term, anchor: Term) 
         if case.shows(x, "==", anchor):
             return case.prove(goal)
         f, lo, hi = (body, anchor, x) if case.shows(x, ">", anchor) else (-body, x, anchor)
-        start = make("Limit", body, anchor, name=t.name) if hi is x else make("Limit", substitute(body, {t.name: -t}), -anchor, name=t.name)
+        start = (
+            make("Limit", body, anchor, name=t.name)
+            if hi is x
+            else make("Limit", substitute(body, {t.name: -t}), -anchor, name=t.name)
+        )
         value = case.evaluate(start).conclusion.args[1]
         clear = case.deeper(_DEEPEST).attempt(make(relation, value, 0))
         begins = clear or case.deeper().prove(make(">=", value, 0))
         p, q = (value, gap) if hi is x else (-gap, -value)
-        rises = case.deeper().apply("nondecreasing" if clear or relation == ">=" else "increasing", f=of(t, f), lo=lo, hi=hi, p=p, q=q)
+        rises = case.deeper().apply(
+            "nondecreasing" if clear or relation == ">=" else "increasing", f=of(t, f), lo=lo, hi=hi, p=p, q=q
+        )
         return case.glue(goal, begins, rises)
 
-    sides = [make(way, x, anchor) for way in ("==", ">", "<") if not scope.holds(make("not", make(way, x, anchor)))]
+    sides = [
+        make(way, x, anchor) for way in ("==", ">", "<") if not scope.holds(make("not", make(way, x, anchor)))
+    ]
     return by_cases(scope, sides, on_one_side) if sides else scope.prove(goal)
 
 
@@ -127,7 +164,12 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     def attempt(gap: Term, x: Term, anchor: Term) -> Theorem:
         return scope.glue(goal, _from_anchor(scope, gap, relation, x, anchor))
 
-    attempts.sort(key=lambda found: (len(found[0].ops & {"log", "exp", "gamma", "digamma", "erf", "atan", "sin", "cos"}), found[0].size))
+    attempts.sort(
+        key=lambda found: (
+            len(found[0].ops & {"log", "exp", "gamma", "digamma", "erf", "atan", "sin", "cos"}),
+            found[0].size,
+        )
+    )
     return first(*(partial(attempt, *found[1:]) for found in attempts[:3]), otherwise=goal)
 
 
@@ -139,4 +181,8 @@ def by_halving(scope: Scope, goal: Term) -> Theorem | None:
     x, middle = variable(min(goal.free)), values[len(values) // 2]
     if scope.holds(make("integer", x)):
         return None
-    return split(scope, make("<=", x, lift(simplest_near(middle, min(values[-1] - middle, middle - values[0]) / 4))), goal)
+    return split(
+        scope,
+        make("<=", x, lift(simplest_near(middle, min(values[-1] - middle, middle - values[0]) / 4))),
+        goal,
+    )

@@ -1,22 +1,33 @@
 """Evaluating an integral: by the kernel of a density, an antiderivative, splitting, linearity or substitution."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from math import ceil, floor, pi
+from math import ceil, floor
 
 from ..kernel import axioms
 from ..kernel.algebra import NOUGHT, UNITY, as_term
 from ..kernel.calculus import derivative
-from ..kernel.errors import Rejected, Undecided
+from ..kernel.errors import Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, substitute
-from ..syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, lift, make, subterms
+from ..syntax.terms import (
+    INFINITY,
+    ONE,
+    PI,
+    RELATIONS,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    infinite,
+    make,
+    subterms,
+)
 from .antiderivatives import proposals
 from .points import estimate
 from .scope import Scope, Stuck, first, for_all, of, right_side
-from .shapes import linear_parts, polynomial_of, powers, roots, separated, slope
+from .shapes import linear_parts, polynomial_of, powers, roots, slope
 from .totals import Total
 
 _DEEPEST = 9
@@ -34,7 +45,9 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
         if scope.shows(hi, "<=", lo):
             return total.apply("integral-reverse")
         if not scope.shows(lo, "<=", hi):
-            return first(partial(_either_way, total), lambda: _undecided(make("<", lo, hi)), otherwise=integral)
+            return first(
+                partial(_either_way, total), lambda: _undecided(make("<", lo, hi)), otherwise=integral
+            )
     try:
         total.form  # noqa: B018  (an inner integral may ask for the range to be split)
     except Undecided as question:
@@ -43,7 +56,15 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
         return total.like(_zero(total))
     if switched := _split_at_switch(total):
         return switched
-    methods = [_by_kernel, _by_antiderivative, _by_substitution, Total.termwise, _by_halves, _by_sympy, Total.from_facts]
+    methods = [
+        _by_kernel,
+        _by_antiderivative,
+        _by_substitution,
+        Total.termwise,
+        _by_halves,
+        _by_sympy,
+        Total.from_facts,
+    ]
     if "call" in total.body.ops:
         methods.insert(0, methods.pop())
     return first(*(partial(method, total) for method in methods), otherwise=make("defined", integral))
@@ -66,7 +87,9 @@ def _zero(total: Total) -> Theorem:
 def _points(total: Total, term: Term) -> list[Term]:
     """Where the comparisons in a statement, or a term itself, may change sign."""
     scope, x = total.scope.assuming(total.range), total.x
-    gaps = [t.args[0] - t.args[1] for t in subterms(term) if t.op in RELATIONS] if term.is_statement else [term]
+    gaps = (
+        [t.args[0] - t.args[1] for t in subterms(term) if t.op in RELATIONS] if term.is_statement else [term]
+    )
     found = [root for gap in gaps if x.name in gap.free for root in roots(scope, gap, x)]
     for wave in (base for gap in gaps for base, _ in scope.form(gap).powers if base.op in ("sin", "cos")):
         found += _lattice(total, wave.args[0] / PI + Fraction(wave.op == "cos", 2))
@@ -87,7 +110,11 @@ def _lattice(total: Total, term: Term) -> list[Term]:
 def _split_at(total: Total, points: list[Term]) -> Theorem | None:
     scope = total.scope
     for c in points:
-        if not scope.shows(c, "<=", total.lo) and not scope.shows(c, ">=", total.hi) and scope.decided(make("defined", c)):
+        if (
+            not scope.shows(c, "<=", total.lo)
+            and not scope.shows(c, ">=", total.hi)
+            and scope.decided(make("defined", c))
+        ):
             if not scope.holds(all_of(make("<=", total.lo, c), make("<=", c, total.hi))):
                 scope.decided(make("<", total.lo, c))
                 scope.decided(make("<", c, total.hi))
@@ -103,7 +130,10 @@ def _switches(total: Total) -> Iterator[tuple[Term, list[Term]]]:
                 yield term, _lattice(total, term.args[0])
             elif term.op == "Piecewise":
                 yield from ((case, _points(total, case)) for case in term.args[1::2])
-            elif not any(total.inside.shows(gap := term.args[0] - (term.args[1] if term.args[1:] else 0), way, 0) for way in ("<=", ">=")):
+            elif not any(
+                total.inside.shows(gap := term.args[0] - (term.args[1] if term.args[1:] else 0), way, 0)
+                for way in ("<=", ">=")
+            ):
                 yield gap, _points(total, gap)
 
 
@@ -127,8 +157,13 @@ def _constant_choice(total: Total, switch: Term) -> Theorem | None:
         values = [estimate(switch, point) for point in total.inside.sample(switch)[:1]]
         guesses = [make("==", switch, value) for value in values if value is not None]
     else:
-        guesses = [switch, make("not", switch)] if switch.is_statement else [make(way, switch, 0) for way in "><"]
-    return next(filter(None, (total.inside.attempt(guess) for guess in guesses if total.inside.plausible(guess))), None)
+        guesses = (
+            [switch, make("not", switch)] if switch.is_statement else [make(way, switch, 0) for way in "><"]
+        )
+    return next(
+        filter(None, (total.inside.attempt(guess) for guess in guesses if total.inside.plausible(guess))),
+        None,
+    )
 
 
 # Kernels of densities
@@ -146,19 +181,32 @@ def _kernels(total: Total) -> Iterator[tuple[str, dict[str, Term]]]:
         for base, power in bases.items():
             if square := polynomial_of(inside, inside.form(base), x, 2):
                 c, b, a = square
-                yield "student-kernel", {"a": -as_term(power), "b": a / (c - b**2 / (4 * a)), "m": -b / (2 * a)}
-                yield from (("cauchy-cosine", {"b": make("sqrt", c / a), "c": rate}) for rate in waves.values())
+                yield (
+                    "student-kernel",
+                    {"a": -as_term(power), "b": a / (c - b**2 / (4 * a)), "m": -b / (2 * a)},
+                )
+                yield from (
+                    ("cauchy-cosine", {"b": make("sqrt", c / a), "c": rate}) for rate in waves.values()
+                )
     elif ends == (ZERO, INFINITY):
         if line := polynomial_of(inside, exponent, x, 1):
             yield from ((rule, {"a": order, "b": -line[1]}) for rule in ("gamma-kernel", "gamma-log-kernel"))
         yield from (("dirichlet-integral", {"c": c}) for c in waves.values())
     elif ends == (ZERO, ONE):
         other = as_term(bases.get(inside.form(1 - x).powers[0][0], NOUGHT)) + 1
-        yield from ((rule, {"a": order, "b": other}) for rule in ("beta-kernel", "beta-log-kernel", "beta-log-square-kernel"))
+        yield from (
+            (rule, {"a": order, "b": other})
+            for rule in ("beta-kernel", "beta-log-kernel", "beta-log-square-kernel")
+        )
 
 
 def _standard_ends(total: Total) -> tuple[Term, ...]:
-    return tuple([(None, INFINITY, -INFINITY)[infinite(end)] or total.scope.normal(end) for end in (total.lo, total.hi)])
+    return tuple(
+        [
+            (None, INFINITY, -INFINITY)[infinite(end)] or total.scope.normal(end)
+            for end in (total.lo, total.hi)
+        ]
+    )
 
 
 def _by_kernel(total: Total) -> Theorem | None:
@@ -169,7 +217,9 @@ def _by_kernel(total: Total) -> Theorem | None:
         kernel = substitute(axioms.schema(rule)[-1].args[0], parameters)
         if (c := total.multiple_of(body := body_at(kernel, total.x))) is not None:
             value = total.scope.apply(rule, **parameters)  # type: ignore[arg-type]
-            moved = total.apply("integral-same-range", value, f=of(total.x, body), p=kernel.args[1], q=kernel.args[2])
+            moved = total.apply(
+                "integral-same-range", value, f=of(total.x, body), p=kernel.args[1], q=kernel.args[2]
+            )
             return total.combined([(c, moved)])
     return None
 
@@ -197,26 +247,44 @@ def _by_antiderivative(total: Total, ask_sympy: bool = False) -> Theorem | None:
         if not _is_regular(total, antiderivative):
             raise Undecided(make("<", total.lo, total.hi))
         if not scope.shows(total.lo, "<", total.hi):
-            return total.like(total.apply("antiderivative", f=of(x, as_term(total.form)), F=of(x, antiderivative), a=total.lo, b=total.hi))
-        slope_is_body = total.throughout(make("==", make("Derivative", antiderivative, x, name=x.name), total.written))
+            return total.like(
+                total.apply(
+                    "antiderivative",
+                    f=of(x, as_term(total.form)),
+                    F=of(x, antiderivative),
+                    a=total.lo,
+                    b=total.hi,
+                )
+            )
+        slope_is_body = total.throughout(
+            make("==", make("Derivative", antiderivative, x, name=x.name), total.written)
+        )
         return total.apply("improper-antiderivative", slope_is_body, F=of(x, antiderivative))
     return None
 
 
 def _is_regular(total: Total, antiderivative: Term) -> bool:
     closed = total.scope.assuming(make("<=", total.lo, total.x), make("<=", total.x, total.hi))
-    return total.scope.shows(total.lo, "<", total.hi) or closed.holds(make("defined", derivative(antiderivative, total.x.name)))
+    return total.scope.shows(total.lo, "<", total.hi) or closed.holds(
+        make("defined", derivative(antiderivative, total.x.name))
+    )
 
 
 def _by_sympy(total: Total) -> Theorem | None:
-    is_top = total.scope.search.patient and total.scope.depth <= 3 and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(_SWITCHES - {"Abs"})})
+    is_top = (
+        total.scope.search.patient
+        and total.scope.depth <= 3
+        and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(_SWITCHES - {"Abs"})})
+    )
     return _by_antiderivative(total, ask_sympy=True) if is_top else None
 
 
 def _either_way(total: Total) -> Theorem | None:
     """One formula for both orders of the ends."""
     x, lo, hi = total.x, total.lo, total.hi
-    between = total.scope.assuming(any_of(*(all_of(make("<=", a, x), make("<=", x, b)) for a, b in ((lo, hi), (hi, lo)))))
+    between = total.scope.assuming(
+        any_of(*(all_of(make("<=", a, x), make("<=", x, b)) for a, b in ((lo, hi), (hi, lo))))
+    )
     for antiderivative in proposals(between, between.form(total.written), x, ask_sympy=False):
         return total.apply("antiderivative", F=of(x, antiderivative), a=lo, b=hi)
     return None
@@ -231,9 +299,18 @@ def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:
     bases, exponent = powers(inside, total.form, x)
     parts = subterms(as_term(total.form))
     sums = [base for base in bases if base.op == "add"]
-    rates = [slope(inside, t.args[0], x) for base in (*sums, as_term(exponent)) for t in subterms(base) if t.op == "exp" and x.name in t.free]
+    rates = [
+        slope(inside, t.args[0], x)
+        for base in (*sums, as_term(exponent))
+        for t in subterms(base)
+        if t.op == "exp" and x.name in t.free
+    ]
     if rates and x.name not in (rate := as_term(rates[0])).free and infinite(lo) and infinite(hi):
-        yield make("log", u / (1 - u) if x in bases and sums else u) / rate, ZERO, ONE if x in bases and sums else INFINITY
+        yield (
+            make("log", u / (1 - u) if x in bases and sums else u) / rate,
+            ZERO,
+            ONE if x in bases and sums else INFINITY,
+        )
     elif any(t.op in ("sin", "cos") and t.args[0] is x for base in sums for t in subterms(base)):
         yield from _half_angle(lo, hi, u)
     elif infinite(lo) and not infinite(hi):
@@ -245,7 +322,9 @@ def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:
         has_plain_log = any(base.op == "log" for base in bases)
         for target in (exponent, *map(inside.form, sums)):
             shapes = {shape: c for shape, c in linear_parts(inside, target, x).items() if shape != UNITY}
-            if len(shapes) == 1 and (inner := powers(inside, shape := next(iter(shapes)), x)).bases.keys() == {x}:
+            if len(shapes) == 1 and (
+                inner := powers(inside, shape := next(iter(shapes)), x)
+            ).bases.keys() == {x}:
                 if inner.bases[x] != UNITY:
                     yield u ** (1 / as_term(inner.bases[x])), ZERO, hi
                 elif infinite(hi) and target is not exponent and not exponent.coefficient:
@@ -259,7 +338,12 @@ def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:
 def _half_angle(lo: Term, hi: Term, u: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Weierstrass's substitution, between neighbouring multiples of pi."""
     start, stop = (estimate(end / PI, {}) for end in (lo, hi))
-    if start is not None and stop is not None and abs(start - round(start)) < 1e-9 and abs(stop - start - 1) < 1e-9:
+    if (
+        start is not None
+        and stop is not None
+        and abs(start - round(start)) < 1e-9
+        and abs(stop - start - 1) < 1e-9
+    ):
         yield lo + 2 * make("atan", u), ZERO, INFINITY
 
 
@@ -273,7 +357,9 @@ def _substituted(total: Total, u: Term, change: Term, lo: Term, hi: Term) -> The
     scope, f = total.scope, of(total.x, as_term(total.form))
     start = right_side(scope.evaluate(make("Limit", change, lo, name=u.name)))
     p, q = (total.lo, total.hi) if scope.shows(start, "==", total.lo) else (total.hi, total.lo)
-    value = total.apply("substitution", f=f, g=of(u, change), F=of(u, derivative(change, u.name)), lo=lo, hi=hi, p=p, q=q)
+    value = total.apply(
+        "substitution", f=f, g=of(u, change), F=of(u, derivative(change, u.name)), lo=lo, hi=hi, p=p, q=q
+    )
     return total.like(value if p is total.lo else total.apply("integral-reverse", value, f=f))
 
 
@@ -283,6 +369,13 @@ def _by_halves(total: Total) -> Theorem | None:
     bases, exponent = powers(inside, total.form, x)
     if infinite(total.lo) and infinite(total.hi):
         squares = filter(None, (polynomial_of(inside, f, x, 2) for f in (exponent, *map(inside.form, bases))))
-        return total.apply("integral-split", c=next((inside.normal(-s[1] / (2 * s[2])) for s in squares), ZERO))
-    points = [root for base, n in bases.items() if not inside.shows(as_term(n), ">=", 0) for root in _points(total, base)]
+        return total.apply(
+            "integral-split", c=next((inside.normal(-s[1] / (2 * s[2])) for s in squares), ZERO)
+        )
+    points = [
+        root
+        for base, n in bases.items()
+        if not inside.shows(as_term(n), ">=", 0)
+        for root in _points(total, base)
+    ]
     return _split_at(total, points + (_lattice(total, x / PI) if total.body.ops & {"sin", "cos"} else []))

@@ -45,15 +45,24 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
             x, y = comparison.args
             if comparison.ops & {"log", "loggamma"} and not symbolic:
                 pieces = scope.algebra.pieces(scope.form(x - y))
-                scale = next((abs(n) for n, piece in pieces if as_term(piece).op == "log" and as_term(piece).free), 1)
+                scale = next(
+                    (abs(n) for n, piece in pieces if as_term(piece).op == "log" and as_term(piece).free), 1
+                )
                 yield "exp-increasing", {"x": (x - y) / scale, "y": 0}
             if not comparison.ops & {"log", "loggamma"} or comparison.ops & {"exp"}:
                 yield "log-increasing", {"x": x, "y": y}
-            for a in dict.fromkeys(t.args[1] for t in symbolic if t.args[1].free and "variable" in (x.op, y.op)):
+            for a in dict.fromkeys(
+                t.args[1] for t in symbolic if t.args[1].free and "variable" in (x.op, y.op)
+            ):
                 yield "power-increasing", {"x": x, "y": y, "a": a}
-    pairs = {"log": [*_arguments(written, "log"), ONE], **{op: _arguments(written, op) for op in ("exp", "erf", "atan")}}
+    pairs = {
+        "log": [*_arguments(written, "log"), ONE],
+        **{op: _arguments(written, op) for op in ("exp", "erf", "atan")},
+    }
     for op, arguments in pairs.items():
-        yield from ((f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS))
+        yield from (
+            (f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS)
+        )
     for p, q in islice(combinations(symbolic, 2), _MOST_PAIRS):
         if p.args[1] is q.args[1]:
             yield "power-increasing", {"x": p.args[0], "y": q.args[0], "a": p.args[1]}
@@ -76,7 +85,9 @@ def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
     for wave in (t for t in normal if t.op in ("sin", "cos")):
         angle = wave.args[0] + PI * Fraction(wave.op == "cos", 2)
         turns = {estimate(angle / PI, point) for point in scope.sample(angle)}
-        yield from (("sin-sign", {"x": angle, "k": k}) for k in {floor(turn) for turn in turns if turn is not None})
+        yield from (
+            ("sin-sign", {"x": angle, "k": k}) for k in {floor(turn) for turn in turns if turn is not None}
+        )
 
 
 def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
@@ -88,14 +99,21 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
         x = as_term(piece.scaled(n if others else Fraction(1, n.denominator)))
         if (y := scope.normal(angle - x)).op != "number" or y.number:
             yield from ((rule, {"x": x, "y": y}) for rule in ("sin-sum", "cos-sum"))
-            pending += [t for part in (x, y) for t in _arguments(subterms(scope.normal(make("sin", part))), "sin", "cos") if t not in pending]
+            pending += [
+                t
+                for part in (x, y)
+                for t in _arguments(subterms(scope.normal(make("sin", part))), "sin", "cos")
+                if t not in pending
+            ]
         if angle.op == "atan":
             yield "atan-inverse", {"x": angle.args[0]}
     if pending or "atan" in statement.ops:
         yield "circle-values", {}
     tangents = _arguments(normal, "atan")
     yield from (("atan-reciprocal", {"x": sign * x}) for x in tangents for sign in (1, -1))
-    yield from (("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1))
+    yield from (
+        ("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1)
+    )
     for x, y in permutations(gammas := _arguments(normal, "gamma"), 2):
         if (step := scope.form(2 * x - y)).is_number and step.coefficient.denominator == 1:
             yield "gamma-duplication", {"x": y / 2}

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from ..kernel import theorem as kernel
-from ..kernel.algebra import as_term
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, canonical, replace, substitute
@@ -18,13 +17,18 @@ from .totals import stated_value
 def _eventually(scope: Scope, statement: Term, x: Term, *approaches: tuple[Term, Term]) -> bool:
     """Whether the statement holds for each (value of x, limit point) as x nears that point."""
     indicator = make("Piecewise", 1, statement, 0, TRUE)
-    limits = (make("Limit", substitute(indicator, {x.name: value}), point, name=x.name) for value, point in approaches)
+    limits = (
+        make("Limit", substitute(indicator, {x.name: value}), point, name=x.name)
+        for value, point in approaches
+    )
     with suppress(Rejected):
         return all(scope.shows(right_side(scope.facts.take_limit(limit)), "==", 1) for limit in limits)
     return False
 
 
-def _simplified_nearby(scope: Scope, body: Term, x: Term, hopes: list[Term], holds: Callable[[Term], bool]) -> tuple[Term, Term, Theorem]:
+def _simplified_nearby(
+    scope: Scope, body: Term, x: Term, hopes: list[Term], holds: Callable[[Term], bool]
+) -> tuple[Term, Term, Theorem]:
     """A condition that holds near the point, the body without binders there, and the proof of that."""
     guards = [body_at(t.conclusion, x) for t in scope.theorems if t.conclusion.op == "forall"]
     hopes = [*hopes, *(part for guard in guards if guard.op == "when" for part in conjuncts(guard.args[0]))]
@@ -39,7 +43,9 @@ def _simplified_nearby(scope: Scope, body: Term, x: Term, hopes: list[Term], hol
             open_goal = complaint.statement if isinstance(complaint, Undecided) else complaint.goal
             if x.name not in open_goal.free:
                 raise
-            more = [case for case in (open_goal, negation(open_goal)) if case not in conditions and holds(case)]
+            more = [
+                case for case in (open_goal, negation(open_goal)) if case not in conditions and holds(case)
+            ]
             if not more or len(conditions) > 12:
                 raise Stuck(open_goal) from None
             conditions.append(more[0])
@@ -51,10 +57,14 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
 
     def after_simplifying() -> Theorem | None:
         hopes = [make(">", infinite(point) * x, 1) if infinite(point) else make(">", x, point)]
-        condition, simpler, equal = _simplified_nearby(scope, body, x, hopes, lambda hope: _eventually(scope, hope, x, (x, point)))
+        condition, simpler, equal = _simplified_nearby(
+            scope, body, x, hopes, lambda hope: _eventually(scope, hope, x, (x, point))
+        )
         if canonical(simpler) is canonical(body):
             return None
-        return scope.apply("limit-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), at=point)
+        return scope.apply(
+            "limit-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), at=point
+        )
 
     attempts = [partial(scope.facts.take_limit, limit), partial(_from_known_limits, scope, body, x, point)]
     return first(*attempts, *[after_simplifying] * bool(binders_in(body)), otherwise=make("defined", limit))
@@ -62,18 +72,36 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
 
 def _from_known_limits(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:
     """Write the body in terms whose limits the facts give, and use the algebra of limits."""
-    known = [t.conclusion.args[0] for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "Limit"]
+    known = [
+        t.conclusion.args[0]
+        for t in scope.theorems
+        if t.conclusion.op == "==" and t.conclusion.args[0].op == "Limit"
+    ]
     rewritten, meanings = body, {}
     for other in (body_at(limit, x) for limit in known if limit.args[1] is point):
         opaque = [t for t in subterms(other) if t.op in (*CALCULUS, "call") and x.name in t.free]
-        if opaque and rewritten is not (hidden := replace(rewritten, opaque[0], (t := scope.fresh(f"t{len(meanings)}", body)) * scope.normal(opaque[0] / other))):
+        if opaque and rewritten is not (
+            hidden := replace(
+                rewritten,
+                opaque[0],
+                (t := scope.fresh(f"t{len(meanings)}", body)) * scope.normal(opaque[0] / other),
+            )
+        ):
             rewritten, meanings[t.name] = hidden, other
     if not meanings:
         return None
     divisors = [scope.form(t.args[1]) for t in subterms(rewritten) if t.op == "div"]
-    kept = [base * base**-1 for form in divisors for base, _ in form.powers if base.op == "add"]  # so that none vanishes
+    kept = [
+        base * base**-1 for form in divisors for base, _ in form.powers if base.op == "add"
+    ]  # so that none vanishes
     regrouped = substitute(mul(scope.normal(rewritten), *dict.fromkeys(kept)), meanings)
-    return scope.apply("limit-where-defined", _by_parts(scope, regrouped, x, point), f=of(x, body), g=of(x, regrouped), at=point)
+    return scope.apply(
+        "limit-where-defined",
+        _by_parts(scope, regrouped, x, point),
+        f=of(x, body),
+        g=of(x, regrouped),
+        at=point,
+    )
 
 
 def _by_parts(scope: Scope, body: Term, x: Term, point: Term) -> Theorem:
@@ -87,7 +115,9 @@ def _by_parts(scope: Scope, body: Term, x: Term, point: Term) -> Theorem:
         left, right = body.args[0], body.args[1] if len(body.args) == 2 else body.with_args(body.args[1:])
         rule = "limit-sum" if body.op == "add" else "limit-product"
         joined = scope.apply(rule, parts(left), parts(right), f=of(x, left), g=of(x, right), at=point)
-        return scope.apply("limit-where-defined", joined, f=of(x, body), g=of(x, body.with_args((left, right))), at=point)
+        return scope.apply(
+            "limit-where-defined", joined, f=of(x, body), g=of(x, body.with_args((left, right))), at=point
+        )
     moving = [arg for arg in body.args if x.name in arg.free]
     if len(moving) != 1 or body.op in CALCULUS:
         raise Stuck(make("defined", limit))
@@ -114,18 +144,34 @@ def differentiate(scope: Scope, derivative: Term) -> Theorem:
         if body.op != "Integral" or body.args[2] is not x or x.name in body.args[0].free | body.args[1].free:
             return None
         ends = (make(op, point, body.args[1]) + margin for op, margin in (("Min", -1), ("Max", 1)))
-        return scope.apply("derivative-of-integral", f=of(x, body_at(body, x)), a=point, c=body.args[1], **dict(zip(("lo", "hi"), ends, strict=True)))
+        return scope.apply(
+            "derivative-of-integral",
+            f=of(x, body_at(body, x)),
+            a=point,
+            c=body.args[1],
+            **dict(zip(("lo", "hi"), ends, strict=True)),
+        )
 
     def after_simplifying() -> Theorem | None:
         hopes = [substitute(h, {point.name: x}) for h in scope.given if point.op == "variable"]
-        condition, simpler, equal = _simplified_nearby(scope, body, x, hopes, partial(holds_around, scope, x=x, point=point))
+        condition, simpler, equal = _simplified_nearby(
+            scope, body, x, hopes, partial(holds_around, scope, x=x, point=point)
+        )
         if canonical(simpler) is canonical(body):
             return None
-        return scope.apply("derivative-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), a=point)
+        return scope.apply(
+            "derivative-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), a=point
+        )
 
     attempts = [by_rules, of_integral, *[after_simplifying] * bool(binders_in(body))]
-    return first(*attempts, lambda: scope.apply("derivative-by-definition", f=of(x, body), a=point), otherwise=make("defined", derivative))
+    return first(
+        *attempts,
+        lambda: scope.apply("derivative-by-definition", f=of(x, body), a=point),
+        otherwise=make("defined", derivative),
+    )
 
 
 def holds_around(scope: Scope, statement: Term, x: Term, point: Term) -> bool:
-    return scope.holds(substitute(statement, {x.name: point})) and _eventually(scope, statement, x, (point + x, ZERO), (point - x, ZERO))
+    return scope.holds(substitute(statement, {x.name: point})) and _eventually(
+        scope, statement, x, (point + x, ZERO), (point - x, ZERO)
+    )

@@ -25,9 +25,19 @@ def in_case(scope: Scope, *statements: Term) -> Scope:
     scope = scope.assuming(*statements)
     for claim in (s for s in statements if s.op == "defined" and not s.args[0].is_statement):
         needs = [need for part in evaluated_in(claim) if (need := domain(part)) is not TRUE]
-        scope = scope.knowing(*(scope.solve(need, [kernel.assume(claim)], normalise=False) for need in sorted(needs, key=lambda need: need.digest)))
+        scope = scope.knowing(
+            *(
+                scope.solve(need, [kernel.assume(claim)], normalise=False)
+                for need in sorted(needs, key=lambda need: need.digest)
+            )
+        )
     for equation in (part for statement in statements for part in subterms(statement) if part.op == "=="):
-        if canonical(equation) in scope.statements and not {side.op for side in equation.args} & {"variable", "call", "oo", *CALCULUS}:
+        if canonical(equation) in scope.statements and not {side.op for side in equation.args} & {
+            "variable",
+            "call",
+            "oo",
+            *CALCULUS,
+        }:
             with suppress(Rejected):
                 scope = scope.knowing(*islice(_solved(scope, equation), 1))
     return scope
@@ -40,7 +50,11 @@ def _solved(scope: Scope, equation: Term) -> Iterator[Theorem]:
             line = polynomial_of(scope, scope.form(base), x, 1)
             if line and scope.shows(line[1], "!=", 0):
                 with suppress(Rejected):
-                    yield scope.solve(make("==", x, scope.normal(-line[0] / line[1])), scope.related(equation), normalise=False)
+                    yield scope.solve(
+                        make("==", x, scope.normal(-line[0] / line[1])),
+                        scope.related(equation),
+                        normalise=False,
+                    )
 
 
 def by_cases(scope: Scope, cases: list[Term], prove: Callable[[Scope], Theorem]) -> Theorem:
@@ -61,7 +75,9 @@ def _instances(fact: Term, targets: list[Term]) -> Iterator[tuple[Term, ...]]:
     """Values for the quantified variables that make some part of the fact match a target."""
     names, body = quantified(fact)
     candidates: dict[str, dict[Term, None]] = {name: {} for name in names}
-    patterns = [t for t in subterms(body, under_binders=True) if not t.is_statement and t.op not in _ARITHMETIC]
+    patterns = [
+        t for t in subterms(body, under_binders=True) if not t.is_statement and t.op not in _ARITHMETIC
+    ]
     for pattern, target in product(patterns, targets):
         if pattern.op == target.op and not pattern.free.isdisjoint(names):
             for name, value in (match(pattern, target, set(names)) or {}).items():
@@ -83,7 +99,11 @@ def with_instances(scope: Scope, *terms: Term) -> Scope:
                         found.append(specialised(scope, theorem, *values))
             elif theorem.conclusion.op in ("when", "implies"):
                 found.append(theorem)
-        opened = [_opened(scope, theorem) for theorem in found if canonical(theorem.conclusion) not in scope.statements or theorem in scope.theorems]
+        opened = [
+            _opened(scope, theorem)
+            for theorem in found
+            if canonical(theorem.conclusion) not in scope.statements or theorem in scope.theorems
+        ]
         scope, before = scope.knowing(*opened), scope
         if scope is before or not any("forall" in theorem.conclusion.ops for theorem in opened):
             break
@@ -106,7 +126,12 @@ def reduced(scope: Scope, term: Term, partly: bool = False) -> tuple[Term, list[
     equations, kept = [], set()
     for theorem in scope.theorems if binders_in(term) else ():  # a fact may give a whole subterm its value
         fact = theorem.conclusion
-        if fact.op == "==" and binders_in(fact.args[0]) and not binders_in(fact.args[1]) and fact.args[0].op not in CALCULUS:
+        if (
+            fact.op == "=="
+            and binders_in(fact.args[0])
+            and not binders_in(fact.args[1])
+            and fact.args[0].op not in CALCULUS
+        ):
             if (simpler := replace(term, *fact.args)) is not term:
                 term, equations = simpler, [*equations, theorem]
     while binder := next((b for b in binders_in(term) if canonical(b) not in kept), None):

@@ -5,14 +5,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
-from ..kernel.algebra import as_term
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, replace, substitute
 from ..syntax.terms import INFINITY, ONE, PI, ZERO, Term, infinite, lift, make, subterms
 from .points import critical_terms, estimate
 from .scope import Scope, first, of
-from .shapes import polynomial_of, roots, slope
+from .shapes import roots
 from .totals import Total
 
 Attempts = Iterator[Callable[[], Theorem]]
@@ -35,17 +34,32 @@ def _critical_points(scope: Scope, body: Term, x: Term) -> list[Term]:
 def _integral(scope: Scope, integral: Term) -> Attempts:
     total = Total(scope, integral)
     x, lo, hi = total.x, total.lo, total.hi
-    inner = [c for c in _critical_points(scope, total.written, x) if scope.shows(lo, "<", c) and scope.shows(c, "<", hi)]
+    inner = [
+        c
+        for c in _critical_points(scope, total.written, x)
+        if scope.shows(lo, "<", c) and scope.shows(c, "<", hi)
+    ]
     inner.sort(key=lambda c: estimate(c, {}) or 0)
-    for rule, points in (("integral-diverges-after", [lo, *inner]), ("integral-diverges-before", [*inner, hi])):
+    for rule, points in (
+        ("integral-diverges-after", [lo, *inner]),
+        ("integral-diverges-before", [*inner, hi]),
+    ):
         for at in points:
             distance = x if infinite(at) else x - at if rule.endswith("after") else x + at
             log = make("log", make("Abs", distance))
-            yield from (partial(total.apply, rule, at=at, F=of(x, scale)) for scale in (log, make("log", make("Abs", log))))
+            yield from (
+                partial(total.apply, rule, at=at, F=of(x, scale))
+                for scale in (log, make("log", make("Abs", log)))
+            )
     ends = [lo, *inner, hi]
     for a, b in zip(ends, ends[1:], strict=False):
         if not (infinite(a) and infinite(b)):
-            yield partial(total.apply, "integral-needs-values", a=b - 1 if infinite(a) else a, b=a + 1 if infinite(b) else b)
+            yield partial(
+                total.apply,
+                "integral-needs-values",
+                a=b - 1 if infinite(a) else a,
+                b=a + 1 if infinite(b) else b,
+            )
     if infinite(hi) and integral.ops & {"sin", "cos"}:
         yield from _oscillating_integral(total)
 
@@ -55,9 +69,16 @@ def _oscillating_integral(total: Total) -> Attempts:
     scope, x = total.scope, total.x
     start, t = ZERO if infinite(total.lo) else total.lo, scope.fresh("t", total.binder, x)
     with suppress(Rejected):
-        value = scope.assuming(make(">", t, start)).deeper(-6).evaluate(total.over(total.written, start, t)).conclusion.args[1]
+        value = (
+            scope.assuming(make(">", t, start))
+            .deeper(-6)
+            .evaluate(total.over(total.written, start, t))
+            .conclusion.args[1]
+        )
         for attempt in _limit(scope, make("Limit", value, INFINITY, name=t.name)):
-            yield lambda attempt=attempt: total.apply("integral-oscillates", attempt(), F=of(t, value), a=start)  # type: ignore[misc]
+            yield lambda attempt=attempt: total.apply(
+                "integral-oscillates", attempt(), F=of(t, value), a=start
+            )  # type: ignore[misc]
 
 
 def _sum(scope: Scope, total_sum: Term) -> Attempts:
@@ -83,13 +104,33 @@ def _limit(scope: Scope, limit: Term) -> Attempts:
         for sign in (1, -1):
             with suppress(Rejected):
                 counting = scope.assuming(make("integer", k), make(">", k, 10))
-                paths = [root for j in range(4) for root in roots(counting, wave.args[0] - sign * period * (k + Fraction(j, 4)), x)[-1:]]
-                heights = [(estimate(substitute(body, {x.name: path}), {k.name: Fraction(1000)}), path) for path in paths]
-                known = sorted(((height, path) for height, path in heights if height is not None), key=lambda pair: pair[0])
+                paths = [
+                    root
+                    for j in range(4)
+                    for root in roots(counting, wave.args[0] - sign * period * (k + Fraction(j, 4)), x)[-1:]
+                ]
+                heights = [
+                    (estimate(substitute(body, {x.name: path}), {k.name: Fraction(1000)}), path)
+                    for path in paths
+                ]
+                known = sorted(
+                    ((height, path) for height, path in heights if height is not None),
+                    key=lambda pair: pair[0],
+                )
                 if known and (spread := min(known[-1][0] - known[0][0], Fraction(1))) > Fraction(1, 100):
                     middle = ((known[0][0] + known[-1][0]) / 2).limit_denominator(1000)
                     u, v = (lift((middle + side * spread / 8).limit_denominator(10**4)) for side in (1, -1))
-                    yield partial(scope.apply, "limit-oscillates", f=of(x, body), g=of(k, known[-1][1]), F=of(k, known[0][1]), at=at, n=1000, u=u, v=v)
+                    yield partial(
+                        scope.apply,
+                        "limit-oscillates",
+                        f=of(x, body),
+                        g=of(k, known[-1][1]),
+                        F=of(k, known[0][1]),
+                        at=at,
+                        n=1000,
+                        u=u,
+                        v=v,
+                    )
 
 
 def _derivative(scope: Scope, derivative: Term) -> Attempts:

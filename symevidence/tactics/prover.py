@@ -19,7 +19,24 @@ from .sums import summate
 from .totals import stated_value
 
 _DEEPEST = 14
-_TRANSCENDENTAL = frozenset({"exp", "log", "pow", "gamma", "loggamma", "digamma", "trigamma", "erf", "sin", "cos", "atan", "factorial", "beta", "binomial"})
+_TRANSCENDENTAL = frozenset(
+    {
+        "exp",
+        "log",
+        "pow",
+        "gamma",
+        "loggamma",
+        "digamma",
+        "trigamma",
+        "erf",
+        "sin",
+        "cos",
+        "atan",
+        "factorial",
+        "beta",
+        "binomial",
+    }
+)
 _EVALUATORS = {"Integral": integrate, "Sum": summate, "Limit": take_limit, "Derivative": differentiate}
 
 
@@ -39,7 +56,11 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
         return kernel.generalise(scope.prove(body_at(goal, x)), x.name)
     if goal.op == "when":
         return kernel.discharge(in_case(scope, goal.args[0]).prove(goal.args[1]), goal.args[0])
-    if goal.op == "or" and goal.args[1:] == (negation(goal.args[0]),) and scope.holds(make("defined", goal.args[0])):
+    if (
+        goal.op == "or"
+        and goal.args[1:] == (negation(goal.args[0]),)
+        and scope.holds(make("defined", goal.args[0]))
+    ):
         return scope.facts.decide(goal)
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
@@ -49,7 +70,10 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
     try:
         return _with_binders(with_instances(scope, goal, *scope.given * (goal is FALSE)), goal)
     except Undecided as question:
-        if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
+        if (
+            not question.statement.free <= scope.names | goal.free
+            or canonical(question.statement) in scope.statements
+        ):
             raise Stuck(goal) from None
         return split(scope, question.statement, goal)
 
@@ -77,14 +101,25 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
 
     def by_existence() -> Theorem | None:
         totals = [binder for binder in binders if binder.op in ("Sum", "Integral")]
-        return scope.knowing(*(comparison.exists(scope, t) for t in totals)).facts.decide(goal) if totals else None
+        return (
+            scope.knowing(*(comparison.exists(scope, t) for t in totals)).facts.decide(goal)
+            if totals
+            else None
+        )
 
     def by_branches() -> Theorem | None:
-        for case in (case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]):
+        for case in (
+            case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]
+        ):
             scope.decided(case)
         return _by_connectives(scope, goal)
 
-    methods = (partial(comparison.termwise, scope, goal), by_existence, by_branches, partial(comparison.by_induction, scope, goal))
+    methods = (
+        partial(comparison.termwise, scope, goal),
+        by_existence,
+        by_branches,
+        partial(comparison.by_induction, scope, goal),
+    )
     order = (by_quadrature, by_values) if any(b.op == "Sum" for b in binders) else (by_values, by_quadrature)
     if goal.op == "defined" and "call" in goal.ops:
         return first(by_existence, by_values, otherwise=goal)
@@ -95,8 +130,14 @@ def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[T
     if binders_in(simpler):
         stated = dict.fromkeys(b for t in scope.theorems for b in binders_in(t.conclusion) if b.op == "Sum")
         scope = scope.knowing(*equations, *(e for b in stated for e in reduced(scope, b, partly=True)[1]))
-        scope = scope.knowing(*comparison.partial_sums(scope, simpler)) if goal.op in inequalities.ORDERINGS else scope
-        return restored(goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler)))
+        scope = (
+            scope.knowing(*comparison.partial_sums(scope, simpler))
+            if goal.op in inequalities.ORDERINGS
+            else scope
+        )
+        return restored(
+            goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler))
+        )
     return restored(goal, equations, scope.prove)
 
 
@@ -109,12 +150,26 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     facts = _connected_facts(scope, goal)
     if goal.op in RELATIONS and "call" in goal.ops and any(b.op == "Sum" for b in binders_in(goal)):
         return _by_z3(scope, goal, facts)  # the caller goes on to compare the terms
-    methods = [partial(_by_z3, scope, goal, facts), partial(_by_lemmas, scope, goal, facts), partial(_by_connectives, scope, goal)]
+    methods = [
+        partial(_by_z3, scope, goal, facts),
+        partial(_by_lemmas, scope, goal, facts),
+        partial(_by_connectives, scope, goal),
+    ]
     if goal.ops & _TRANSCENDENTAL:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
-    if scope.search.patient and goal.op in inequalities.ORDERINGS and goal.ops & _TRANSCENDENTAL and not any(map(infinite, goal.args)):
-        tactics = (inequalities.by_logarithms, comparison.by_induction, inequalities.by_derivative, inequalities.by_halving)
+    if (
+        scope.search.patient
+        and goal.op in inequalities.ORDERINGS
+        and goal.ops & _TRANSCENDENTAL
+        and not any(map(infinite, goal.args))
+    ):
+        tactics = (
+            inequalities.by_logarithms,
+            comparison.by_induction,
+            inequalities.by_derivative,
+            inequalities.by_halving,
+        )
         methods += [partial(tactic, scope, goal) for tactic in tactics]
     methods.append(partial(_by_evaluating_facts, scope, goal))
     if scope.depth == 0 and scope.search.patient:
@@ -128,7 +183,12 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
 def _open_part(scope: Scope, goal: Term) -> Term:
     """The goal, or the side condition that keeps it from having a value."""
     for term in reversed(subterms(goal)):
-        if not term.is_statement and term.op not in (*BINDERS, "oo") and "Piecewise" not in goal.ops and not scope.holds(domain(term)):
+        if (
+            not term.is_statement
+            and term.op not in (*BINDERS, "oo")
+            and "Piecewise" not in goal.ops
+            and not scope.holds(domain(term))
+        ):
             return domain(term)
     return goal
 
@@ -142,7 +202,10 @@ def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
 
 
 def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
-    attempts = [partial(scope.solve, goal, facts, 300, normalise=False), partial(scope.solve, goal, facts, 600)]
+    attempts = [
+        partial(scope.solve, goal, facts, 300, normalise=False),
+        partial(scope.solve, goal, facts, 600),
+    ]
     if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
         attempts.append(partial(scope.solve, goal, facts, 300, integers=True))
     return first(*attempts, otherwise=goal)
@@ -152,7 +215,12 @@ def _by_lemmas(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None
     everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
     if not everything.ops & _TRANSCENDENTAL:
         return None
-    kinds = [(lemmas.identities, everything), (lemmas.order, goal), (lemmas.order, everything), (lemmas.bounds, everything)]
+    kinds = [
+        (lemmas.identities, everything),
+        (lemmas.order, goal),
+        (lemmas.order, everything),
+        (lemmas.bounds, everything),
+    ]
     tried: list[list[Term]] = [[]]
     for kind, statement in kinds:
         found = lemmas.proved(scope, kind(scope, statement))
@@ -169,14 +237,28 @@ def _by_connectives(scope: Scope, goal: Term) -> Theorem | None:
     op, args = goal.op, goal.args
     if op in ("implies", "iff"):
         ways = [args, args[::-1]] if op == "iff" else [args]
-        return scope.glue(goal, *(scope.prove(step) for a, b in ways for step in (make("when", a, b), make("defined", a))))
+        return scope.glue(
+            goal, *(scope.prove(step) for a, b in ways for step in (make("when", a, b), make("defined", a)))
+        )
     if op == "or":
-        alone = (partial(lambda part: scope.glue(goal, scope.deeper().prove(part)), part) for part in args if scope.plausible(part))
-        return first(*alone, lambda: scope.glue(goal, scope.deeper().prove(make("implies", negation(args[0]), any_of(*args[1:])))), otherwise=goal)
+        alone = (
+            partial(lambda part: scope.glue(goal, scope.deeper().prove(part)), part)
+            for part in args
+            if scope.plausible(part)
+        )
+        return first(
+            *alone,
+            lambda: scope.glue(
+                goal, scope.deeper().prove(make("implies", negation(args[0]), any_of(*args[1:])))
+            ),
+            otherwise=goal,
+        )
     if op == "not" and args[0].op in (*RELATIONS, "not"):
         return scope.glue(goal, scope.prove(negation(args[0])))
     if op == "not" and args[0].op in ("and", "or"):
-        return scope.glue(goal, scope.prove((any_of if args[0].op == "and" else all_of)(*map(negation, args[0].args))))
+        return scope.glue(
+            goal, scope.prove((any_of if args[0].op == "and" else all_of)(*map(negation, args[0].args)))
+        )
     if op == "not" and args[0].op == "forall":
         return scope.glue(goal, scope.prove(make("when", args[0], FALSE)))
     if op == "!=":
@@ -209,7 +291,11 @@ def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
     for n in map(variable, sorted(goal.free)):
         if scope.holds(make("integer", n)) and not scope.form(n).is_number:
             values = sorted({int(point[n.name]) for point in scope.sample(goal)})
-            if values and values[-1] - values[0] < 12 and scope.holds(all_of(make(">=", n, values[0]), make("<=", n, values[-1]))):
+            if (
+                values
+                and values[-1] - values[0] < 12
+                and scope.holds(all_of(make(">=", n, values[0]), make("<=", n, values[-1])))
+            ):
                 cases = [make("==", n, value) for value in range(values[0], values[-1] + 1)]
                 return by_cases(scope, cases, lambda case: case.prove(goal))
     return None
@@ -217,7 +303,9 @@ def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
 
 def _by_evaluating_facts(scope: Scope, goal: Term) -> Theorem | None:
     """A hypothesis may hold an integral or a derivative whose value is what matters."""
-    binders = dict.fromkeys(b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops)
+    binders = dict.fromkeys(
+        b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops
+    )
     equations = []
     for binder in binders if scope.depth < 2 else ():
         with suppress(Rejected):

@@ -119,12 +119,20 @@ class Scope:
         return holds
 
     def fresh(self, name: str, *avoiding: Term) -> Term:
-        return variable(fresh("x" if name.startswith("#") else name, self.names.union(*(t.free for t in avoiding))))
+        return variable(
+            fresh("x" if name.startswith("#") else name, self.names.union(*(t.free for t in avoiding)))
+        )
 
     def knowing(self, *theorems: Theorem) -> Scope:
-        parts = [kernel.conjunct(theorem, part) for theorem in theorems for part in conjuncts(theorem.conclusion)]
+        parts = [
+            kernel.conjunct(theorem, part) for theorem in theorems for part in conjuncts(theorem.conclusion)
+        ]
         new = {canonical(p.conclusion): p for p in parts if canonical(p.conclusion) not in self.statements}
-        return replace(self, theorems=(*self.theorems, *new.values()), evaluated=self._successes()) if new else self
+        return (
+            replace(self, theorems=(*self.theorems, *new.values()), evaluated=self._successes())
+            if new
+            else self
+        )
 
     def assuming(self, *statements: Term) -> Scope:
         parts = [part for statement in statements for part in conjuncts(statement)]
@@ -174,7 +182,11 @@ class Scope:
         return theorem
 
     def apply(
-        self, rule: str, *lemmas: Theorem, evaluate: Callable[[Term], Theorem] | None = None, **meanings: Operand | Lambda
+        self,
+        rule: str,
+        *lemmas: Theorem,
+        evaluate: Callable[[Term], Theorem] | None = None,
+        **meanings: Operand | Lambda,
     ) -> Theorem:
         """Use an axiom. A premise `binder == name`, for a name not given, is evaluated to find that name."""
         values = {name: lift(m) for name, m in meanings.items() if not isinstance(m, Lambda)}
@@ -188,9 +200,19 @@ class Scope:
                     values[name] = right_side(lemmas[-1])
         return self.settle(kernel.axiom(rule, values | functions), *lemmas)
 
-    def solve(self, goal: Term, using: Iterable[Theorem], milliseconds: int = 1000, *, normalise: bool = True, integers: bool = False) -> Theorem:
+    def solve(
+        self,
+        goal: Term,
+        using: Iterable[Theorem],
+        milliseconds: int = 1000,
+        *,
+        normalise: bool = True,
+        integers: bool = False,
+    ) -> Theorem:
         self.check_time()
-        return self.facts.solve(goal, using, normalise, integers, min(milliseconds, int(self.search.seconds_left * 1000) + 1))
+        return self.facts.solve(
+            goal, using, normalise, integers, min(milliseconds, int(self.search.seconds_left * 1000) + 1)
+        )
 
     def glue(self, goal: Term, *lemmas: Theorem) -> Theorem:
         """A goal that follows from the lemmas by logic and little else."""

@@ -7,14 +7,14 @@ from math import comb
 
 from ..kernel import axioms
 from ..kernel import theorem as kernel
-from ..kernel.algebra import UNITY, Form, as_term
+from ..kernel.algebra import Form, as_term
 from ..kernel.errors import Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, substitute
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, lift, make, mul, subterms
 from . import asking
 from .antiderivatives import is_rational
-from .logic import reduced, restored
+from .logic import reduced
 from .scope import Scope, Stuck, first, of, right_side
 from .shapes import coefficients, linear_parts, polynomial_of, powers, separated
 from .totals import Total, value_in_facts
@@ -32,22 +32,40 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         return total.apply("sum-split", c=-1, d=0) if infinite(hi) else total.apply("sum-reflect")
     if not infinite(hi) and (length := scope.form(hi - lo + 1)).is_number:
         if length.coefficient in (0, 1):
-            return _flattened(scope, total.apply("sum-single" if length.coefficient else "sum-empty", a=lo, b=hi))
+            return _flattened(
+                scope, total.apply("sum-single" if length.coefficient else "sum-empty", a=lo, b=hi)
+            )
         if length.coefficient <= _LONGEST_UNROLLED:
             return _unrolled(total)
-    if "call" in total.written.ops and total.written.ops & {"Sum", "Piecewise"} and not separated(total.inside, total.form, total.x)[0].powers:
+    if (
+        "call" in total.written.ops
+        and total.written.ops & {"Sum", "Piecewise"}
+        and not separated(total.inside, total.form, total.x)[0].powers
+    ):
         methods = [_beside_known, _vanishing, _as_written]
     elif "call" in total.written.ops:
         methods = [_beside_known, Total.termwise, _by_telescoping, _as_it_is]
     else:
-        methods = [_beside_known, _by_moments, _by_telescoping, _by_poles, Total.termwise, _by_cases, _as_it_is]
+        methods = [
+            _beside_known,
+            _by_moments,
+            _by_telescoping,
+            _by_poles,
+            Total.termwise,
+            _by_cases,
+            _as_it_is,
+        ]
     return first(*(partial(method, total) for method in methods), otherwise=make("defined", total_sum))
 
 
 def _flattened(scope: Scope, equation: Theorem) -> Theorem:
     """Evaluate the binders that writing out a sum has brought into the open."""
     value, equations = reduced(scope, right_side(equation), partly=True)
-    return scope.knowing(equation, *equations).facts.decide(make("==", equation.conclusion.args[0], value)) if equations else equation
+    return (
+        scope.knowing(equation, *equations).facts.decide(make("==", equation.conclusion.args[0], value))
+        if equations
+        else equation
+    )
 
 
 def _unrolled(total: Total) -> Theorem:
@@ -57,7 +75,9 @@ def _unrolled(total: Total) -> Theorem:
     f = of(total.x, total.written)
     if lo.op == "number":
         return scope.apply("sum-same-range", evaluate=written_out, f=f, lo=total.lo, hi=total.hi, p=lo, q=hi)
-    return scope.apply("sum-shift", evaluate=written_out, f=f, lo=total.lo, hi=total.hi, c=lo, p=0, q=scope.normal(hi - lo))
+    return scope.apply(
+        "sum-shift", evaluate=written_out, f=f, lo=total.lo, hi=total.hi, c=lo, p=0, q=scope.normal(hi - lo)
+    )
 
 
 def _vanishing(total: Total) -> Theorem | None:
@@ -65,7 +85,9 @@ def _vanishing(total: Total) -> Theorem | None:
 
 
 def _as_written(total: Total) -> Theorem:
-    return value_in_facts(total.scope.knowing(total.apply("sum-finite", a=total.lo, b=total.hi)), total.binder)
+    return value_in_facts(
+        total.scope.knowing(total.apply("sum-finite", a=total.lo, b=total.hi)), total.binder
+    )
 
 
 def _as_it_is(total: Total) -> Theorem | None:
@@ -73,27 +95,47 @@ def _as_it_is(total: Total) -> Theorem | None:
     if infinite(total.hi):
         return total.from_facts()
     c, shape = separated(total.inside, total.form, total.x)
-    plain = Total(total.scope, total.over(as_term(shape), total.scope.normal(total.lo), total.scope.normal(total.hi)))
+    plain = Total(
+        total.scope, total.over(as_term(shape), total.scope.normal(total.lo), total.scope.normal(total.hi))
+    )
     exists = plain.apply("sum-finite", a=plain.lo, b=plain.hi)
     known = value_in_facts(total.scope.knowing(exists), plain.binder)
-    return total.combined([(as_term(c), total.apply("sum-same-range", known, f=of(total.x, as_term(shape)), p=plain.lo, q=plain.hi))])
+    return total.combined(
+        [
+            (
+                as_term(c),
+                total.apply("sum-same-range", known, f=of(total.x, as_term(shape)), p=plain.lo, q=plain.hi),
+            )
+        ]
+    )
 
 
 def _beside_known(total: Total) -> Theorem | None:
     """A sum one term longer than one that the facts speak of, as in an induction step."""
     for other in total.mentioned():
-        if not infinite(total.hi) and not infinite(other.args[2]) and total.scope.shows(total.hi, "==", other.args[2] + 1):
+        if (
+            not infinite(total.hi)
+            and not infinite(other.args[2])
+            and total.scope.shows(total.hi, "==", other.args[2] + 1)
+        ):
             return total.apply("sum-split", c=other.args[2], d=total.hi)
     return None
 
 
 def _by_cases(total: Total) -> Theorem | None:
     """A power whose base may be zero or negative needs a case split; once the base is zero, few terms remain."""
-    for base in (t.args[0] for t, _ in total.form.powers if t.op == "pow" and total.x.name not in t.args[0].free):
+    for base in (
+        t.args[0] for t, _ in total.form.powers if t.op == "pow" and total.x.name not in t.args[0].free
+    ):
         if total.scope.decided(make("!=", base, 0)):
             total.scope.decided(make(">", base, 0))
         elif total.scope.decided(make("<=", total.lo, total.hi)):
-            rising = any(t.op == "pow" and t.args[0] is ZERO and total.inside.shows(substitute(t.args[1], {total.x.name: total.x + 1}), ">", t.args[1]) for t, _ in total.form.powers)
+            rising = any(
+                t.op == "pow"
+                and t.args[0] is ZERO
+                and total.inside.shows(substitute(t.args[1], {total.x.name: total.x + 1}), ">", t.args[1])
+                for t, _ in total.form.powers
+            )
             cut = total.lo if rising or infinite(total.hi) else total.hi - 1
             return total.apply("sum-split", c=total.scope.normal(cut), d=total.scope.normal(cut + 1))
         else:
@@ -112,7 +154,9 @@ def _ratio(total: Total) -> tuple[Term, Term]:
     for base, n in total.form.powers:
         if base.op == "pow" and (power := polynomial_of(inside, inside.form(base.args[1]), x, 1)):
             step = inside.normal(power[1] * n)
-            (falling if step.number < 0 else rising).append(base.args[0] ** (-step if step.number < 0 else step))
+            (falling if step.number < 0 else rising).append(
+                base.args[0] ** (-step if step.number < 0 else step)
+            )
     return inside.normal(mul(*rising)), inside.normal(mul(*falling))
 
 
@@ -121,15 +165,24 @@ def _families(total: Total) -> Iterator[tuple[str, dict[str, Term]]]:
     z, y = _ratio(total)
     shifts: dict[bool, list[Term]] = {True: [], False: []}
     for base, power in total.form.powers:
-        if base.op == "gamma" and power > 0 and (line := polynomial_of(inside, inside.form(base.args[0]), x, 1)):
+        if (
+            base.op == "gamma"
+            and power > 0
+            and (line := polynomial_of(inside, inside.form(base.args[0]), x, 1))
+        ):
             shifts[line[1] is ONE] += [line[0] + offset for offset in (0, -1, 1, -2)]
     if infinite(n):
         yield "poisson-series", {"z": z / y}
         yield from (("negative-binomial-series", {"a": a, "z": z / y}) for a in (ONE, *shifts[True]))
         return
     yield "binomial-series", {"n": n, "z": z, "y": y}
-    yield from (("beta-binomial-series", {"n": n, "a": a, "b": b - n}) for a, b in product(shifts[True], shifts[False]))
-    tops = [t.args[0] for t in subterms(total.body) if t.op == "binomial" and x.name in t.free - t.args[0].free]
+    yield from (
+        ("beta-binomial-series", {"n": n, "a": a, "b": b - n})
+        for a, b in product(shifts[True], shifts[False])
+    )
+    tops = [
+        t.args[0] for t in subterms(total.body) if t.op == "binomial" and x.name in t.free - t.args[0].free
+    ]
     yield from (("vandermonde-series", {"n": n, "a": a, "b": b}) for a, b in product(tops, tops))
 
 
@@ -137,20 +190,44 @@ def _from_zero(total: Total) -> Theorem | None:
     scope, x = total.scope, total.x
     for rule, found in _families(total):
         parameters = {name: scope.normal(value) for name, value in found.items()}
-        weight = total.inside.form(body_at(substitute(axioms.schema(rule)[-1].args[0], {**parameters, "j": ZERO}), x))
-        if not weight.coefficient or "a" in parameters and rule != "vandermonde-series" and not scope.shows(parameters["a"], ">", 0):
+        weight = total.inside.form(
+            body_at(substitute(axioms.schema(rule)[-1].args[0], {**parameters, "j": ZERO}), x)
+        )
+        if (
+            not weight.coefficient
+            or "a" in parameters
+            and rule != "vandermonde-series"
+            and not scope.shows(parameters["a"], ">", 0)
+        ):
             continue
         ratio = total.inside.algebra.quotient(total.form, weight)
-        if (polynomial := coefficients(total.inside, ratio, x)) is not None and max(polynomial, default=0) <= 8:
+        if (polynomial := coefficients(total.inside, ratio, x)) is not None and max(
+            polynomial, default=0
+        ) <= 8:
             parts = []
             for j in range(int(max(polynomial, default=0)) + 1):  # Newton's expansion in binomial(x, j)
-                c = add(*((-1) ** (j - i) * comb(j, i) * substitute(as_term(ratio), {x.name: lift(i)}) for i in range(j + 1)))
+                c = add(
+                    *(
+                        (-1) ** (j - i) * comb(j, i) * substitute(as_term(ratio), {x.name: lift(i)})
+                        for i in range(j + 1)
+                    )
+                )
                 if scope.form(c).coefficient or not parts and j == max(polynomial, default=0):
-                    if rule == "binomial-series" and not scope.shows(parameters["y"] + parameters["z"], "!=", 0) and not scope.decided(make(">=", total.hi, j)):
-                        raise Undecided(make("==", total.hi, j - 1)) if not scope.shows(total.hi, "!=", j - 1) else Undecided(make("==", total.hi, 0))
+                    if (
+                        rule == "binomial-series"
+                        and not scope.shows(parameters["y"] + parameters["z"], "!=", 0)
+                        and not scope.decided(make(">=", total.hi, j))
+                    ):
+                        raise (
+                            Undecided(make("==", total.hi, j - 1))
+                            if not scope.shows(total.hi, "!=", j - 1)
+                            else Undecided(make("==", total.hi, 0))
+                        )
                     moment = scope.apply(rule, j=j, **parameters)  # type: ignore[arg-type]
                     series = moment.conclusion.args[0]
-                    moved = total.apply("sum-same-range", moment, f=of(x, body_at(series, x)), p=0, q=series.args[2])
+                    moved = total.apply(
+                        "sum-same-range", moment, f=of(x, body_at(series, x)), p=0, q=series.args[2]
+                    )
                     parts.append((scope.normal(c), moved))
             return total.combined(parts)
     return None
@@ -165,7 +242,16 @@ def _shifted(scope: Scope, total_sum: Term) -> Theorem:
     if total.lo is ZERO:
         return moments(total_sum)
     top = INFINITY if infinite(total.hi) else scope.normal(total.hi - total.lo)
-    return scope.apply("sum-shift", evaluate=moments, f=of(total.x, total.written), lo=total.lo, hi=total.hi, c=total.lo, p=0, q=top)
+    return scope.apply(
+        "sum-shift",
+        evaluate=moments,
+        f=of(total.x, total.written),
+        lo=total.lo,
+        hi=total.hi,
+        c=total.lo,
+        p=0,
+        q=top,
+    )
 
 
 def _by_moments(total: Total) -> Theorem | None:
@@ -176,17 +262,27 @@ def _by_moments(total: Total) -> Theorem | None:
 
     def lengthened(extra: int) -> Theorem:
         start = scope.normal(lo - extra)
-        return total.apply("sum-tail", _shifted(scope, total.over(total.written, start)), lo=start, c=scope.normal(lo - 1), d=lo)
+        return total.apply(
+            "sum-tail",
+            _shifted(scope, total.over(total.written, start)),
+            lo=start,
+            c=scope.normal(lo - 1),
+            d=lo,
+        )
 
     def shortened(extra: int) -> Theorem:
         start = scope.normal(lo + extra)
-        return total.apply("sum-split", _shifted(scope, total.over(total.written, start)), c=scope.normal(start - 1), d=start)
+        return total.apply(
+            "sum-split", _shifted(scope, total.over(total.written, start)), c=scope.normal(start - 1), d=start
+        )
 
     def completed() -> Theorem | None:
         if infinite(hi):
             return None
         end = scope.normal(hi + 1)
-        return total.apply("sum-head", _shifted(scope, total.over(total.written, hi=end)), hi=end, c=hi, d=end)
+        return total.apply(
+            "sum-head", _shifted(scope, total.over(total.written, hi=end)), hi=end, c=hi, d=end
+        )
 
     attempts = [partial(_shifted, scope, total.binder), *(partial(lengthened, extra) for extra in (1, 2, 3))]
     return first(*attempts, partial(shortened, 1), completed, otherwise=make("defined", total.binder))
@@ -203,11 +299,17 @@ def _antidifferences(total: Total) -> Iterator[Term]:
     elif (antidifference := _polynomial_times_power(total)) is not None:
         yield antidifference
     else:
-        parts = [as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()]
+        parts = [
+            as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()
+        ]
         for part in (*(total.body.args if total.body.op == "add" else ()), *parts):
             if inside.form(part - after(part)) == total.form:
                 yield -part
-        if body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"}) and total.scope.depth < 3 and total.scope.search.patient:
+        if (
+            body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"})
+            and total.scope.depth < 3
+            and total.scope.search.patient
+        ):
             yield from asking.antidifferences(inside, total.body, x)
 
 
@@ -219,9 +321,13 @@ def _polynomial_times_power(total: Total) -> Term | None:
     found: list[Term] = []
     while (known := coefficients(inside, polynomial, x)) and (degree := int(max(known))) <= 20:
         is_geometric = total.scope.decided(make("!=", z, 1))
-        step = as_term(known[degree]) * (x**degree / (z - 1) if is_geometric else x ** (degree + 1) / (degree + 1))
+        step = as_term(known[degree]) * (
+            x**degree / (z - 1) if is_geometric else x ** (degree + 1) / (degree + 1)
+        )
         found.append(step)
-        polynomial = inside.form(as_term(polynomial) + step - (z if is_geometric else 1) * substitute(step, {x.name: x + 1}))
+        polynomial = inside.form(
+            as_term(polynomial) + step - (z if is_geometric else 1) * substitute(step, {x.name: x + 1})
+        )
     return add(*found) * z**x if found else None
 
 
@@ -230,11 +336,16 @@ def _by_telescoping(total: Total) -> Theorem | None:
 
     def telescoped(antidifference: Term) -> Theorem:
         ends = {"a": total.lo} if infinite(total.hi) else {"a": total.lo, "b": total.hi}
-        return total.apply("infinite-telescope" if infinite(total.hi) else "telescope", F=of(x, antidifference), **ends)
+        return total.apply(
+            "infinite-telescope" if infinite(total.hi) else "telescope", F=of(x, antidifference), **ends
+        )
 
     for antidifference in _antidifferences(total):
         spellings = dict.fromkeys((total.inside.normal(antidifference), antidifference))
-        return first(*(partial(telescoped, spelling) for spelling in spellings), otherwise=make("defined", total.binder))
+        return first(
+            *(partial(telescoped, spelling) for spelling in spellings),
+            otherwise=make("defined", total.binder),
+        )
     return None
 
 
@@ -246,7 +357,12 @@ def _by_poles(total: Total) -> Theorem | None:
     z = inside.normal(_ratio(total)[0] / _ratio(total)[1])
     for rule, parameters in (("logarithmic-series", {"z": z}), ("inverse-fourth-powers", {})):
         body = body_at(substitute(axioms.schema(rule)[-1].args[0], parameters), x)
-        if total.lo is ONE and z is not ZERO and (c := total.multiple_of(body)) is not None and (parameters and z is not ONE or not parameters):
+        if (
+            total.lo is ONE
+            and z is not ZERO
+            and (c := total.multiple_of(body)) is not None
+            and (parameters and z is not ONE or not parameters)
+        ):
             return total.combined([(c, scope.apply(rule, **parameters))])  # type: ignore[arg-type]
     if not is_rational(inside, total.form, x):
         return None
@@ -254,12 +370,20 @@ def _by_poles(total: Total) -> Theorem | None:
         return total.apply("sum-shift", c=total.lo, p=0, q=INFINITY)
     parts = []
     for fraction in asking.partial_fractions(inside, as_term(total.form), x):
-        poles = [(polynomial_of(inside, inside.form(base), x, 1), -n) for base, n in inside.form(fraction).powers if x.name in base.free]
+        poles = [
+            (polynomial_of(inside, inside.form(base), x, 1), -n)
+            for base, n in inside.form(fraction).powers
+            if x.name in base.free
+        ]
         if len(poles) != 1 or not (line := poles[0][0]) or poles[0][1] not in (1, 2):
             return None
         a, order = scope.normal(line[0] / line[1]), poles[0][1]
         if not scope.shows(a, ">", 0):
             return total.apply("sum-split", c=0, d=1)
-        series = scope.apply("inverse-squares", a=a) if order == 2 else scope.apply("inverse-differences", a=a, b=1)
+        series = (
+            scope.apply("inverse-squares", a=a)
+            if order == 2
+            else scope.apply("inverse-differences", a=a, b=1)
+        )
         parts.append((inside.normal(fraction * (x + a) ** order), series))
     return total.combined(parts)

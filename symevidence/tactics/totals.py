@@ -47,7 +47,13 @@ class Total:
         return self.inside.form(self.body)
 
     def over(self, body: Operand, lo: Operand | None = None, hi: Operand | None = None) -> Term:
-        return make(self.binder.op, body, self.lo if lo is None else lo, self.hi if hi is None else hi, name=self.x.name)
+        return make(
+            self.binder.op,
+            body,
+            self.lo if lo is None else lo,
+            self.hi if hi is None else hi,
+            name=self.x.name,
+        )
 
     def apply(self, rule: str, *lemmas: Theorem, **meanings: Operand | Lambda) -> Theorem:
         defaults: dict[str, Operand | Lambda] = {"f": of(self.x, self.written), "lo": self.lo, "hi": self.hi}
@@ -64,7 +70,12 @@ class Total:
         other = self._body_of(equation)
         if other is self.written:
             return equation
-        return self.apply(f"{self.kind}-congruence", equation, self.throughout(make("==", self.written, other)), g=of(self.x, other))
+        return self.apply(
+            f"{self.kind}-congruence",
+            equation,
+            self.throughout(make("==", self.written, other)),
+            g=of(self.x, other),
+        )
 
     def combined(self, parts: Iterable[tuple[Term, Theorem]]) -> Theorem:
         """From the values of totals over the same range, of which this one is a linear combination."""
@@ -94,17 +105,34 @@ class Total:
 
     def mentioned(self) -> list[Term]:
         """Totals of the same kind that the facts give a value."""
-        found = [t for fact in self.scope.theorems for t in subterms(fact.conclusion) if t.op == self.binder.op]
+        found = [
+            t for fact in self.scope.theorems for t in subterms(fact.conclusion) if t.op == self.binder.op
+        ]
         return [t for t in dict.fromkeys(found) if self.scope.holds(make("defined", t))]
 
     def from_facts(self) -> Theorem | None:
         """A multiple of a total that the facts speak of."""
         for other in self.mentioned():
-            if self.scope.shows(self.lo, "==", other.args[1]) and self.scope.shows(self.hi, "==", other.args[2]):
+            if self.scope.shows(self.lo, "==", other.args[1]) and self.scope.shows(
+                self.hi, "==", other.args[2]
+            ):
                 body = body_at(other, self.x)
                 if (c := self.multiple_of(reduced(self.inside, body, partly=True)[0])) is not None:
                     known = value_in_facts(self.scope, other)
-                    return self.combined([(c, self.apply(f"{self.kind}-same-range", known, f=of(self.x, body), p=other.args[1], q=other.args[2]))])
+                    return self.combined(
+                        [
+                            (
+                                c,
+                                self.apply(
+                                    f"{self.kind}-same-range",
+                                    known,
+                                    f=of(self.x, body),
+                                    p=other.args[1],
+                                    q=other.args[2],
+                                ),
+                            )
+                        ]
+                    )
         return None
 
 
@@ -116,6 +144,10 @@ def value_in_facts(scope: Scope, binder: Term) -> Theorem:
 def stated_value(scope: Scope, binder: Term) -> Theorem | None:
     for theorem in scope.theorems:
         fact = theorem.conclusion
-        if fact.op == "==" and canonical(fact.args[0]) is canonical(binder) and right_side(theorem).ops.isdisjoint(CALCULUS):
+        if (
+            fact.op == "=="
+            and canonical(fact.args[0]) is canonical(binder)
+            and right_side(theorem).ops.isdisjoint(CALCULUS)
+        ):
             return theorem
     return None

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NoReturn
 
-from ..crosscheck.agreement import Agreement, agreement
+from ..crosscheck.agreement import agreement
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
 from ..syntax.substitution import substitute
 from ..syntax.terms import CALCULUS, FALSE, TRUE, Term, all_of, make, subterms
 from ..verdict import Verdict
@@ -20,7 +18,6 @@ from .logic import binders_in, reduced
 from .points import Point, Sampler, truth_at
 from .prover import open_scope
 from .scope import OutOfTime, Scope, negation
-from .tidy import tidy
 from .witnesses import Failure, Witness, exactly
 
 # Quick methods, a hunt for a witness, then all methods and another hunt; each ends at this share of the time.
@@ -57,7 +54,9 @@ def judge(claim: Term, given: list[Term], seconds: float) -> Judgement:
                 raise RuntimeError(f"the search proved something other than {claim!r}")
             if possible:
                 return Judgement(Verdict.PROVED, "checked by the kernel", cited=theorem.cited)
-            return Judgement(Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses")
+            return Judgement(
+                Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses"
+            )
         scope.search.deadline = start + hunt_share * seconds
         with suppress(OutOfTime):
             if failure := hunt.thorough():
@@ -81,7 +80,9 @@ def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) ->
 def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[Witness]) -> Judgement:
     opinion = agreement(claim, examples, min(scope.search.seconds_left, 2), certain=True)
     if opinion.disagreement is not None:
-        return Judgement(Verdict.UNKNOWN, f"{reason}; numerically it seems to fail, but that could not be confirmed")
+        return Judgement(
+            Verdict.UNKNOWN, f"{reason}; numerically it seems to fail, but that could not be confirmed"
+        )
     if opinion.points and opinion.points >= min(4, len(examples)):
         held = f"it held to {opinion.digits} digits at {opinion.points} point{'s' * (opinion.points > 1)}"
         return Judgement(Verdict.SUPPORTED, f"{reason}; {held}")
@@ -117,7 +118,9 @@ class Hunt:
         self.scanned: set[Term] = set()
         self.tried: set[tuple[tuple[str, Term], ...]] = set()
         if not self.points:
-            self.points = [point for point in witnesses.from_z3(scope, TRUE, self.names) if self.sampler.meets(point)]
+            self.points = [
+                point for point in witnesses.from_z3(scope, TRUE, self.names) if self.sampler.meets(point)
+            ]
 
     def hypotheses_can_hold(self) -> bool:
         if self.points:
@@ -128,7 +131,9 @@ class Hunt:
             with suppress(Rejected):
                 witnesses.satisfies(self.scope, self.scope.given, witness)
                 return True
-        is_algebraic = not any(t.ops - _ALGEBRAIC or "pow" in t.ops and not _has_plain_powers(t) for t in self.scope.given)
+        is_algebraic = not any(
+            t.ops - _ALGEBRAIC or "pow" in t.ops and not _has_plain_powers(t) for t in self.scope.given
+        )
         return is_algebraic and any(witnesses.from_z3(self.scope, TRUE, self.names, 2000))
 
     def _on_equations(self) -> Iterator[dict[str, Term]]:
@@ -136,7 +141,11 @@ class Hunt:
         plain = [h for h in self.scope.given if h.op != "==" and not binders_in(h)]
         if len(plain) < len(self.scope.given) and not any("call" in h.ops for h in self.scope.given):
             starts = Sampler(plain, self.names).points(count=5, tries=12)
-            equations = [reduced(Scope(self.scope.search).assuming(*plain), h, partly=True)[0] for h in self.scope.given if h not in plain]
+            equations = [
+                reduced(Scope(self.scope.search).assuming(*plain), h, partly=True)[0]
+                for h in self.scope.given
+                if h not in plain
+            ]
             yield from witnesses.at_zeros(self.scope, all_of(*equations), starts[:3])
             yield from map(exactly, starts)
 
@@ -149,7 +158,9 @@ class Hunt:
                     return failure
         return None
 
-    def _failing(self, statement: Term, points: Iterator[Point], bits: int = 192) -> Iterator[dict[str, Term]]:
+    def _failing(
+        self, statement: Term, points: Iterator[Point], bits: int = 192
+    ) -> Iterator[dict[str, Term]]:
         for point in points:
             self.scope.check_time()
             if witnesses.fails(statement, point, bits) and self.sampler.meets(point):
@@ -158,7 +169,9 @@ class Hunt:
     def quick(self) -> Failure | None:
         if self.claim.ops & {"Integral", "Limit", "Derivative", "call"}:
             return None
-        return self._first(self._failing(self.claim, iter(self.points[: 5 if "Sum" in self.claim.ops else 12])))
+        return self._first(
+            self._failing(self.claim, iter(self.points[: 5 if "Sum" in self.claim.ops else 12]))
+        )
 
     def thorough(self) -> Failure | None:
         if "call" in self.claim.ops:
@@ -166,7 +179,11 @@ class Hunt:
         statement = self.claim
         with suppress(Rejected):
             statement = reduced(self.scope, self.claim, partly=True)[0]
-        suspects = [{name: point[name] for name in self.names} for point in self.scope.search.suspects if point.keys() >= set(self.names)]
+        suspects = [
+            {name: point[name] for name in self.names}
+            for point in self.scope.search.suspects
+            if point.keys() >= set(self.names)
+        ]
         is_new = statement not in self.scanned or binders_in(statement)
         self.scanned.add(statement)
         self.tried.clear()
@@ -180,21 +197,54 @@ class Hunt:
         if not self.points:
             yield from self._on_equations()
         denial = make("not", make("when", TRUE, statement))
-        yield from self._failing(statement, witnesses.from_z3(scope, denial, self.names)) if is_numeric else ()
+        yield from (
+            self._failing(statement, witnesses.from_z3(scope, denial, self.names)) if is_numeric else ()
+        )
         if is_numeric and self.names:
             is_slow = "Sum" in statement.ops
             yield from self._failing(statement, iter(self.points[:4]), 4096)
             yield from self._failing(statement, sampler.stream(60 if is_slow else 200))
             yield from self._failing(statement, sampler.stream(60 if is_slow else 500, wild=True), 512)
-            yield from (w for w in witnesses.at_zeros(scope, statement, self.points[:2]) if truth_at(substitute(statement, w), {}) != "true")
+            yield from (
+                w
+                for w in witnesses.at_zeros(scope, statement, self.points[:2])
+                if truth_at(substitute(statement, w), {}) != "true"
+            )
             starts = self.points + sampler.points(10, 20, wild=not is_slow)
             yield from self._failing(statement, witnesses.near_minima(scope, sampler, statement, starts), 512)
         elif self.names and scope.search.patient:
             yield from map(exactly, islice(sampler.stream(40), 14))
 
 
-_ALGEBRAIC = frozenset({"number", "variable", "add", "mul", "neg", "div", "pow", "sqrt", "Abs", "Max", "Min", "==", "!=", "<", "<=", ">", ">=", "and", "or", "not"})
+_ALGEBRAIC = frozenset(
+    {
+        "number",
+        "variable",
+        "add",
+        "mul",
+        "neg",
+        "div",
+        "pow",
+        "sqrt",
+        "Abs",
+        "Max",
+        "Min",
+        "==",
+        "!=",
+        "<",
+        "<=",
+        ">",
+        ">=",
+        "and",
+        "or",
+        "not",
+    }
+)
 
 
 def _has_plain_powers(statement: Term) -> bool:
-    return all(t.args[1].is_integer_literal and abs(t.args[1].number) <= 64 for t in subterms(statement) if t.op == "pow")
+    return all(
+        t.args[1].is_integer_literal and abs(t.args[1].number) <= 64
+        for t in subterms(statement)
+        if t.op == "pow"
+    )
