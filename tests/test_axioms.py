@@ -1,0 +1,304 @@
+"""Each axiom against mpmath: where its premises hold, so must its conclusion.
+
+The evaluator is separate from symevidence.crosscheck, which declines to call anything divergent.
+"""
+
+import operator
+import random
+
+import pytest
+from mpmath.ctx_mp import MPContext
+
+from symevidence.kernel import axioms
+from symevidence.syntax.parser import parse
+from symevidence.syntax.terms import RELATIONS, branches, infinite
+
+mp = MPContext()
+mp.dps = 36
+TOLERANCE, NEAR = 1e-9, mp.mpf(10) ** -13
+TRIALS = [mp.mpf(x) for x in (-3, -2, -1, -0.5, 0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 7)]
+FUNCTIONS = {
+    "add": lambda *xs: mp.fsum(xs),
+    "mul": lambda *xs: mp.fprod(xs),
+    "pi": lambda: +mp.pi,
+    "neg": operator.neg,
+    "div": operator.truediv,
+    "pow": operator.pow,
+    "Abs": abs,
+    "trigamma": lambda x: mp.psi(1, x),
+    "binomial": lambda n, k: mp.zero if mp.isint(k) and k < 0 else mp.binomial(n, k),
+}
+
+# Meanings that meet the premises. A name left out takes the value that a premise `... == name` gives it.
+FINITE, HALF_LINE = "f=x**2 + 1/x; g=exp(-x); lo=1; hi=4", "f=x*exp(-x); g=2**-x; lo=1; hi=oo"
+CASES = {
+    "limit-congruence": "Q=x > 1; f=Abs(x - 1)/x; g=1 - 1/x; at=oo",
+    "limit-where-defined": "f=x + 1; g=(x**2 - 1)/(x - 1); at=1",
+    "limit-sum": "f=sin(3*x)/x; g=2*Abs(x)/x; at=0",
+    "limit-product": "f=sin(3*x)/x; g=2*Abs(x)/x; at=0",
+    "limit-continuous": "f=log(x); g=(1 + 2/x)**x; at=oo",
+    "limit-oscillates": "f=cos(pi/x); g=1/(2*x); F=1/(2*x + 1); n=0; u=1; v=-1",
+    "derivative-congruence": "Q=x < 0; f=Abs(x)**3; g=-x**3; a=-2",
+    "derivative-by-definition": "f=x*Abs(x) + 3*x; a=0",
+    "derivative-corner": "f=Abs(x - 1); a=1",
+    "derivative-infinite": "f=Abs(x)**(1/10); a=0; c=-1",
+    "derivative-needs-value": "f=sin(x)/x; a=0",
+    "derivative-of-integral": "f=1/x; lo=0; hi=oo; a=2; c=3",
+    "nondecreasing": "f=atan(x); lo=-oo; hi=1",
+    "increasing": "f=-1/x; lo=0; hi=2",
+    **dict.fromkeys(("integral-same-range", "sum-same-range"), f"{FINITE}; p=1; q=4"),
+    **dict.fromkeys(("integral-add", "sum-add", "integral-reflect", "sum-reflect"), HALF_LINE),
+    **dict.fromkeys(("integral-scale", "sum-scale"), f"{FINITE}; c=-3"),
+    **dict.fromkeys(("integral-nonnegative", "sum-nonnegative", "integral-positive"), FINITE),
+    "integral-congruence": "f=Abs(x); g=-x; lo=-2; hi=0",
+    "integral-empty": "f=exp(x); lo=2; hi=2",
+    "integral-reverse": HALF_LINE,
+    "integral-split": f"{FINITE}; c=5",
+    "integral-part": "f=1/x**2; lo=1; hi=oo; p=2; q=3",
+    "antiderivative": "f=1/x; F=log(x); a=3; b=1",
+    "improper-antiderivative": "f=1/(1 + x**2); F=atan(x); lo=1; hi=oo",
+    "substitution": "f=exp(-x); g=1/x; F=-1/x**2; lo=0; hi=2",
+    "integral-converges": "f=1/(1 + x**3); g=1/x**2; lo=1; hi=oo",
+    "integral-dominated": "f=(1 - x)/x**3; g=1/x**2; lo=1; hi=oo",
+    "integral-diverges-after": "f=exp(x)/x**2; F=1/x; lo=0; at=0; hi=1",
+    "integral-diverges-before": "f=x/(1 + x); F=x; lo=0; at=oo; hi=oo",
+    "integral-oscillates": "f=cos(x); F=sin(x); lo=-1; a=0",
+    "integral-needs-values": "f=sqrt(x); lo=-2; a=-1; b=0; hi=1",
+    "gaussian-kernel": "b=3/2; m=-1/3",
+    **dict.fromkeys(("gamma-kernel", "gamma-log-kernel"), "a=7/2; b=4/3"),
+    **dict.fromkeys(("beta-kernel", "beta-log-kernel", "beta-log-square-kernel"), "a=7/2; b=7/3"),
+    "student-kernel": "a=7/3; b=3/2; m=-1/3",
+    **dict.fromkeys(("gaussian-cosine", "cauchy-cosine"), "b=3/2; c=-3"),
+    "dirichlet-integral": "c=3",
+    "sum-congruence": "f=cos(pi*x)*x; g=(-1)**x*x; lo=-1; hi=4",
+    "sum-empty": "f=exp(x); a=3; b=2",
+    "sum-single": "f=exp(x); a=3; b=3",
+    **dict.fromkeys(("sum-split", "sum-tail", "sum-head"), f"{HALF_LINE}; c=3; d=4"),
+    "sum-shift": f"{HALF_LINE}; c=3; p=-2; q=oo",
+    "sum-finite": "f=1/x; a=1; b=5",
+    "sum-term": f"{FINITE}; c=4",
+    "telescope": "f=1/(x*(x + 1)); F=-1/x; a=2; b=5",
+    "infinite-telescope": "f=1/(x*(x + 1)); F=3 - 1/x; a=2",
+    "sum-converges": "f=1/(x**2 + 1); g=1/x**2; a=1; s=2",
+    "sum-diverges": "f=1/(2*x + 1); a=0",
+    "terms-do-not-vanish": "f=cos(pi*x); g=1/2; n=0; a=0",
+    "sum-needs-values": "f=1/(x - 2); lo=0; c=2; hi=3",
+    "induction": "Q=2**x >= x**2; a=4; n=9",
+    "largest-term": "f=sin(x); Q=x < 1; a=0; b=4",
+    "binomial-series": "j=2; n=5; y=-1/3; z=7/4",
+    "poisson-series": "j=3; z=-5/2",
+    "negative-binomial-series": "j=3; a=5/2; z=-1/3",
+    "beta-binomial-series": "j=2; n=5; a=1/2; b=7/3",
+    "vandermonde-series": "j=2; n=5; a=-1/2; b=7/3",
+    "logarithmic-series": "z=-1/3",
+    "inverse-squares": "a=3/2",
+    "inverse-differences": "a=3/2; b=1/3",
+    **dict.fromkeys(("inverse-fourth-powers", "polygamma-values", "circle-values"), ""),
+    **dict.fromkeys(("exp-tangent", "exp-increasing", "erf-increasing", "atan-increasing"), "x=-1/3; y=2"),
+    **dict.fromkeys(("log-increasing", "sin-sum", "cos-sum", "atan-sum"), "x=1/3; y=2"),
+    **dict.fromkeys(("log-tangent", "stirling", "digamma-bounds", "trigamma-bounds"), "x=40"),
+    **dict.fromkeys(("gamma-duplication", "gamma-reflection", "atan-inverse"), "x=-4/3"),
+    "atan-reciprocal": "x=1/3",
+    "power-increasing": "x=1/3; y=2; a=-3/2",
+    "gamma-log-convex": "x=1/3; y=2; w=1/4",
+    "pascal": "n=-5/2; k=3",
+    "sin-sign": "k=-1; x=-2",
+    "Lebesgue differentiation": "f=exp(x); a=1; r=1/2",
+}
+
+# Meanings that make the conclusion false, so a premise must rule them out.
+NEAR_MISSES = [
+    ("limit-congruence", "Q=x < 0; f=Abs(x)/x; g=-1; at=0"),
+    ("limit-continuous", "f=floor(x); g=-x; at=0"),
+    ("limit-oscillates", "f=Piecewise((1, x > 0), (-1, True)); g=1/x; F=-1/x; n=0; u=1; v=-1"),
+    ("derivative-by-definition", "f=Abs(x); a=0"),
+    ("derivative-corner", "f=x*Abs(x); a=0"),
+    ("derivative-infinite", "f=x**2; a=0; c=1"),
+    ("derivative-needs-value", "f=sin(x)/x; a=1"),
+    ("nondecreasing", "f=-1/x; lo=-1; hi=1"),
+    ("increasing", "f=1; lo=0; hi=1"),
+    ("integral-nonnegative", "f=1; lo=1; hi=0"),
+    ("integral-positive", "f=1; lo=1; hi=1"),
+    ("integral-congruence", "f=1; g=2; lo=1; hi=0"),
+    ("integral-part", "f=1/x**2; lo=1; hi=2; p=0; q=2"),
+    ("antiderivative", "f=1/x**2; F=-1/x; a=1; b=-2"),
+    ("integral-converges", "f=1; g=1/x**2; lo=1; hi=oo"),
+    ("integral-diverges-after", "f=1/x**2; F=1/x; lo=1; at=0; hi=2"),
+    ("integral-diverges-before", "f=1/x**2; F=x; lo=1; at=oo; hi=oo"),
+    ("integral-oscillates", "f=exp(-x); F=1 - exp(-x); lo=0; a=0"),
+    ("integral-needs-values", "f=sqrt(x); lo=0; a=-1; b=0; hi=1"),
+    ("student-kernel", "a=1/4; b=1; m=0"),
+    ("dirichlet-integral", "c=0"),
+    ("sum-finite", "f=1/x; a=0; b=5"),
+    ("sum-term", "f=x; lo=-3; hi=1; c=1"),
+    ("sum-converges", "f=1/x; g=1/x; a=1; s=1"),
+    ("sum-diverges", "f=1/x**2; a=1"),
+    ("terms-do-not-vanish", "f=1/x**2; g=1/x**2; n=0; a=1"),
+    ("sum-needs-values", "f=1/(x - 1/2); lo=0; c=1/2; hi=3"),
+    ("induction", "Q=2**x >= x**2; a=4; n=3"),
+    ("induction", "Q=2**x >= x**2; a=0; n=3"),
+    ("largest-term", "f=x; Q=x > 1; a=1; b=0"),
+    ("largest-term", "f=x; Q=x > 1; a=0; b=3"),
+    ("logarithmic-series", "z=1"),
+    ("Lebesgue differentiation", "f=floor(x); a=1; r=1/2"),
+]
+
+
+class NoValue(Exception):
+    pass
+
+
+def require(condition):
+    if not condition:
+        raise NoValue
+
+
+def close(a, b):
+    return a == b or mp.isfinite(a - b) and mp.almosteq(a, b, TOLERANCE, 1e-25)
+
+
+def settled(samples):
+    """What some samples near a point agree on."""
+    if all(abs(y) < TOLERANCE for y in samples):
+        return mp.zero
+    if all(y * mp.sign(samples[0]) > 1 / TOLERANCE for y in samples):
+        return mp.sign(samples[0]) * mp.inf
+    require(all(close(y, samples[0]) for y in samples))
+    return samples[0]
+
+
+def limit(f, point):
+    # Unrelated distances, so that a periodic function does not look constant.
+    distances = [NEAR / mp.sqrt(n) for n in (2, 3, 5)]
+    return settled([f(mp.sign(point) / d if mp.isinf(point) else point + d) for d in distances])
+
+
+def derivative(f, point):
+    step = NEAR * (abs(point) or 1)
+    right, left = ((f(point + h) - f(point)) / h for h in (step, -step))
+    require(mp.almosteq(left, right, TOLERANCE, TOLERANCE))
+    return (left + right) / 2
+
+
+def integral(f, a, b, is_wave):
+    """A wave that converges must have the frequency 3, as those in the cases do."""
+    if is_wave and mp.isinf(b):
+        require(limit(f, b) == 0)  # quadosc would give a value to a wave that never dies down
+        with mp.workdps(12):
+            return mp.quadosc(f, [a, b], period=2 * mp.pi / 3)
+    total, error = mp.quad(f, [a, b], error=True, maxdegree=6)
+    require(error < TOLERANCE)
+    return total
+
+
+def series(f, first, last):
+    require(all(mp.isinf(end) or mp.isint(end) for end in (first, last)))
+    if mp.isfinite(last - first):
+        return mp.fsum(f(mp.mpf(k)) for k in range(int(first), int(last) + 1))
+    far = mp.nint(mp.sign(first + last) / NEAR)
+    require(abs(far * f(far)) < TOLERANCE)  # nsum would give a value to a divergent series
+    with mp.workdps(15):
+        return mp.nsum(f, [first, last])
+
+
+def value(term, meanings):
+    op, args = term.op, term.args
+    if infinite(term):
+        return infinite(term) * mp.inf
+    if op == "number":
+        return mp.mpf(term.number.numerator) / term.number.denominator
+    if op == "variable":
+        return meanings[term.name]
+    if op == "call":
+        return value(meanings[term.name], {"x": value(args[0], meanings)})
+    if op == "Piecewise":
+        return value(next(branch for branch, case in branches(term) if truth(case, meanings)), meanings)
+    if op in ("Limit", "Derivative", "Integral", "Sum"):
+        is_wave = args[0].ops & {"sin", "cos"} or "f" in meanings and meanings["f"].op == "cos"
+        method = {"Limit": limit, "Derivative": derivative, "Sum": series}.get(op)
+        method = method or (lambda f, a, b: integral(f, a, b, is_wave))
+        ends = [value(end, meanings) for end in args[1:]]
+        return method(lambda x: value(args[0], meanings | {term.name: x}), *ends)
+    numbers = [value(arg, meanings) for arg in args]
+    try:
+        result = (FUNCTIONS.get(op) or getattr(mp, op))(*numbers)
+    except (ValueError, ZeroDivisionError):
+        raise NoValue from None
+    require(isinstance(result, mp.mpf) and (op == "neg" or mp.isfinite(result)))
+    return result
+
+
+def truth(statement, meanings):
+    """True, False, or None where a side has no value."""
+    op, args = statement.op, statement.args
+    if op == "predicate":
+        return truth(meanings[statement.name], {"x": value(args[0], meanings)})
+    if op == "forall":
+        return all(truth(args[0], meanings | {statement.name: x}) for x in TRIALS)
+    if op == "when":
+        return not truth(args[0], meanings) or bool(truth(args[1], meanings))
+    if op == "defined" and args[0].is_statement:
+        return truth(args[0], meanings) is not None
+    if op in RELATIONS or op in ("defined", "integer"):
+        try:
+            a, b = (*(value(arg, meanings) for arg in args), None)[:2]
+        except NoValue:
+            return False if op == "defined" else None
+        if b is None:
+            return mp.isfinite(a) if op == "defined" else mp.isint(a)
+        return op in ("==", "<=", ">=") if close(a, b) else op == "!=" or ("<" if a < b else ">") in op
+    parts = [truth(arg, meanings) for arg in args]
+    if op in ("and", "or"):
+        return op == "or" if (op == "or") in parts else None if None in parts else op == "and"
+    if op in ("not", "iff"):
+        return None if None in parts else parts[0] == (op == "iff" and parts[1])
+    return {"True": True, "False": False}[op]
+
+
+def read(rule, text):
+    pairs = [(name, parse(body)) for name, body in (part.split("=", 1) for part in text.split("; ") if part)]
+    meanings = {name: term if name in ("f", "g", "F", "Q") else value(term, {}) for name, term in pairs}
+    for premise in axioms.schema(rule)[:-1]:
+        if premise.op == "==" and (name := premise.args[1].name) and name in premise.free - meanings.keys():
+            meanings[name] = value(premise.args[0], meanings)
+    return meanings
+
+
+def unmet(rule, meanings):
+    """The premises that fail, and the infinite values that the rule does not allow."""
+    misplaced = [n for n, x in meanings.items() if x in (mp.inf, -mp.inf) and n not in axioms.ENDS]
+    return misplaced or [premise for premise in axioms.schema(rule)[:-1] if not truth(premise, meanings)]
+
+
+def test_every_rule_has_a_case():
+    assert CASES.keys() == axioms.RULES.keys()
+
+
+@pytest.mark.parametrize("rule", CASES)
+def test_the_conclusion_holds_where_the_premises_do(rule):
+    meanings = read(rule, CASES[rule])
+    assert not unmet(rule, meanings)
+    assert truth(axioms.schema(rule)[-1], meanings) is True
+
+
+@pytest.mark.parametrize(("rule", "text"), NEAR_MISSES)
+def test_a_premise_rules_out_a_false_conclusion(rule, text):
+    meanings = read(rule, text)
+    assert not truth(axioms.schema(rule)[-1], meanings)
+    assert unmet(rule, meanings)
+
+
+def is_quick(rule):
+    schema = axioms.schema(rule)
+    return schema[-1].free and all(s.ops.isdisjoint({"call", "predicate", "Integral", "oo"}) for s in schema)
+
+
+@pytest.mark.parametrize("rule", [rule for rule in axioms.RULES if is_quick(rule)])
+def test_zeros_negatives_and_poles(rule):
+    choose, schema = random.Random(rule).choice, axioms.schema(rule)
+    names = sorted(set().union(*(statement.free for statement in schema)))
+    # Beyond 4, erf is too flat for the tolerance.
+    points = [{name: choose(TRIALS[:-2]) for name in names} for _ in range(250)]
+    allowed = [point for point in points if not unmet(rule, point)]
+    assert len(allowed) >= 5
+    assert [point for point in allowed if not truth(schema[-1], point)] == []
