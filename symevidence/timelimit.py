@@ -8,7 +8,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 
-class _Interrupted(BaseException):
+class Interrupted(BaseException):
     """Not an Exception, so that the interrupted library does not swallow it."""
 
 
@@ -17,19 +17,20 @@ def within(seconds: float, work: Callable[[], Result]) -> Result | None:
     thread, lock, done = ctypes.c_ulong(threading.get_ident()), threading.Lock(), threading.Event()
 
     def interrupt() -> None:
-        with lock:
-            if not done.is_set():
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Interrupted))
+        wait = seconds
+        while not done.wait(wait):
+            wait = 0.05  # again and again, because a finaliser may swallow the exception
+            with lock:
+                if not done.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Interrupted))
 
-    timer = threading.Timer(max(seconds, 0.001), interrupt)
-    timer.daemon = True
     try:
         try:
-            timer.start()
+            threading.Thread(target=interrupt, daemon=True).start()
             return work()
         finally:
             with lock:
                 done.set()
-            timer.cancel()
-    except _Interrupted:
+    except Interrupted:
+        done.set()
         return None

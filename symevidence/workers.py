@@ -139,6 +139,7 @@ atexit.register(shared.close)
 def serve(dump_path: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(10_000)
+    sys.unraisablehook = lambda _: None  # a time limit may strike inside a finaliser
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the work prints must not mix with the replies, nor with JSON output

@@ -106,7 +106,7 @@ def _chooses(condition: Term, values: Values) -> bool:
     raise Unreliable
 
 
-def _as_function(term: Term, name: str, values: Values) -> Function:
+def as_function(term: Term, name: str, values: Values) -> Function:
     """The term as a function of one variable, with its constant parts computed once."""
     raw = _raw_function(term, name, values)
     return lambda x: mp.make_mpf(raw(x._mpf_))
@@ -167,7 +167,7 @@ def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -
     if term.op in ("Integral", "Sum"):
         if term.op == "Integral" and precision > 200:
             raise Unreliable
-        f = _as_function(term.args[0], term.name, values)
+        f = as_function(term.args[0], term.name, values)
         return _sum(f, *ends) if term.op == "Sum" else _integral(term, f, values, *ends)
     return (_limit if term.op == "Limit" else _derivative)(
         lambda x: value(term.args[0], {**values, term.name: x}), ends[0], "Integral" in term.ops
@@ -198,7 +198,7 @@ def _corners(term: Term, values: Values, a: Number, b: Number) -> list[Number]:
     )
     grid = sorted(x for x in (*mp.linspace(low, high, 41), *near_ends) if low < x < high)
     found = []
-    for gap in (_as_function(gap, term.name, values) for gap in gaps):
+    for gap in (as_function(gap, term.name, values) for gap in gaps):
         found += [
             mp.findroot(gap, (x, y), solver="anderson", verify=False)
             for x, y in pairwise(grid)
@@ -231,7 +231,7 @@ def _limit(f: Function, point: Number, has_integral: bool) -> Number:
     """The value very near the point, if coming nearer does not change it."""
 
     def at(digits: int) -> Number:
-        distance = mp.ldexp(1, -4 * digits)
+        distance = mp.ldexp(1 + mp.sin(digits) / 2, -4 * digits)  # irregular, so that no period hides
         return f(mp.sign(point) / distance if mp.isinf(point) else mp.fadd(point, distance, prec=WIDE_BITS))
 
     slow = [(10**35, 10**40)] * (has_integral and not point)  # for what vanishes like 1/log

@@ -75,6 +75,10 @@ def quantified(statement: Term, names: Iterable[str], conditions: Iterable[Term]
     return statement
 
 
+def _depth(term: Term) -> int:
+    return "Integral" in term.ops and (term.op == "Integral") + max(map(_depth, term.args))
+
+
 class Ledger:
     def __init__(self) -> None:
         self.notation = Notation()
@@ -203,15 +207,13 @@ class Ledger:
     def cross_check(self) -> Line | None:
         """Evaluate every proved step with mpmath. Returns a step at which it disagrees, if there is one."""
         for line, goal, hypotheses in self._checked:
-            is_nested = any(
-                t.op == "Integral" and t.args[0].ops & {"Integral"}
-                for t in subterms(goal, under_binders=True)
-            )
+            if (depth := _depth(goal)) > 2:  # beyond mpmath's reach in any useful time
+                continue
             everything = all_of(*(goal for _, goal, others in self._checked if others == hypotheses))
             opinion = agreement(
                 goal,
                 self.examples(everything, hypotheses)[
-                    : 1 if is_nested or "Limit" in goal.ops else 2 if goal.ops & BINDERS else 3
+                    : 1 if depth > 1 or "Limit" in goal.ops else 2 if goal.ops & BINDERS else 3
                 ],
                 STEP_SECONDS / 2,
             )

@@ -66,6 +66,8 @@ class Report(Displayed):
     given: list[Written] = field(default_factory=list)
     statement: Written | None = None
     closed_form: Written | None = None
+    integral: Written | None = None  # of a model's quantity that has no closed form
+    family: tuple[str, dict[str, Term]] | None = None  # of a model's prior or posterior
     steps: list[Line] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     functions: list[Term] = field(default_factory=list)
@@ -84,6 +86,10 @@ class Report(Displayed):
     def formula(self) -> Any:
         """The closed form as a SymPy expression, or None."""
         return None if self.closed_form is None else to_sympy(self.closed_form.full)
+
+    @property
+    def family_text(self) -> str | None:
+        return self.family and f"{self.family[0]}({', '.join(f'{k}={v!r}' for k, v in self.family[1].items())})"
 
     @property
     def is_as_declared(self) -> bool:
@@ -119,6 +125,8 @@ class Report(Displayed):
             "cited": self.cited,
             "witness": witness_text(self.witness),
             "numeric_check": {"points": points, "digits": self.digits} if points else None,
+            "integral": self.integral and text(self.integral.full),
+            "family": self.family_text,
             "repairs": list(self.repairs),
             "remark": self.remark or None,
             "problem": self.problem,

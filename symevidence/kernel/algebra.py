@@ -83,7 +83,11 @@ def _absolute_factors(form: Form) -> list[tuple[Term, Power]]:
 
 
 class Algebra:
+    __slots__ = ("_never", "_sums", "_exponents", "_totals")
+
     def __init__(self, never: Callable[[Term, str], bool]) -> None:
+        if hasattr(self, "_never"):
+            raise TypeError("the facts behind an algebra cannot be changed")
         self._never = never  # never(t, "<") promises that t < 0 cannot happen
         self._sums: dict[Term, Polynomial] = {}
         self._exponents: dict[Term, Form] = {}

@@ -87,7 +87,11 @@ class _Normalised(_AsWritten):
 
 
 class Context:
+    __slots__ = ("_facts", "_holds", "_defined", "_never", "_signs", "_normaliser", "_readers")
+
     def __init__(self, facts: Iterable[Term]) -> None:
+        if hasattr(self, "_facts"):
+            raise TypeError("the facts of a context cannot be changed")
         self._facts = tuple(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
         self._holds = dict.fromkeys(map(canonical, (TRUE, *self._facts)), True)
         self._defined = {term: True for fact in self._facts for term in evaluated_in(fact)}
@@ -100,6 +104,10 @@ class Context:
     @property
     def normaliser(self) -> Normaliser:
         return self._normaliser
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*(fact.free for fact in self._facts))
 
     def _equations(self) -> dict[Term, Term]:
         """Facts that give the value of a variable, an unknown function or a binder."""

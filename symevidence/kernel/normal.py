@@ -15,6 +15,8 @@ _LONGEST_SHIFT = 200
 
 
 class Normaliser(Algebra):
+    __slots__ = ("_holds", "_integers", "_equations", "_forms")
+
     def __init__(
         self,
         never: Callable[[Term, str], bool],

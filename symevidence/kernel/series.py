@@ -62,7 +62,7 @@ def _as_basis(scale: Scale) -> Any:
 
 
 def limit_value(context: Context, limit: Term) -> Term:
-    point, x = limit.args[1], variable(fresh(limit.name, limit.free))
+    point, x = limit.args[1], variable(fresh(limit.name, limit.free | context.names))
     if not infinite(point) and not context.defined(point):
         raise Undecided(make("defined", point))
     body = body_at(limit, infinite(point) * x if infinite(point) else point + 1 / x)

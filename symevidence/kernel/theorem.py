@@ -17,6 +17,7 @@ from ..syntax.terms import Term, add, all_of, any_of, conjuncts, infinite, lift,
 from . import axioms, balls, calculus, series
 from .context import Context, evaluated_in
 from .errors import Rejected
+from .signs import POLYNOMIAL
 
 _LONGEST_UNROLLING = 400
 
@@ -172,6 +173,17 @@ def _sorted_out(meanings: Mapping[str, Term | Lambda]) -> tuple[dict[str, Term],
     return values, {name: Lambda(tuple(f.parameters), f.body) for name, f in pairs if isinstance(f, Lambda)}
 
 
+def strict(functions: Mapping[str, Lambda], *statements: Term) -> dict[str, Lambda]:
+    """f(u) has a value only if u has. Where u may have none, make sure that the body still needs it."""
+    parts = (part for statement in statements for part in subterms(statement, under_binders=True))
+    risky = {part.name for part in parts if part.op == "call" and not part.ops <= POLYNOMIAL | {"call"}}
+    needy = {}
+    for name, (parameters, body) in functions.items():
+        unused = [p for p in map(variable, parameters) if p not in evaluated_in(make("defined", body))]
+        needy[name] = Lambda(parameters, add(body, *(0 * p for p in unused if name in risky)))
+    return needy
+
+
 def instantiate(theorem: Theorem, meanings: Mapping[str, Term | Lambda]) -> Theorem:
     """Give meanings to variables and unknown functions. Each must have a value, a function everywhere."""
     hypotheses, conclusion, cited = _read(theorem)
@@ -183,6 +195,7 @@ def instantiate(theorem: Theorem, meanings: Mapping[str, Term | Lambda]) -> Theo
         for name in parameters:
             total = make("forall", total, name=name)
         needed.append(total)
+    functions = strict(functions, conclusion, *hypotheses)
     needed += [substitute(hypothesis, values, functions) for hypothesis in hypotheses]
     return _theorem(substitute(conclusion, values, functions), needing=needed, citing=cited)
 

@@ -7,7 +7,7 @@ from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, replace
-from ..syntax.terms import TRUE, Term, infinite, make
+from ..syntax.terms import TRUE, Term, infinite, make, subterms
 from . import asking
 from .logic import binders_in, in_case, reduced, with_instances
 from .scope import Scope, Stuck, negation, of, right_side
@@ -21,6 +21,8 @@ def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = 
     try:
         near = with_instances(scope, term)
         value = reduced(near, term)[0] if only is None else _partly(near, term, familiar, only)
+        for choice in (t for t in subterms(value) if t.op == "Piecewise" and only is None and not binders_in(value)):
+            any(map(near.decided, choice.args[1::2]))  # so that the cases come out on top
         if infinite(value) or only is not None and binders_in(value):
             return value
         return tidy(near, value, familiar, like=[term])

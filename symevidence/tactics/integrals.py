@@ -58,6 +58,7 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
         return switched
     methods = [
         _by_kernel,
+        Total.by_summands,
         _by_antiderivative,
         _by_substitution,
         Total.termwise,

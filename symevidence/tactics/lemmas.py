@@ -59,6 +59,8 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
         "log": [*_arguments(written, "log"), ONE],
         **{op: _arguments(written, op) for op in ("exp", "erf", "atan")},
     }
+    for odd in ("erf", "atan"):
+        pairs[odd] += [-argument for argument in pairs[odd][1:3]]
     for op, arguments in pairs.items():
         yield from (
             (f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS)

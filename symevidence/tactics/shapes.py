@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
 from ..kernel.calculus import derivative
 from ..kernel.polynomials import Power
-from ..syntax.terms import ZERO, Term, make
+from ..syntax.terms import ZERO, Term, make, subterms
 from .scope import Scope
 
 
@@ -39,6 +39,21 @@ def linear_parts(scope: Scope, form: Form, x: Term) -> dict[Form, Form]:
         for shape, group in groups.items()
         if form.coefficient
     }
+
+
+def is_transcendental(term: Term) -> bool:
+    is_power = any(t.op == "pow" and not t.args[1].is_integer_literal for t in subterms(term))
+    return is_power or not term.ops.isdisjoint({"exp", "gamma", "beta", "sqrt", "Piecewise", "erf"})
+
+
+def summands(term: Term, x: Term | None = None) -> list[Term]:
+    """The term as its author added it up, with products multiplied out over transcendental sums (in x)."""
+    if term.op == "add" and (x is None or x.name in term.free) and is_transcendental(term):
+        return [part for arg in term.args for part in summands(arg, x)]
+    for i, arg in enumerate(term.args[: {"mul": None, "div": 1, "neg": 1}.get(term.op, 0)]):
+        if 1 < len(parts := summands(arg, x)) <= 12:
+            return [t for part in parts for t in summands(term.with_args((*term.args[:i], part, *term.args[i + 1 :])), x)]
+    return [term]
 
 
 def coefficients(scope: Scope, form: Form, x: Term) -> dict[Power, Form] | None:

@@ -50,6 +50,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             _beside_known,
             _by_moments,
             _by_telescoping,
+            Total.by_summands,
             _by_poles,
             Total.termwise,
             _by_cases,

@@ -15,7 +15,7 @@ from ..syntax.printer import without_minus
 from ..syntax.substitution import body_at, canonical, fresh
 from ..syntax.terms import BINDERS, Term, add, lift, make, mul, subterms, variable
 from .scope import Scope
-from .shapes import powers
+from .shapes import is_transcendental, powers, summands
 
 Factors = list[tuple[Term, Form]]
 
@@ -30,13 +30,20 @@ def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable
             t for source in (term, *like) for t in subterms(source, under_binders=True) if t.free <= term.free
         ]
         bases = [t.args[0] for t in parts if t.op in ("sqrt", "pow") and not t.args[-1].is_integer_literal]
-        for known in sorted(bases, key=lambda base: base.size):  # their scale is the natural one
+        inner = [t for base in bases for t in subterms(base) if t.op == "add" and t.size < 12]
+        for known in sorted({*bases, *inner}, key=lambda base: (base.size, base.digest)):  # their scale is the natural one
             with suppress(Rejected):
-                if known.ops.isdisjoint(BINDERS) and writer.main_sum(scope.form(known)) not in (
-                    None,
-                    *writer.spellings,
-                ):
-                    writer.learn(min(known, writer.sum(scope.form(known)), key=writer.cost))
+                main = writer.main_sum(scope.form(known)) if known.ops.isdisjoint(BINDERS) else None
+                if main is not None and main not in writer.spellings:
+                    is_authored = known.op == "add" and any(known in subterms(source, under_binders=True) for source in like)
+                    spelling = min(writer.sum(scope.form(known)), known, key=lambda t: writer.cost(t) - 6 * (t is known and is_authored))
+                    if spelling.op == "add" or len(scope.form(known).powers) == 1:
+                        writer.learn(spelling)
+        for total in sorted((t for t in subterms(term) if t.op == "add" and is_transcendental(t)), key=lambda t: t.size):
+            if (main := writer.main_sum(scope.form(total))) and main not in writer.spellings and "log" not in total.ops:
+                by_parts = add(*(writer.written(scope.form(part)) for part in summands(total)))  # as for a mixture
+                if main.size > 60 or writer.cost(by_parts) < writer.cost(writer.written(scope.form(total))):
+                    writer.learn(by_parts)
         return writer.written(scope.form(term))
     except Rejected:
         return term
@@ -80,8 +87,7 @@ class _Writer:
 
     def main_sum(self, form: Form) -> Term | None:
         sums = [base for base, n in form.powers if base.op == "add" and n == 1]
-        is_plain = not form.exponent and all(base.op != "Abs" for base, _ in form.powers)
-        return max(sums, key=lambda base: base.size) if sums and is_plain else None
+        return max(sums, key=lambda base: base.size, default=None)
 
     def learn(self, term: Term, is_named: bool = False) -> None:
         with suppress(Rejected):
@@ -147,7 +153,13 @@ class _Writer:
         if form.is_number:
             return lift(form.coefficient)
         algebra = self.algebra
-        plain, factors = self._with_gammas_whole(form)
+        plain, factors = form, []
+        for base, n in sorted(form.powers, key=lambda pair: -pair[0].size):
+            if base in self.spellings and "gamma" in base.ops:  # its cofactor changes which gamma functions are left
+                plain = algebra.quotient(plain, algebra.power(self.spellings[base][1], int(n)))
+                factors.append((self.spellings[base][0], constant(n)))
+        plain, gammas = self._with_gammas_whole(plain)
+        factors += gammas
         for term, known in self.named.items():  # a named product, such as a ratio of two unknowns
             if len(known.powers) > 1 and not self.main_sum(known) and set(known.powers) <= set(plain.powers):
                 plain, factors = algebra.quotient(plain, known), [*factors, (term, UNITY)]
@@ -339,7 +351,7 @@ class _Writer:
     def _joined(self, terms: list[Term]) -> Term:
         def place(term: Term) -> tuple[object, ...]:
             is_late_number = term.op == "number" and term.number != 1
-            return without_minus(term) is not None, is_late_number, self.cost(term) > 3, self.order(term)[1:]
+            return without_minus(term) is not None, is_late_number, min(self.cost(term), 4), self.order(term)[1:]
 
         flat = [
             part

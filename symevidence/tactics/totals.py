@@ -7,10 +7,10 @@ from ..kernel.algebra import Form, as_term
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import Lambda, body_at, canonical
-from ..syntax.terms import CALCULUS, Operand, Term, all_of, make, subterms
+from ..syntax.terms import CALCULUS, ONE, Operand, Term, all_of, make, subterms
 from .logic import binders_in, reduced, with_instances
 from .scope import Scope, for_all, of, right_side
-from .shapes import depends, linear_parts
+from .shapes import depends, linear_parts, summands
 
 
 class Total:
@@ -95,6 +95,11 @@ class Total:
         other = self.inside.form(body)
         ratio = self.inside.algebra.quotient(self.form, other) if other.coefficient else None
         return None if ratio is None or depends(ratio, self.x) else as_term(ratio)
+
+    def by_summands(self) -> Theorem | None:
+        if not 1 < len(terms := summands(self.body, self.x)) <= 30:
+            return None
+        return self.combined((ONE, self.scope.deeper().evaluate(self.over(term))) for term in terms)
 
     def termwise(self) -> Theorem | None:
         parts = linear_parts(self.inside, self.form, self.x)

@@ -37,10 +37,9 @@ def exactly(point: Point) -> dict[str, Term]:
 
 
 def at(statement: Term, witness: Witness) -> Term:
+    functions = kernel.strict({name: f for name, f in witness.items() if isinstance(f, Lambda)}, statement)
     values = {name: value for name, value in witness.items() if isinstance(value, Term)}
-    return substitute(
-        substitute(statement, {}, {name: f for name, f in witness.items() if isinstance(f, Lambda)}), values
-    )
+    return substitute(substitute(statement, {}, functions), values)
 
 
 def _closed(scope: Scope, goal: Term, *lemmas: Theorem) -> Theorem:
@@ -104,6 +103,7 @@ def _without_value(empty: Scope, instance: Term, witness: Witness, cited: frozen
     )
     if not kernel.establishes(theorem, goal, []):
         return None
+    cited |= theorem.cited
     for binder, _ in missing:
         if binder.op != "Derivative":
             return Failure("refuted", witness, f"{binder!r} does not exist", cited)
