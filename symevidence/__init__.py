@@ -4,40 +4,62 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .derivation.checking import verify
-    from .derivation.claims import prove, prove_file
-    from .derivation.derivation import Derivation, Refutation
-    from .derivation.ledger import Step
-    from .derivation.result import erratum, result
-    from .errors import InputError
-    from .verdict import Verdict
+    from .derivation.checking import verify as verify, verifying as verifying
+    from .derivation.claims import prove as prove, prove_file as prove_file
+    from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
+    from .derivation.ledger import Step as Step
+    from .derivation.report import Report as Report
+    from .derivation.result import erratum as erratum, result as result
+    from .errors import InputError as InputError
+    from .evidence.distributions import (
+        distance as distance,
+        logarithmic_pool as logarithmic_pool,
+        relative_entropy as relative_entropy,
+        update as update,
+    )
+    from .evidence.engine import derive as derive
+    from .evidence.model import Model as Model, load_model as load_model
+    from .evidence.priors import prior as prior
+    from .numeric.analysis import evaluate as evaluate
+    from .numeric.checking import assert_matches as assert_matches, check as check, table as table
+    from .numeric.combining import (
+        combine as combine,
+        combine_distributions as combine_distributions,
+        project as project,
+    )
+    from .numeric.formula import formula as formula
+    from .render.latex import latex as latex, reports_of as reports_of
+    from .render.markdown import gallery as gallery
+    from .render.plots import plot as plot
+    from .verdict import Verdict as Verdict
 
-__all__ = [
-    "Derivation",
-    "InputError",
-    "Refutation",
-    "Step",
-    "Verdict",
-    "erratum",
-    "prove",
-    "prove_file",
-    "result",
-    "verify",
-]
 _HOMES = {
-    "derivation.checking": ("verify",),
-    "derivation.claims": ("prove", "prove_file"),
-    "derivation.derivation": ("Derivation", "Refutation"),
-    "derivation.ledger": ("Step",),
-    "derivation.result": ("erratum", "result"),
-    "errors": ("InputError",),
-    "verdict": ("Verdict",),
+    "derivation.checking": "verify verifying",
+    "derivation.claims": "prove prove_file",
+    "derivation.derivation": "Derivation Refutation",
+    "derivation.ledger": "Step",
+    "derivation.report": "Report",
+    "derivation.result": "erratum result",
+    "errors": "InputError",
+    "evidence.distributions": "distance logarithmic_pool relative_entropy update",
+    "evidence.engine": "derive",
+    "evidence.model": "Model load_model",
+    "evidence.priors": "prior",
+    "numeric.analysis": "evaluate",
+    "numeric.checking": "assert_matches check table",
+    "numeric.combining": "combine combine_distributions project",
+    "numeric.formula": "formula",
+    "render.latex": "latex reports_of",
+    "render.markdown": "gallery",
+    "render.plots": "plot",
+    "verdict": "Verdict",
 }
+__all__ = sorted(" ".join(_HOMES.values()).split())
 
 
 def __getattr__(name: str) -> Any:
     for home, names in _HOMES.items():
-        if name in names:
+        if name in names.split():
             return getattr(import_module(f".{home}", __name__), name)
     raise AttributeError(f"module 'symevidence' has no attribute '{name}'")
 

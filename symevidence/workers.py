@@ -26,6 +26,7 @@ import cloudpickle
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+DEFAULT_JOBS = min(os.cpu_count() or 1, 4)
 _START = "import sys; sys.path[:] = sys.argv[2:]; from symevidence.workers import serve; serve(sys.argv[1])"
 
 
@@ -84,11 +85,13 @@ class Pool:
     def __init__(self) -> None:
         self._idle: LifoQueue[Worker] = LifoQueue()
         self._all: set[Worker] = set()
+        atexit.register(self.close)
 
     def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, *_: object) -> None:
+        atexit.unregister(self.close)
         self.close()
 
     def close(self) -> None:
@@ -115,7 +118,7 @@ class Pool:
         self, work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
     ) -> Iterator[Result]:
         """Run `work`, which uses `call`, on several items at once. Results come in order, and few are held."""
-        jobs = jobs or min(os.cpu_count() or 1, 4)
+        jobs = jobs or DEFAULT_JOBS
         threads = ThreadPoolExecutor(jobs)
         pending: deque[Future[Result]] = deque()
         try:
@@ -133,7 +136,6 @@ class Pool:
 
 
 shared = Pool()  # for the toolkit's own work; users' code gets a pool of its own
-atexit.register(shared.close)
 
 
 def serve(dump_path: str) -> None:

@@ -2,10 +2,14 @@
 
 import ast
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
+from threading import Thread
 from types import ModuleType
 
 from .. import workers
@@ -74,12 +78,32 @@ def _results(results: list[Result], timeout: float, jobs: int | None) -> Iterato
             if known.get(result.id) is result:
                 return workers.shared.call(timeout, _by_id, result.id)
             result.siblings = {other.id: other for other in declared if other.place[0] == result.place[0]}
-            with workers.Pool() as own:
-                return own.call(timeout, Result.cross_checked, result)
+            with workers.Pool() as pool:
+                return pool.call(timeout, Result.cross_checked, result)
         except workers.Died as died:
             return _stopped(result.heading, result.place, died, timeout)
 
-    return workers.shared.map(check, results, jobs)
+    # Neighbours share what they rest on, so each job takes a run of them, then helps from the far end of another.
+    jobs = min(jobs or workers.DEFAULT_JOBS, len(results))
+    runs = [deque(results[len(results) * j // jobs : len(results) * (j + 1) // jobs]) for j in range(jobs)]
+    reports = {result: Future[Report]() for result in results}
+
+    def work(own: deque[Result]) -> None:
+        with suppress(IndexError):
+            while True:
+                result = own.popleft() if own else max(runs, key=len).pop()
+                try:
+                    reports[result].set_result(check(result))
+                except Exception as error:
+                    reports[result].set_exception(error)
+
+    for run in runs:
+        Thread(target=work, args=(run,), daemon=True).start()
+    try:
+        yield from (report.result() for report in reports.values())
+    finally:
+        for run in runs:
+            run.clear()
 
 
 def _file(path: str, timeout: float) -> Iterator[Report]:

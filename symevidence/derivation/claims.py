@@ -49,7 +49,9 @@ def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Out
     notation = Notation()
     shown = [statement_of(notation.read(source)) for source in sources]
     if "π" in shown[0].free and not any("π" in hypothesis.free for hypothesis in shown[1:]):
-        raise InputError("π is an ordinary variable here, and no hypothesis mentions it. Write pi for the constant.")
+        raise InputError(
+            "π is an ordinary variable here, and no hypothesis mentions it. Write pi for the constant."
+        )
     notation.events = EventSpace(events_in(shown))
     statement, *hypotheses = map(notation.expand, shown)
     hypotheses += dict.fromkeys(

@@ -89,7 +89,9 @@ class Report(Displayed):
 
     @property
     def family_text(self) -> str | None:
-        return self.family and f"{self.family[0]}({', '.join(f'{k}={v!r}' for k, v in self.family[1].items())})"
+        return (
+            self.family and f"{self.family[0]}({', '.join(f'{k}={v!r}' for k, v in self.family[1].items())})"
+        )
 
     @property
     def is_as_declared(self) -> bool:

@@ -253,7 +253,9 @@ class Engine:
         for earlier in uses:
             d.use(self.results[earlier])
         if "marginal" in uses and not d._ledger.scope.shows(self.integrals["marginal"], "!=", 0):
-            d.have(make(">", d._notation.fold(self.integrals["marginal"]), 0), "the marginal density is positive")
+            d.have(
+                make(">", d._notation.fold(self.integrals["marginal"]), 0), "the marginal density is positive"
+            )
         chain = d.calc(self.names[kind])
         inner = [b.name for b in _nested(d._full(self._chosen[kind])) if b.name in self.priors][
             : -1 if kind == "marginal" else 0
@@ -322,7 +324,9 @@ class Engine:
                 start = make("Max", lower, roots(scope, edge, self.x)[0])
                 lower, conditions = start, [make(">", self.x, start)]
         with suppress(Rejected, OutOfTime):
-            inside = in_case(scope, *conditions, *[c for c in _conditions(density) if self.x.name not in c.free][:1])
+            inside = in_case(
+                scope, *conditions, *[c for c in _conditions(density) if self.x.name not in c.free][:1]
+            )
             if found := recognise(inside, inside.form(density), self.x, lower, upper):
                 member = Member(
                     found[0].family,

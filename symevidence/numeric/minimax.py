@@ -16,7 +16,6 @@ from .digits import Ball, bits_for
 from .quadratic import Face, Outcome, dot, nearest
 
 
-
 class Cut(NamedTuple):
     """Q(above)/Q(below) <= R * P(above)/P(below), for one of the distributions P."""
 
@@ -143,14 +142,20 @@ def nearest_to_all(rows: list[Vector], kind: str, constraints: list[Vector], dig
         for turn in count():
             if high - low <= 4 * (margin := gap * (high - 1)):
                 break
-            is_promising = guess is not None and turn % 4 < 3  # Newton's method, with bisection as a safeguard
+            is_promising = (
+                guess is not None and turn % 4 < 3
+            )  # Newton's method, with bisection as a safeguard
             ratio = _rational(guess if is_promising else (arb(low) * arb(high)).sqrt())
             ratio = _rational(arb(min(max(ratio, low + margin), high - 2 * margin)))
             if (outcome := problem.trial(ratio)).is_feasible:
                 high, guess = ratio, ratio - (ratio - low) / 64 if is_promising else None
             else:
                 bound, guess = problem.bounds_from(outcome)
-                low, guess, certain = max(ratio, bound), _rational(arb(guess)) + margin / 2, max(certain, bound)
+                low, guess, certain = (
+                    max(ratio, bound),
+                    _rational(arb(guess)) + margin / 2,
+                    max(certain, bound),
+                )
         if high > 1:
             final = problem.trial(_rational(arb(high + gap * (high - 1))))
             best = (
@@ -160,7 +165,8 @@ def nearest_to_all(rows: list[Vector], kind: str, constraints: list[Vector], dig
         if any(dot(normal, best) > 0 for normal in constraints) or min(best) <= 0:
             raise InputError("The search did not reach a distribution that meets the constraints.")
         return Centre(
-            [arb(weight / sum(best)) for weight in best], arb(certain).log().union(arb(problem.worst(best)).log())
+            [arb(weight / sum(best)) for weight in best],
+            arb(certain).log().union(arb(problem.worst(best)).log()),
         )
 
 

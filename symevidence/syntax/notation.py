@@ -3,6 +3,7 @@
 A statement is shown as its author wrote it, and checked with the notation written out.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -144,3 +145,19 @@ def _applied(definition: Definition, args: list[Term], notation: Notation) -> Te
                 names, notation.expand(make("call", *map(variable, names), name=values[call.name].name))
             )
     return substitute(definition.body, values, functions)
+
+
+def used_definitions(definitions: list[Definition], terms: Iterable[Term]) -> list[Definition]:
+    """Those that the terms need, directly or through each other, in their author's order."""
+    needed, pending = set(), list(terms)
+    while pending:
+        for part in subterms(pending.pop(), under_binders=True):
+            for d in definitions:
+                if (
+                    d.head.name == part.name
+                    and d not in needed
+                    and part.op in ("variable", "call", "predicate")
+                ):
+                    needed.add(d)
+                    pending.append(d.shown)
+    return [d for d in definitions if d in needed]

@@ -9,7 +9,9 @@ from typing import Any
 from ..errors import InputError
 from .parser import MAX_DIGITS
 
-DECIMAL = re.compile(rf"[-+]?(?:[0-9]{{1,{MAX_DIGITS}}}(?:\.[0-9]{{0,{MAX_DIGITS}}})?|\.[0-9]{{1,{MAX_DIGITS}}})(?:[eE][-+]?0*[0-9]{{1,3}})?")
+DECIMAL = re.compile(
+    rf"[-+]?(?:[0-9]{{1,{MAX_DIGITS}}}(?:\.[0-9]{{0,{MAX_DIGITS}}})?|\.[0-9]{{1,{MAX_DIGITS}}})(?:[eE][-+]?0*[0-9]{{1,3}})?"
+)
 
 
 def exact_number(value: Any) -> Fraction:
@@ -19,7 +21,9 @@ def exact_number(value: Any) -> Fraction:
     parts = [part.strip() for part in str(value).replace("−", "-").split("/")]
     if len(parts) > 2 or not all(map(DECIMAL.fullmatch, parts)):
         hint = " Write decimals with a point." if re.fullmatch(r"[-+]?\d+,\d+", parts[0]) else ""
-        raise InputError(f"{str(value)[:40]!r} is not a finite decimal or fraction of at most {MAX_DIGITS:,} digits.{hint}")
+        raise InputError(
+            f"{str(value)[:40]!r} is not a finite decimal or fraction of at most {MAX_DIGITS:,} digits.{hint}"
+        )
     top, *bottom = (Fraction(Decimal(part)) for part in parts)
     if bottom == [0]:
         raise InputError(f"'{value}' divides by zero.")

@@ -21,7 +21,9 @@ def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = 
     try:
         near = with_instances(scope, term)
         value = reduced(near, term)[0] if only is None else _partly(near, term, familiar, only)
-        for choice in (t for t in subterms(value) if t.op == "Piecewise" and only is None and not binders_in(value)):
+        for choice in (
+            t for t in subterms(value) if t.op == "Piecewise" and only is None and not binders_in(value)
+        ):
             any(map(near.decided, choice.args[1::2]))  # so that the cases come out on top
         if infinite(value) or only is not None and binders_in(value):
             return value

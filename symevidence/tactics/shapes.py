@@ -52,7 +52,11 @@ def summands(term: Term, x: Term | None = None) -> list[Term]:
         return [part for arg in term.args for part in summands(arg, x)]
     for i, arg in enumerate(term.args[: {"mul": None, "div": 1, "neg": 1}.get(term.op, 0)]):
         if 1 < len(parts := summands(arg, x)) <= 12:
-            return [t for part in parts for t in summands(term.with_args((*term.args[:i], part, *term.args[i + 1 :])), x)]
+            return [
+                t
+                for part in parts
+                for t in summands(term.with_args((*term.args[:i], part, *term.args[i + 1 :])), x)
+            ]
     return [term]
 
 

@@ -31,21 +31,37 @@ def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable
         ]
         bases = [t.args[0] for t in parts if t.op in ("sqrt", "pow") and not t.args[-1].is_integer_literal]
         inner = [t for base in bases for t in subterms(base) if t.op == "add" and t.size < 12]
-        for known in sorted({*bases, *inner}, key=lambda base: (base.size, base.digest)):  # their scale is the natural one
+        for known in sorted(
+            {*bases, *inner}, key=lambda base: (base.size, base.digest)
+        ):  # their scale is the natural one
             with suppress(Rejected):
                 main = writer.main_sum(scope.form(known)) if known.ops.isdisjoint(BINDERS) else None
                 if main is not None and main not in writer.spellings:
-                    is_authored = known.op == "add" and any(known in subterms(source, under_binders=True) for source in like)
-                    spelling = min(writer.sum(scope.form(known)), known, key=lambda t: writer.cost(t) - 6 * (t is known and is_authored))
+                    is_authored = known.op == "add" and any(
+                        known in subterms(source, under_binders=True) for source in like
+                    )
+                    spelling = min(
+                        writer.sum(scope.form(known)),
+                        known,
+                        key=lambda t: writer.cost(t) - 6 * (t is known and is_authored),
+                    )
                     if spelling.op == "add" or len(scope.form(known).powers) == 1:
                         writer.learn(spelling)
-        for total in sorted((t for t in subterms(term) if t.op == "add" and is_transcendental(t)), key=lambda t: t.size):
-            if (main := writer.main_sum(scope.form(total))) and main not in writer.spellings and "log" not in total.ops:
-                by_parts = add(*(writer.written(scope.form(part)) for part in summands(total)))  # as for a mixture
+        for total in sorted(
+            (t for t in subterms(term) if t.op == "add" and is_transcendental(t)), key=lambda t: t.size
+        ):
+            if (
+                (main := writer.main_sum(scope.form(total)))
+                and main not in writer.spellings
+                and "log" not in total.ops
+            ):
+                by_parts = add(
+                    *(writer.written(scope.form(part)) for part in summands(total))
+                )  # as for a mixture
                 if main.size > 60 or writer.cost(by_parts) < writer.cost(writer.written(scope.form(total))):
                     writer.learn(by_parts)
         return writer.written(scope.form(term))
-    except Rejected:
+    except (Rejected, RecursionError):
         return term
 
 
@@ -92,7 +108,8 @@ class _Writer:
     def learn(self, term: Term, is_named: bool = False) -> None:
         with suppress(Rejected):
             if term.ops.isdisjoint({"Integral", "Sum", "Limit"}) and (form := self.scope.form(term)).powers:
-                if main := self.main_sum(form):
+                is_plain = not form.exponent and all(base.op != "Abs" for base, _ in form.powers)
+                if (main := self.main_sum(form)) and (is_plain or term.op == "add") and powers(self.scope, form).bases.get(main) == UNITY:
                     self.spellings.setdefault(main, (term, form))
                 if is_named:
                     self.named[term] = form
@@ -155,7 +172,9 @@ class _Writer:
         algebra = self.algebra
         plain, factors = form, []
         for base, n in sorted(form.powers, key=lambda pair: -pair[0].size):
-            if base in self.spellings and "gamma" in base.ops:  # its cofactor changes which gamma functions are left
+            if (
+                base in self.spellings and "gamma" in base.ops
+            ):  # its cofactor changes which gamma functions are left
                 plain = algebra.quotient(plain, algebra.power(self.spellings[base][1], int(n)))
                 factors.append((self.spellings[base][0], constant(n)))
         plain, gammas = self._with_gammas_whole(plain)
@@ -351,7 +370,12 @@ class _Writer:
     def _joined(self, terms: list[Term]) -> Term:
         def place(term: Term) -> tuple[object, ...]:
             is_late_number = term.op == "number" and term.number != 1
-            return without_minus(term) is not None, is_late_number, min(self.cost(term), 4), self.order(term)[1:]
+            return (
+                without_minus(term) is not None,
+                is_late_number,
+                min(self.cost(term), 4),
+                self.order(term)[1:],
+            )
 
         flat = [
             part

@@ -1,0 +1,188 @@
+"""Each command is one call in the Python API, and the printing of what it returns."""
+
+import re
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import symevidence as api
+
+from ..derivation.report import Report
+from ..errors import InputError
+from ..render import terminal
+from ..syntax.notation import Definition
+from ..verdict import Verdict
+from .output import emit, emit_json, headline, with_progress
+
+
+def _chosen(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
+
+
+def _worst(statuses: Iterable[int]) -> int:
+    return max(statuses, key=(0, 3, 1, 2).index, default=0)
+
+
+def _pairs(words: Iterable[str], form: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for word in words:
+        name, equals, value = map(str.strip, word.partition("="))
+        if not equals or not name or name in pairs:
+            raise InputError(
+                f"'{name}' is given twice." if name in pairs else f"Expected {form}, not '{word.strip()}'."
+            )
+        pairs[name] = value
+    return pairs
+
+
+def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool = False) -> int:
+    start, reports, defined = time.perf_counter(), [], set[Definition]()
+    for report in with_progress(stream, "Checking"):
+        reports.append(report)
+        if arguments.json:
+            continue
+        if in_full:
+            emit("\n" * (len(reports) > 1) + terminal.described(report))
+            continue
+        headline(
+            "error" if report.is_bad_input else report.verdict,
+            report.exit_status,
+            f"{report.id}: {report.title}",
+        )
+        for line in terminal.summary(report, defined):
+            emit(f"{'':12}{line}")
+    if arguments.json:
+        emit_json({"results": [report.to_json() for report in reports]}, indent=2)
+    elif not in_full:
+        counts = Counter(
+            "not as declared"
+            if not r.is_as_declared
+            else "proved"
+            if r.verdict == "proved"
+            else "refuted, as declared"
+            for r in reports
+        )
+        emit(
+            f"\n{'; '.join(f'{count} {what}' for what, count in sorted(counts.items()))} ({time.perf_counter() - start:.1f} s)"
+        )
+    return _worst(report.exit_status for report in reports)
+
+
+def verify(arguments: Namespace) -> int:
+    return _print_reports(
+        api.verifying(*arguments.targets, **_chosen(arguments, "timeout", "jobs")), arguments
+    )
+
+
+def show(arguments: Namespace) -> int:
+    return _print_reports(
+        api.verifying(*arguments.targets, **_chosen(arguments, "timeout")), arguments, in_full=True
+    )
+
+
+def derive(arguments: Namespace) -> int:
+    return _print_reports(
+        (report for model in [arguments.model] for report in api.derive(model).values()), arguments
+    )
+
+
+def prove(arguments: Namespace) -> int:
+    if (arguments.claim is None) == (arguments.file is None) or arguments.file and arguments.given:
+        raise InputError("Give either a claim with its --given hypotheses, or --file.")
+    if arguments.file is None:
+        claim, *given = (
+            word.removeprefix(" ") if word.startswith(" -") else word
+            for word in (arguments.claim, *arguments.given)
+        )
+        answers: Iterable[dict[str, Any]] = [
+            api.prove(claim, given, **_chosen(arguments, "timeout")).to_json()
+        ]
+    else:
+        answers = with_progress(
+            api.prove_file(arguments.file, **_chosen(arguments, "timeout", "jobs")), "Proving"
+        )
+    statuses = set()
+    for answer in answers:
+        statuses.add(status := 2 if answer["verdict"] == "error" else Verdict(answer["verdict"]).exit_status)
+        if arguments.json:
+            emit_json(answer)
+        else:
+            where = f"at {terminal.witness_line(answer['witness'])}: " * bool(answer["witness"])
+            headline(
+                answer["verdict"],
+                status,
+                f"{answer.get('id')}: " * ("id" in answer) + where + answer["reason"],
+            )
+    return _worst(statuses)
+
+
+def _print_result(result: Any, arguments: Namespace) -> None:
+    if arguments.plot:
+        api.plot(result, arguments.plot)
+    if arguments.json:
+        emit_json(result.to_json(), indent=2)
+    else:
+        emit(repr(result))
+
+
+def eval(arguments: Namespace) -> int:
+    values = _pairs(arguments.values, "NAME=VALUE")
+    result = api.evaluate(
+        arguments.model, values, content=arguments.gamma, **_chosen(arguments, "data", "column", "digits")
+    )
+    _print_result(result, arguments)
+    return 3 if any(getattr(result, name) is None for name in result.uncertified) else 0
+
+
+def combine(arguments: Namespace) -> int:
+    result: Any
+    if arguments.kind != "distributions":
+        result = api.combine(arguments.kind, arguments.values, **_chosen(arguments, "kappa", "digits"))
+    elif arguments.plot:
+        raise InputError(
+            "--plot draws the regret of odds, Bayes factors or probabilities, not of distributions."
+        )
+    else:
+        rows = [
+            re.split(r"\s*;\s*" if ";" in word else r"\s*,\s*|\s+", word.strip().strip("()[]"))
+            for word in arguments.values
+        ]
+        result = api.combine_distributions(rows, **_chosen(arguments, "distance", "digits"))
+    _print_result(result, arguments)
+    return 0
+
+
+def latex(arguments: Namespace) -> int:
+    reports = api.reports_of(*arguments.targets)
+    emit(api.latex(*reports, style=arguments.style), arguments.output)
+    return _worst(report.exit_status for report in reports)
+
+
+def gallery(arguments: Namespace) -> int:
+    reports = api.reports_of(*arguments.targets)
+    emit(api.gallery(reports), arguments.output)
+    return _worst(report.exit_status for report in reports)
+
+
+def _search(arguments: Namespace) -> dict[str, Any]:
+    ranges = {
+        name: tuple(text.split(":")) if ":" in text else text
+        for name, text in _pairs(arguments.range, "NAME=LOW:HIGH").items()
+    }
+    return _chosen(arguments, "against", "given", "points", "seed", "full_range") | {"ranges": ranges}
+
+
+def check(arguments: Namespace) -> int:
+    names = _pairs(arguments.map, "YOURS=OURS")
+    result = api.check(
+        arguments.target, names=names, **_search(arguments), **_chosen(arguments, "rtol", "log")
+    )
+    _print_result(result, arguments)
+    return 0 if result.passed else 1
+
+
+def table(arguments: Namespace) -> int:
+    emit(api.table(**_search(arguments)), arguments.output)
+    return 0

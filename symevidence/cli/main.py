@@ -1,0 +1,203 @@
+"""The arguments of each command. Nothing heavy is imported until one runs."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+from ..errors import InputError, suggestion
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def _positive(kind: Callable[[str], Any], most: float) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        if not 0 < (value := kind(text)) <= most:
+            raise argparse.ArgumentTypeError(f"must be above 0 and at most {most:,}, not {text}")
+        return value
+
+    number.__name__ = "whole number" if kind is int else "number"
+    return number
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "--json": {"action": "store_true", "help": "print JSON alone"},
+    "--timeout": {
+        "type": _positive(float, 86_400),
+        "metavar": "SECONDS",
+        "help": "the time limit for each claim (10) or result (30)",
+    },
+    "--jobs": {
+        "type": _positive(int, 64),
+        "metavar": "N",
+        "help": "how many to work on at once (default: the cores, up to 4)",
+    },
+    "--given": {
+        "action": "append",
+        "default": [],
+        "metavar": "HYPOTHESIS",
+        "help": "a hypothesis; repeat for more",
+    },
+    "--file": {"metavar": "CLAIMS.jsonl", "help": 'one {"id", "claim", "given"} a line'},
+    "--digits": {"type": int, "default": 15, "help": "significant digits (15)"},
+    "--plot": {"metavar": "FILE", "help": "save a picture: .png, .pdf or .svg"},
+    "--data": {"metavar": "FILE", "help": "observations: CSV, TSV or a bare list"},
+    "--column": {"metavar": "NAME", "help": "the column of the data file"},
+    "--gamma": {"metavar": "CONTENT", "help": "also give the gamma-region with this posterior content"},
+    "--kappa": {"default": "1", "help": "the caution ratio, from 0 to inf (1)"},
+    "--distance": {
+        "choices": ("evidential", "density-ratio"),
+        "default": "evidential",
+        "help": "for distributions",
+    },
+    "--style": {"choices": ("document", "fragment", "macros"), "default": "document"},
+    "--output": {"metavar": "FILE", "help": "write here instead of to standard output"},
+    "--against": {
+        "required": True,
+        "metavar": "REFERENCE",
+        "help": "a result's id, jzs-t.*, pearson.*, MODEL.toml:rb, FILE.py:ID or a formula",
+    },
+    "--rtol": {
+        "type": _positive(float, 1),
+        "default": 1e-9,
+        "help": "the largest relative error that passes (1e-9)",
+    },
+    "--points": {"type": _positive(int, 1_000_000), "metavar": "N", "help": "how many inputs to try"},
+    "--seed": {"type": int, "default": 0, "metavar": "N"},
+    "--range": {
+        "action": "append",
+        "default": [],
+        "metavar": "NAME=LOW:HIGH",
+        "help": "narrow an input, or fix it with NAME=VALUE",
+    },
+    "--full-range": {"action": "store_true", "help": "draw from the whole range of float64"},
+    "--log": {"action": "store_true", "help": "the code returns the natural logarithm"},
+    "--map": {
+        "action": "append",
+        "default": [],
+        "metavar": "YOURS=OURS",
+        "help": "rename a parameter or a column",
+    },
+}
+_COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
+    "verify": (
+        "Check results: the catalogue's, or those in your own file.",
+        {"targets": {"nargs": "*", "metavar": "ID|PREFIX|FILE.py"}},
+        "--timeout --jobs --json",
+    ),
+    "show": (
+        "Print a result with its steps.",
+        {"targets": {"nargs": "+", "metavar": "ID|FILE.py"}},
+        "--timeout --json",
+    ),
+    "prove": (
+        "Prove or refute a claim, or a file of claims.",
+        {"claim": {"nargs": "?"}},
+        "--given --file --timeout --jobs --json",
+    ),
+    "derive": (
+        "Derive a model's marginal, prior, posterior, RB and BF.",
+        {"model": {"metavar": "MODEL.toml"}},
+        "--json",
+    ),
+    "eval": (
+        "Give a model's relative belief analysis, with certified digits.",
+        {
+            "model": {"help": "normal-gamma, location-normal, beta-binomial, gamma-poisson or MODEL.toml"},
+            "values": {"nargs": "*", "metavar": "NAME=VALUE"},
+        },
+        "--data --column --gamma --digits --plot --json",
+    ),
+    "combine": (
+        "Combine several values into the one with the least worst-case regret.",
+        {
+            "kind": {"choices": ("bayes-factors", "odds", "probabilities", "distributions")},
+            "values": {"nargs": "+", "metavar": "VALUE"},
+        },
+        "--kappa --distance --digits --plot --json",
+    ),
+    "latex": (
+        "Write results as LaTeX.",
+        {"targets": {"nargs": "*", "metavar": "ID|PREFIX|FILE.py|MODEL.toml"}},
+        "--style --output",
+    ),
+    "gallery": (
+        "Write results as Markdown with mathematics.",
+        {"targets": {"nargs": "*", "metavar": "ID|PREFIX|FILE.py|MODEL.toml"}},
+        "--output",
+    ),
+    "check": (
+        "Test numeric code against a proved formula.",
+        {"target": {"metavar": "FILE.py:FUNCTION|MODULE:FUNCTION|RESULTS.csv"}},
+        "--against --given --rtol --points --seed --range --full-range --log --map --plot --json",
+    ),
+    "table": (
+        "Write inputs and reference values, to test code in any language.",
+        {"against": {"metavar": "REFERENCE"}},
+        "--given --points --seed --range --full-range --output",
+    ),
+}
+
+
+def _parser(command: str | None) -> _Parser:
+    if command is None:
+        listing = "\n".join(f"  {name:9}{about}" for name, (about, _, _) in _COMMANDS.items())
+        epilog = f"commands:\n{listing}\n\nexit status: 0 all is well; 1 refuted, undefined, vacuous or a failed check;\n2 bad input; 3 supported or unknown."
+        description = "Derive results on statistical evidence, and check every step."
+        parser = _Parser(
+            "symevidence",
+            "%(prog)s COMMAND [--help] ...",
+            description,
+            epilog,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("--version", action="store_true", help="print the version")
+        return parser
+    about, positionals, options = _COMMANDS[command]
+    parser = _Parser(f"symevidence {command}", description=about, allow_abbrev=False)
+    for name, settings in positionals.items():
+        parser.add_argument(name, **settings)
+    for option in options.split():
+        parser.add_argument(*["-o"] * (option == "--output"), option, **_OPTIONS[option])
+    return parser
+
+
+def _run(argv: Sequence[str]) -> int:
+    if not argv or argv[0].startswith("-"):
+        if _parser(None).parse_args(argv or ["--help"]).version:
+            print("symevidence", import_module("importlib.metadata").version("symevidence"))
+        return 0
+    if argv[0] not in _COMMANDS:
+        raise InputError(f"There is no command '{argv[0]}'.{suggestion(argv[0], _COMMANDS)}")
+    # A claim such as -x**2<=0 is not an option; a leading space tells argparse so.
+    words = [f" {word}" if re.match(r"-(?!-|[ho]$)", word) else word for word in argv[1:]]
+    arguments = _parser(argv[0]).parse_intermixed_args(words)
+    return int(getattr(import_module(".commands", __package__), argv[0])(arguments))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        print(
+            f"symevidence: {import_module('symevidence.render.terminal').harmless(str(error))}",
+            file=sys.stderr,
+        )
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

@@ -1,0 +1,52 @@
+"""Printing: JSON, text, coloured verdicts and progress."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+from ..files import write_whole
+from ..render.terminal import harmless
+
+Item = TypeVar("Item")
+_COLOURS = {0: "green", 1: "red", 2: "red", 3: "yellow"}
+
+
+def emit_json(value: Any, indent: int | None = None) -> None:
+    print(json.dumps(value, indent=indent, allow_nan=False), flush=True)
+
+
+def emit(text: str, path: str | None = None) -> None:
+    if path is None:
+        print(harmless(text.removesuffix("\n")))
+    else:
+        write_whole(path, text.encode())
+
+
+def headline(word: str, status: int, rest: str) -> None:
+    """A verdict, coloured on a terminal, and what it is about."""
+    if not sys.stdout.isatty():
+        print(harmless(f"{word:9} {rest}"), flush=True)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    Console(highlight=False, soft_wrap=True).print(
+        Text.assemble((f"{word:9}", f"bold {_COLOURS[status]}"), f" {harmless(rest)}")
+    )
+
+
+def with_progress(items: Iterable[Item], what: str) -> Iterator[Item]:
+    """Count on standard error while waiting for the next item, if someone is watching."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+
+    console, iterator, done = Console(stderr=True), iter(items), 0
+    while True:
+        with console.status(f"{what}: {done} done"):
+            if (item := next(iterator, None)) is None:
+                return
+        done += 1
+        yield item

@@ -1,0 +1,204 @@
+"""Results as a LaTeX document, a fragment for \\input, or one macro a formula."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..derivation.checking import Target, verify
+from ..derivation.report import Report
+from ..errors import InputError
+from ..evidence.engine import derive
+from ..evidence.model import BUILT_IN_MODELS, Model
+from ..syntax.notation import Definition
+from ..syntax.terms import make
+from .layout import (
+    ERRATUM,
+    Display,
+    Layout,
+    Math,
+    Piece,
+    Reference,
+    kind,
+    punctuated,
+    shared_notation,
+    status,
+    topics,
+)
+from .tex import escaped
+
+STYLES = ("document", "fragment", "macros")
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[margin=2.3cm]{geometry}
+\usepackage{amsmath,amssymb,amsthm,graphicx}
+\theoremstyle{definition}
+"""
+_SETUP = r"""% Written by symevidence from checked theorems. It needs amsmath; amssymb, amsthm and graphicx help.
+\ifcsname theorem\endcsname\else\newtheorem{theorem}{Theorem}\fi
+\ifcsname symerratum\endcsname\else\newtheorem{symerratum}{Erratum}\newtheorem{symunproved}{Unproved claim}\fi
+\ifcsname proof\endcsname\else\newenvironment{proof}{\par\noindent\emph{Proof.} }{\par}\fi
+\providecommand{\mathbb}{\mathbf}
+% A display that is still too wide for the line is scaled to fit.
+\providecommand{\symfit}[1]{\setbox0=\hbox{$\displaystyle #1$}%
+  \ifdim\wd0>\linewidth\typeout{symevidence: scaled a display of \the\wd0}%
+    \ifcsname resizebox\endcsname\resizebox{\linewidth}{!}{\box0}\else\box0\fi\else\box0\fi}
+"""
+_ENVIRONMENTS = {
+    "theorem": ("theorem", "Theorem"),
+    "erratum": ("symerratum", "Erratum"),
+    "unproved": ("symunproved", "Unproved claim"),
+}
+_DIGITS = "Zero One Two Three Four Five Six Seven Eight Nine".split()
+
+
+def reports_of(*targets: Target | Model | Report) -> list[Report]:
+    """Check whatever is not yet a report: ids, prefixes, derivation files, models and model files."""
+    reports: dict[str, Report] = {}
+    is_model = [
+        isinstance(t, Model)
+        or str(t).lower().endswith(".toml")
+        or t in BUILT_IN_MODELS.keys() - {"normal-gamma"}
+        for t in targets
+        if not isinstance(t, Report)
+    ]
+    pending = [target for target in targets if not isinstance(target, Report)]
+    plain = [target for target, model in zip(pending, is_model, strict=True) if not model]
+    found = [target for target in targets if isinstance(target, Report)] + (
+        verify(*plain) if plain or not targets else []
+    )  # type: ignore[arg-type]
+    for report in found + [
+        r for target, model in zip(pending, is_model, strict=True) if model for r in derive(target).values()
+    ]:  # type: ignore[arg-type]
+        if report.is_bad_input:
+            raise InputError(report.problem or report.id)
+        if reports.setdefault(report.id, report) is not report:
+            raise InputError(f"Two results have the id '{report.id}', so their labels would clash.")
+    return list(reports.values())
+
+
+def latex(*targets: Target | Model | Report | Path, style: str = "document") -> str:
+    """LaTeX for results. With no target, the whole catalogue."""
+    if style not in STYLES:
+        raise InputError(f"There is no style '{style}'; the choices are {', '.join(STYLES)}.")
+    reports = reports_of(*targets)
+    if style == "macros":
+        return "".join(_macros(reports))
+    body = "".join(_Writer(reports, with_sections=style == "document").body())
+    return (
+        f"{_SETUP}\n{body}"
+        if style == "fragment"
+        else f"{_PREAMBLE}{_SETUP}\n\\begin{{document}}\n\n{body}\\end{{document}}\n"
+    )
+
+
+def label(id: str) -> str:
+    return "sym:" + re.sub(r"[^A-Za-z0-9.-]", lambda found: f"+{ord(found[0]):x}+", id)
+
+
+def _text(plain: str) -> str:
+    """Escaped, with the spaces at its ends, and with places to break a long word."""
+    words = (
+        r"\allowbreak{}".join(escaped(word[i : i + 12]) for i in range(0, len(word), 12))
+        if len(word) > 24
+        else escaped(word)
+        for word in plain.split()
+    )
+    return " " * plain[:1].isspace() + " ".join(words) + " " * (plain[-1:].isspace() and bool(plain.strip()))
+
+
+class _Writer:
+    def __init__(self, reports: list[Report], with_sections: bool) -> None:
+        self.reports, self.with_sections = {report.id: report for report in reports}, with_sections
+
+    def spelled(self, pieces: Iterable[Piece]) -> str:
+        def one(piece: Piece) -> str:
+            if isinstance(piece, Reference):
+                known = self.reports.get(piece.id)
+                return (
+                    rf"{_ENVIRONMENTS[kind(known)][1]}~\ref{{{label(piece.id)}}}"
+                    if known
+                    else rf"\textsf{{{_text(piece.id)}}}"
+                )
+            if isinstance(piece, Display):
+                return f"\n\\[ \\symfit{{{piece.tex}}} \\]\n"
+            return f"${piece.tex}$" if isinstance(piece, Math) else _text(piece)
+
+        return re.sub(r" *\n[ \n]*", "\n", "".join(map(one, pieces))).strip()
+
+    def body(self) -> Iterator[str]:
+        yield "\\begingroup\\sloppy\n\n"
+        for topic, reports in topics(self.reports.values()):
+            shared, paragraph = shared_notation(reports)
+            if topic and self.with_sections:
+                yield f"\\section{{{_text(topic)}}}\n\n"
+            if paragraph:
+                yield f"\\paragraph{{Notation.}} {self.spelled(paragraph)}\n\n"
+            for report in reports:
+                yield from self.result(report, shared)
+        yield "\\endgroup\n"
+
+    def result(self, report: Report, shared: list[Definition]) -> Iterator[str]:
+        layout, (environment, _) = Layout(report, shared), _ENVIRONMENTS[kind(report)]
+        opening, *items = map(self.spelled, layout.statement())
+        source = (
+            f"[{{{_text(report.source)}}}]" if 0 < len(report.source) < 60 and report.source != "new" else ""
+        )
+        title = rf"\emph{{{_text(report.title.rstrip('.') + '.')}}}" + f" ({_text(report.source)})" * (
+            len(report.source) >= 60
+        )
+        is_erratum, remark = kind(report) == "erratum", _text(report.remark)
+        yield f"\\begin{{{environment}}}{source}\\label{{{label(report.id)}}}\n{ERRATUM * is_erratum}{title}\n"
+        yield f"{remark}\n" * bool(remark and not is_erratum) + f"\n{opening}\n"
+        if items:
+            yield (
+                "\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in items) + "\\end{enumerate}\n"
+            )
+        yield f"\\end{{{environment}}}\n\n"
+        proof = self.spelled(layout.proof())
+        if kind(report) == "theorem":
+            yield f"\\begin{{proof}}\n{proof or 'Immediate.'}\n\\end{{proof}}\n\n"
+        elif report.witness is not None:
+            witness = self.spelled(
+                punctuated(["Take ", *layout.witness(report.witness), ". "] if report.witness else [])
+            )
+            yield f"\\noindent\\emph{{Counterexample.}} {remark * is_erratum} {witness}\n{proof}\n\n"
+        elif proof:
+            yield f"\\noindent\\emph{{Attempt.}} {proof}\n\n"
+        yield f"\\noindent{{\\footnotesize\\textsf{{{_text(report.id)}}}. {self.spelled(status(report))}\\par}}\\medskip\n\n"
+
+
+def macro_name(id: str) -> str:
+    plain = unicodedata.normalize("NFKD", id)
+    words = re.findall(r"[A-Za-z]+|[0-9]|[^\W_]", plain)
+    return "sym" + "".join(
+        _DIGITS[int(w)]
+        if w in "0123456789"
+        else w.capitalize()
+        if w.isascii()
+        else re.sub("[^A-Za-z]", "", unicodedata.name(w, "X").title())
+        for w in words
+    )
+
+
+def _macros(reports: list[Report]) -> Iterator[str]:
+    yield "% Written by symevidence from checked theorems. It needs amsmath.\n"
+    taken: set[str] = set()
+    for report in reports:
+        if report.verdict != "proved" or report.closed_form is None:
+            yield f"% {escaped(report.id)}: {report.verdict}, no formula\n"
+            continue
+        name, layout = macro_name(report.id), Layout(report)
+        while name in taken:
+            name += "X"
+        taken |= {name, f"{name}Where"}
+        formula = next(
+            (d.shown for d in report.definitions if d.head is report.closed_form.shown),
+            report.closed_form.shown,
+        )
+        yield f"% {escaped(report.id)}: {escaped(report.title)}\n\\newcommand{{\\{name}}}{{\\ensuremath{{{layout.tex(layout.named(formula))}}}}}\n"
+        if definitions := layout.new_definitions([formula]):
+            where = r",\allowbreak\ ".join(
+                layout.tex.inline(make("iff" if d.shown.is_statement else "==", d.head, d.shown))
+                for d in definitions
+            )
+            yield f"\\newcommand{{\\{name}Where}}{{\\ensuremath{{{where}}}}}\n"

@@ -1,0 +1,144 @@
+"""Results as Markdown with mathematics: for Jupyter, and for the gallery that GitHub renders."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..derivation.report import Report
+from ..syntax.notation import Definition
+from ..syntax.terms import lift, make, variable
+from .layout import (
+    ERRATUM,
+    Display,
+    Layout,
+    Math,
+    Piece,
+    Reference,
+    kind,
+    punctuated,
+    shared_notation,
+    status,
+    topics,
+)
+from .terminal import table_of
+from .tex import TexPrinter
+
+_HEADINGS = {"theorem": "Theorem", "erratum": "Erratum", "unproved": "Unproved claim"}
+
+
+def _text(plain: str) -> str:
+    """Character references, which neither Markdown, HTML nor MathJax reads as markup."""
+    return re.sub(
+        r"[\\`*_{}\[\]<>&#$|~!\x00-\x1f]",
+        lambda found: f"&#{ord(found[0])};" if found[0] != "$" else "<span>$</span>",
+        plain,
+    )
+
+
+def _anchor(id: str) -> str:
+    return re.sub(r"[^\w-]", "", id.lower())
+
+
+def _spelled(pieces: Iterable[Piece], for_github: bool) -> str:
+    def one(piece: Piece) -> str:
+        if isinstance(piece, Reference):
+            return f"[{_text(piece.id)}](#{_anchor(piece.id)})" if for_github else _text(piece.id)
+        if isinstance(piece, str):
+            return _text(piece)
+        tex = re.sub(
+            r"\\ensuremath\{(\\\w+)\}",
+            r"$\1$",
+            piece.tex.replace(r"\small ", "").replace("<", r"\lt ").replace(">", r"\gt "),
+        )
+        if isinstance(piece, Display):
+            return f"\n\n```math\n{tex}\n```\n\n" if for_github else f"\n\n$$\n{tex}\n$$\n\n"
+        return f"$`{tex}`$" if for_github else f"${tex.strip()}$"
+
+    return re.sub(r" *\n\n[ \n]*", "\n\n", "".join(map(one, pieces))).strip()
+
+
+def _result(report: Report, shared: list[Definition], for_github: bool) -> Iterator[str]:
+    layout, is_erratum = Layout(report, shared), kind(report) == "erratum"
+    source = f" ({_text(report.source)})" * bool(report.source)
+    yield f"### {_text(report.id)}"
+    yield f"**{_HEADINGS[kind(report)]}**{source}. {ERRATUM * is_erratum}*{_text(report.title)}* {_text(report.remark)}".strip()
+    opening, *items = (_spelled(paragraph, for_github) for paragraph in layout.statement())
+    yield opening
+    yield from (f"({number}) {item}" for number, item in enumerate(items, 1))
+    if report.witness:
+        yield "**Counterexample.** " + _spelled(
+            punctuated(["Take ", *layout.witness(report.witness), "."]), for_github
+        )
+    if proof := _spelled(layout.proof(), for_github):
+        heading = {"theorem": "Proof", "erratum": "Arithmetic", "unproved": "Attempt"}[kind(report)]
+        yield (
+            f"<details><summary>{heading}</summary>\n\n{proof}\n\n</details>"
+            if for_github
+            else f"**{heading}.**\n\n{proof}"
+        )
+    yield _spelled(status(report), for_github)
+
+
+def gallery(reports: list[Report]) -> str:
+    """The page for docs/: a graph of which result uses which, then every result."""
+    linked = {
+        id: f"n{i}"
+        for i, id in enumerate(
+            dict.fromkeys(id for r in reports for used in r.depends_on for id in (used, r.id))
+        )
+    }
+    nodes = [f'  {node}["{_text(id)}"]' for id, node in linked.items()]
+    edges = [f"  {linked[used]} --> {linked[report.id]}" for report in reports for used in report.depends_on]
+    blocks = [
+        "# Gallery",
+        "Every result of the catalogue, printed from its checked theorem. `make gallery` writes this page.",
+    ]
+    blocks += [
+        "An arrow runs from a result to one that uses it.",
+        "\n".join(["```mermaid", "graph LR", *nodes, *edges, "```"]),
+    ]
+    for topic, group in topics(reports):
+        shared, paragraph = shared_notation(group)
+        blocks += [
+            f"## {_text(topic)}",
+            _spelled(paragraph, True),
+            *(block for report in group for block in _result(report, shared, True)),
+        ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _number(value: str) -> str:
+    if not re.fullmatch(r"([-+(), ∪\d.e]|inf)+", value):
+        return _text(value)
+    tex = re.sub(r"e([-+]?\d+)", lambda found: rf" \times 10^{{{int(found[1])}}}", value)
+    return "$" + tex.replace("inf", r"\infty").replace("∪", r"\cup") + "$"
+
+
+def described(thing: Any) -> str:
+    """What Jupyter shows for a report, a model, an evaluation or a combination."""
+    if isinstance(thing, Report):
+        return "\n\n".join(filter(None, _result(thing, [], False)))
+    if hasattr(thing, "likelihood"):
+        tex = TexPrinter(thing.latex)
+        formulas = [
+            make("==", variable("L"), thing.likelihood),
+            *(make("==", d.head, d.shown) for d in thing.notation.definitions.values()),
+        ]
+        priors = [
+            rf"\pi({tex.symbol(name)}) {'=' if prior.is_normalised else chr(92) + 'propto'} {tex(prior.density)}"
+            for name, prior in thing.priors.items()
+        ]
+        given: list[Piece] = [piece for h in thing.given for piece in (", ", Math(tex.inline(h)))]
+        pieces: list[Piece] = [
+            *map(Display, [*map(tex, formulas), *priors]),
+            "The parameter of interest is ",
+            Math(tex.symbol(thing.interest)),
+            *given,
+            ".",
+        ]
+        return f"**Model {_text(thing.name)}**\n\n{_spelled(pieces, False)}"
+    heading, table, notes = table_of(thing)
+    cells = [f"| {_text(name)} | {_number(value)} |" for name, value in table]
+    return "\n".join(
+        [f"**{_text(heading)}**", "", "| Quantity | Value |", "|---|---|", *cells, "", *map(_text, notes)]
+    )
