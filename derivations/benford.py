@@ -28,16 +28,16 @@ def power_law(d: Derivation) -> Step:
     with d.fix("b, t", inside("b"), inside("t"), inside("b*t")) as multiplicative:
         d.have(
             "q(b*t)*q(1) == q(b)*q(t)",
-            "taking c = 1 eliminates k",
+            "taking `c = 1` eliminates `k`",
             using=[invariance.at(c=1), invariance.at(c="t")],
         )
     with d.fix("t", "epsilon < t < 1/epsilon") as slope:
         identity = d.have(
             f"forall(b, {inside('b')} and {inside('b*t')}, q(b*t)*q(1) == q(b)*q(t))",
-            "keep t fixed",
+            "keep `t` fixed",
             using=[multiplicative],
         )
-        equation = d.differentiate(identity, "differentiate in b at 1", at=1)
+        equation = d.differentiate(identity, "differentiate in `b` at 1", at=1)
         d.have("Derivative(log(q(t)), t) == -alpha/t", "separate the variables", using=[equation])
     with d.fix("u", "epsilon < u < 1/epsilon") as interior:
         logs = d.integrate(slope, "integrate from 1", lower=1, upper="u")

@@ -23,7 +23,7 @@ def define_regret(d: Derivation) -> None:
 def bayes_theorem(d: Derivation) -> Step:
     """The posterior odds are the Bayes factor times the prior odds.
 
-    The prior probability of the hypothesis is p, and the data have density f1 under it and f0 otherwise.
+    The prior probability of the hypothesis is `p`, and the data have density `f1` under it and `f0` otherwise.
     """
     d.given("0 < p < 1", "f1 >= 0", "f0 > 0")
     d.let("posterior", "p*f1/(p*f1 + (1 - p)*f0)", latex=r"p_x")
@@ -47,7 +47,7 @@ def bayes_action(d: Derivation) -> Step:
 
 @result("odds.known-cost", source="Bickel, Example 1")
 def known_cost(d: Derivation) -> Step:
-    """With a known cost ratio, the worst regret is 1 for a report below it and kappa for one above.
+    """With a known cost ratio, the worst regret is 1 for a report below it and `kappa` for one above.
 
     The last two parts show that the cost ratio must lie strictly inside the range of the odds.
     """

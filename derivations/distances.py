@@ -52,7 +52,7 @@ def metric(d: Derivation) -> Step:
 def caution_free(d: Derivation) -> Step:
     """The distributional regret is a fixed multiple of the evidential distance, so no minimiser depends on caution.
 
-    A supremum is given by its upper bounds t. The hypothesis c(h) is the complement of h.
+    A supremum is given by its upper bounds `t`. The hypothesis `c(h)` is the complement of `h`.
     """
     d.function("p(h)", "q(h)", "c(h)")
     d.given("kappa >= 0", "forall(h, 0 < p(h) < 1 and 0 < q(h) < 1)")
@@ -64,6 +64,7 @@ def caution_free(d: Derivation) -> Step:
     )
     define_odds(d)
     d.let("rho(omega, reported)", d.formula(regret.catch_all), latex=r"\rho_\kappa")
+    d.latex(reported=r"\hat\omega")
     d.let("regret(h)", "rho(odds(p(h)), odds(q(h)))", latex="r")
     d.let("gap(h)", "Abs(log(odds(p(h))/odds(q(h))))", latex=r"\delta")
     with d.fix("x, y", "x > 0", "y > 0") as both_ways:
@@ -102,11 +103,11 @@ def caution_free(d: Derivation) -> Step:
 
 @result("distance.bounds", source="Bickel, section 4, repaired")
 def bounds(d: Derivation) -> Step:
-    """The probability-ratio, evidential and density-ratio distances satisfy s <= rho <= d <= 2 s.
+    """The probability-ratio, evidential and density-ratio distances satisfy `s <= rho <= d <= 2*s`.
 
-    Each inequality is stated by bounds, for any hypothesis u on k states: a bound on the odds ratio bounds the
+    Each inequality is stated by bounds, for any hypothesis `u` on `k` states: a bound on the odds ratio bounds the
     probability ratio; one on the density ratios bounds the odds ratio; and one on the probability ratios of
-    single states bounds the density ratios by its square. Exchanging p and q gives the other direction.
+    single states bounds the density ratios by its square. Exchanging `p` and `q` gives the other direction.
     """
     d.function("p(i)", "q(i)", "u(i)")
     d.given(

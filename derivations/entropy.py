@@ -15,7 +15,7 @@ from .distances import STATE
 def minimax_mixture(d: Derivation) -> Step:
     """The relative-entropy minimax of two distributions is the mixture that equalises their divergences.
 
-    The distribution r is any rival. It does no better than the mixture m, and strictly worse if it differs in any state.
+    The distribution `r` is any rival. It does no better than the mixture `m`, and strictly worse if it differs in any state.
     """
     d.function("p(i)", "q(i)", "r(i)")
     d.let("D(a, b)", "Sum(a(i)*log(a(i)/b(i)), (i, 1, k))", latex=r"D(#1 \,\|\, #2)")
@@ -107,7 +107,7 @@ def maximum_order(d: Derivation) -> Step:
     """Maximum entropy depends on the order of updating and projecting.
 
     The reference is uniform on three states, the constraint gives the first state probability 1/2, and the
-    likelihood is (1, 1, 2). The second state has probability t. The best t before updating is not the best after.
+    likelihood is (1, 1, 2). The second state has probability `t`. The best `t` before updating is not the best after.
     """
     d.let("term(x, y)", "x*log(x/y)", latex=r"\eta")
     d.let("Z(t)", "1/2 + t + 2*(1/2 - t)")

@@ -49,10 +49,8 @@ def conditional_prior(d: Derivation) -> Step:
             "a gamma kernel",
         )
     d.use(normal_gamma.marginal)
-    factor = (
-        d.calc("Integral(likelihood(mu0, t)*shifted(t), (t, 0, oo))/marginal")
-        .integrate("a gamma kernel")
-        .eq("rb0", "compare")
+    factor = d.calc("Integral(likelihood(mu0, t)*shifted(t), (t, 0, oo))/marginal").integrate(
+        "a gamma kernel"
     )
     return d.conclude(family, factor, formula=factor)
 

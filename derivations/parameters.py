@@ -43,8 +43,8 @@ def density_limit(d: Derivation) -> Step:
 def invariance(d: Derivation) -> Step:
     """A smooth bijection with a nonzero Jacobian leaves the relative belief ratio unchanged.
 
-    F and G are the prior and posterior distribution functions of psi, and psi = g(xi). The density of xi is the
-    absolute derivative of the composition, whether g rises or falls.
+    `F` and `G` are the prior and posterior distribution functions of `psi = g(xi)`. The density of `xi` is the
+    absolute derivative of the composition, whether `g` rises or falls.
     """
     d.function("F(y)", "G(y)", "g(y)")
     d.let("prior", "Derivative(F(y), y = g(xi))", latex=r"\pi(\psi)")
@@ -63,7 +63,7 @@ def invariance(d: Derivation) -> Step:
 def any_transform(d: Derivation) -> Refutation:
     """Any one-to-one transformation of the relative belief ratio keeps its ordering.
 
-    A one-to-one map may be decreasing. The reciprocal reverses the order of two ratios a and b.
+    A one-to-one map may be decreasing. The reciprocal reverses the order of two ratios `a` and `b`.
     """
     d.function("g(y)")
     d.given("a > 0", "b > 0", "forall((y, z), y > 0 and z > 0 and y != z, g(y) != g(z))")

@@ -39,7 +39,7 @@ def define_three_states(d: Derivation, *names: str) -> None:
 def bernoulli(d: Derivation) -> Step:
     """On two states, the adversarial distribution has the adversarial odds for a caution of 1.
 
-    The odds of the distributions to be combined run from lower to upper.
+    The odds of the distributions to be combined run from `lower` to `upper`.
     """
     d.given("0 < lower <= upper")
     d.latex(lower=r"\underline{\omega}", upper=r"\overline{\omega}", reported=r"\hat\omega", best=r"\omega^*")
@@ -66,7 +66,7 @@ def commutes(d: Derivation) -> Refutation:
     """Combining priors and then updating gives the adversarial posterior.
 
     Equation (11) uses one Bayes factor for all the priors, but the Bayes factor of a composite hypothesis
-    depends on the prior. Here a and b are the priors, q is their unique adversarial prior, and s is a rival
+    depends on the prior. Here `a` and `b` are the priors, `q` is their unique adversarial prior, and `s` is a rival
     to its update.
     """
     define_three_states(d, "a", "b", "L", "q", "s")
@@ -101,7 +101,7 @@ def projection(d: Derivation) -> Refutation:
     """Projecting and then updating gives the projection of the posterior.
 
     The proof takes the evidential distance to be unchanged by updating, which needs the Bayes factor of each
-    hypothesis to be the same for both priors. Here p is the reference, and a is the nearer of a and b.
+    hypothesis to be the same for both priors. Here `p` is the reference, and `a` is the nearer of `a` and `b`.
     """
     define_three_states(d, "p", "a", "b", "L")
     d.given(f"R({triple('p')}, {triple('a')}) < R({triple('p')}, {triple('b')})")
@@ -116,7 +116,7 @@ def two_states(d: Derivation) -> Step:
     """On two states, combining and projecting both commute with updating.
 
     Updating is one to one, onto, and keeps every distance. So a report has the same worst case before and
-    after, over any set p(g), and the minimisers of (9) and of (12) correspond.
+    after, over any set `p(g)`, and the minimisers of (9) and of (12) correspond.
     """
     d.function("p(g)")
     d.given("L0 > 0", "L1 > 0", "forall(g, 0 < p(g) < 1)")
@@ -145,8 +145,8 @@ def two_states(d: Derivation) -> Step:
 def density_ratio(d: Derivation) -> Step:
     """With the density-ratio distance, combining and projecting both commute with updating, on any number of states.
 
-    The distance ignores normalising constants, so the update of p is L p, and L can be divided out again. A
-    report q has the same worst case before and after, over any set p(g, i), so the sets of minimisers correspond.
+    The distance ignores normalising constants, so the update of `p` is `L*p`, and `L` can be divided out again. A
+    report `q` has the same worst case before and after, over any set `p(g, i)`, so the sets of minimisers correspond.
     """
     d.function("p(g, i)", "q(i)", "L(i)")
     d.given(
@@ -186,8 +186,8 @@ def density_ratio(d: Derivation) -> Step:
 def logarithmic(d: Derivation) -> Step:
     """The logarithmic pool with fixed weights commutes with updating.
 
-    There are m distributions p(g, i) on k states, with weights w(g). Each posterior has its own normalising
-    constant Z(g).
+    There are `m` distributions `p(g, i)` on `k` states, with weights `w(g)`. Each posterior has its own normalising
+    constant `Z(g)`.
     """
     d.function("p(g, i)", "w(g)", "L(i)", "Z(g)")
     member = "integer(g) and 1 <= g <= m"

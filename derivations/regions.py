@@ -30,7 +30,7 @@ def define_regions(d: Derivation) -> None:
 
 @result("rb.region-content", source=SOURCE)
 def content(d: Derivation) -> Step:
-    """The gamma-region has posterior content at least gamma, and for small gamma lies in the plausible region.
+    """The `gamma`-region has posterior content at least `gamma`, and for small `gamma` lies in the plausible region.
 
     This is for a parameter with any finite number of values.
     """
@@ -47,10 +47,10 @@ def content(d: Derivation) -> Step:
         with d.case("inside(j)") as none:
             d.have("H(excluded(j)) == 0", "then no value is outside", using=[])
         with d.case("H(r(j)) < 1 - gamma") as some:
-            d.have("H(excluded(j)) == H(r(j))", "then j is outside", using=[])
+            d.have("H(excluded(j)) == H(r(j))", "then `j` is outside", using=[])
         d.have(
             "region >= gamma",
-            "either way the rest has content at most 1 - gamma",
+            "either way the rest has content at most `1 - gamma`",
             using=[outside, none, some, has_values.at(t="r(j)")],
         )
     with d.fix("j", STATE("j"), "gamma < plausible", "inside(j)") as plausible:
@@ -63,13 +63,13 @@ def content(d: Derivation) -> Step:
 
 @erratum("rb.region-necessity", source=SOURCE, repairs=("rb.region-content",))
 def necessity(d: Derivation) -> Refutation:
-    """If gamma exceeds the content of the plausible region, the gamma-region holds a value with evidence against.
+    """If `gamma` exceeds the content of the plausible region, the `gamma`-region holds a value with evidence against.
 
     The region can grow by values whose ratio is exactly 1, for which there is no evidence either way. The
     witness has a uniform prior on three values.
     """
     define_regions(d)
-    d.given("gamma > plausible")
+    d.given("Sum(p(i)/r(i), (i, 1, k)) == 1", "gamma > plausible")
     d.have(
         "1/3 + 1/6 >= 1 - 3/5 > 1/6",
         "the second value, with ratio 1, is inside, and the third is outside",
@@ -88,7 +88,7 @@ def necessity(d: Derivation) -> Refutation:
 def strength_depends(d: Derivation) -> Step:
     """The direction of the evidence is the same for the ratio and the Bayes factor, but its strength is not.
 
-    There are three values, with prior p and posterior q. The strength of the first is the posterior probability
+    There are three values, with prior `p` and posterior `q`. The strength of the first is the posterior probability
     of the values with no more evidence than it has.
     """
     d.let("p(i)", "Piecewise((1/10, i == 1), (1/2, i == 2), (2/5, True))")

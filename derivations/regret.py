@@ -21,7 +21,7 @@ def integrate_regret(d: Derivation, total: str) -> Step:
         ).integrate("integrate")
     with d.case("reported > omega") as too_high:
         d.calc(total).eq(
-            "kappa*Integral(q(c), (c, omega, reported))", "the regret is kappa between the odds"
+            "kappa*Integral(q(c), (c, omega, reported))", "the regret is `kappa` between the odds"
         ).integrate("integrate")
     return d.by_cases(too_low, too_high, why="join the two orderings")
 
@@ -48,7 +48,7 @@ def expected(d: Derivation) -> Step:
 def literal_limit(d: Derivation) -> Step:
     """Without rescaling, the expected regret tends to zero.
 
-    So the catch-all regret needs the factor 2 log(1/epsilon), which the source leaves to a proportionality sign.
+    So the catch-all regret needs the factor `2*log(1/epsilon)`, which the source leaves to a proportionality sign.
     """
     define_expected_regret(d)
     d.given("omega > 0", "reported > 0", "kappa >= 0")

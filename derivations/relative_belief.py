@@ -74,13 +74,15 @@ def product(d: Derivation) -> Step:
     general = (
         d.calc("RB(A & B | C)")
         .eq("P(A | B & C)*P(B | C)/(P(A | B)*P(B))", "the product rule, twice")
-        .eq("RB(A | B & C)*RB(B | C)/RB(A | B)", "divide above and below by the probability of A")
+        .eq("RB(A | B & C)*RB(B | C)/RB(A | B)", "divide above and below by the probability of `A`")
     )
     with d.case("independent(A, B | C)") as conditional:
-        same = d.have("RB(A | B & C) == RB(A | C)", "given C, learning B says nothing about A", using=[])
+        same = d.have(
+            "RB(A | B & C) == RB(A | C)", "given `C`, learning `B` says nothing about `A`", using=[]
+        )
         d.have("RB(A & B | C) == RB(A | C)*RB(B | C)/RB(A | B)", "substitute", using=[general, same])
     with d.case("independent(A, B | C)", "independent(A, B)") as both:
-        none = d.have("RB(A | B) == 1", "B is no evidence about A", using=[])
+        none = d.have("RB(A | B) == 1", "`B` is no evidence about `A`", using=[])
         d.have("RB(A & B | C) == RB(A | C)*RB(B | C)", "substitute", using=[conditional, none])
     return d.conclude(general, conditional, both)
 
@@ -89,7 +91,7 @@ def product(d: Derivation) -> Step:
 def partition(d: Derivation) -> Step:
     """Over a partition into any number of events, the prior mean of the relative belief ratio is 1.
 
-    The i-th event has probability a(i), and meets C with probability c(i).
+    The events are given by their probabilities `a(i)` and `c(i)`.
     """
     d.function("a(i)", "c(i)")
     d.latex(a="P(A_{#1})", c=r"P(A_{#1} \cap C)")
@@ -110,10 +112,10 @@ def subset(d: Derivation) -> Step:
     d.events("A", "B", "C")
     d.given("subset(A, B)", "P(A) > 0", "P(~A & B) > 0", "P(C) > 0")
     d.let("rest", "RB(~A & B | C)*P(~A & B | B)", latex="r")
-    mean = d.have("RB(B | C) == RB(A | C)*P(A | B) + rest", "split B into A and the rest")
+    mean = d.have("RB(B | C) == RB(A | C)*P(A | B) + rest", "split `B` into `A` and the rest")
     with d.case("RB(A | C) > 1") as reversal:
         d.have(
-            "iff(RB(B | C) < 1, P(A | B) < (1 - rest)/RB(A | C))", "solve for the weight of A", using=[mean]
+            "iff(RB(B | C) < 1, P(A | B) < (1 - rest)/RB(A | C))", "solve for the weight of `A`", using=[mean]
         )
     return d.conclude(mean, reversal)
 
@@ -122,7 +124,7 @@ def subset(d: Derivation) -> Step:
 def town(d: Derivation) -> Step:
     """The same evidence can point to the students of one origin and away from the students as a whole.
 
-    Of m adults, m1 have the origin C. Of the n students B, n1 have it; they form A.
+    Of `m` adults, `m1` have the origin `C`. Of the `n` students `B`, `n1` have it.
     """
     d.events("B", "C")
     d.given("0 < n1 <= m1 < m", "n1 <= n", "P(C) == m1/m", "P(B) == n/m", "P(B & C) == n1/m")

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .codecheck.checking import assert_matches as assert_matches, check as check, table as table
     from .derivation.checking import verify as verify, verifying as verifying
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from .evidence.model import Model as Model, load_model as load_model
     from .evidence.priors import prior as prior
     from .numeric.analysis import evaluate as evaluate
-    from .numeric.checking import assert_matches as assert_matches, check as check, table as table
     from .numeric.combining import (
         combine as combine,
         combine_distributions as combine_distributions,
@@ -46,7 +46,7 @@ _HOMES = {
     "evidence.model": "Model load_model",
     "evidence.priors": "prior",
     "numeric.analysis": "evaluate",
-    "numeric.checking": "assert_matches check table",
+    "codecheck.checking": "assert_matches check table",
     "numeric.combining": "combine combine_distributions project",
     "numeric.formula": "formula",
     "render.latex": "latex reports_of",

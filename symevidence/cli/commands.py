@@ -12,6 +12,7 @@ import symevidence as api
 from ..derivation.report import Report
 from ..errors import InputError
 from ..render import terminal
+from ..render.unicode import words
 from ..syntax.notation import Definition
 from ..verdict import Verdict
 from .output import emit, emit_json, headline, with_progress
@@ -49,7 +50,7 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
         headline(
             "error" if report.is_bad_input else report.verdict,
             report.exit_status,
-            f"{report.id}: {report.title}",
+            f"{report.id}: {words(report.title)}",
         )
         for line in terminal.summary(report, defined):
             emit(f"{'':12}{line}")

@@ -7,8 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol
 
 from ..errors import InputError, suggestion
-from ..kernel import axioms
-from ..kernel import theorem as kernel
+from ..kernel import axioms, theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.events import EventSpace

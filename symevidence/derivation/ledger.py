@@ -17,7 +17,7 @@ from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.notation import Notation
 from ..syntax.substitution import Lambda
-from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make, subterms
+from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make
 from ..tactics import witnesses
 from ..tactics.points import Sampler
 from ..tactics.prover import open_scope

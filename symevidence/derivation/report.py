@@ -88,6 +88,21 @@ class Report(Displayed):
         return None if self.closed_form is None else to_sympy(self.closed_form.full)
 
     @property
+    def stated_terms(self) -> list[Term]:
+        return [written.shown for written in (*self.given, self.statement, self.integral) if written]
+
+    @property
+    def all_terms(self) -> list[Term]:
+        conditions = (
+            condition for step in self.steps for block in step.blocks for condition in block.conditions
+        )
+        return [*self.stated_terms, *(step.statement.shown for step in self.steps), *conditions]
+
+    @property
+    def points(self) -> int:
+        return sum(step.points for step in self.steps)
+
+    @property
     def family_text(self) -> str | None:
         return (
             self.family and f"{self.family[0]}({', '.join(f'{k}={v!r}' for k, v in self.family[1].items())})"
@@ -104,7 +119,6 @@ class Report(Displayed):
         return weakest([self.verdict, *(step.verdict for step in self.steps)]).exit_status or 1
 
     def to_json(self) -> dict[str, Any]:
-        points = sum(step.points for step in self.steps)
         return {
             "id": self.id,
             "title": self.title,
@@ -126,7 +140,7 @@ class Report(Displayed):
             "depends_on": self.depends_on,
             "cited": self.cited,
             "witness": witness_text(self.witness),
-            "numeric_check": {"points": points, "digits": self.digits} if points else None,
+            "numeric_check": {"points": self.points, "digits": self.digits} if self.points else None,
             "integral": self.integral and text(self.integral.full),
             "family": self.family_text,
             "repairs": list(self.repairs),

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..kernel.balls import exact
 from ..syntax.numbers import exact_number
 from ..syntax.sympy_bridge import to_sympy
-from ..syntax.terms import INFINITY, Term, add, lift, make, mul
+from ..syntax.terms import INFINITY, add, lift, make, mul
 
 Vector = list[Any]  # of fmpq
 Weights = Iterable[Any]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import permutations
@@ -16,9 +16,9 @@ from ..derivation.ledger import Halt, Step
 from ..derivation.report import Report, Written
 from ..derivation.result import Result
 from ..errors import InputError
-from ..kernel.errors import Rejected, Undecided
+from ..kernel.errors import Rejected
 from ..syntax.substitution import fresh, substitute
-from ..syntax.terms import INFINITY, TRUE, Term, all_of, conjuncts, infinite, make, mul, variable
+from ..syntax.terms import INFINITY, TRUE, Term, all_of, conjuncts, make, mul, variable
 from ..tactics import computing
 from ..tactics.logic import binders_in, in_case
 from ..tactics.nonexistence import has_no_value
@@ -36,10 +36,10 @@ DERIVE_SECONDS = 90.0
 _SEARCH_SECONDS = 3.0
 TITLES = {
     "marginal": "The marginal density of the data",
-    "prior": "The prior density of {}",
-    "posterior": "The posterior density of {}",
-    "rb": "The relative belief ratio of {}",
-    "bf": "The Bayes factor for a value of {}, under a sharp prior",
+    "prior": "The prior density of `{}`",
+    "posterior": "The posterior density of `{}`",
+    "rb": "The relative belief ratio of `{}`",
+    "bf": "The Bayes factor for a value of `{}`, under a sharp prior",
 }
 
 
@@ -261,8 +261,10 @@ class Engine:
             : -1 if kind == "marginal" else 0
         ]
         for name in inner if not value.ops & {"Piecewise"} else ():
-            chain.integrate(f"integrate out {name}", over=name)
-        outer = ", ".join(dict.fromkeys(b.name for b in _nested(self._chosen[kind]) if b.name not in inner))
+            chain.integrate(f"integrate out `{name}`", over=name)
+        outer = ", ".join(
+            dict.fromkeys(f"`{b.name}`" for b in _nested(self._chosen[kind]) if b.name not in inner)
+        )
         chain.eq(shown, f"integrate out {outer}" if outer else "substitute and simplify")
         family = self._family(d, kind, d._full(chain)) if kind in ("prior", "posterior") else None
         return d.conclude(chain, *[family] * bool(family), formula=chain)

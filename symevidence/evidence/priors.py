@@ -8,7 +8,7 @@ from ..errors import InputError, suggestion
 from ..syntax.notation import read
 from ..syntax.parser import BUILT_IN, parse
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ONE, TRUE, ZERO, Term, all_of, infinite, make, variable
+from ..syntax.terms import INFINITY, ONE, TRUE, ZERO, Term, all_of, infinite, make
 from .families import FAMILIES, Member
 
 _NAMES = {name.lower(): name for name in (*FAMILIES, "Density")}

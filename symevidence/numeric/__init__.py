@@ -1,1 +1,1 @@
-"""Certified digits from derived formulas, and checks of numeric code against them."""
+"""Certified digits from derived formulas."""

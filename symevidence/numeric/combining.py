@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, TypeVar
 
 from flint import arb, ctx
@@ -23,7 +22,7 @@ from ..tactics.scope import right_side
 from ..tactics.tidy import tidy
 from .digits import DEFAULT_DIGITS, as_mpf, as_text, bits_for, certified, checked_digits, is_narrow
 from .formula import derived_here
-from .minimax import Centre, density_ratio_centre, nearest_to_all
+from .minimax import density_ratio_centre, nearest_to_all
 
 Outcome = TypeVar("Outcome")
 FORMULAS = {

@@ -12,7 +12,6 @@ from flint import arb, ctx, fmpq_poly
 
 from ..crosscheck import evaluation
 from ..crosscheck.quadrature import Unreliable, integral, mp
-from ..evidence.distributions import fraction
 from ..evidence.families import Member, recognise
 from ..kernel import balls
 from ..kernel.algebra import as_term

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
-from flint import arb, arb_mat, fmpq_mat
+from flint import arb_mat, fmpq_mat
 
 Vector = list[Any]  # all fmpq, or all arb used as plain floating-point numbers
 

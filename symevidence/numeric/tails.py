@@ -1,6 +1,5 @@
 """Probabilities of intervals under the named distributions, as balls that keep their relative accuracy in the tails."""
 
-from collections.abc import Callable
 from typing import Any
 
 from flint import acb, arb, ctx
@@ -11,65 +10,90 @@ from .digits import Ball
 _LARGE_SHAPE = 2000  # beyond it, Arb's hypergeometric series are slow near the mean
 
 
-def _by_quadrature(
-    log_density: Callable[[Any], Any],
-    slope: Callable[[Ball], Ball],
-    x: Ball,
-    spread: Ball,
-    ends: tuple[Ball, Ball],
-) -> tuple[Ball, Ball]:
-    """Both tails of a log-concave density. Past any point, the outer tail is at most density/|slope|."""
-    way = 1 if slope(x).mid() < 0 else -1
-    end, reach = (
-        ends[way > 0],
-        min((spread * (3 * ctx.prec) ** 0.5).mid(), (2 * ctx.prec / (abs(slope(x)) + 1 / spread)).mid()),
+def _log1p_excess(w: Any) -> Any:
+    """log(1 + w) - w. On a wide ball the subtraction would swamp it, so its series bounds it there."""
+    if not (size := abs(w).upper()) < 0.9:
+        return (1 + w).log(analytic=True) - w
+    if w.rad() > size**2:
+        error = size**3 / (3 * (1 - size))
+        return -w * w / 2 + acb(arb(0, error), arb(0, error))
+    return w.log1p() - w
+
+
+def _by_quadrature(log_height: Ball, drift: int, factors: list[tuple[Ball, Ball]]) -> tuple[Ball, Ball]:
+    """Both tails at a point, for a log-concave density that is exp(log_height) there.
+
+    A step h multiplies the density by exp(drift*h) and by (1 + h/distance)**power for each factor.
+    Past any point, the outer tail is at most density/|slope|.
+    """
+    slope = drift + sum(power / distance for power, distance in factors)
+    way, bend = 1 if slope.mid() < 0 else -1, sum(power / distance**2 for power, distance in factors)
+
+    def log_density(h: Any) -> Any:
+        return slope * h + sum(power * _log1p_excess(h / distance) for power, distance in factors)
+
+    room = min((abs(distance).lower() for _, distance in factors if way * distance < 0), default=arb("inf"))
+    width = reach = min((1 / (abs(slope) + bend.sqrt())).mid(), room / 2)
+    for _ in range(ctx.prec):
+        if log_density(acb(way * reach)).real < -0.7 * ctx.prec:
+            break
+        reach = min(2 * reach, ((reach + room) / 2).mid())
+    tolerance = arb(2) ** (20 - ctx.prec)
+    near = acb.integral(
+        lambda h, _: log_density(h).exp(), 0, way * reach, rel_tol=tolerance, abs_tol=width * tolerance
     )
-    far = (x + way * reach).mid()
-    far = far if way * (end - far) > 0 else (end + (x - end) / 2 ** (ctx.prec // 8)).mid()
-    if not way * slope(far) < 0:
+    far_slope = -way * (drift + sum(power / (distance + way * reach) for power, distance in factors))
+    if not far_slope > 0:
         raise Unsure
-    height = log_density(acb(x.mid())).real
-    near = (
-        way
-        * acb.integral(
-            lambda z, _: (log_density(z) - height).exp(), x, far, abs_tol=reach * arb(2) ** -ctx.prec
-        ).real
-    )
     outer = (
-        near + arb(0).union((log_density(acb(far)).real - height).exp() / abs(slope(far)))
-    ) * height.exp()
+        way * near.real + arb(0).union(log_density(acb(way * reach)).real.exp() / far_slope)
+    ) * log_height.exp()
     return (1 - outer, outer) if way > 0 else (outer, 1 - outer)
+
+
+def scaled_beta_tail(x: Ball, rest: Ball, a: Ball, b: Ball, bits: int) -> Ball:
+    """The beta(a, b) probability below x, over x**a. `rest` is 1 - x, which the caller may know better.
+
+    Arb's own series is slow far out in a tail when a is large. There, for b < 1, the ratio is a Stieltjes
+    function of x/rest, so its alternating series errs by less than the first term left out.
+    """
+    if a > 30 and b < 1 and a * rest > 0.8 * bits * x:
+        term, total, odds, k = arb(1), arb(0), x / rest, 0
+        while abs(term) > arb(2) ** -bits and (ratio := odds * (k + 1 - b) / (a + 1 + k)) < 1:
+            term, total, k = -term * ratio, total + term, k + 1
+        return (
+            (total + term.union(arb(0)))
+            * rest ** (b - 1)
+            * ((a + b).lgamma() - (a + 1).lgamma() - b.lgamma()).exp()
+        )
+    if a > 30 and rest < 0.5 and a * rest < bits:
+        with ctx.workprec(ctx.prec + 2 * bits):
+            near = (
+                rest**b
+                * x**a
+                * rest.hypgeom_2f1(a + b, 1, b + 1)
+                * ((a + b).lgamma() - a.lgamma() - (b + 1).lgamma()).exp()
+            )
+            return (1 - near) / x**a
+    return x.beta_lower(a, b, regularized=1) / x**a
 
 
 def _gamma(x: Ball, shape: Ball) -> tuple[Ball, Ball]:
     if not shape > _LARGE_SHAPE:
         return x.gamma_lower(shape, regularized=1), x.gamma_upper(shape, regularized=1)
-    mode, constant = shape - 1, shape.lgamma()
-    return _by_quadrature(
-        lambda z: mode * z.log(analytic=True) - z - constant,
-        lambda z: mode / z - 1,
-        x,
-        shape.sqrt(),
-        (arb(0), arb("inf")),
-    )
+    return _by_quadrature((shape - 1) * x.log() - x - shape.lgamma(), -1, [(shape - 1, x)])
 
 
 def _beta(x: Ball, rest: Ball, a: Ball, b: Ball) -> tuple[Ball, Ball]:
     """`rest` is 1 - x, which the caller may know better."""
-    if not (a > _LARGE_SHAPE and b > _LARGE_SHAPE):
+    if b > a:
+        return _beta(rest, x, b, a)[::-1]
+    if not a > _LARGE_SHAPE:
         return x.beta_lower(a, b, regularized=1), rest.beta_lower(b, a, regularized=1)
-    constant = a.lgamma() + b.lgamma() - (a + b).lgamma()
-
-    def log_density(z: Any) -> Any:
-        return (a - 1) * z.log(analytic=True) + (b - 1) * (1 - z).log(analytic=True) - constant
-
-    return _by_quadrature(
-        log_density,
-        lambda z: (a - 1) / z - (b - 1) / (1 - z),
-        x,
-        (a * b / (a + b) ** 3).sqrt(),
-        (arb(0), arb(1)),
-    )
+    if not b > 1:
+        return (below := scaled_beta_tail(x, rest, a, b, ctx.prec // 3) * x**a if b < 1 else x**a), 1 - below
+    log_height = (a - 1) * x.log() + (b - 1) * rest.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()
+    return _by_quadrature(log_height, 0, [(a - 1, x), (b - 1, -rest)])
 
 
 def _tails(family: str, x: Ball, p: dict[str, Ball]) -> tuple[Ball, Ball]:
@@ -88,7 +112,7 @@ def _tails(family: str, x: Ball, p: dict[str, Ball]) -> tuple[Ball, Ball]:
                 )
                 middle *= (-t * t / p["df"]).hypgeom_2f1(half, (p["df"] + 1) / 2, 3 * half)
                 return half + middle, half - middle
-            outer = (p["df"] / (p["df"] + t * t)).beta_lower(p["df"] / 2, half, regularized=1) / 2
+            outer = _beta(p["df"] / (p["df"] + t * t), t * t / (p["df"] + t * t), p["df"] / 2, half)[0] / 2
             return (1 - outer, outer) if t > 0 else (outer, 1 - outer) if t < 0 else (arb("nan"), arb("nan"))
         case "Gamma":
             return _gamma(x * p["rate"], p["shape"])

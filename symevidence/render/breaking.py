@@ -9,7 +9,8 @@ from ..syntax.printer import AND, OR, SUM, chains, quantified
 from ..syntax.substitution import replace
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms, variable
 from .spelling import cleaned
-from .tex import CONNECTIVES, OPEN_ENDED, TexPrinter, joined, width
+from .tex import CONNECTIVES, OPEN_ENDED, TexPrinter, joined
+from .widths import width
 
 LINE = 80.0  # the text width, in digits
 

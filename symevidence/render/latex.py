@@ -11,21 +11,9 @@ from ..errors import InputError
 from ..evidence.engine import derive
 from ..evidence.model import BUILT_IN_MODELS, Model
 from ..syntax.notation import Definition
-from ..syntax.terms import make
-from .layout import (
-    ERRATUM,
-    Display,
-    Layout,
-    Math,
-    Piece,
-    Reference,
-    kind,
-    punctuated,
-    shared_notation,
-    status,
-    topics,
-)
-from .tex import escaped
+from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
+from .prose import Display, Math, Piece, Reference
+from .text import escaped
 
 STYLES = ("document", "fragment", "macros")
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
@@ -37,17 +25,13 @@ _SETUP = r"""% Written by symevidence from checked theorems. It needs amsmath; a
 \ifcsname theorem\endcsname\else\newtheorem{theorem}{Theorem}\fi
 \ifcsname symerratum\endcsname\else\newtheorem{symerratum}{Erratum}\newtheorem{symunproved}{Unproved claim}\fi
 \ifcsname proof\endcsname\else\newenvironment{proof}{\par\noindent\emph{Proof.} }{\par}\fi
-\providecommand{\mathbb}{\mathbf}
+\providecommand{\mathbb}{\mathbf}\providecommand{\qedhere}{}
 % A display that is still too wide for the line is scaled to fit.
 \providecommand{\symfit}[1]{\setbox0=\hbox{$\displaystyle #1$}%
   \ifdim\wd0>\linewidth\typeout{symevidence: scaled a display of \the\wd0}%
     \ifcsname resizebox\endcsname\resizebox{\linewidth}{!}{\box0}\else\box0\fi\else\box0\fi}
 """
-_ENVIRONMENTS = {
-    "theorem": ("theorem", "Theorem"),
-    "erratum": ("symerratum", "Erratum"),
-    "unproved": ("symunproved", "Unproved claim"),
-}
+_ENVIRONMENTS = {"theorem": "theorem", "erratum": "symerratum", "unproved": "symunproved"}
 _DIGITS = "Zero One Two Three Four Five Six Seven Eight Nine".split()
 
 
@@ -115,7 +99,7 @@ class _Writer:
             if isinstance(piece, Reference):
                 known = self.reports.get(piece.id)
                 return (
-                    rf"{_ENVIRONMENTS[kind(known)][1]}~\ref{{{label(piece.id)}}}"
+                    rf"{HEADINGS[kind(known)]}~\ref{{{label(piece.id)}}}"
                     if known
                     else rf"\textsf{{{_text(piece.id)}}}"
                 )
@@ -138,17 +122,18 @@ class _Writer:
         yield "\\endgroup\n"
 
     def result(self, report: Report, shared: list[Definition]) -> Iterator[str]:
-        layout, (environment, _) = Layout(report, shared), _ENVIRONMENTS[kind(report)]
+        layout, environment = Layout(report, shared), _ENVIRONMENTS[kind(report)]
+        title, remark = (self.spelled(layout.prose.text(text)) for text in (report.title, report.remark))
         opening, *items = map(self.spelled, layout.statement())
-        source = (
-            f"[{{{_text(report.source)}}}]" if 0 < len(report.source) < 60 and report.source != "new" else ""
-        )
-        title = rf"\emph{{{_text(report.title.rstrip('.') + '.')}}}" + f" ({_text(report.source)})" * (
-            len(report.source) >= 60
-        )
-        is_erratum, remark = kind(report) == "erratum", _text(report.remark)
-        yield f"\\begin{{{environment}}}{source}\\label{{{label(report.id)}}}\n{ERRATUM * is_erratum}{title}\n"
-        yield f"{remark}\n" * bool(remark and not is_erratum) + f"\n{opening}\n"
+        note, source = "", _text(report.source) if report.source != "new" else ""
+        if len(report.source) > 60:  # the note in a heading cannot break
+            remark = f"{remark} ({source})"
+        elif source:
+            note = f"[{{{source}}}]"
+        yield f"\\begin{{{environment}}}{note}\\label{{{label(report.id)}}}\n"
+        heading = rf"\emph{{{title if title.endswith(('.', '?', '!')) else title + '.'}}}"
+        yield f"{ERRATUM}{heading}" if kind(report) == "erratum" else f"{heading} {remark}".strip()
+        yield f"\n\n{opening}\n"
         if items:
             yield (
                 "\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in items) + "\\end{enumerate}\n"
@@ -156,15 +141,18 @@ class _Writer:
         yield f"\\end{{{environment}}}\n\n"
         proof = self.spelled(layout.proof())
         if kind(report) == "theorem":
-            yield f"\\begin{{proof}}\n{proof or 'Immediate.'}\n\\end{{proof}}\n\n"
-        elif report.witness is not None:
-            witness = self.spelled(
-                punctuated(["Take ", *layout.witness(report.witness), ". "] if report.witness else [])
+            proof = re.sub(r"(\\symfit\{\\begin\{aligned\})(?!.*\\symfit)", r"\1[b]", proof, flags=re.DOTALL)
+            proof = (
+                proof.removesuffix(r"\]") + r"\qedhere \]" if proof.endswith(r"\]") else proof or "Immediate."
             )
-            yield f"\\noindent\\emph{{Counterexample.}} {remark * is_erratum} {witness}\n{proof}\n\n"
+            yield f"\\begin{{proof}}\n{proof}\n\\end{{proof}}\n"
+        elif report.witness is not None:
+            cause = f"{remark} " if kind(report) == "erratum" else ""
+            yield f"\\noindent\\emph{{Counterexample.}} {cause}{self.spelled(layout.witness())}\n{proof}\n\n"
         elif proof:
             yield f"\\noindent\\emph{{Attempt.}} {proof}\n\n"
-        yield f"\\noindent{{\\footnotesize\\textsf{{{_text(report.id)}}}. {self.spelled(status(report))}\\par}}\\medskip\n\n"
+        footer = f"\\textsf{{{_text(report.id)}}}. {self.spelled(status(report))}"
+        yield f"\\noindent{{\\footnotesize{footer}\\par}}\\medskip\n\n"
 
 
 def macro_name(id: str) -> str:
@@ -197,8 +185,5 @@ def _macros(reports: list[Report]) -> Iterator[str]:
         )
         yield f"% {escaped(report.id)}: {escaped(report.title)}\n\\newcommand{{\\{name}}}{{\\ensuremath{{{layout.tex(layout.named(formula))}}}}}\n"
         if definitions := layout.new_definitions([formula]):
-            where = r",\allowbreak\ ".join(
-                layout.tex.inline(make("iff" if d.shown.is_statement else "==", d.head, d.shown))
-                for d in definitions
-            )
+            where = r",\allowbreak\ ".join(layout.tex.inline(d.as_statement) for d in definitions)
             yield f"\\newcommand{{\\{name}Where}}{{\\ensuremath{{{where}}}}}\n"

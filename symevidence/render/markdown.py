@@ -1,29 +1,17 @@
 """Results as Markdown with mathematics: for Jupyter, and for the gallery that GitHub renders."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..derivation.report import Report
 from ..syntax.notation import Definition
-from ..syntax.terms import lift, make, variable
-from .layout import (
-    ERRATUM,
-    Display,
-    Layout,
-    Math,
-    Piece,
-    Reference,
-    kind,
-    punctuated,
-    shared_notation,
-    status,
-    topics,
-)
+from ..syntax.terms import make, variable
+from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
+from .prose import Display, Math, Piece, Reference
 from .terminal import table_of
 from .tex import TexPrinter
-
-_HEADINGS = {"theorem": "Theorem", "erratum": "Erratum", "unproved": "Unproved claim"}
 
 
 def _text(plain: str) -> str:
@@ -58,17 +46,17 @@ def _spelled(pieces: Iterable[Piece], for_github: bool) -> str:
 
 
 def _result(report: Report, shared: list[Definition], for_github: bool) -> Iterator[str]:
-    layout, is_erratum = Layout(report, shared), kind(report) == "erratum"
-    source = f" ({_text(report.source)})" * bool(report.source)
+    layout = Layout(report, shared)
+    title, remark = (_spelled(layout.prose.text(text), for_github) for text in (report.title, report.remark))
+    source = f" ({_text(report.source)})" if report.source else ""
+    preface = ERRATUM if kind(report) == "erratum" else ""
     yield f"### {_text(report.id)}"
-    yield f"**{_HEADINGS[kind(report)]}**{source}. {ERRATUM * is_erratum}*{_text(report.title)}* {_text(report.remark)}".strip()
+    yield f"**{HEADINGS[kind(report)]}**{source}. {preface}{title} {remark}".strip()
     opening, *items = (_spelled(paragraph, for_github) for paragraph in layout.statement())
     yield opening
     yield from (f"({number}) {item}" for number, item in enumerate(items, 1))
     if report.witness:
-        yield "**Counterexample.** " + _spelled(
-            punctuated(["Take ", *layout.witness(report.witness), "."]), for_github
-        )
+        yield f"**Counterexample.** {_spelled(layout.witness(), for_github)}"
     if proof := _spelled(layout.proof(), for_github):
         heading = {"theorem": "Proof", "erratum": "Arithmetic", "unproved": "Attempt"}[kind(report)]
         yield (
@@ -137,6 +125,8 @@ def described(thing: Any) -> str:
             ".",
         ]
         return f"**Model {_text(thing.name)}**\n\n{_spelled(pieces, False)}"
+    if hasattr(thing, "failures"):
+        return textwrap.indent(repr(thing), "    ")
     heading, table, notes = table_of(thing)
     cells = [f"| {_text(name)} | {_number(value)} |" for name, value in table]
     return "\n".join(

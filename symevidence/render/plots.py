@@ -9,11 +9,11 @@ from typing import Any
 
 from flint import arb, ctx
 
+from ..codecheck.checking import Check
 from ..errors import InputError
 from ..files import write_whole
 from ..kernel import balls
 from ..numeric.analysis import Evaluation
-from ..numeric.checking import Check
 from ..numeric.combining import Combination
 from ..numeric.curve import Doubts
 from ..syntax.terms import Term, infinite

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from ..errors import InputError
+from ..syntax.parser import EVENT_MEASURES, Signature, parse
 from ..syntax.printer import without_minus
-from ..syntax.terms import ONE, ZERO, Term, add, lift, mul
+from ..syntax.terms import ONE, ZERO, Term, add, all_of, conjuncts, lift, make, mul
 
 _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega".split()
 _CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
@@ -16,18 +18,50 @@ GREEK = {
 }
 
 
+RANGE = "∈"  # the name of a predicate that only the printers know: i is one of a, ..., b
+
+
 def stem_and_index(name: str) -> tuple[str, str]:
-    """`alpha0` and `alpha_0` are alpha with the index 0. A renamed bound variable ends in underscores, shown as primes."""
-    primes = "'" * (len(name) - len(bare := name.rstrip("_") or "x"))
-    stem, index = re.fullmatch(r"(_*.+?)(?:_(.+)|(\d+))?", bare, re.DOTALL).group(1), ""  # type: ignore[union-attr]
-    index = bare[len(stem) :].removeprefix("_")
-    return stem + primes, index
+    """`alpha0` and `alpha_0` are alpha with the index 0. A renamed variable ends in underscores, shown as primes."""
+    bare = name.rstrip("_") or "x"
+    found = re.fullmatch(r"(_*.+?)(?:_(.+)|(\d+))", bare)
+    stem, index = (found[1], found[2] or found[3]) if found else (bare, "")
+    return stem + "'" * (len(name) - len(bare)), index
+
+
+def marked(source: str) -> list[str | Term]:
+    """Text, in which a formula may stand between backticks. What does not parse stays text."""
+    parts: list[str | Term] = []
+    for position, part in enumerate(re.split(r"`([^`]+)`", source)):
+        functions = dict.fromkeys(set(re.findall(r"(\w+)\(", part)) - set(EVENT_MEASURES), Signature())
+        try:
+            parts.append(parse(part, functions) if position % 2 else part)
+        except InputError:
+            parts.append(f"`{part}`")
+    return parts
+
+
+def _with_ranges(parts: list[Term]) -> Term:
+    """`integer(i) and a <= i <= b` as one condition."""
+    match parts:
+        case [whole, low, high, *rest] if (whole.op, low.op, high.op) == (
+            "integer",
+            "<=",
+            "<=",
+        ) and whole.args[0] is low.args[1] is high.args[0]:
+            return all_of(
+                make("predicate", whole.args[0], low.args[0], high.args[1], name=RANGE),
+                *conjuncts(_with_ranges(rest)),
+            )
+    return all_of(*parts[:1], *conjuncts(_with_ranges(parts[1:]))) if parts else all_of()
 
 
 def cleaned(term: Term) -> Term:
     """Without 1*x, x + 0, x/1, x**1 and double signs, which substitution leaves behind. The value is the same."""
     term = term.with_args(map(cleaned, term.args))
     op, args = term.op, term.args
+    if op == "and":
+        return _with_ranges(conjuncts(term))
     if op == "add":
         return add(
             *(part for arg in args for part in (arg.args if arg.op == "add" and arg is args[0] else [arg]))

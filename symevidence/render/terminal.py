@@ -9,7 +9,7 @@ from typing import Any
 from ..derivation.report import Block, Line, Report, witness_text
 from ..syntax.notation import Definition, used_definitions
 from ..syntax.terms import RELATIONS, Term, make
-from .unicode import pretty, symbol
+from .unicode import pretty, symbol, words
 
 Table = tuple[str, list[tuple[str, str]], list[str]]  # a heading, named values and notes
 
@@ -96,8 +96,8 @@ def _opening(block: Block) -> str:
 
 def in_full(report: Report) -> Iterator[str]:
     yield f"{report.id}: {report.verdict}"
-    yield report.title + f" [{report.source}]" * bool(report.source)
-    yield from [report.remark] * bool(report.remark)
+    yield words(report.title) + f" [{report.source}]" * bool(report.source)
+    yield from [words(report.remark)] * bool(report.remark)
     yield ""
     yield from (
         f"{'' if position else 'Given':7}{pretty(h.shown)}" for position, h in enumerate(report.given)
@@ -133,7 +133,7 @@ def in_full(report: Report) -> Iterator[str]:
             )
         )
         yield f"{number:>2}. {indent}{line}"
-        yield from [f"    {indent}    ({reason})"] * bool(reason)
+        yield from [f"    {indent}    ({words(reason)})"] * bool(reason)
     yield ""
     yield from _troubles(report)
     if report.depends_on:
@@ -185,7 +185,34 @@ def _evaluation(result: Any) -> Table:
     return f"{direction[result.evidence]} {result.hypothesis}", rows, notes + result.notes
 
 
+def _check(result: Any) -> Table:
+    heading = f"{'Passed' if result.passed else 'FAILED'}: {result.subject} against {result.reference}"
+    rows = [
+        ("points", f"{result.points:,}, of which {result.skipped:,} skipped"),
+        ("reference", result.method),
+    ]
+    rows.append(
+        ("largest relative error", f"{result.max_relative_error:.2g} (the tolerance is {result.rtol:g})")
+    )
+    notes = []
+    for trial in result.failures:
+        count, answer = result.counts[trial.kind], trial.to_json()
+        notes += ["", f"{trial.kind}, at {count:,} point{'s' if count > 1 else ''}; the simplest is"]
+        notes += [f"  inputs    {witness_line(trial.point)}", f"  got       {answer['got']}"]
+        notes.append(
+            f"  expected  {trial.expected}" + (f" ({trial.digits} digits agree)" if trial.error < 1 else "")
+        )
+    notes += [line for hint in result.hints for line in ("", f"Hint: {hint}")]
+    return (
+        heading,
+        rows,
+        notes + (["", "A regression test:", "", result.regression_test] if result.regression_test else []),
+    )
+
+
 def table_of(thing: Any) -> Table:
+    if hasattr(thing, "failures"):
+        return _check(thing)
     if hasattr(thing, "plausible_region"):
         return _evaluation(thing)
     values = thing.to_json()

@@ -1,10 +1,8 @@
-"""Terms and plain text as LaTeX. The printer extends SymPy's, for its names, and keeps the author's order."""
+"""Terms as LaTeX. The printer extends SymPy's, for its names, and keeps the author's order."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
 from sympy import Symbol
 from sympy.printing.latex import LatexPrinter
@@ -27,7 +25,8 @@ from ..syntax.printer import (
     without_minus,
 )
 from ..syntax.terms import RELATIONS, TRUE, Term, branches, lift, variable
-from .spelling import GREEK, cleaned, stem_and_index
+from .spelling import GREEK, RANGE, cleaned, stem_and_index
+from .text import GREEK_NAMES, escaped
 
 IMPLICATION = OR - 1
 OPEN_ENDED = PRODUCT - 0.5  # a sum or a limit, whose scope runs on to the right
@@ -50,65 +49,6 @@ _FUNCTIONS = {
     },
     **{"erf": r"\mathrm{erf}", "beta": r"\mathrm{B}", "Max": r"\max", "Min": r"\min"},
 }
-_GREEK_NAMES = {letter: name for name, letter in GREEK.items()} | {
-    "µ": "mu",
-    "ϵ": "epsilon",
-    "ϕ": "phi",
-    "ς": "varsigma",
-}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0323",
-        "`'^~=u.\"rHvcd",
-        strict=True,
-    )
-)
-_CHARACTERS = {
-    **{c: f"\\{c}" for c in "_%&#${}"},
-    **{
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        '"': "''",
-        "`": r"{`}",
-        "[": "{[}",
-        "]": "{]}",
-    },
-    **{
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "–": "--",
-        "—": "---",
-        "−": "--",
-        "§": r"\S{}",
-    },
-    **{"‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\dots{}", "ο": "o"},
-    **{c: f"\\{name}{{}}" for c, name in zip("ßæÆœŒøØłŁı", "ss ae AE oe OE o O l L i".split(), strict=True)},
-    **{
-        c: rf"\ensuremath{{\{name}}}"
-        for c, name in zip(
-            "≤≥≠×∞→±∩∪∈≈·", "le ge ne times infty to pm cap cup in approx cdot".split(), strict=True
-        )
-    },
-    **{letter: rf"\ensuremath{{\{name}}}" for letter, name in _GREEK_NAMES.items()},
-    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)),
-}
-
-
-def escaped(text: str) -> str:
-    """Text that stays text under pdflatex. A character that its fonts lack is given by its code point."""
-    pieces: list[str] = []
-    for character in unicodedata.normalize("NFC", " ".join(text.split())):
-        base, *marks = [character] if character in _CHARACTERS else unicodedata.normalize("NFKD", character)
-        if (base in _CHARACTERS or " " <= base <= "~") and all(mark in _ACCENTS for mark in marks):
-            piece = r"\i" if base == "i" and marks else _CHARACTERS.get(base, base)
-            for mark in marks:
-                piece = f"\\{_ACCENTS[mark]}{{{piece}}}"
-            pieces.append(piece)
-        else:
-            pieces.append(f"{{[}}U+{ord(character):04X}{{]}}")
-    return "".join(pieces)
 
 
 def bracketed(tex: str, opening: str = "(", closing: str = ")") -> str:
@@ -167,7 +107,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         )
 
     def _word(self, word: str) -> str:
-        word = _GREEK_NAMES.get(word, word)
+        word = GREEK_NAMES.get(word, word)
         accent = re.fullmatch(r"(.+)(bar|hat|tilde|dot)", word)
         if accent and (len(accent[1]) == 1 or accent[1] in GREEK):
             return rf"\{accent[2]}{{{self._word(accent[1])}}}"
@@ -203,7 +143,8 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
             case "neg":
                 return f"-{self._at(OPEN_ENDED, args[0])}", SUM
             case "mul":
-                return joined(self.factors(term)), min(PRODUCT, max(OPEN_ENDED, self._printed(args[-1])[1]))
+                is_open = self._printed(args[-1])[1] == OPEN_ENDED
+                return joined(self.factors(term)), OPEN_ENDED if is_open else PRODUCT
             case "div":
                 return self._fraction(*args)
             case "pow":
@@ -257,12 +198,19 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         return rf"\frac{{{self._small(top)}}}{{{self._small(bottom)}}}", SIGNED
 
     def _cases(self, term: Term) -> str:
-        rows = [
-            rf"{self._small(value) if value.size < 9 else self._at(SUM, value)} & "
-            + (r"\text{otherwise}" if case is TRUE else rf"\text{{if }} {self._small(case)}")
-            for value, case in branches(term)
-        ]
-        return r"\begin{cases} " + r" \\[2pt] ".join(rows) + r" \end{cases}"
+        rows = []
+        for value, case in branches(term):
+            shown = (
+                self._small(value)
+                if value.size < 9 or self._is_flat
+                else rf"\displaystyle {self._at(SUM, value)}"
+            )
+            rows.append(
+                f"{shown} & "
+                + (r"\text{otherwise}" if case is TRUE else rf"\text{{if }} {self._small(case)}")
+            )
+        gap = r" \\[8pt] " if any(r"\frac" in row for row in rows) else r" \\[2pt] "
+        return rf"\begin{{cases}} {gap.join(rows)} \end{{cases}}"
 
     def _binder(self, term: Term) -> tuple[str, float]:
         x, (body, *ends) = self.symbol(term.name), term.args
@@ -295,6 +243,9 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         if name in ("∩", "∪"):
             level, symbol = (PRODUCT, r" \cap ") if name == "∩" else (SUM, r" \cup ")
             return symbol.join(self._at(POWER, arg) for arg in args), level
+        if name == RANGE:
+            index, first, last = map(self._small, args)
+            return rf"{index} \in \{{{first}, \dots, {last}\}}", RELATION
         if name == "ᶜ":
             return f"{self._at(ATOM, args[0])}^{{c}}", POWER
         if name == "|":
@@ -385,73 +336,9 @@ def joined(factors: list[str]) -> str:
             re.match(r"\d|\\frac\{\d+\}\{\d+\}", factor) or tex[-1].isdigit() and factor.startswith(r"\frac")
         )
         needs_gap = (
-            re.match(r"\(|\\left|\\mathit|\\textit|\\Gamma|[A-Za-z]+\(", factor)
+            re.match(r"\(|\\left|\\underline|\\overline|\\mathit|\\textit|\\Gamma|[A-Za-z]+\(", factor)
             and not re.search(r"(\d|\))$", tex)
             or re.search(r"\\(mathit|textit)\{\w+\}$", tex)
         )
         tex += (r" \cdot " if is_numeral else r" \, " if needs_gap else " ") + factor
     return tex
-
-
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
-_WIDTHS: dict[str, Any] = {
-    **dict.fromkeys(
-        (
-            r"\left",
-            r"\right",
-            r"\bar",
-            r"\hat",
-            r"\underline",
-            r"\overline",
-            r"\mathit",
-            r"\mathrm",
-            r"\mathbb",
-            " ",
-            "&",
-        ),
-        0.1,
-    ),
-    **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\to", r"\subseteq"), 2.7),
-    **dict.fromkeys(("+", "-", r"\cap", r"\cup", r"\times"), 2.4),
-    **dict.fromkeys((r"\log", r"\exp", r"\max", r"\min", r"\lim", r"\sin", r"\cos", r"\sum"), 3.5),
-    **{
-        r"\implies": 5.5,
-        r"\iff": 6,
-        r"\int": 2.2,
-        r"\sqrt": 1.9,
-        r"\,": 0.35,
-        "(": 0.9,
-        ")": 0.9,
-        ",": 0.9,
-        r"\quad": 2,
-        r"\qquad": 4,
-        r"\mid": 1.7,
-    },
-}
-
-
-def width(tex: str) -> float:
-    """A rough width, in digits."""
-    if found := re.search(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", tex):
-        columns = zip(*(row.split(" & ") for row in found[1].split(r"\\[2pt]")), strict=True)
-        return width(
-            tex[: found.start()]
-            + "m" * round((sum(max(map(width, column)) for column in columns) + 4) / 1.6)
-            + tex[found.end() :]
-        )
-    tokens = iter(_TOKEN.findall(tex))
-
-    def one(token: str) -> float:
-        if token == "{":
-            return sum(map(one, iter(lambda: next(tokens, "}"), "}")))
-        if token in (r"\frac", r"\binom"):
-            return max(one(next(tokens)), one(next(tokens))) + 0.6
-        if token in (r"\text", r"\textit"):
-            return 0.95 * len(list(iter(lambda: next(tokens, "}"), "}")))
-        return (
-            0.65 * one(next(tokens, ""))
-            if token in "^_"
-            else float(_WIDTHS.get(token, 1.6 if token.isupper() or token == "m" else 1.1))
-        )
-
-    return sum(map(one, tokens))

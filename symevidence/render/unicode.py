@@ -18,7 +18,7 @@ from ..syntax.printer import (
     without_minus,
 )
 from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, branches, variable
-from .spelling import GREEK, cleaned, stem_and_index
+from .spelling import GREEK, RANGE, cleaned, marked, stem_and_index
 
 _RAISED, _LOWERED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SYMBOLS = {
@@ -47,6 +47,11 @@ def symbol(name: str) -> str:
 
 def pretty(term: Term) -> str:
     return _printed(cleaned(term))[0]
+
+
+def words(source: str) -> str:
+    """An author's words, with the formulas between backticks set in Unicode."""
+    return "".join(part if isinstance(part, str) else pretty(part) for part in marked(source))
 
 
 def _at(level: int, term: Term) -> str:
@@ -121,6 +126,8 @@ def _printed(term: Term) -> tuple[str, int]:
             return f" {term.name} ".join(_at(POWER, arg) for arg in args), SUM
         case "call" if term.name == "|":
             return f"{', '.join(_at(SUM, arg) for arg in args[:-1])} | {_at(SUM, args[-1])}", SUM
+        case "predicate" if term.name == RANGE:
+            return "{} ∈ {{{}, …, {}}}".format(*(_at(SUM, arg) for arg in args)), RELATION
         case "call" if term.name == "ᶜ":
             return f"{_at(ATOM, args[0])}ᶜ", POWER
         case _ if op in RELATIONS:

@@ -25,6 +25,10 @@ class Definition(NamedTuple):
     shown: Term
     body: Term
 
+    @property
+    def as_statement(self) -> Term:
+        return make("iff" if self.shown.is_statement else "==", self.head, self.shown)
+
 
 def read(source: Any, functions: dict[str, Signature] | None = None) -> Term:
     """A term from text, a number or a SymPy expression."""

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..kernel import axioms
-from ..kernel import theorem as kernel
+from ..kernel import axioms, theorem as kernel
 from ..kernel.algebra import Form, as_term
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.normal import Normaliser

@@ -5,8 +5,7 @@ from functools import partial
 from itertools import product
 from math import comb
 
-from ..kernel import axioms
-from ..kernel import theorem as kernel
+from ..kernel import axioms, theorem as kernel
 from ..kernel.algebra import Form, as_term
 from ..kernel.errors import Undecided
 from ..kernel.theorem import Theorem

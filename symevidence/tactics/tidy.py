@@ -29,7 +29,10 @@ def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable
         parts = [
             t for source in (term, *like) for t in subterms(source, under_binders=True) if t.free <= term.free
         ]
-        bases = [t.args[0] for t in parts if t.op in ("sqrt", "pow") and not t.args[-1].is_integer_literal]
+        raised = (t for t in parts if t.op in ("sqrt", "pow") and not t.args[-1].is_integer_literal)
+        bases = [
+            base for t in raised for base in (t.args[0], *(t.args[0].args if t.args[0].op == "div" else ()))
+        ]
         inner = [t for base in bases for t in subterms(base) if t.op == "add" and t.size < 12]
         for known in sorted(
             {*bases, *inner}, key=lambda base: (base.size, base.digest)
@@ -109,7 +112,11 @@ class _Writer:
         with suppress(Rejected):
             if term.ops.isdisjoint({"Integral", "Sum", "Limit"}) and (form := self.scope.form(term)).powers:
                 is_plain = not form.exponent and all(base.op != "Abs" for base, _ in form.powers)
-                if (main := self.main_sum(form)) and (is_plain or term.op == "add") and powers(self.scope, form).bases.get(main) == UNITY:
+                if (
+                    (main := self.main_sum(form))
+                    and (is_plain or term.op == "add")
+                    and powers(self.scope, form).bases.get(main) == UNITY
+                ):
                     self.spellings.setdefault(main, (term, form))
                 if is_named:
                     self.named[term] = form
@@ -319,7 +326,8 @@ class _Writer:
         if len(pieces) < 2:
             return self.product(form)
         options, names = [], as_term(form).free
-        for term, known in self.named.items():
+        signed = [pair for t, known in self.named.items() for pair in ((t, known), (-t, known.scaled(-1)))]
+        for term, known in signed:
             if term.free <= names and len(self.pieces(known)) <= len(pieces):
                 rest = self.algebra.sum(form, known.scaled(-1))
                 if len(self.pieces(rest)) + len(self.pieces(known)) <= len(pieces):

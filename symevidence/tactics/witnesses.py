@@ -8,8 +8,7 @@ from typing import NamedTuple
 import z3
 from flint import arb
 
-from ..kernel import smt
-from ..kernel import theorem as kernel
+from ..kernel import smt, theorem as kernel
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem

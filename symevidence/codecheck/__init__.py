@@ -1,0 +1,1 @@
+"""Testing anyone's numeric code against the proved formulas."""

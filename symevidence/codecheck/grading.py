@@ -1,0 +1,176 @@
+"""Grading one answer against the truth, and guessing at the cause of several wrong ones."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+from flint import arb, ctx
+
+from ..numeric.digits import Ball, as_mpf, as_text
+from .inputs import Point
+from .references import Reference, reference_for
+from .subject import Answer, Trouble
+
+KINDS = (
+    "wrong direction",
+    "exception",
+    "exit",
+    "hang",
+    "not a number",
+    "nan",
+    "overflow",
+    "underflow",
+    "lost digits",
+)
+_TINY, _HUGE = sys.float_info.min, sys.float_info.max
+
+
+class Trial(NamedTuple):
+    point: Point
+    got: Answer
+    truth: Ball  # of what the code returns: the logarithm, if it returns that
+    error: float  # relative; infinite if there is no finite answer to compare
+    kind: str | None  # None if it passed
+
+    @property
+    def expected(self) -> str:
+        return as_text(as_mpf(self.truth), 17)
+
+    @property
+    def digits(self) -> int:
+        """How many of the answer's digits are right."""
+        return 0 if self.error >= 1 else min(17, math.floor(-math.log10(self.error or 1e-17)))
+
+    def to_json(self) -> dict[str, Any]:
+        got = (
+            self.got.text
+            if isinstance(self.got, Trouble)
+            else self.got
+            if math.isfinite(self.got)
+            else str(self.got)
+        )
+        return {
+            "kind": self.kind,
+            "inputs": self.point,
+            "got": got,
+            "expected": self.expected,
+            "digits": self.digits,
+        }
+
+
+class Grader(NamedTuple):
+    reference: Reference
+    rtol: float
+    log: bool
+
+    def truth(self, point: Point) -> Ball | None:
+        truth = self.reference.truth(point)
+        if truth is None or not self.log:
+            return truth
+        with ctx.workprec(128):
+            return -arb("inf") if truth.is_zero() else truth.log() if truth > 0 else None
+
+    def error(self, got: float, truth: Ball) -> float:
+        expected = float(truth)
+        if abs(expected) > _HUGE or got == expected:
+            return 0.0 if got == expected else math.inf
+        if not math.isfinite(got):
+            return 0.0 if abs(expected) > _HUGE * (1 - self.rtol) and got * expected > 0 else math.inf
+        if self.log or truth.is_zero():  # an absolute error in a logarithm is a relative error in the value
+            return abs(got - expected) / max(abs(expected), 1)
+        if abs(expected) < _TINY:  # too few bits are left for a relative error
+            return max(0.0, abs(got) / _TINY - 1)
+        return abs(got / expected - 1)
+
+    def graded(self, point: Point, got: Answer, truth: Ball, slack: float = 0.0) -> Trial:
+        if isinstance(got, Trouble):
+            return Trial(point, got, truth, math.inf, got.kind)
+        error, pivot = self.error(got, truth), 0 if self.log else 1
+        if error <= self.rtol + slack:
+            kind = None
+        elif math.isnan(got):
+            kind = "nan"
+        elif self.reference.is_evidence and (got > pivot and truth < pivot or got < pivot and truth > pivot):
+            kind = "wrong direction"
+        else:
+            kind = (
+                "overflow" if math.isinf(got) else "underflow" if got == 0 and not self.log else "lost digits"
+            )
+        return Trial(point, got, truth, error, kind)
+
+    def _theories(self, names: list[str]) -> Iterator[tuple[str, Callable[[Point], Ball | None]]]:
+        """What the code might compute instead."""
+        truth = self.reference.truth
+
+        def of_value(change: Callable[[Ball], Ball]) -> Callable[[Point], Ball | None]:
+            return lambda point: None if (value := truth(point)) is None else change(value)
+
+        def of_input(name: str, change: Callable[[float, float], float]) -> Callable[[Point], Ball | None]:
+            def theory(point: Point) -> Ball | None:
+                moved = point | {name: change(point[name], point.get("n", 1))}
+                return None if self.reference.restricted_to(moved).violated(moved) else truth(moved)
+
+            return theory
+
+        yield "It returns the reciprocal, such as BF10 where BF01 is wanted.", of_value(lambda x: 1 / x)
+        if self.log:
+            yield "It returns the value itself, not its logarithm.", of_value(arb.exp)
+            yield (
+                "It returns the logarithm to base 10, not the natural one.",
+                of_value(lambda x: x ** (1 / arb(10).log())),
+            )
+        else:
+            yield "It returns the natural logarithm; check it with --log.", of_value(arb.log)
+            yield "It returns the logarithm of the reciprocal.", of_value(lambda x: -x.log())
+            yield "It returns the logarithm to base 10.", of_value(lambda x: x.log() / arb(10).log())
+        yield "It is too large by a factor of 2.", of_value(lambda x: 2 * x)
+        yield "It is too small by a factor of 2.", of_value(lambda x: x / 2)
+        for name, (message, change) in product(names, _SLIPS.items()):
+            yield message.format(name), of_input(name, change)
+        for id, message in self.reference.rivals.items():
+            yield message, reference_for(id).truth
+
+    def hints(self, failures: list[Trial]) -> list[str]:
+        """A theory counts if it reproduces several wrong answers, and nearly all that it is tried on."""
+        usable = [
+            t for t in failures if isinstance(t.got, float) and 1e-200 < abs(t.got) < 1e200 and t.error > 1e-4
+        ]
+        sample = usable[:: len(usable) // 6 or 1][:6]
+        for message, theory in self._theories(list(failures[0].point)) if len(sample) > 1 else ():
+            misses = 0
+            for trial in sample:
+                misses += not self._explains(theory, trial)
+                if misses > len(sample) // 5:
+                    break
+            else:
+                return [message]
+        return []
+
+    def _explains(self, theory: Callable[[Point], Ball | None], trial: Trial) -> bool:
+        try:
+            value = theory(trial.point)
+        except (ArithmeticError, ValueError):
+            return False
+        with ctx.workprec(128):
+            return value is not None and math.isclose(
+                float(value.log() if self.log else value), trial.got, rel_tol=1e-6
+            )  # type: ignore[arg-type]
+
+
+_SLIPS: dict[str, Callable[[float, float], float]] = {
+    "It uses 1/{0} for {0}: a scale where a rate is meant, or the reverse.": lambda v, n: 1 / v,
+    "It uses the square root of {0}: a variance where a standard deviation is meant.": lambda v, n: math.sqrt(
+        v
+    ),
+    "It uses the square of {0}: a standard deviation where a variance is meant.": lambda v, n: v * v,
+    "It uses (n - 1)*{0}: a sample variance where a sum of squares is meant.": lambda v, n: v * (n - 1),
+    "It uses n*{0}: a variance where a sum of squares is meant.": lambda v, n: v * n,
+    "It uses {0}/(n - 1): a variance in place of the sum of squares.": lambda v, n: v / (n - 1),
+    "It uses {0}/n: a variance in place of the sum of squares.": lambda v, n: v / n,
+    "It uses {0} - 1 for {0}.": lambda v, n: v - 1,
+    "It uses {0} + 1 for {0}.": lambda v, n: v + 1,
+    "It uses 2*{0} for {0}.": lambda v, n: v * 2,
+    "It uses {0}/2 for {0}.": lambda v, n: v / 2,
+}

@@ -1,0 +1,208 @@
+"""The code under test. It runs in a worker of its own, which imports no numeric library and changes no setting."""
+
+import importlib
+import importlib.util
+import inspect
+import io
+import math
+import os
+import pickle
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
+from functools import cache, reduce
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from .. import workers
+from ..errors import InputError, suggestion
+
+CALL_SECONDS = 5.0
+_IMPORT_SECONDS, _BATCH_SECONDS, _BATCH_SIZE = 60.0, 0.25, 1000
+
+
+class Trouble(NamedTuple):
+    """What came back instead of a number."""
+
+    kind: str
+    text: str
+
+
+Answer = float | Trouble
+
+
+@cache
+def _function(target: str | bytes) -> Callable[..., Any]:
+    try:
+        return pickle.loads(target) if isinstance(target, bytes) else _imported(target)  # type: ignore[no-any-return]
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"Cannot import {target if isinstance(target, str) else 'the function'}: {type(error).__name__}: {error}"
+        ) from None
+
+
+def _imported(target: str) -> Any:
+    place, _, name = target.rpartition(":")
+    if not place or not name:
+        raise InputError(f"Expected FILE.py:FUNCTION, MODULE:FUNCTION or a results file, not '{target}'.")
+    sys.path.insert(0, str(Path(place).resolve().parent) if place.endswith(".py") else os.getcwd())
+    if not place.endswith(".py"):
+        module = importlib.import_module(place)
+    elif not Path(place).is_file():
+        raise InputError(f"There is no file '{place}'.")
+    else:
+        spec = importlib.util.spec_from_file_location("code_under_test", place)
+        assert spec and spec.loader
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+    if not callable(
+        function := reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)
+    ):
+        raise InputError(f"'{place}' has no function '{name}'.{suggestion(name, dir(module))}")
+    return function
+
+
+def _parameters(target: str | bytes) -> list[tuple[str, bool, int]]:
+    function = _function(target)
+    try:
+        return [
+            (p.name, p.default is p.empty, int(p.kind))
+            for p in inspect.signature(function).parameters.values()
+        ]
+    except ValueError:
+        raise InputError(
+            "The function does not show its parameters' names; wrap it in a lambda that does."
+        ) from None
+
+
+def _answer(function: Callable[..., Any], args: list[float], keywords: dict[str, float]) -> Answer:
+    try:
+        value = function(*args, **keywords)
+    except BaseException as error:
+        return Trouble(
+            "exit" if isinstance(error, SystemExit) else "exception", f"{type(error).__name__}: {error}"[:200]
+        )
+    try:
+        value = (
+            value.item() if getattr(value, "size", None) == 1 else value
+        )  # a NumPy scalar, or an array of one
+        if not isinstance(value, bool | str | bytes | complex):
+            return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+    except (TypeError, ValueError):
+        pass
+    return Trouble("not a number", repr(value)[:80])
+
+
+def _batch(
+    target: str | bytes, calls: list[tuple[list[float], dict[str, float]]], marker: str
+) -> list[Answer]:
+    """As many answers as come quickly. The marker's length tells which call was running, should the worker die."""
+    function, answers, deadline = _function(target), list[Answer](), time.monotonic() + _BATCH_SECONDS
+    with (
+        open(marker, "wb", buffering=0) as progress,
+        redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(record=True),
+    ):
+        for call in calls:
+            answers.append(_answer(function, *call))
+            progress.write(b".")
+            if time.monotonic() > deadline:
+                break
+    return answers
+
+
+class Subject:
+    """A function, by its place or as an object. `names` maps its parameters to the reference's inputs."""
+
+    def __init__(
+        self, target: str | Callable[..., Any], names: Mapping[str, str], pool: workers.Pool
+    ) -> None:
+        self.label = (
+            target.rpartition(":")[2] if isinstance(target, str) else getattr(target, "__name__", "function")
+        )
+        try:
+            self._target: str | bytes = target if isinstance(target, str) else cloudpickle.dumps(target)
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(
+                f"The function cannot be sent to a worker ({error}); give it as 'FILE.py:FUNCTION'."
+            ) from None
+        self._pool, self._names, self.deaths = pool, dict(names), 0
+        self._parameters = self._started()
+        self._bound: dict[str, str] = {}
+
+    def _started(self) -> list[tuple[str, bool, int]]:
+        try:
+            return self._pool.call(_IMPORT_SECONDS, _parameters, self._target)
+        except workers.Died as died:
+            raise InputError(f"Cannot import {self.label}: {died}.") from None
+
+    def bind(self, inputs: list[str], usual: list[str]) -> list[str]:
+        """The inputs that the function takes. With **keywords it takes the usual ones as well."""
+        kinds = inspect.Parameter
+        named = [p for p in self._parameters if p[2] not in (kinds.VAR_POSITIONAL, kinds.VAR_KEYWORD)]
+        for name, is_required, _ in named:
+            if (ours := self._names.get(name, name)) in inputs:
+                self._bound[name] = ours
+            elif is_required or name in self._names:
+                advice = f"The inputs are {', '.join(inputs)}; map a name with --map {name}=INPUT."
+                raise InputError(
+                    f"The parameter '{name}' of {self.label} is not an input.{suggestion(ours, inputs)} {advice}"
+                )
+        if any(kind == kinds.VAR_KEYWORD for _, _, kind in self._parameters):
+            theirs = {ours: name for name, ours in self._names.items()}
+            self._bound |= {
+                theirs.get(ours, ours): ours for ours in (*usual, *theirs) if ours not in self._bound.values()
+            }
+        for name in self._names.keys() - self._bound.keys():
+            raise InputError(f"{self.label} has no parameter '{name}'.")
+        return [name for name in inputs if name in self._bound.values()]
+
+    def call_for(self, point: Mapping[str, float]) -> tuple[list[float], dict[str, float]]:
+        keywords = {name: point[ours] for name, ours in self._bound.items()}
+        positional = [
+            name
+            for name, _, kind in self._parameters
+            if kind == inspect.Parameter.POSITIONAL_ONLY and name in keywords
+        ]
+        return [keywords.pop(name) for name in positional], keywords
+
+    def answers(self, points: list[dict[str, float]]) -> Iterator[Answer]:
+        """In order. They stop early once the function has hung, or has ended its process a few times."""
+        with tempfile.TemporaryDirectory(prefix="symevidence-") as folder:
+            marker, position = Path(folder, "progress"), 0
+            known: dict[int, Trouble] = {}
+            while position < len(points) and (self.deaths < 3 or known):
+                if position in known:
+                    yield known.pop(position)
+                    position += 1
+                    continue
+                end = min(known, default=position + _BATCH_SIZE)
+                try:
+                    found = self._pool.call(
+                        CALL_SECONDS + _BATCH_SECONDS,
+                        _batch,
+                        self._target,
+                        list(map(self.call_for, points[position:end])),
+                        str(marker),
+                    )
+                except workers.Died as died:
+                    trouble = (
+                        Trouble("hang", f"no answer in {CALL_SECONDS:g} s")
+                        if died.timed_out
+                        else Trouble("exit", str(died))
+                    )
+                    known[position + marker.stat().st_size] = trouble
+                    self.deaths += 3 if died.timed_out else 1
+                    self._started()
+                else:
+                    yield from found
+                    position += len(found)

@@ -1,0 +1,141 @@
+"""Statements as sentences: pieces of text and mathematics, which the LaTeX and Markdown writers then spell."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ..syntax.printer import AND, chains, quantified
+from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, conjuncts, variable
+from .breaking import rows
+from .spelling import RANGE, cleaned, marked
+from .tex import TexPrinter
+from .widths import width
+
+
+class Math(NamedTuple):
+    tex: str
+
+
+class Reference(NamedTuple):
+    id: str
+
+
+class Display(NamedTuple):
+    tex: str
+
+
+Piece = str | Math | Reference | Display  # a str is plain text
+_INLINE, _SHORT = 38, 24  # widths, in digits
+_WORDY = frozenset({"forall", "when", "implies"})
+_END = "\n\\end{aligned}"
+
+
+def listed(groups: Iterable[Sequence[Piece]], comma: str = ", ", last: str = " and ") -> list[Piece]:
+    groups, pieces = list(groups), list[Piece]()
+    for position, group in enumerate(groups):
+        if position:
+            pieces.append(last if position == len(groups) - 1 else comma)
+        pieces += group
+    return pieces
+
+
+def aligned(lines: list[str]) -> Display:
+    if len(lines) == 1 and "&&" not in lines[0]:
+        return Display(lines[0].replace("&", "", 1))
+    return Display("\\begin{aligned}\n" + " \\\\\n".join(lines) + _END)
+
+
+def indented(lines: list[str]) -> list[str]:
+    return [f"& {lines[0]}", *(rf"& \qquad {{}} {line}" for line in lines[1:])]
+
+
+def ended(tex: str, mark: str) -> str:
+    """With a comma or a full stop, which would only dangle after a brace of cases."""
+    if tex.endswith(_END):
+        return ended(tex.removesuffix(_END), mark) + _END
+    return tex if tex.endswith("{cases}") else tex + mark
+
+
+def punctuated(pieces: Iterable[Piece]) -> list[Piece]:
+    """Move a mark that follows a display into it."""
+    found: list[Piece] = []
+    for piece in filter(None, pieces):
+        if found and isinstance(found[-1], Display) and isinstance(piece, str) and piece[0] in ",.;":
+            found[-1], piece = Display(ended(found[-1].tex, piece[0])), piece[1:]
+        found.append(piece)
+    return found
+
+
+def parts_of(statement: Term) -> list[Term]:
+    """The parts of a conjunction, with a chain such as 0 < p < 1 left whole."""
+    if (statement := cleaned(statement)).op != "and":
+        return conjuncts(statement)
+    return [run[0] if len(run) == 1 else statement.with_args(run) for run in chains(statement)]
+
+
+def is_wordy(statement: Term) -> bool:
+    return not statement.ops.isdisjoint(_WORDY)
+
+
+class Prose:
+    def __init__(self, tex: TexPrinter) -> None:
+        self.tex = tex
+
+    def text(self, source: str) -> list[Piece]:
+        """An author's words. A formula between backticks is set as mathematics."""
+        return [part if isinstance(part, str) else Math(self.tex.inline(part)) for part in marked(source)]
+
+    def math(self, term: Term, is_main: bool = False) -> Piece:
+        is_tall = not term.ops.isdisjoint({"Integral", "Sum", "Limit"})
+        room = _SHORT if is_main or is_tall else _INLINE
+        if width(self.tex.inline(term)) <= room and "Piecewise" not in term.ops:
+            return Math(self.tex.inline(term))
+        return aligned(indented(rows(term, self.tex)))
+
+    def statement(self, statement: Term, is_main: bool = False) -> list[Piece]:
+        """With its quantifiers and outer connectives in words. A main statement is displayed sooner."""
+        statement = cleaned(statement)
+        if statement.op == "forall":
+            names, body = quantified(statement)
+            condition, body = body.args if body.op == "when" else (TRUE, body)
+            return ["for all ", *self.range(names, parts_of(condition)), ", ", *self.statement(body, is_main)]
+        if statement.op in ("when", "implies"):
+            condition, body = statement.args
+            return ["if ", *self.statement(condition), ", then ", *self.statement(body, is_main)]
+        if len(parts := parts_of(statement)) < 2:
+            return [self.math(statement, is_main)]
+        if is_wordy(statement):
+            return listed((self.statement(part, is_main) for part in parts), "; ", "; and ")
+        if is_main and width(self.tex(statement)) > _INLINE:
+            groups = [indented(rows(part, self.tex)) for part in parts]
+            for group in groups[:-1]:
+                group[-1] = ended(group[-1], ",")
+            return [aligned([row for group in groups for row in group])]
+        return self.conditions(parts)
+
+    def conditions(self, parts: list[Term]) -> list[Piece]:
+        """A list in which `a > 0, b > 0` becomes `a, b > 0`, and an `or` keeps its brackets."""
+        groups: list[list[Piece]] = []
+        for is_positive, run in groupby(parts, key=_says_positive):
+            if is_positive:
+                groups.append([Math(", ".join(self.tex(part.args[0]) for part in run) + " > 0")])
+                continue
+            for part in run:
+                is_loose = part.op in ("or", "iff") and len(parts) > 1
+                groups.append([Math(self.tex(part, AND))] if is_loose else self.statement(part))
+        return listed(groups)
+
+    def range(self, names: Sequence[str], conditions: list[Term]) -> list[Piece]:
+        """`x > 0`, or `x, y with ...`."""
+        if len(conditions) == len(names) and all(map(_is_about, conditions, names)):
+            return self.conditions(conditions)
+        variables = Math(", ".join(map(self.tex.symbol, names)))
+        return [variables, " with ", *self.conditions(conditions)] if conditions else [variables]
+
+
+def _says_positive(statement: Term) -> bool:
+    return statement.op == ">" and statement.args[0].op == "variable" and statement.args[1] is ZERO
+
+
+def _is_about(condition: Term, name: str) -> bool:
+    return (condition.op in RELATIONS or condition.name == RANGE) and condition.args[0] is variable(name)

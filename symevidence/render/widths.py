@@ -1,0 +1,67 @@
+"""A rough width for LaTeX mathematics, to decide where to break it."""
+
+import re
+
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_WIDTHS: dict[str, float] = {
+    **dict.fromkeys(
+        (
+            r"\left",
+            r"\right",
+            r"\bar",
+            r"\hat",
+            r"\underline",
+            r"\overline",
+            r"\mathit",
+            r"\mathrm",
+            r"\mathbb",
+            r"\displaystyle",
+            " ",
+            "&",
+        ),
+        0.1,
+    ),
+    **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\to", r"\subseteq"), 2.7),
+    **dict.fromkeys(("+", "-", r"\cap", r"\cup", r"\times"), 2.4),
+    **dict.fromkeys((r"\log", r"\exp", r"\max", r"\min", r"\lim", r"\sin", r"\cos", r"\sum"), 3.5),
+    **{
+        r"\implies": 5.5,
+        r"\iff": 6,
+        r"\int": 2.2,
+        r"\sqrt": 1.9,
+        r"\,": 0.35,
+        "(": 0.9,
+        ")": 0.9,
+        ",": 0.9,
+        r"\quad": 2,
+        r"\qquad": 4,
+        r"\mid": 1.7,
+    },
+}
+
+
+def width(tex: str) -> float:
+    """A rough width, in digits."""
+    if found := re.search(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", tex):
+        columns = zip(*(row.split(" & ") for row in re.split(r"\\\\\[\dpt\]", found[1])), strict=True)
+        return width(
+            tex[: found.start()]
+            + "m" * round((sum(max(map(width, column)) for column in columns) + 4) / 1.6)
+            + tex[found.end() :]
+        )
+    tokens = iter(_TOKEN.findall(tex))
+
+    def one(token: str) -> float:
+        if token == "{":
+            return sum(map(one, iter(lambda: next(tokens, "}"), "}")))
+        if token in (r"\frac", r"\binom"):
+            return max(one(next(tokens)), one(next(tokens))) + 0.6
+        if token in (r"\text", r"\textit"):
+            return 0.95 * len(list(iter(lambda: next(tokens, "}"), "}")))
+        return (
+            0.65 * one(next(tokens, ""))
+            if token in "^_"
+            else float(_WIDTHS.get(token, 1.6 if token.isupper() or token == "m" else 1.1))
+        )
+
+    return sum(map(one, tokens))
