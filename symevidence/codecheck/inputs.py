@@ -135,7 +135,7 @@ class Inputs:
             elif name in self.locations and low < offset < high:
                 value = rounded(offset + rounded(scale * self._effect(size, spread), 4), 14)
             elif low < 0 < high:
-                value = rounded(scale * self._effect(size, spread), 6)
+                value = rounded(scale * self._effect(self.random.choice((size, 1)), spread), 6)
                 value = value if low < value < high else self._between(low, high, scale, spread)
             else:
                 grows = (
@@ -177,7 +177,7 @@ class Inputs:
             return rounded(edge + way * max(scale * 10 ** uniform(-spread, spread), abs(edge) / 1000), 6)
         if 0 < low < high / 10:
             return rounded(math.exp(uniform(math.log(low), math.log(high))), 6)
-        share = rounded(10 ** uniform(-min(spread, 12), 0) / 2, 4)
+        share = rounded(uniform(0, 0.5) if spread < 2 else 10 ** uniform(-min(spread, 12), 0) / 2, 4)
         return rounded(low + (high - low) * share if self._sign() > 0 else high - (high - low) * share, 13)
 
     def near(self, point: Point) -> Point:

@@ -106,7 +106,7 @@ def _default_test(id: str) -> Reference:
         for other in default_tests.SIDES
         if other != side
     }
-    settings: dict[str, Any] = {"is_evidence": True, "default_points": 300, "rivals": rivals}
+    settings: dict[str, Any] = {"is_evidence": True, "default_points": 200, "rivals": rivals}
     if test == "pearson":
         given = [parse("-1 < r < 1"), parse("integer(n)"), parse("n >= 3")]
         return Reference(id, ["r", "n"], given, partial(default_tests.pearson, side), _BOUNDED, **settings)

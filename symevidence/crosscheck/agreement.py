@@ -2,19 +2,20 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
 from ..syntax.printer import quantified
 from ..syntax.substitution import Lambda, substitute
-from ..syntax.terms import BINDERS, RELATIONS, Term, subterms
+from ..syntax.terms import BINDERS, RELATIONS, Term
 from ..timelimit import within
 from .evaluation import DIGITS, NoValue, Values, value
 from .quadrature import Number, Unreliable, mp
 
 Example = Mapping[str, Term | Lambda]
-_TRIAL_VALUES = [Fraction(text) for text in "1 2 3 1/2 4/5 7/5 -1 0 5".split()]
+_TRIAL_VALUES = [mp.mpf(text) for text in ("1", "2", "3", "0.5", "0.75", "1.375", "-1", "0", "5")]
+_MAY_CANCEL = BINDERS | {"log", "loggamma", "sin", "cos", "Abs", "Max", "Min", "Piecewise"}
+_CLEAR_GAP = 1e-12  # quadrature can fall short of its goal, so a smaller gap is no disagreement
 
 
 class Agreement(NamedTuple):
@@ -56,19 +57,12 @@ def _scale(term: Term, values: Values) -> Number:
     """The size of what is added up in a term, against which rounding is judged."""
     if term.op in ("add", "neg"):
         return max(_scale(arg, values) for arg in term.args)
-    if term.op in ("mul", "div") and "add" in term.ops:
-        return mp.fprod(
-            _scale(arg, values) ** (-1 if term.op == "div" and i else 1)
-            if not (term.op == "div" and i)
-            else 1 / abs(value(arg, values))
-            for i, arg in enumerate(term.args)
-        )
+    if term.op == "mul":
+        return mp.fprod(_scale(arg, values) for arg in term.args)
+    if term.op == "div":
+        return _scale(term.args[0], values) / abs(value(term.args[1], values))
     size = abs(value(term, values))
-    return (
-        max(size, 1)
-        if term.op in (*BINDERS, "log", "sin", "cos", "Abs", "Max", "Min", "Piecewise") and size < 1e-30
-        else size
-    )
+    return 1 if size < 1e-30 and term.op in _MAY_CANCEL else size
 
 
 class _Judge(NamedTuple):
@@ -77,59 +71,44 @@ class _Judge(NamedTuple):
     def truth(self, statement: Term, values: Values) -> bool | None:
         op, args = statement.op, statement.args
         if op in RELATIONS:
-            return self.compared(op, args, values)
+            return self.compared(statement, values)
         if op == "forall":
             names, body = quantified(statement)
-            trials = [
-                mp.mpf(v.numerator) / v.denominator for v in _TRIAL_VALUES[: 9 if len(names) < 2 else 5]
-            ]
-            if all(
-                self.truth(body, {**values, **dict(zip(names, trial, strict=True))}) is not False
-                for trial in product(trials, repeat=len(names))
-            ):
-                return True
-            return False
+            trials = product(_TRIAL_VALUES[: 9 if len(names) < 2 else 5], repeat=len(names))
+            return all(
+                self.truth(body, {**values, **dict(zip(names, t, strict=True))}) is not False for t in trials
+            )
         if op in ("when", "implies"):
             holds = self.truth(args[0], values)
             conclusion = True if holds is False else self.truth(args[1], values)
-            return None if conclusion is False and (holds is None or "forall" in args[0].ops) else conclusion
+            is_doubtful = holds is None or "forall" in args[0].ops  # a few trials do not establish a forall
+            return None if conclusion is False and is_doubtful else conclusion
         if op in ("defined", "integer"):
             try:
-                return (
-                    None
-                    if args[0].is_statement
-                    else bool(mp.isint(x) if op == "integer" else mp.isfinite(x))
-                    if (x := value(args[0], values)) is not None
-                    else None
-                )
+                test = mp.isint if op == "integer" else mp.isfinite
+                return None if args[0].is_statement else bool(test(value(args[0], values)))
             except NoValue:
                 return False
         truths = [self.truth(arg, values) for arg in args]
         if op in ("and", "or"):
-            return (op == "or") if (op == "or") in truths else None if None in truths else op == "and"
+            decisive = op == "or"
+            return decisive if decisive in truths else None if None in truths else not decisive
         if op in ("not", "iff"):
             holds = None if None in truths else truths[0] == (op == "iff" and truths[1])
             return None if holds is False and "forall" in statement.ops else holds
         return op == "True"
 
-    def compared(self, op: str, sides: tuple[Term, ...], values: Values) -> bool | None:
+    def compared(self, comparison: Term, values: Values) -> bool | None:
+        op = comparison.op
         try:
-            left, right = (value(side, values) for side in sides)
-            is_tie = (
-                left == right
-                or mp.isfinite(left - right)
-                and abs(left - right) <= mp.mpf(10) ** -DIGITS * max(_scale(side, values) for side in sides)
-            )
+            left, right = (value(side, values) for side in comparison.args)
+            gap = mp.mpf(0) if left == right else abs(left - right)
+            if 0 < gap < mp.inf:
+                gap /= max(_scale(side, values) for side in comparison.args)
         except NoValue:
             return False
-        if is_tie:
-            return (
-                True
-                if "=" in op and op != "!="
-                else False
-                if left == right
-                and not any(t.op in ("exp", "erf") for side in sides for t in subterms(side))
-                and not self.certain
-                else None
-            )
-        return op == "!=" or op != "==" and bool(left < right) == ("<" in op)
+        if gap <= mp.mpf(10) ** -DIGITS:
+            may_have_rounded = gap or self.certain or comparison.ops & {"exp", "erf"}
+            return True if op in ("==", "<=", ">=") else None if may_have_rounded else False
+        holds = op == "!=" or op != "==" and bool(left < right) == ("<" in op)
+        return None if not holds and gap < _CLEAR_GAP and comparison.ops & BINDERS else holds

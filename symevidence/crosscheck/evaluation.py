@@ -168,7 +168,12 @@ def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -
         if term.op == "Integral" and precision > 200:
             raise Unreliable
         f = as_function(term.args[0], term.name, values)
-        return _sum(f, *ends) if term.op == "Sum" else _integral(term, f, values, *ends)
+        if term.op == "Sum":
+            return _sum(f, *ends)
+        try:
+            return _integral(term, f, values, *ends)
+        except NoValue:  # very near an end, rounding alone can divide by zero
+            raise Unreliable from None
     return (_limit if term.op == "Limit" else _derivative)(
         lambda x: value(term.args[0], {**values, term.name: x}), ends[0], "Integral" in term.ops
     )
@@ -213,7 +218,7 @@ def _sum(f: Function, first: Number, last: Number) -> Number:
             _sum(f, 0, last) if mp.isinf(last) else 0
         )
     if not mp.isint(first) or not (mp.isint(last) or mp.isinf(last)):
-        raise NoValue
+        raise Unreliable
     if last - first < -1 or 20_000 < last - first < mp.inf:
         raise Unreliable
     if mp.isfinite(last):

@@ -19,6 +19,7 @@ from ..syntax.notation import Notation
 from ..syntax.substitution import Lambda
 from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make
 from ..tactics import witnesses
+from ..tactics.hunt import from_z3
 from ..tactics.points import Sampler
 from ..tactics.prover import open_scope
 from ..tactics.scope import OutOfTime, Scope
@@ -180,7 +181,7 @@ class Ledger:
         points = sampler.points(count=14, tries=60) or list(
             filter(
                 sampler.meets,
-                witnesses.from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names),
+                from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names),
             )
         )
         # Distinct, moderate values that are not 0 or 1 hide the fewest slips.

@@ -18,8 +18,9 @@ from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
 from ..syntax.terms import BINDERS, Term, subterms
 from ..tactics import witnesses
+from ..tactics.hunt import Hunt
 from ..tactics.scope import OutOfTime
-from ..tactics.verdicts import Hunt, contradictory, diagnose
+from ..tactics.verdicts import contradictory, diagnose
 from ..verdict import Verdict, weakest
 from .derivation import Derivation, Refutation
 from .ledger import STEP_SECONDS, Halt, Ledger, Step

@@ -102,6 +102,10 @@ _RULES = {
     " == beta(a, b)*(trigamma(a) + trigamma(b) + (digamma(a) - digamma(b))**2)",
     "student-kernel": "a > 1/2; b > 0"
     "; Integral((1 + b*(x - m)**2)**-a, (x, -oo, oo)) == sqrt(pi/b)*gamma(a - 1/2)/gamma(a)",
+    "levy-kernel": "a > 0; b > 0"
+    "; Integral(x**(-3/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/b)*exp(-2*sqrt(a*b))",
+    "levy-first-moment": "a > 0; b > 0"
+    "; Integral(x**(-1/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/a)*exp(-2*sqrt(a*b))",
     "gaussian-cosine": "b > 0; Integral(exp(-b*x**2)*cos(c*x), (x, -oo, oo)) == sqrt(pi/b)*exp(-c**2/(4*b))",
     "cauchy-cosine": "b > 0; Integral(cos(c*x)/(b**2 + x**2), (x, -oo, oo)) == pi*exp(-b*Abs(c))/b",
     "dirichlet-integral": "c > 0; Integral(sin(c*x)/x, (x, 0, oo)) == pi/2",
@@ -125,7 +129,9 @@ _RULES = {
     "; Limit(F(x), x, oo) == v; Sum(f(x), (x, a, oo)) == v - F(a)",
     "sum-converges": "integer(a); forall(x, integer(x) and x >= a, Abs(f(x)) <= g(x)); s > 1"
     "; Limit(x**s*g(x), x, oo) == v; defined(Sum(f(x), (x, a, oo)))",
-    "sum-diverges": "Limit(x*f(x), x, oo) != 0; not defined(Sum(f(x), (x, a, oo)))",
+    "sum-dominated": "forall(x, integer(x) and lo <= x <= hi, Abs(f(x)) <= g(x)); lo <= hi"
+    f"; Sum(g(x), (x, lo, hi)) == v; Abs({_SUM}) <= v",
+    "sum-diverges": "Limit(x*log(x)*f(x), x, oo) != 0; not defined(Sum(f(x), (x, a, oo)))",
     "terms-do-not-vanish": "forall(x, integer(x) and x > n, Abs(f(x)) >= g(x)); Limit(g(x), x, oo) > 0"
     "; not defined(Sum(f(x), (x, a, oo)))",
     "sum-needs-values": f"integer(c); lo <= c <= hi; not defined(f(c)); not defined({_SUM})",

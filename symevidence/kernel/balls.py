@@ -198,7 +198,8 @@ def _integral(term: Term, point: Point, lower: Value, upper: Value) -> Value:
     if ctx.prec > PRECISIONS[1]:
         raise Unsure
     ends = acb(arb(lower)), acb(arb(upper))
-    return _kept_small(acb.integral(lambda z, _: integrand(z), *ends, eval_limit=40 * ctx.prec).real)
+    effort = {"rel_tol": arb(2) ** (-2 * ctx.prec // 3), "eval_limit": 60 * ctx.prec}
+    return _kept_small(acb.integral(lambda z, _: integrand(z), *ends, **effort).real)
 
 
 # Each is NaN on its branch cuts and poles whatever Arb asks for. So a finite integral shows that the

@@ -115,7 +115,7 @@ class Context:
         for fact in self._facts:
             if fact.op == "==" and "oo" not in (fact.args[0].op, fact.args[1].op):
                 for unknown, value in (fact.args, fact.args[::-1]):
-                    is_unknown = unknown.op in CALCULUS or unknown.op in ("variable", "call")
+                    is_unknown = unknown.op in CALCULUS or unknown.op in ("variable", "call", "floor")
                     is_new = (key := canonical(unknown)) not in equations
                     if is_unknown and is_new and key not in map(canonical, subterms(value)):
                         equations[key] = value

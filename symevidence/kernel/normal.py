@@ -155,6 +155,9 @@ class Normaliser(Algebra):
 
     def _parity(self, power: Form) -> Form:
         """(-1)**power, for a power that is an integer wherever this is used."""
+        for rest in (0, 1):
+            if self.is_whole(self.sum(power, constant(rest)).scaled(Fraction(1, 2))):
+                return constant((-1) ** rest)
         pieces = self.pieces(power)
         if not all(n.denominator == 1 and self.is_whole(piece) for n, piece in pieces):
             return atom(make("pow", MINUS_ONE, as_term(power)))

@@ -184,7 +184,10 @@ class Problem:
     def _integer(self, term: Term) -> str:
         def build() -> str:
             x = self._value(term)
-            whole = f"(is_int {x})" if self._exact_integers else self._new("Bool")
+            whole = self._new("Bool")
+            if self._exact_integers:
+                below = f"(to_real {self._new('Int')})"
+                self._assert(f"(and (<= {below} {x}) (< {x} (+ {below} 1)) (= {whole} (= {below} {x})))")
             self._assert(f"(=> {whole} (or (<= {x} (- 1)) (= {x} 0) (>= {x} 1)))")
             if self._reader.is_integer(term):
                 self._assert(f"(=> {self._defined(term)} {whole})")
@@ -264,17 +267,7 @@ def _enclosure(term: Term) -> tuple[Fraction, ...]:
 
 
 def solver(source: str, milliseconds: int) -> Any:
-    steps = (
-        "simplify",
-        "propagate-values",
-        "purify-arith",
-        "elim-term-ite",
-        "solve-eqs",
-        "simplify",
-        "tseitin-cnf",
-        "nlsat",
-    )
-    made = z3.SimpleSolver() if "is_int" in source else _tactic(steps).solver()
+    made = _tactic(" Int)" in source).solver()
     made.set("timeout", milliseconds)
     made.set("max_memory", _MOST_MEGABYTES)
     made.from_string(source)
@@ -282,8 +275,11 @@ def solver(source: str, milliseconds: int) -> Any:
 
 
 @lru_cache
-def _tactic(steps: tuple[str, ...]) -> Any:
-    return z3.Then(*steps)
+def _tactic(has_integers: bool) -> Any:
+    if has_integers:
+        return z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt")
+    preparation = ("simplify", "propagate-values", "purify-arith", "elim-term-ite", "solve-eqs", "simplify")
+    return z3.Then(*preparation, "tseitin-cnf", "nlsat")
 
 
 @lru_cache(maxsize=1 << 12)

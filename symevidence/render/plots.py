@@ -182,11 +182,13 @@ def _errors(figure: Any, result: Check) -> None:
             )
         sizes = sorted(abs(point[name]) for point, _ in result.errors if point[name]) or [1.0]
         if sizes[-1] > 1000 * sizes[0]:
-            is_positive = all(point[name] > 0 for point, _ in result.errors)
-            axes.set_xscale("log") if is_positive else axes.set_xscale(
-                "symlog", linthresh=10 ** math.floor(math.log10(sizes[len(sizes) // 20])), linscale=2
-            )
-            axes.xaxis.get_major_locator().set_params(numticks=5)
+            low, high = (math.floor(math.log10(size)) for size in (sizes[len(sizes) // 20], sizes[-1]))
+            if all(point[name] > 0 for point, _ in result.errors):
+                axes.set_xscale("log")
+            else:
+                axes.set_xscale("symlog", linthresh=10.0**low, linscale=(high - low) / 8 + 1)
+                signs = {-1, 1} if any(point[name] < 0 for point, _ in result.errors) else {1}
+                axes.set_xticks([0, *(sign * 10.0**n for sign in signs for n in ((low + high) // 2, high))])
         axes.axhline(result.rtol, color=_GREY, linewidth=0.8)
         axes.set_yscale("log")
         axes.set_xlabel(symbol(name), parse_math=False)

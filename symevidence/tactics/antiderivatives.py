@@ -87,6 +87,11 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
     if not rate.coefficient:
         return None
     polynomial = coefficients(scope, factor, x)
+    waves = [base for base, _ in factor.powers if base.op in ("sin", "cos")]
+    if len(waves) == 1 and not depends(algebra.quotient(factor, scope.form(waves[0])), x):
+        a, b = as_term(rate), as_term(slope(scope, waves[0].args[0], x))
+        if x.name not in a.free | b.free:  # f satisfies f'' = 2*a*f' - (a**2 + b**2)*f
+            return (2 * a * as_term(f) - as_term(slope(scope, as_term(f), x))) / (a**2 + b**2)
     if not depends(algebra.quotient(factor, rate), x):
         return (
             as_term(f) / as_term(rate)

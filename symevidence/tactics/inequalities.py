@@ -11,7 +11,7 @@ from ..kernel.calculus import derivative
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, variable
-from .logic import by_cases, split
+from .logic import binders_in, by_cases, split
 from .points import Point, critical_terms, estimate, linear_root, simplest_near, truth_at
 from .scope import Scope, first, of
 from .shapes import linear_parts, roots
@@ -39,6 +39,37 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
         return None
     logs = scope.deeper(2).prove(make(goal.op, *(as_term(scope.algebra.log(form)) for form in forms)))
     return scope.glue(goal, logs, scope.apply("log-increasing", x=x, y=y))
+
+
+def by_factors(scope: Scope, goal: Term) -> Theorem | None:
+    """Find the sign of each factor of the gap by itself."""
+    factors = [
+        base for base, _ in scope.form(goal.args[0] - goal.args[1]).powers if base.op in ("add", "log")
+    ]
+    open_factors = [base for base in factors if not any(scope.shows(base, way, 0) for way in "<>")]
+    if len(open_factors) < 2 or scope.depth > 2:
+        return None
+    signs = []
+    for base in open_factors:
+        guesses = (make(way, base, 0) for way in (">", "<", ">=", "<="))
+        if (guess := next(filter(scope.plausible, guesses), None)) is None:
+            return None
+        signs.append(scope.deeper().prove(guess))
+    return scope.glue(goal, *signs)
+
+
+def by_subtraction(scope: Scope, goal: Term) -> Theorem | None:
+    """Cancel a sum or an integral against an inequality that is known, as in an induction step."""
+    larger, _, smaller = oriented(goal)
+    for fact in (t for t in scope.theorems if t.conclusion.op in ORDERINGS and binders_in(t.conclusion)):
+        above, strictness, below = oriented(fact.conclusion)
+        if not binders_in(rest := scope.normal(larger - smaller - above + below)):
+            return scope.glue(
+                goal,
+                fact,
+                scope.deeper().prove(make(">=" if strictness == ">" else oriented(goal)[1], rest, 0)),
+            )
+    return None
 
 
 def _edges(scope: Scope, x: Term) -> list[Term]:

@@ -24,7 +24,7 @@ from ..syntax.terms import (
     make,
     subterms,
 )
-from .antiderivatives import proposals
+from .antiderivatives import is_rational, proposals
 from .points import estimate
 from .scope import Scope, Stuck, first, for_all, of, right_side
 from .shapes import linear_parts, polynomial_of, powers, roots, slope
@@ -54,6 +54,8 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
         return _split_at(total, _points(total, question.statement)) or _undecided(question.statement, total.x)
     if not total.form.coefficient:
         return total.like(_zero(total))
+    if _has_pole(total):
+        raise Stuck(make("defined", integral))
     if switched := _split_at_switch(total):
         return switched
     methods = [
@@ -73,6 +75,18 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
 
 def _undecided(statement: Term, bound: Term | None = None) -> Theorem:
     raise Stuck(statement) if bound is not None and bound.name in statement.free else Undecided(statement)
+
+
+def _has_pole(total: Total) -> bool:
+    """Whether a rational integrand plainly has a pole in the range, so that no search is worth starting."""
+    scope, x = total.scope, total.x
+    poles = [base for base, n in total.form.powers if n < 0 and polynomial_of(scope, scope.form(base), x, 1)]
+    inside = (
+        all_of(make("<=", total.lo, c), make("<=", c, total.hi))
+        for base in poles
+        for c in roots(scope, base, x)
+    )
+    return bool(poles) and is_rational(total.inside, total.form, x) and any(map(scope.holds, inside))
 
 
 def _zero(total: Total) -> Theorem:
@@ -192,6 +206,10 @@ def _kernels(total: Total) -> Iterator[tuple[str, dict[str, Term]]]:
     elif ends == (ZERO, INFINITY):
         if line := polynomial_of(inside, exponent, x, 1):
             yield from ((rule, {"a": order, "b": -line[1]}) for rule in ("gamma-kernel", "gamma-log-kernel"))
+        if square := polynomial_of(inside, inside.form(as_term(exponent) * x), x, 2):
+            yield from (
+                (rule, {"a": -square[2], "b": -square[0]}) for rule in ("levy-kernel", "levy-first-moment")
+            )
         yield from (("dirichlet-integral", {"c": c}) for c in waves.values())
     elif ends == (ZERO, ONE):
         other = as_term(bases.get(inside.form(1 - x).powers[0][0], NOUGHT)) + 1
@@ -330,6 +348,12 @@ def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:
                     yield u ** (1 / as_term(inner.bases[x])), ZERO, hi
                 elif infinite(hi) and target is not exponent and not exponent.coefficient:
                     yield inside.normal(as_term(target) / as_term(shapes[shape]) - x) * u / (1 - u), ZERO, ONE
+        if (
+            infinite(hi)
+            and polynomial_of(inside, inside.form(as_term(exponent) * x**2), x, 4)
+            and x not in bases
+        ):
+            yield make("sqrt", u), ZERO, INFINITY
         if x in logs and (has_plain_log or "log" in as_term(exponent).ops):
             yield (make("exp", u), -INFINITY, INFINITY) if infinite(hi) else (make("exp", -u), ZERO, INFINITY)
         elif hi is ONE and has_plain_log and total.scope.depth < 4:

@@ -8,6 +8,7 @@ from math import floor
 
 from ..kernel import theorem as kernel
 from ..kernel.algebra import as_term
+from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.terms import ONE, PI, RELATIONS, Operand, Term, all_of, lift, make, subterms
@@ -126,6 +127,27 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
         yield "polygamma-values", {}
     if any(t.op == "binomial" for t in normal):
         yield from (("pascal", {"n": t.args[0], "k": t.args[1]}) for t in written if t.op == "binomial")
+
+
+def floors(scope: Scope, statement: Term) -> list[Theorem]:
+    """Two floors of multiples of one number combine into a small integer, which z3 would not find."""
+    parts = [
+        t
+        for t in subterms(statement)
+        if t.op == "floor" or t.op == "variable" and scope.holds(make("integer", t))
+    ]
+    combinations_found = []
+    for a, b in islice(combinations(parts, 2), _MOST_PAIRS) if "floor" in statement.ops else ():
+        with suppress(Rejected):
+            slopes = [
+                scope.form(derivative(t.args[0] if t.args else t, min(a.free, default=""))) for t in (a, b)
+            ]
+            if all(slope.is_number and slope.coefficient for slope in slopes):
+                ratio = slopes[0].coefficient / slopes[1].coefficient
+                combinations_found.append(ratio.denominator * a - ratio.numerator * b)
+    return [
+        scope.facts.decide(make("integer", whole + j)) for whole in combinations_found for j in range(-2, 3)
+    ]
 
 
 def proved(scope: Scope, instances: Iterator[Instance]) -> list[Theorem]:

@@ -60,7 +60,7 @@ def _integral(scope: Scope, integral: Term) -> Attempts:
                 a=b - 1 if infinite(a) else a,
                 b=a + 1 if infinite(b) else b,
             )
-    if infinite(hi) and integral.ops & {"sin", "cos"}:
+    if infinite(hi) and integral.ops & {"sin", "cos"} and scope.search.patient:
         yield from _oscillating_integral(total)
 
 

@@ -11,9 +11,11 @@ from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
 from . import comparison, inequalities, lemmas
+from .enclosures import enclosure
 from .integrals import integrate
 from .limits import differentiate, take_limit
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
+from .points import ball_at
 from .scope import Scope, Search, Stuck, first, negation
 from .sums import summate
 from .totals import stated_value
@@ -97,7 +99,18 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
         return _after_evaluating(scope, goal, simpler, equations)
 
     def by_quadrature() -> Theorem | None:
-        return None if goal.free or goal.op == "==" else kernel.evaluate(goal)
+        is_in_reach = (
+            not goal.free and goal.op != "==" and all(ball_at(b, {}, 64) is not None for b in binders)
+        )
+        return kernel.evaluate(goal) if is_in_reach else None
+
+    def by_enclosure() -> Theorem | None:
+        is_numeric = not goal.free and "call" not in goal.ops and goal.ops.isdisjoint({"Limit", "Derivative"})
+        has_values = all(isinstance(scope.evaluated.get(binder), Theorem) for binder in binders)
+        if not is_numeric or has_values or goal.op in ("==", "defined"):
+            return None
+        with scope.search.patiently():
+            return scope.glue(goal, *(lemma for binder in binders for lemma in enclosure(scope, binder)))
 
     def by_existence() -> Theorem | None:
         totals = [binder for binder in binders if binder.op in ("Sum", "Integral")]
@@ -115,6 +128,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
         return _by_connectives(scope, goal)
 
     methods = (
+        by_enclosure,
         partial(comparison.termwise, scope, goal),
         by_existence,
         by_branches,
@@ -155,6 +169,8 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
         partial(_by_lemmas, scope, goal, facts),
         partial(_by_connectives, scope, goal),
     ]
+    if goal.op in inequalities.ORDERINGS and binders_in(goal):
+        methods.append(partial(inequalities.by_subtraction, scope, goal))
     if goal.ops & _TRANSCENDENTAL:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
@@ -166,6 +182,7 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     ):
         tactics = (
             inequalities.by_logarithms,
+            inequalities.by_factors,
             comparison.by_induction,
             inequalities.by_derivative,
             inequalities.by_halving,
@@ -206,6 +223,8 @@ def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
         partial(scope.solve, goal, facts, 300, normalise=False),
         partial(scope.solve, goal, facts, 600),
     ]
+    if "floor" in goal.ops:
+        attempts.append(lambda: scope.solve(goal, [*facts, *lemmas.floors(scope, goal)], 600))
     if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
         attempts.append(partial(scope.solve, goal, facts, 300, integers=True))
     return first(*attempts, otherwise=goal)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -41,6 +42,14 @@ class Search:
     deadline: float
     patient: bool = True  # whether to try the slow methods too
     suspects: list[Point] = field(default_factory=list)  # points at which some subgoal failed
+
+    @contextmanager
+    def patiently(self, patient: bool = True) -> Iterator[None]:
+        before, self.patient = self.patient, patient
+        try:
+            yield
+        finally:
+            self.patient = before
 
     @property
     def seconds_left(self) -> float:
@@ -239,6 +248,8 @@ class Scope:
 
     def plausible(self, goal: Term) -> bool:
         """False if the goal fails at a sampled point, so that no search is worth starting."""
+        if "Integral" in goal.ops:
+            return True
         failures = [point for point in self.sample(goal) if truth_at(goal, point) in ("false", "undefined")]
         self.search.suspects += failures[:1]
         return not failures

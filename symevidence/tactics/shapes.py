@@ -148,7 +148,10 @@ def _factor_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
     if not bases:
         return roots(scope, as_term(exponent) - make("log", value), x)
     ((base, power),) = bases.items()
-    return [] if power == UNITY else roots(scope, base - value ** (1 / as_term(power)), x)
+    if shape == scope.form(base):
+        return []
+    size = value ** (1 / as_term(power))
+    return roots(scope, base - size, x) + ([] if scope.shows(base, ">=", 0) else roots(scope, base + size, x))
 
 
 def _logarithmic_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:

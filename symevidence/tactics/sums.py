@@ -16,6 +16,7 @@ from .antiderivatives import is_rational
 from .logic import reduced
 from .scope import Scope, Stuck, first, of, right_side
 from .shapes import coefficients, linear_parts, polynomial_of, powers, separated
+from .tidy import tidy
 from .totals import Total, value_in_facts
 
 _DEEPEST = 8
@@ -276,6 +277,17 @@ def _by_moments(total: Total) -> Theorem | None:
             "sum-split", _shifted(scope, total.over(total.written, start)), c=scope.normal(start - 1), d=start
         )
 
+    def regrouped() -> Theorem | None:
+        """A factor such as 1/(x + 1) may join a gamma function, and then the body has a value further down."""
+        body = tidy(total.inside, total.body)
+        if (
+            scope.depth > 1
+            or not any(base.op == "add" and n < 0 for base, n in total.form.powers)
+            or body is total.written
+        ):
+            return None
+        return total.like(scope.deeper(2).evaluate(total.over(body)))
+
     def completed() -> Theorem | None:
         if infinite(hi):
             return None
@@ -285,7 +297,9 @@ def _by_moments(total: Total) -> Theorem | None:
         )
 
     attempts = [partial(_shifted, scope, total.binder), *(partial(lengthened, extra) for extra in (1, 2, 3))]
-    return first(*attempts, partial(shortened, 1), completed, otherwise=make("defined", total.binder))
+    return first(
+        *attempts, partial(shortened, 1), completed, regrouped, otherwise=make("defined", total.binder)
+    )
 
 
 # Telescoping and rational terms

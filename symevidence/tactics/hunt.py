@@ -1,0 +1,215 @@
+"""The search for a witness against a claim, cheapest places first."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, islice, product
+
+import z3
+from flint import arb, ctx
+
+from ..kernel import smt
+from ..kernel.calculus import derivative
+from ..kernel.errors import Rejected
+from ..kernel.signs import POLYNOMIAL
+from ..syntax.substitution import substitute
+from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, all_of, infinite, make, subterms, variable
+from . import asking
+from .logic import binders_in, reduced
+from .points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
+from .scope import Scope
+from .shapes import roots
+from .witnesses import Failure, confirmed, exactly, satisfies
+
+Exact = dict[str, Term]
+_FAILING = ("false", "undefined")
+_ALGEBRAIC = POLYNOMIAL | RELATIONS | {"div", "sqrt", "Abs", "Max", "Min", "and", "or", "not"}
+
+
+def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
+    """A point at which z3's relaxation of the hypotheses and the statement holds."""
+    statements = [*scope.given, statement]
+    context = Scope(scope.search).facts.context
+    for exact_integers in (True, False) if any("integer" in s.ops for s in statements) else (False,):
+        with suppress(Rejected):
+            problem = context.problem(statements, normalise=False, exact_integers=exact_integers)
+            solver = smt.solver(problem.source, milliseconds)
+            if solver.check() == z3.sat:
+                symbols = {name: z3.Real(problem.symbol_of(variable(name)) or "unused") for name in names}
+                values = {name: solver.model().eval(symbol, True) for name, symbol in symbols.items()}
+                with suppress(ValueError):  # too many digits to be of use
+                    yield {
+                        n: (v.approx(60) if z3.is_algebraic_value(v) else v).as_fraction()
+                        for n, v in values.items()
+                    }
+
+
+def _is_algebraic(statement: Term) -> bool:
+    """Whether z3 sees the statement exactly, and not a relaxation of it."""
+    return all(
+        t.op in _ALGEBRAIC or t.op == "pow" and t.args[1].is_integer_literal and abs(t.args[1].number) <= 64
+        for t in subterms(statement)
+    )
+
+
+def _length(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
+
+
+def _plainer(value: Fraction) -> list[Fraction]:
+    scale = Fraction(10) ** round((value.numerator.bit_length() - value.denominator.bit_length()) * 0.30103)
+    options = {Fraction(text) for text in "1 2 0 -1 1/2 3 10".split()}
+    options |= {round(value / scale, digits) * scale for digits in (0, 1, 2, 3, 5, 8, 12, 20, 30, 45)}
+    if 1e-4 < abs(value) < 1e4:
+        options |= {simplest_near(value, abs(value) / 10**digits) for digits in (2, 12)}
+    return sorted((c for c in options if _length(c) < _length(value)), key=lambda c: (_length(c), c < 0, c))
+
+
+class Hunt:
+    def __init__(self, scope: Scope, claim: Term) -> None:
+        self.scope, self.claim = scope, claim
+        self.names = sorted(claim.free.union(*(h.free for h in scope.given)))
+        self.sampler = Sampler(scope.given, self.names, [claim])
+        self.points = self.sampler.points(count=12, tries=40)
+        if not self.points:
+            self.points = list(filter(self.sampler.meets, from_z3(scope, TRUE, self.names)))
+
+    def hypotheses_can_hold(self) -> bool:
+        if self.points:
+            return True
+        if not any(h.ops & {*CALCULUS, "call"} for h in self.scope.given):
+            self.points = self.sampler.points(count=4, tries=150, wild=True)
+        for witness in chain(map(exactly, self.points), self._on_equations()):
+            with suppress(Rejected):
+                satisfies(self.scope, self.scope.given, witness)
+                return True
+        return all(map(_is_algebraic, self.scope.given)) and any(from_z3(self.scope, TRUE, self.names, 2000))
+
+    def quick(self) -> Failure | None:
+        if self.claim.ops & {"Integral", "Limit", "Derivative", "call"}:
+            return None
+        return self._first(self._failing(self.claim, self.points[: 5 if "Sum" in self.claim.ops else 12]))
+
+    def thorough(self) -> Failure | None:
+        """It looks further when the search is patient."""
+        if "call" in self.claim.ops:
+            return None
+        statement = self.claim
+        with suppress(Rejected):
+            statement = reduced(self.scope, self.claim, partly=True)[0]
+        suspects = [point for point in self.scope.search.suspects if point.keys() >= set(self.names)]
+        leads = (exactly({name: point[name] for name in self.names}) for point in suspects[-4:])
+        is_numeric = all(b.op == "Sum" and "oo" not in b.ops for b in binders_in(statement))
+        candidates = self._by_scanning(statement) if is_numeric and self.names else self._by_trying()
+        return self._first(chain(leads, () if self.points else self._on_equations(), candidates))
+
+    def _first(self, candidates: Iterable[Exact]) -> Failure | None:
+        tried: list[Exact] = []
+        for witness in candidates:
+            self.scope.check_time()
+            if witness not in tried:
+                tried.append(witness)
+                if failure := confirmed(self.scope, self.claim, dict(sorted(witness.items()))):
+                    return failure
+        return None
+
+    def _by_trying(self) -> Iterator[Exact]:
+        """Where balls cannot evaluate the claim, each point needs the tactics, so few are tried."""
+        if not self.scope.search.patient:
+            return map(exactly, self.points[:2])
+        further = Sampler(self.scope.given, self.names, [self.claim], seed=1).stream(40)
+        return map(exactly, chain(self.points[:6], islice(further, 14)))
+
+    def _by_scanning(self, statement: Term) -> Iterator[Exact]:
+        is_patient, is_slow = self.scope.search.patient, "Sum" in statement.ops
+        sampler = Sampler(self.scope.given, self.names, [statement], seed=1 + is_patient)
+        tries = 50 if is_slow else 600 if is_patient else 80
+        yield from self._failing(
+            statement, from_z3(self.scope, make("not", make("when", TRUE, statement)), self.names)
+        )
+        yield from self._failing(
+            statement, self.points[:2], 4096 if is_patient or statement.op == "==" else 512
+        )
+        yield from self._failing(statement, sampler.stream(tries))
+        for name, start in product(sorted(sampler.integers), self.points[:1]):
+            reach = 1000 if is_patient and not is_slow else 40
+            yield from self._failing(statement, (start | {name: Fraction(n)} for n in range(reach)))
+        yield from self._failing(statement, sampler.stream(tries, wild=True), 512)
+        zeros = self._at_zeros(statement, self.points[:2])
+        yield from (witness for witness in zeros if truth_at(substitute(statement, witness), {}) != "true")
+        starts = self.points + (sampler.points(10, 20, wild=True) if is_patient and not is_slow else [])
+        for comparison in subterms(statement):
+            if comparison.op in RELATIONS - {"=="} and not any(map(infinite, comparison.args)):
+                yield from self._failing(statement, self._downhill(comparison, starts), 512)
+
+    def _failing(self, statement: Term, points: Iterable[Point], bits: int = 192) -> Iterator[Exact]:
+        """Those points that fail, each with its numbers made as plain as the failure allows."""
+        for point in points:
+            self.scope.check_time()
+            if (truth := truth_at(statement, point, bits)) in _FAILING and self.sampler.meets(point):
+                for name, value in point.items():
+                    for candidate in _plainer(value) if _length(value) > 8 else ():
+                        trial = point | {name: candidate}
+                        if self.sampler.meets(trial) and truth_at(statement, trial, bits) == truth:
+                            point = trial
+                            break
+                yield exactly(point)
+
+    def _downhill(self, comparison: Term, starts: list[Point]) -> Iterator[Point]:
+        """Local minima of the gap, found one variable at a time with a step that adapts."""
+        left, right = comparison.args if ">" in comparison.op else comparison.args[::-1]
+        gap = make("Abs", left - right) if comparison.op == "!=" else left - right
+
+        def height(point: Point) -> arb:
+            value = ball_at(gap, point, 400) if self.sampler.meets(point) else None
+            with ctx.workprec(400):
+                return arb("inf" if value is None else value)
+
+        count, rounds = (3, 300) if self.scope.search.patient else (1, 50)
+        for point in sorted(starts, key=lambda start: float(height(start)))[:count]:
+            best, steps = (
+                height(point),
+                {name: (abs(value) or Fraction(1)) / 4 for name, value in point.items()},
+            )
+            for name in islice(chain.from_iterable([list(steps)] * rounds), rounds):
+                self.scope.check_time()
+                step = Fraction(round(steps[name]) or 1) if name in self.sampler.integers else steps[name]
+                steps[name] = step / 4
+                for move in (step, -step):
+                    if (lower := height(trial := point | {name: point[name] + move})) < best:
+                        best, point, steps[name] = lower, trial, 2 * move
+                        break
+                if best <= 0:
+                    break
+            yield point
+
+    def _at_zeros(self, statement: Term, starts: list[Point]) -> Iterator[Exact]:
+        """Exact points, perhaps irrational, where a denominator, a gap or the gap's slope vanishes."""
+        empty = Scope(self.scope.search)
+        edges = critical_terms(all_of(statement, *(h for h in self.scope.given if h.op == "==")))
+        for start, edge in product(starts, edges):
+            for name in sorted(edge.free & start.keys()):
+                others = exactly({other: value for other, value in start.items() if other != name})
+                line, x, found = substitute(edge, others), variable(name), list[Term]()
+                with suppress(Rejected):
+                    found = roots(empty, line, x)
+                    if (
+                        not found
+                        and line.size < 25
+                        and line.ops & {"sin", "cos", "pow"}
+                        and empty.search.patient
+                    ):
+                        found = asking.solutions(empty, line, x)
+                    found += roots(empty, derivative(line, name), x)
+                yield from ({**others, name: root} for root in found if not root.free)
+
+    def _on_equations(self) -> Iterator[Exact]:
+        """Points for hypotheses that sampling cannot meet: equations with irrational roots, and binders."""
+        plain = [h for h in self.scope.given if h.op != "==" and not binders_in(h)]
+        hard = [h for h in self.scope.given if h not in plain]
+        if hard and not any("call" in h.ops for h in self.scope.given):
+            starts = Sampler(plain, self.names).points(count=5, tries=12)
+            with suppress(Rejected):
+                simpler = reduced(Scope(self.scope.search).assuming(*plain), all_of(*hard), partly=True)[0]
+                yield from self._at_zeros(simpler, starts[:3])
+            yield from map(exactly, starts)
