@@ -31,14 +31,10 @@ def minimise_worst_case(d: Derivation) -> Step:
             using=[],
         )
         attained = d.have(
-            "Max(rho(lower, reported), rho(upper, reported)) == worst(reported)",
-            "an end attains the bound",
-            using=[],
+            "Max(rho(lower, reported), rho(upper, reported)) == worst(reported)", "an end attains the bound", using=[]
         )
         d.conclude(bound, attained)
-    balanced = d.solve(
-        f"{too_low} == {too_high}", "reported", "the two worst cases balance", where="reported > 0"
-    )
+    balanced = d.solve(f"{too_low} == {too_high}", "reported", "the two worst cases balance", where="reported > 0")
     d.let("best", balanced)
     least = d.minimise(
         "worst(reported)", "reported", "one of them falls as the other rises", where="reported > 0", at="best"
@@ -85,11 +81,7 @@ def probability(d: Derivation) -> Step:
     in_odds = d.use(geometric_mean, "the problem in terms of odds", **ends)
     d.let("best", d.solve("odds(p) == mean", "p", "turn the odds back into a probability", where="0 < p < 1"))
     return d.minimise(
-        "worst(reported)",
-        "reported",
-        "the odds determine the probability",
-        where="0 < reported < 1",
-        at="best",
+        "worst(reported)", "reported", "the odds determine the probability", where="0 < reported < 1", at="best"
     )
 
 
@@ -115,12 +107,7 @@ def bayes_factor(d: Derivation) -> Step:
     """The adversarial Bayes factor is the same weighted geometric mean, whatever the prior."""
     d.given("0 < lower <= upper", "kappa > 0", "0 < prior < 1")
     d.latex(
-        lower=r"\underline{B}",
-        upper=r"\overline{B}",
-        prior="p",
-        factor=r"\hat{B}",
-        reported=r"\hat\omega",
-        best="B^*",
+        lower=r"\underline{B}", upper=r"\overline{B}", prior="p", factor=r"\hat{B}", reported=r"\hat\omega", best="B^*"
     )
     d.let("odds", "prior/(1 - prior)", latex="o")
     d.let("rho(omega, reported)", d.formula(regret.catch_all), latex=r"\rho_\kappa")

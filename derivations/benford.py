@@ -14,9 +14,7 @@ def scale_invariant_density(d: Derivation) -> Step:
     d.given("0 < epsilon < 1", "forall(c, epsilon <= c <= 1/epsilon, q(c) > 0)")
     d.given("forall(c, epsilon < c < 1/epsilon, defined(Derivative(q(c), c)))")
     d.let("alpha", "-Derivative(q(c), c = 1)/q(1)")
-    return d.given(
-        "forall((b, c), epsilon <= c <= 1/epsilon and epsilon <= b*c <= 1/epsilon, q(b*c) == k(b)*q(c))"
-    )
+    return d.given("forall((b, c), epsilon <= c <= 1/epsilon and epsilon <= b*c <= 1/epsilon, q(b*c) == k(b)*q(c))")
 
 
 @result("benford.power-law", source="Bickel, Lemma 1")

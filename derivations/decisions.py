@@ -55,10 +55,7 @@ def known_cost(d: Derivation) -> Step:
     d.given("0 < lower < c < upper", "kappa >= 0")
     anywhere = "forall(omega, lower <= omega <= upper, regret({}, omega, reported) {})"
     with d.fix("reported", "reported < c") as below:
-        d.have(
-            f"{anywhere.format('c', '<= 1')} and regret(c, upper, reported) == 1",
-            "the opponent picks the top",
-        )
+        d.have(f"{anywhere.format('c', '<= 1')} and regret(c, upper, reported) == 1", "the opponent picks the top")
     with d.fix("reported", "reported > c") as above:
         d.have(
             f"{anywhere.format('c', '<= kappa')} and regret(c, lower, reported) == kappa",
@@ -66,7 +63,6 @@ def known_cost(d: Derivation) -> Step:
         )
     with d.fix("reported", "lower <= reported <= upper") as at_the_ends:
         d.have(
-            f"{anywhere.format('upper', '== 0')} and {anywhere.format('lower', '== 0')}",
-            "no odds lie beyond an end",
+            f"{anywhere.format('upper', '== 0')} and {anywhere.format('lower', '== 0')}", "no odds lie beyond an end"
         )
     return d.conclude(below, above, at_the_ends)

@@ -33,10 +33,7 @@ def metric(d: Derivation) -> Step:
     d.let("close(x, y, R)", "x*(1 - y) <= R*y*(1 - x) and y*(1 - x) <= R*x*(1 - y)", latex=r"#1 \sim_{#3} #2")
     d.let("within(p, q, R)", "forall(h, close(p(h), q(h), R))", latex=r"\rho(#1, #2) \le \log(#3)")
     with d.fix("x, y", "0 < x < 1", "0 < y < 1") as meaning:
-        d.have(
-            "iff(close(x, y, R), odds(x)/odds(y) <= R and odds(y)/odds(x) <= R)",
-            "divide by the probabilities",
-        )
+        d.have("iff(close(x, y, R), odds(x)/odds(y) <= R and odds(y)/odds(x) <= R)", "divide by the probabilities")
         d.have("iff(close(x, y, R), Abs(log(odds(x)/odds(y))) <= log(R))", "take logarithms")
     zero = d.have("iff(within(p, q, 1), forall(h, p(h) == q(h)))", "the cross terms cancel", using=[])
     symmetry = d.have("iff(within(p, q, R), within(q, p, R))", "the condition is symmetric", using=[])
@@ -57,11 +54,7 @@ def caution_free(d: Derivation) -> Step:
     d.function("p(h)", "q(h)", "c(h)")
     d.given("kappa >= 0", "forall(h, 0 < p(h) < 1 and 0 < q(h) < 1)")
     complement = d.given("forall(h, p(c(h)) == 1 - p(h) and q(c(h)) == 1 - q(h))")
-    d.example(
-        p="h -> Piecewise((1/3, h > 0), (2/3, True))",
-        q="h -> 1/2",
-        c="h -> Piecewise((-1, h > 0), (1, True))",
-    )
+    d.example(p="h -> Piecewise((1/3, h > 0), (2/3, True))", q="h -> 1/2", c="h -> Piecewise((-1, h > 0), (1, True))")
     define_odds(d)
     d.let("rho(omega, reported)", d.formula(regret.catch_all), latex=r"\rho_\kappa")
     d.latex(reported=r"\hat\omega")

@@ -20,16 +20,12 @@ def minimax_mixture(d: Derivation) -> Step:
     d.function("p(i)", "q(i)", "r(i)")
     d.let("D(a, b)", "Sum(a(i)*log(a(i)/b(i)), (i, 1, k))", latex=r"D(#1 \,\|\, #2)")
     d.let("m(i)", "w*p(i) + (1 - w)*q(i)")
-    d.given(
-        "integer(k)", "k >= 1", "0 <= w <= 1", f"forall(i, {STATE('i')}, p(i) > 0 and q(i) > 0 and r(i) > 0)"
-    )
+    d.given("integer(k)", "k >= 1", "0 <= w <= 1", f"forall(i, {STATE('i')}, p(i) > 0 and q(i) > 0 and r(i) > 0)")
     d.given(*(f"Sum({name}(i), (i, 1, k)) == 1" for name in "pqr"), "D(p, m) == D(q, m)")
     d.example(p="i -> i/3", q="i -> (3 - i)/3", r="i -> (2*i - 1)/4", k=2, w="1/2")
     with d.fix("x, y", "x > 0", "y > 0") as tangent:
         d.have(
-            "x*log(x/y) >= x - y and (x == y or x*log(x/y) > x - y)",
-            "the logarithm lies below its tangent",
-            using=[],
+            "x*log(x/y) >= x - y and (x == y or x*log(x/y) > x - y)", "the logarithm lies below its tangent", using=[]
         )
     d.have("Sum(m(i) - r(i), (i, 1, k)) == 0", "both are distributions", using=[])
     gibbs = (
@@ -43,9 +39,7 @@ def minimax_mixture(d: Derivation) -> Step:
         .eq("w*D(p, m) + (1 - w)*D(q, m) + D(m, r)", "split each logarithm at the mixture", using=[])
         .eq("Max(D(p, m), D(q, m)) + D(m, r)", "the two divergences are equal", using=[])
     )
-    no_better = d.have(
-        "Max(D(p, r), D(q, r)) >= Max(D(p, m), D(q, m))", "Gibbs' inequality", using=[worst, gibbs]
-    )
+    no_better = d.have("Max(D(p, r), D(q, r)) >= Max(D(p, m), D(q, m))", "Gibbs' inequality", using=[worst, gibbs])
     with d.fix("j", STATE("j"), "r(j) != m(j)") as unique:
         strict = (
             d.calc("D(m, r)")
@@ -71,9 +65,7 @@ def minimax_order(d: Derivation) -> Step:
 
     with d.fix("x, y, z", "0 < x < 1", "0 < y < 1", "0 < z < 1") as rising:
         right = d.have(
-            "implies(x <= y < z, D(x, z) > D(x, y))",
-            "the divergence rises to the right of its zero",
-            using=[],
+            "implies(x <= y < z, D(x, z) > D(x, y))", "the divergence rises to the right of its zero", using=[]
         )
         d.conclude(right, d.have("implies(z < y <= x, D(x, z) > D(x, y))", "and to the left", using=[]))
 
@@ -96,9 +88,7 @@ def minimax_order(d: Derivation) -> Step:
     first = minimax("1/3", "2/3", "m0")
     second = minimax("update(1/3)", "update(2/3)", "m1")
     return d.conclude(
-        first,
-        second,
-        d.have("update(m0) == 2/3 and 0.655314 < m1 < 0.655315", "the two orders disagree", using=[]),
+        first, second, d.have("update(m0) == 2/3 and 0.655314 < m1 < 0.655315", "the two orders disagree", using=[])
     )
 
 
@@ -114,6 +104,4 @@ def maximum_order(d: Derivation) -> Step:
     d.let("before(t)", "term(1/2, 1/3) + term(t, 1/3) + term(1/2 - t, 1/3)", latex="D_0")
     d.let("after(t)", "term(1/(2*Z(t)), 1/4) + term(t/Z(t), 1/4) + term((1 - 2*t)/Z(t), 1/2)", latex="D_1")
     best = d.minimise("before(t)", "t", "the slope changes sign once", where="0 < t < 1/2")
-    return d.conclude(
-        best, d.have(f"after(1/5) < after({best})", "a neighbour does better after updating", using=[])
-    )
+    return d.conclude(best, d.have(f"after(1/5) < after({best})", "a neighbour does better after updating", using=[]))

@@ -14,11 +14,7 @@ def define_prior(d: Derivation) -> None:
     d.given("tau0 > 0", "alpha0 > 0", "beta0 > 0")
     d.latex(xbar=r"\bar{x}", ss="s^2")
     d.let("precision(t)", "beta0**alpha0*t**(alpha0 - 1)*exp(-beta0*t)/gamma(alpha0)", latex=r"\pi")
-    d.let(
-        "conditional(mu, t)",
-        "sqrt(t/(2*pi*tau0**2))*exp(-t*(mu - mu0)**2/(2*tau0**2))",
-        latex=r"\pi(#1 \mid #2)",
-    )
+    d.let("conditional(mu, t)", "sqrt(t/(2*pi*tau0**2))*exp(-t*(mu - mu0)**2/(2*tau0**2))", latex=r"\pi(#1 \mid #2)")
     d.let("B0", "beta0 + (mu - mu0)**2/(2*tau0**2)")
     d.let("prior", "Integral(conditional(mu, t)*precision(t), (t, 0, oo))", latex=r"\pi_M(\mu)")
 
@@ -59,9 +55,7 @@ def prior(d: Derivation) -> Step:
         )
         .integrate("a gamma kernel")
     )
-    family = d.have(
-        "prior == student(mu, 2*alpha0, mu0, tau0**2*beta0/alpha0)", "compare with the Student density"
-    )
+    family = d.have("prior == student(mu, 2*alpha0, mu0, tau0**2*beta0/alpha0)", "compare with the Student density")
     return d.conclude(density, family, formula=density)
 
 

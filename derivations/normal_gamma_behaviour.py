@@ -38,20 +38,14 @@ def rb_vs_bf(d: Derivation) -> Step:
 def conditional_prior(d: Derivation) -> Step:
     """Given the prior mean, the precision is gamma with half a unit more shape; with that null prior, BF is RB."""
     define_at_prior_mean(d)
-    d.let(
-        "shifted(t)",
-        "beta0**(alpha0 + 1/2)*t**(alpha0 - 1/2)*exp(-beta0*t)/gamma(alpha0 + 1/2)",
-        latex=r"\pi_0",
-    )
+    d.let("shifted(t)", "beta0**(alpha0 + 1/2)*t**(alpha0 - 1/2)*exp(-beta0*t)/gamma(alpha0 + 1/2)", latex=r"\pi_0")
     with d.fix("t", "t > 0") as family:
         d.have(
             "conditional(mu0, t)*precision(t)/Integral(conditional(mu0, s)*precision(s), (s, 0, oo)) == shifted(t)",
             "a gamma kernel",
         )
     d.use(normal_gamma.marginal)
-    factor = d.calc("Integral(likelihood(mu0, t)*shifted(t), (t, 0, oo))/marginal").integrate(
-        "a gamma kernel"
-    )
+    factor = d.calc("Integral(likelihood(mu0, t)*shifted(t), (t, 0, oo))/marginal").integrate("a gamma kernel")
     return d.conclude(family, factor, formula=factor)
 
 
@@ -68,9 +62,7 @@ def information(d: Derivation) -> Step:
         for end in ("oo", "-oo")
     ]
     positive = d.have(f"{far[0]} > 0", "a power of a positive number", using=[])
-    tight = d.have(
-        "Limit(rb0, ss, 0) > 0 and Limit(bf0, ss, 0) > 0", "the prior rate keeps both continuous", using=[]
-    )
+    tight = d.have("Limit(rb0, ss, 0) > 0 and Limit(bf0, ss, 0) > 0", "the prior rate keeps both continuous", using=[])
     return d.conclude(*far, positive, tight, formula=far[0])
 
 
@@ -79,10 +71,7 @@ def lindley(d: Derivation) -> Step:
     """As the prior of the mean grows vague, both measures at the prior mean grow without bound."""
     define_at_prior_mean(d)
     return d.conclude(
-        *(
-            d.calc(f"Limit({name}, tau0, oo)").limit("only the square root is unbounded")
-            for name in ("rb0", "bf0")
-        )
+        *(d.calc(f"Limit({name}, tau0, oo)").limit("only the square root is unbounded") for name in ("rb0", "bf0"))
     )
 
 
@@ -93,10 +82,7 @@ def stationary_points(d: Derivation) -> Step:
     d.let("rb(mu)", d.formula(normal_gamma.rb), latex=r"RB(#1 \mid x)")
     d.let("rising", "(2*alpha0 + 1)*(mu - mu0)*(B0 + Q)", latex="U")
     d.let("falling", "(2*a + 1)*k*(mu - mux)*B0", latex="V")
-    d.have(
-        "Derivative(rb(mu), mu) == rb(mu)*(rising - falling)/(2*tau0**2*B0*(B0 + Q))",
-        "differentiate the logarithm",
-    )
+    d.have("Derivative(rb(mu), mu) == rb(mu)*(rising - falling)/(2*tau0**2*B0*(B0 + Q))", "differentiate the logarithm")
     cubic = d.have("iff(Derivative(rb(mu), mu) == 0, rising == falling)", "the other factors are positive")
     with d.case(*at_values(n=2, xbar=1, ss=70, mu0=0, tau0=2, alpha0=1, beta0=1)) as two_pieces:
         d.have("rb(-5) > 1 and rb(0) < 1 and rb(5) > 1", "evaluate", using=[])

@@ -24,11 +24,7 @@ def shrinking_neighbourhoods(d: Derivation) -> None:
     d.example(prior="y -> exp(-y)", posterior="y -> y*exp(-y)", psi=2, r=1)
     for f in ("prior", "posterior"):
         d.cite(
-            "Lebesgue differentiation",
-            "a mean value tends to the value at a point of continuity",
-            f=f,
-            a="psi",
-            r="r",
+            "Lebesgue differentiation", "a mean value tends to the value at a point of continuity", f=f, a="psi", r="r"
         )
 
 
@@ -77,9 +73,7 @@ def increasing_transform(d: Derivation) -> Step:
     d.function("g(y)")
     d.given("a >= 0", "b >= 0", "forall((y, z), 0 <= y < z, g(y) < g(z))")
     d.example(g="y -> log(1 + y)")
-    return d.have(
-        "iff(a < b, g(a) < g(b)) and iff(a == b, g(a) == g(b))", "consider the three possible orders"
-    )
+    return d.have("iff(a < b, g(a) < g(b)) and iff(a == b, g(a) == g(b))", "consider the three possible orders")
 
 
 @result("rb.likelihood", source=SOURCE)
@@ -97,9 +91,7 @@ def likelihood(d: Derivation) -> Step:
     d.example(f="t -> t*exp(-t)", prior="t -> exp(-t)", m="1/4", theta=1, phi=3)
     return d.conclude(
         d.calc("rb(theta)").evaluate("the prior cancels"),
-        d.have(
-            "iff(rb(theta) >= rb(phi), f(theta) >= f(phi))", "the marginal density is a positive constant"
-        ),
+        d.have("iff(rb(theta) >= rb(phi), f(theta) >= f(phi))", "the marginal density is a positive constant"),
         d.have("iff(rb(theta) > 1, f(theta) > m)", "compare with 1"),
     )
 
@@ -111,12 +103,8 @@ def savage_dickey(d: Derivation) -> Step:
     d.latex(f=r"f_{#1, #2}(x)", joint=r"\pi", m="m(x)")
     over = "(lambda, -oo, oo)"
     d.let("prior", f"Integral(joint(psi, lambda), {over})", latex=r"\pi_\Psi(\psi)")
-    d.let(
-        "posterior", f"Integral(f(psi, lambda)*joint(psi, lambda)/m, {over})", latex=r"\pi_\Psi(\psi \mid x)"
-    )
-    d.let(
-        "restricted", f"Integral(f(psi, lambda)*(joint(psi, lambda)/prior), {over})", latex=r"m(x \mid \psi)"
-    )
+    d.let("posterior", f"Integral(f(psi, lambda)*joint(psi, lambda)/m, {over})", latex=r"\pi_\Psi(\psi \mid x)")
+    d.let("restricted", f"Integral(f(psi, lambda)*(joint(psi, lambda)/prior), {over})", latex=r"m(x \mid \psi)")
     d.given("m > 0", "prior > 0", "defined(posterior)")
     d.example(f="a, b -> exp(-(a - b)**2)", joint="a, b -> exp(-a**2 - b**2)/pi", m="1/2", psi=1)
     return d.have("posterior/prior == restricted/m", "exchange the two constants under the integral")

@@ -55,9 +55,7 @@ def bernoulli(d: Derivation) -> Step:
         )
     odds = d.use(adversarial_odds.geometric_mean, kappa=1)
     d.let("best", d.calc(odds).simplify("equal weights"))
-    least = d.minimise(
-        "worst(reported)", "reported", "this is the same problem", where="reported > 0", at="best"
-    )
+    least = d.minimise("worst(reported)", "reported", "this is the same problem", where="reported > 0", at="best")
     return d.conclude(at_an_end, least, formula="best")
 
 
@@ -70,19 +68,13 @@ def commutes(d: Derivation) -> Refutation:
     to its update.
     """
     define_three_states(d, "a", "b", "L", "q", "s")
-    d.let(
-        f"before({triple('z')})",
-        f"Max(R({triple('a')}, {triple('z')}), R({triple('b')}, {triple('z')}))",
-        latex="W",
-    )
+    d.let(f"before({triple('z')})", f"Max(R({triple('a')}, {triple('z')}), R({triple('b')}, {triple('z')}))", latex="W")
     d.let(
         f"after({triple('z')})",
         f"Max(R({triple('a', 'L')}, {triple('z')}), R({triple('b', 'L')}, {triple('z')}))",
         latex="W_L",
     )
-    d.given(
-        f"forall((y, z), y > 0 and z > 0 and (y != q2 or z != q3), before(q1, y, z) > before({triple('q')}))"
-    )
+    d.given(f"forall((y, z), y > 0 and z > 0 and (y != q2 or z != q3), before(q1, y, z) > before({triple('q')}))")
     for prior, report in (
         ("1, 1, 1", "2, 3, 5"),
         ("1, 2, 6", "2, 3, 5"),
@@ -128,15 +120,11 @@ def two_states(d: Derivation) -> Step:
         d.have("odds(update(x)) == L1/L0*odds(x)", "the Bayes factor does not depend on the prior")
         d.calc("rho(update(x), update(y))").eq("rho(x, y)", "it cancels in the odds ratio")
     with d.fix("y", "0 < y < 1") as onto:
-        d.let(
-            "back", d.solve("update(x) == y", "x", "invert the update", where="0 < x < 1"), latex="U^{-1}(y)"
-        )
+        d.let("back", d.solve("update(x) == y", "x", "invert the update", where="0 < x < 1"), latex="U^{-1}(y)")
         d.have("0 < back < 1 and update(back) == y", "every posterior comes from one prior")
     with d.fix("y, t", "0 < y < 1") as worst:
         d.have(
-            "iff(forall(g, rho(p(g), y) <= t), forall(g, rho(update(p(g)), update(y)) <= t))",
-            "term by term",
-            using=[],
+            "iff(forall(g, rho(p(g), y) <= t), forall(g, rho(update(p(g)), update(y)) <= t))", "term by term", using=[]
         )
     return d.conclude(kept, onto, worst)
 
@@ -160,11 +148,7 @@ def density_ratio(d: Derivation) -> Step:
     d.example(p="g, i -> i + g**2", q="i -> 1/i", L="i -> i**2", k=2)
     d.let("ratio(a, b, x, y)", "log(a*y/(b*x))", latex=r"\lambda")
     d.let("before(g, i, j)", "ratio(p(g, i), p(g, j), q(i), q(j))", latex="d_{#2#3}(#1)")
-    d.let(
-        "after(g, i, j)",
-        "ratio(L(i)*p(g, i)/Y, L(j)*p(g, j)/Y, L(i)*q(i)/Z, L(j)*q(j)/Z)",
-        latex="d^L_{#2#3}(#1)",
-    )
+    d.let("after(g, i, j)", "ratio(L(i)*p(g, i)/Y, L(j)*p(g, j)/Y, L(i)*q(i)/Z, L(j)*q(j)/Z)", latex="d^L_{#2#3}(#1)")
     pairs = f"{STATE('i')} and {STATE('j')}"
     with d.fix("g, i, j", pairs) as kept:
         d.have("after(g, i, j) == before(g, i, j)", "the likelihood and the constants cancel")
@@ -175,9 +159,7 @@ def density_ratio(d: Derivation) -> Step:
             using=[],
         )
     onto = d.have(
-        f"forall(i, {STATE('i')}, q(i)/L(i) > 0 and L(i)*(q(i)/L(i)) == q(i))",
-        "every posterior is an update",
-        using=[],
+        f"forall(i, {STATE('i')}, q(i)/L(i) > 0 and L(i)*(q(i)/L(i)) == q(i))", "every posterior is an update", using=[]
     )
     return d.conclude(kept, worst, onto)
 
@@ -197,23 +179,14 @@ def logarithmic(d: Derivation) -> Step:
         f"forall(i, {STATE('i')}, L(i) > 0)",
         f"forall(g, {member}, Z(g) > 0)",
     )
-    d.example(
-        p="g, i -> (i + g)/(3 + 2*g)", w="g -> g/3", L="i -> i**2", Z="g -> (9 + 5*g)/(3 + 2*g)", k=2, m=2
-    )
+    d.example(p="g, i -> (i + g)/(3 + 2*g)", w="g -> g/3", L="i -> i**2", Z="g -> (9 + 5*g)/(3 + 2*g)", k=2, m=2)
     d.let("pool(i)", "exp(Sum(w(g)*log(p(g, i)), (g, 1, m)))", latex=r"\bar{p}")
     d.let("later(i)", "exp(Sum(w(g)*log(L(i)*p(g, i)/Z(g)), (g, 1, m)))", latex=r"\bar{p}_L")
     d.let("C", "exp(-Sum(w(g)*log(Z(g)), (g, 1, m)))")
     with d.fix("i", STATE("i")) as proportional:
         d.have("later(i) == C*L(i)*pool(i)", "the weights add up to 1, so the likelihood comes out once")
     d.have("Sum(L(i)*pool(i), (i, 1, k)) > 0", "the terms are positive", using=[])
-    d.have(
-        "Sum(later(i), (i, 1, k)) == C*Sum(L(i)*pool(i), (i, 1, k))",
-        "add up over the states",
-        using=[proportional],
-    )
+    d.have("Sum(later(i), (i, 1, k)) == C*Sum(L(i)*pool(i), (i, 1, k))", "add up over the states", using=[proportional])
     with d.fix("j", STATE("j")) as normalised:
-        d.have(
-            "later(j)/Sum(later(i), (i, 1, k)) == L(j)*pool(j)/Sum(L(i)*pool(i), (i, 1, k))",
-            "the constant cancels",
-        )
+        d.have("later(j)/Sum(later(i), (i, 1, k)) == L(j)*pool(j)/Sum(L(i)*pool(i), (i, 1, k))", "the constant cancels")
     return d.conclude(proportional, normalised)

@@ -71,9 +71,7 @@ def necessity(d: Derivation) -> Refutation:
     define_regions(d)
     d.given("Sum(p(i)/r(i), (i, 1, k)) == 1", "gamma > plausible")
     d.have(
-        "1/3 + 1/6 >= 1 - 3/5 > 1/6",
-        "the second value, with ratio 1, is inside, and the third is outside",
-        using=[],
+        "1/3 + 1/6 >= 1 - 3/5 > 1/6", "the second value, with ratio 1, is inside, and the third is outside", using=[]
     )
     return d.refute(
         "Sum(Piecewise((1, inside(i) and r(i) < 1), (0, True)), (i, 1, k)) >= 1",

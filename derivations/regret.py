@@ -16,9 +16,9 @@ from .decisions import define_regret
 def integrate_regret(d: Derivation, total: str) -> Step:
     """The regret is constant between the two odds, and zero elsewhere. The density is q."""
     with d.case("reported <= omega") as too_low:
-        d.calc(total).eq(
-            "Integral(q(c), (c, reported, omega))", "the regret is 1 between the odds"
-        ).integrate("integrate")
+        d.calc(total).eq("Integral(q(c), (c, reported, omega))", "the regret is 1 between the odds").integrate(
+            "integrate"
+        )
     with d.case("reported > omega") as too_high:
         d.calc(total).eq(
             "kappa*Integral(q(c), (c, omega, reported))", "the regret is `kappa` between the odds"
@@ -29,11 +29,7 @@ def integrate_regret(d: Derivation, total: str) -> Step:
 def define_expected_regret(d: Derivation) -> None:
     define_regret(d)
     d.let("q(c)", d.formula(benford.density))
-    d.let(
-        "expected",
-        "Integral(regret(c, omega, reported)*q(c), (c, epsilon, 1/epsilon))",
-        latex=r"\bar{r}_\epsilon",
-    )
+    d.let("expected", "Integral(regret(c, omega, reported)*q(c), (c, epsilon, 1/epsilon))", latex=r"\bar{r}_\epsilon")
 
 
 @result("regret.expected", source="Bickel, equation (5)")
@@ -53,9 +49,7 @@ def literal_limit(d: Derivation) -> Step:
     define_expected_regret(d)
     d.given("omega > 0", "reported > 0", "kappa >= 0")
     d.use(expected, every="epsilon")
-    return d.calc("Limit(expected, epsilon, 0)").limit(
-        "both odds are inside the range once it is wide enough"
-    )
+    return d.calc("Limit(expected, epsilon, 0)").limit("both odds are inside the range once it is wide enough")
 
 
 @result("regret.catch-all", source="Bickel, Theorem 1")
@@ -64,9 +58,7 @@ def catch_all(d: Derivation) -> Step:
     define_expected_regret(d)
     d.given("omega > 0", "reported > 0", "kappa >= 0")
     d.use(expected, every="epsilon")
-    d.let(
-        "rescaled", "Limit(2*log(1/epsilon)*expected, epsilon, 0)", latex=r"\rho_\kappa(\omega, \hat\omega)"
-    )
+    d.let("rescaled", "Limit(2*log(1/epsilon)*expected, epsilon, 0)", latex=r"\rho_\kappa(\omega, \hat\omega)")
     with d.case("reported <= omega") as too_low:
         d.calc("rescaled").limit("the factor cancels the normalising constant")
     with d.case("reported > omega") as too_high:

@@ -49,9 +49,7 @@ def complement(d: Derivation) -> Step:
         .eq("(1 - P(A | C))/(1 - P(A))", "take complements")
         .eq("(1 - P(A)*RB(A | C))/(1 - P(A))", "the definition")
     )
-    return d.conclude(
-        formula, d.have(same_side("RB(A | C)", "1", "RB(~A | C)", "1", flipped=True), "compare with 1")
-    )
+    return d.conclude(formula, d.have(same_side("RB(A | C)", "1", "RB(~A | C)", "1", flipped=True), "compare with 1"))
 
 
 @result("rb.bounds", source=SOURCE)
@@ -77,9 +75,7 @@ def product(d: Derivation) -> Step:
         .eq("RB(A | B & C)*RB(B | C)/RB(A | B)", "divide above and below by the probability of `A`")
     )
     with d.case("independent(A, B | C)") as conditional:
-        same = d.have(
-            "RB(A | B & C) == RB(A | C)", "given `C`, learning `B` says nothing about `A`", using=[]
-        )
+        same = d.have("RB(A | B & C) == RB(A | C)", "given `C`, learning `B` says nothing about `A`", using=[])
         d.have("RB(A & B | C) == RB(A | C)*RB(B | C)/RB(A | B)", "substitute", using=[general, same])
     with d.case("independent(A, B | C)", "independent(A, B)") as both:
         none = d.have("RB(A | B) == 1", "`B` is no evidence about `A`", using=[])
@@ -114,9 +110,7 @@ def subset(d: Derivation) -> Step:
     d.let("rest", "RB(~A & B | C)*P(~A & B | B)", latex="r")
     mean = d.have("RB(B | C) == RB(A | C)*P(A | B) + rest", "split `B` into `A` and the rest")
     with d.case("RB(A | C) > 1") as reversal:
-        d.have(
-            "iff(RB(B | C) < 1, P(A | B) < (1 - rest)/RB(A | C))", "solve for the weight of `A`", using=[mean]
-        )
+        d.have("iff(RB(B | C) < 1, P(A | B) < (1 - rest)/RB(A | C))", "solve for the weight of `A`", using=[mean])
     return d.conclude(mean, reversal)
 
 
@@ -129,11 +123,7 @@ def town(d: Derivation) -> Step:
     d.events("B", "C")
     d.given("0 < n1 <= m1 < m", "n1 <= n", "P(C) == m1/m", "P(B) == n/m", "P(B & C) == n1/m")
     d.example(
-        m=100,
-        m1=40,
-        n=20,
-        n1=5,
-        **{"P(B & C)": "1/20", "P(B & ~C)": "3/20", "P(~B & C)": "7/20", "P(~B & ~C)": "9/20"},
+        m=100, m1=40, n=20, n1=5, **{"P(B & C)": "1/20", "P(B & ~C)": "3/20", "P(~B & C)": "7/20", "P(~B & ~C)": "9/20"}
     )
     return d.conclude(
         d.have("RB(B & C | C) == m/m1 > 1", "the event lies inside the observation"),

@@ -16,9 +16,7 @@ class Verdict(StrEnum):
     REFUTED = "refuted"
 
     def __bool__(self) -> NoReturn:
-        raise TypeError(
-            f"a verdict is not a bool; compare it, as in verdict == 'proved' (this one is '{self}')"
-        )
+        raise TypeError(f"a verdict is not a bool; compare it, as in verdict == 'proved' (this one is '{self}')")
 
     def __repr__(self) -> str:
         return repr(self.value)

@@ -47,9 +47,7 @@ class Worker:
         path = [*map(os.path.abspath, sys.path), str(Path(__file__).parent.parent)]
         command = [sys.executable, "-c", _START, name, *path]
         environment = os.environ | {"PYTHONHASHSEED": "0"}  # so that every run searches in the same order
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
-        )
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
 
     def call(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
         requests, replies = self._process.stdin, self._process.stdout
@@ -61,9 +59,7 @@ class Worker:
             succeeded, outcome = pickle.load(replies)
         except (EOFError, OSError, pickle.UnpicklingError):
             status = self._process.wait()
-            raise Died(
-                self._dump.read_text(errors="replace") if self._dump.exists() else "", status
-            ) from None
+            raise Died(self._dump.read_text(errors="replace") if self._dump.exists() else "", status) from None
         if not succeeded:
             raise outcome
         return outcome  # type: ignore[no-any-return]
@@ -114,9 +110,7 @@ class Pool:
             if worker in self._all:
                 self._idle.put(worker)
 
-    def map(
-        self, work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
-    ) -> Iterator[Result]:
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None) -> Iterator[Result]:
         """Run `work`, which uses `call`, on several items at once. Results come in order, and few are held."""
         jobs = jobs or DEFAULT_JOBS
         threads = ThreadPoolExecutor(jobs)

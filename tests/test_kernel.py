@@ -64,11 +64,7 @@ RIGHT = [
     ("cut", lambda: kernel.cut(given("x > 0"), given("x >= 0")), "x > 0", "x > 0", "x >= 0"),
     ("discharge", lambda: kernel.discharge(decide("x > 0", "x > 1"), term("x > 1")), "x > 1 => x > 0"),
     ("discharge", lambda: kernel.discharge(given("x > 0"), term("y > 0")), "y > 0 => x > 0", "x > 0"),
-    (
-        "undischarge",
-        lambda: kernel.undischarge(given("x > 1 => y > 0")),
-        *("y > 0", "x > 1", "x > 1 => y > 0"),
-    ),
+    ("undischarge", lambda: kernel.undischarge(given("x > 1 => y > 0")), *("y > 0", "x > 1", "x > 1 => y > 0")),
     ("conjoin", lambda: kernel.conjoin(given("x > 0"), given("y > 0")), "x > 0 and y > 0", "x > 0", "y > 0"),
     ("conjunct", lambda: kernel.conjunct(given("0 < x < 1"), term("x < 1")), "x < 1", "0 < x < 1"),
     ("cases", lambda: cases(("x > 0", "x != 0"), ("x < 0", "x != 0")), "x != 0", "x > 0 or x < 0"),
@@ -87,9 +83,7 @@ RIGHT = [
     ),
     (
         "instantiate",
-        lambda: kernel.instantiate(
-            kernel.generalise(decide("f(x) == f(x)"), "x"), {"f": function("log(t*x)")}
-        ),
+        lambda: kernel.instantiate(kernel.generalise(decide("f(x) == f(x)"), "x"), {"f": function("log(t*x)")}),
         *("forall(z, log(z*x) == log(z*x))", "forall(t, defined(log(t*x)))"),
     ),
     ("rewrite", lambda: rewrite("y + 1 > 0", "x == y", "x + 1 > 0"), "x + 1 > 0", "y + 1 > 0", "x == y"),
@@ -116,18 +110,10 @@ RIGHT = [
     ),
     ("evaluate", lambda: kernel.evaluate(term("log(1 + 10**-50) > 0")), "log(1 + 10**-50) > 0"),
     ("evaluate", lambda: kernel.evaluate(term("0**0 == 1 or 1/0 > 0")), "0**0 == 1 or 1/0 > 0"),
-    (
-        "subdivide",
-        lambda: kernel.subdivide(term("exp(x) > 2*x"), {"x": (0, 2)}, 200),
-        *("exp(x) > 2*x", "0 <= x <= 2"),
-    ),
+    ("subdivide", lambda: kernel.subdivide(term("exp(x) > 2*x"), {"x": (0, 2)}, 200), *("exp(x) > 2*x", "0 <= x <= 2")),
     ("decide", lambda: decide("log(x**2) == 2*log(-x)", "x < 0"), "log(x**2) == 2*log(-x)", "x < 0"),
     ("solve", lambda: solve("x*y < 1", "0 < x < 1", "y < 1"), "x*y < 1", "0 < x < 1", "y < 1"),
-    (
-        "solve",
-        lambda: solve("n >= 4", "integer(n)", "n > 3", integers=True),
-        *("n >= 4", "integer(n)", "n > 3"),
-    ),
+    ("solve", lambda: solve("n >= 4", "integer(n)", "n > 3", integers=True), *("n >= 4", "integer(n)", "n > 3")),
     ("take_limit", lambda: limit("Limit(sin(x)/x, x, 0)"), "Limit(sin(x)/x, x, 0) == 1"),
     ("take_limit", lambda: limit("Limit(a/x, x, 0)", "a < 0"), "Limit(a/x, x, 0) == -oo", "a < 0"),
     ("take_limit", lambda: limit("Limit(Abs(x)/x, x, 0)", "x < 0"), "Limit(Abs(x)/x, x, 0) == 1", "x < 0"),

@@ -58,11 +58,7 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
         emit_json({"results": [report.to_json() for report in reports]}, indent=2)
     elif not in_full:
         counts = Counter(
-            "not as declared"
-            if not r.is_as_declared
-            else "proved"
-            if r.verdict == "proved"
-            else "refuted, as declared"
+            "not as declared" if not r.is_as_declared else "proved" if r.verdict == "proved" else "refuted, as declared"
             for r in reports
         )
         emit(
@@ -72,21 +68,15 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
 
 
 def verify(arguments: Namespace) -> int:
-    return _print_reports(
-        api.verifying(*arguments.targets, **_chosen(arguments, "timeout", "jobs")), arguments
-    )
+    return _print_reports(api.verifying(*arguments.targets, **_chosen(arguments, "timeout", "jobs")), arguments)
 
 
 def show(arguments: Namespace) -> int:
-    return _print_reports(
-        api.verifying(*arguments.targets, **_chosen(arguments, "timeout")), arguments, in_full=True
-    )
+    return _print_reports(api.verifying(*arguments.targets, **_chosen(arguments, "timeout")), arguments, in_full=True)
 
 
 def derive(arguments: Namespace) -> int:
-    return _print_reports(
-        (report for model in [arguments.model] for report in api.derive(model).values()), arguments
-    )
+    return _print_reports((report for model in [arguments.model] for report in api.derive(model).values()), arguments)
 
 
 def prove(arguments: Namespace) -> int:
@@ -94,16 +84,11 @@ def prove(arguments: Namespace) -> int:
         raise InputError("Give either a claim with its --given hypotheses, or --file.")
     if arguments.file is None:
         claim, *given = (
-            word.removeprefix(" ") if word.startswith(" -") else word
-            for word in (arguments.claim, *arguments.given)
+            word.removeprefix(" ") if word.startswith(" -") else word for word in (arguments.claim, *arguments.given)
         )
-        answers: Iterable[dict[str, Any]] = [
-            api.prove(claim, given, **_chosen(arguments, "timeout")).to_json()
-        ]
+        answers: Iterable[dict[str, Any]] = [api.prove(claim, given, **_chosen(arguments, "timeout")).to_json()]
     else:
-        answers = with_progress(
-            api.prove_file(arguments.file, **_chosen(arguments, "timeout", "jobs")), "Proving"
-        )
+        answers = with_progress(api.prove_file(arguments.file, **_chosen(arguments, "timeout", "jobs")), "Proving")
     statuses = set()
     for answer in answers:
         statuses.add(status := 2 if answer["verdict"] == "error" else Verdict(answer["verdict"]).exit_status)
@@ -111,11 +96,7 @@ def prove(arguments: Namespace) -> int:
             emit_json(answer)
         else:
             where = f"at {terminal.witness_line(answer['witness'])}: " * bool(answer["witness"])
-            headline(
-                answer["verdict"],
-                status,
-                f"{answer.get('id')}: " * ("id" in answer) + where + answer["reason"],
-            )
+            headline(answer["verdict"], status, f"{answer.get('id')}: " * ("id" in answer) + where + answer["reason"])
     return _worst(statuses)
 
 
@@ -142,9 +123,7 @@ def combine(arguments: Namespace) -> int:
     if arguments.kind != "distributions":
         result = api.combine(arguments.kind, arguments.values, **_chosen(arguments, "kappa", "digits"))
     elif arguments.plot:
-        raise InputError(
-            "--plot draws the regret of odds, Bayes factors or probabilities, not of distributions."
-        )
+        raise InputError("--plot draws the regret of odds, Bayes factors or probabilities, not of distributions.")
     else:
         rows = [
             re.split(r"\s*;\s*" if ";" in word else r"\s*,\s*|\s+", word.strip().strip("()[]"))
@@ -177,9 +156,7 @@ def _search(arguments: Namespace) -> dict[str, Any]:
 
 def check(arguments: Namespace) -> int:
     names = _pairs(arguments.map, "YOURS=OURS")
-    result = api.check(
-        arguments.target, names=names, **_search(arguments), **_chosen(arguments, "rtol", "log")
-    )
+    result = api.check(arguments.target, names=names, **_search(arguments), **_chosen(arguments, "rtol", "log"))
     _print_result(result, arguments)
     return 0 if result.passed else 1
 

@@ -39,12 +39,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "N",
         "help": "how many to work on at once (default: the cores, up to 4)",
     },
-    "--given": {
-        "action": "append",
-        "default": [],
-        "metavar": "HYPOTHESIS",
-        "help": "a hypothesis; repeat for more",
-    },
+    "--given": {"action": "append", "default": [], "metavar": "HYPOTHESIS", "help": "a hypothesis; repeat for more"},
     "--file": {"metavar": "CLAIMS.jsonl", "help": 'one {"id", "claim", "given"} a line'},
     "--digits": {"type": int, "default": 15, "help": "significant digits (15)"},
     "--plot": {"metavar": "FILE", "help": "save a picture: .png, .pdf or .svg"},
@@ -52,11 +47,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--column": {"metavar": "NAME", "help": "the column of the data file"},
     "--gamma": {"metavar": "CONTENT", "help": "also give the gamma-region with this posterior content"},
     "--kappa": {"default": "1", "help": "the caution ratio, from 0 to inf (1)"},
-    "--distance": {
-        "choices": ("evidential", "density-ratio"),
-        "default": "evidential",
-        "help": "for distributions",
-    },
+    "--distance": {"choices": ("evidential", "density-ratio"), "default": "evidential", "help": "for distributions"},
     "--style": {"choices": ("document", "fragment", "macros"), "default": "document"},
     "--output": {"metavar": "FILE", "help": "write here instead of to standard output"},
     "--against": {
@@ -64,11 +55,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "REFERENCE",
         "help": "a result's id, jzs-t.*, pearson.*, MODEL.toml:rb, FILE.py:ID or a formula",
     },
-    "--rtol": {
-        "type": _positive(float, 1),
-        "default": 1e-9,
-        "help": "the largest relative error that passes (1e-9)",
-    },
+    "--rtol": {"type": _positive(float, 1), "default": 1e-9, "help": "the largest relative error that passes (1e-9)"},
     "--points": {"type": _positive(int, 1_000_000), "metavar": "N", "help": "how many inputs to try"},
     "--seed": {"type": int, "default": 0, "metavar": "N"},
     "--range": {
@@ -79,12 +66,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--full-range": {"action": "store_true", "help": "draw from the whole range of float64"},
     "--log": {"action": "store_true", "help": "the code returns the natural logarithm"},
-    "--map": {
-        "action": "append",
-        "default": [],
-        "metavar": "YOURS=OURS",
-        "help": "rename a parameter or a column",
-    },
+    "--map": {"action": "append", "default": [], "metavar": "YOURS=OURS", "help": "rename a parameter or a column"},
 }
 _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     "verify": (
@@ -191,10 +173,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except InputError as error:
-        print(
-            f"symevidence: {import_module('symevidence.render.terminal').harmless(str(error))}",
-            file=sys.stderr,
-        )
+        print(f"symevidence: {import_module('symevidence.render.terminal').harmless(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -27,13 +27,7 @@ from .subject import Subject
 
 _DEFAULT_SECONDS = 90.0  # slow code gets fewer points, unless a number is asked for
 _CLIMBERS, _SHRINKING_ROUNDS = 5, 40
-_SPECIAL_VALUES = {
-    "inf": math.inf,
-    "+inf": math.inf,
-    "-inf": -math.inf,
-    "infinity": math.inf,
-    "-infinity": -math.inf,
-}
+_SPECIAL_VALUES = {"inf": math.inf, "+inf": math.inf, "-inf": -math.inf, "infinity": math.inf, "-infinity": -math.inf}
 
 
 @dataclass(repr=False)
@@ -72,9 +66,7 @@ class Check(Displayed):
             "points": self.points,
             "skipped": self.skipped,
             "max_relative_error": worst if math.isfinite(worst) else "inf",
-            "failures": [
-                failure.to_json() | {"count": self.counts[failure.kind or ""]} for failure in self.failures
-            ],
+            "failures": [failure.to_json() | {"count": self.counts[failure.kind or ""]} for failure in self.failures],
             "hints": self.hints,
             "reference": self.reference,
             "method": self.method,
@@ -99,9 +91,7 @@ def _summed_up(
     for kind in filter(counts.get, KINDS):
         candidates = [trial for trial in failed if trial.kind == kind]
         glaring = min(max(trial.error for trial in candidates) / 100, 1e-3)
-        simplest.append(
-            shrink(min((trial for trial in candidates if trial.error >= glaring), key=_plainness))
-        )
+        simplest.append(shrink(min((trial for trial in candidates if trial.error >= glaring), key=_plainness)))
     hints = grader.hints(failed) if failed else []
     if skipped >= len(trials):
         hints.append(
@@ -110,16 +100,7 @@ def _summed_up(
     errors = [(trial.point, trial.error) for trial in trials]
     reference, names = grader.reference, list(trials[0].point) if trials else []
     return Check(
-        subject,
-        reference.id,
-        reference.method,
-        grader.rtol,
-        names,
-        errors,
-        skipped,
-        dict(counts),
-        simplest,
-        hints,
+        subject, reference.id, reference.method, grader.rtol, names, errors, skipped, dict(counts), simplest, hints
     )
 
 
@@ -133,10 +114,7 @@ class _Search:
         """The code is called only where the truth is known."""
         settled = [(point, truth) for point in points if (truth := self.grader.truth(point)) is not None]
         answers = self.subject.answers([point for point, _ in settled])
-        return [
-            self.grader.graded(point, got, truth)
-            for (point, truth), got in zip(settled, answers, strict=False)
-        ]
+        return [self.grader.graded(point, got, truth) for (point, truth), got in zip(settled, answers, strict=False)]
 
     def record(self, points: list[Point]) -> list[Trial]:
         found = self.tried(points)
@@ -154,9 +132,7 @@ class _Search:
         climbers = sorted(self.trials, key=lambda trial: (trial.kind is None, trial.error))[-_CLIMBERS:]
         for _ in range(count):
             room = min(count - len(self.trials) - self.skipped, max(count // 100, 2 * _CLIMBERS))
-            steps = [
-                self.inputs.near(climbers[i % len(climbers)].point) for i in range(room if climbers else 0)
-            ]
+            steps = [self.inputs.near(climbers[i % len(climbers)].point) for i in range(room if climbers else 0)]
             if (
                 not (steps := list(filter(self.inputs.allows, steps)))
                 and room <= 0
@@ -177,9 +153,7 @@ class _Search:
                 for point in filter(self.inputs.allows, self.inputs.simpler(trial.point))
                 for found in self.tried([point])
             )
-            better = next(
-                (found for found in simpler if found.kind == trial.kind and found.error >= enough), None
-            )
+            better = next((found for found in simpler if found.kind == trial.kind and found.error >= enough), None)
             if better is None or time.monotonic() > deadline:
                 return better or trial
             trial = better
@@ -204,30 +178,20 @@ def check(
     seed: int = 0,
 ) -> Check:
     """Test a function, 'FILE.py:FUNCTION', 'MODULE:FUNCTION' or a results file against a reference."""
-    if (
-        not callable(target)
-        and (Path(target).is_file() or ":" not in str(target))
-        and not str(target).endswith(".py")
-    ):
+    if not callable(target) and (Path(target).is_file() or ":" not in str(target)) and not str(target).endswith(".py"):
         return _check_file(Path(target), Grader(reference_for(against, given), rtol, log), names or {})
     with workers.Pool() as pool, ThreadPoolExecutor(1) as beside:
         importing = beside.submit(Subject, target if callable(target) else str(target), names or {}, pool)
         reference, subject, ranges = reference_for(against, given), importing.result(), ranges or {}
         taken = subject.bind(reference.names, _required(reference, ranges))
-        fixed = [
-            name for name, ends in ranges.items() if not isinstance(ends, list | tuple) and ends != "any"
-        ]
+        fixed = [name for name, ends in ranges.items() if not isinstance(ends, list | tuple) and ends != "any"]
         if missing := [name for name in _required(reference, {}) if name not in (*taken, *fixed)]:
             advice = f"Add it, map a name with --map YOURS={missing[0]}, or say which value it assumes with --range {missing[0]}=VALUE."
             raise InputError(
                 f"{subject.label} has no parameter for {', '.join(missing)}, which {reference.id} needs. {advice}"
             )
         inputs = Inputs(
-            reference,
-            [name for name in reference.names if name in (*taken, *fixed)],
-            ranges,
-            full_range,
-            seed,
+            reference, [name for name in reference.names if name in (*taken, *fixed)], ranges, full_range, seed
         )
         search = _Search(subject, Grader(reference, rtol, log), inputs)
         search.run(points or reference.default_points, math.inf if points else _DEFAULT_SECONDS)
@@ -243,9 +207,7 @@ def _regression_test(subject: Subject, result: Check) -> str:
         args, keywords = subject.call_for(failure.point)
         call = ", ".join([*map(repr, args), *(f"{key}={value!r}" for key, value in keywords.items())])
         expected = repr(value) if math.isfinite(value := float(failure.truth)) else f"float('{value}')"
-        lines.append(
-            f"    assert {name}({call}) == pytest.approx({expected}, rel={result.rtol:g}, abs=3e-308)"
-        )
+        lines.append(f"    assert {name}({call}) == pytest.approx({expected}, rel={result.rtol:g}, abs=3e-308)")
     return "\n".join(lines)
 
 
@@ -260,9 +222,7 @@ def _check_file(path: Path, grader: Grader, names: Mapping[str, str]) -> Check:
     reference, headings = grader.reference, {ours: theirs for theirs, ours in names.items()}
     found = read_table(path, [headings.get("value", "value")])
     present = [
-        name
-        for name in reference.names
-        if name not in reference.optional or found.has(headings.get(name, name))
+        name for name in reference.names if name not in reference.optional or found.has(headings.get(name, name))
     ]
     columns = [found.numbers(found.position(headings.get(name, name))) for name in present]
     answers = found.numbers(found.position(headings.get("value", "value")), MISSING | _SPECIAL_VALUES.keys())
@@ -294,8 +254,7 @@ def _slack(grader: Grader, trial: Trial) -> float:
             step = max(10.0 ** (math.floor(math.log10(abs(value))) - 14) / 2, math.ulp(value))
             nudged = [grader.truth(trial.point | {name: value + way * step}) for way in (1, -1)]
             slack += 1.5 * max(
-                (grader.error(float(truth), trial.truth) for truth in nudged if truth is not None),
-                default=0.0,
+                (grader.error(float(truth), trial.truth) for truth in nudged if truth is not None), default=0.0
             )
     return slack if math.isfinite(slack) else 0.0
 
@@ -332,12 +291,7 @@ def table(
                     else "NA"
                 )
             rows.append(
-                [
-                    *point.values(),
-                    *(point[source] for source in copies.values()),
-                    as_text(as_mpf(truth), 17),
-                    log,
-                ]
+                [*point.values(), *(point[source] for source in copies.values()), as_text(as_mpf(truth), 17), log]
             )
         if len(rows) == count:
             break

@@ -34,15 +34,11 @@ def _integral(f: Callable[[Any, bool], Any], low: Ball, high: Ball, size: Ball, 
     ).real
 
 
-def _certified(
-    compute: Callable[[dict[str, Ball], int], Ball], point: Mapping[str, Exact], digits: int
-) -> Ball:
+def _certified(compute: Callable[[dict[str, Ball], int], Ball], point: Mapping[str, Exact], digits: int) -> Ball:
     digits -= 3  # with its guard bits, a narrow ball still has 16 digits for the usual 10
     for bits in (bits_for(digits) + 8, 2 * bits_for(digits)):
         with ctx.workprec(2 * bits + 40):
-            if is_narrow(
-                ball := compute({name: arb(x) for name, x in exact_point(point).items()}, bits), digits
-            ):
+            if is_narrow(ball := compute({name: arb(x) for name, x in exact_point(point).items()}, bits), digits):
                 return ball
     raise Unsure
 
@@ -94,9 +90,7 @@ def jzs(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
             return acb(scaled_beta_tail(1 - share, share, power, arb(0.5), bits))
 
         def both() -> Ball:
-            return (1 + ratio) ** power * mixed(
-                lambda g, _: (-power * (ratio / (1 + g)).log1p()).exp(), arb(1)
-            )
+            return (1 + ratio) ** power * mixed(lambda g, _: (-power * (ratio / (1 + g)).log1p()).exp(), arb(1))
 
         return _one_side(side, t, both, lambda: mixed(against, arb(1)))
 
@@ -137,18 +131,11 @@ def pearson(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
             width = (1 / (n.sqrt() + n * r * (way < 0))).mid()
             for direction in (-1, 1):
                 reach = width
-                while (
-                    way * (peak + direction * reach) > 0
-                    and log_shape(peak + direction * reach) - height > -bits
-                ):
+                while way * (peak + direction * reach) > 0 and log_shape(peak + direction * reach) - height > -bits:
                     reach *= 2
-                ends.append(
-                    (peak + direction * reach).mid() if way * (peak + direction * reach) > 0 else arb(0)
-                )
+                ends.append((peak + direction * reach).mid() if way * (peak + direction * reach) > 0 else arb(0))
             total = _integral(integrand, ends[0], ends[1], width, bits)
-            for end in (
-                end for end in ends if end != 0
-            ):  # past it, the shape falls at least as fast as it does there
+            for end in (end for end in ends if end != 0):  # past it, the shape falls at least as fast as it does there
                 slope = 2.5 * end.tanh() + (n - 1.5) * (end - centre).tanh()
                 total += arb(0).union(1.2 * (log_shape(end) - height).exp() / abs(slope))
             return total * (height + (n - 1.5) * centre.cosh().log()).exp() / _correction(arb(0.5), n)

@@ -13,17 +13,7 @@ from .inputs import Point
 from .references import Reference, reference_for
 from .subject import Answer, Trouble
 
-KINDS = (
-    "wrong direction",
-    "exception",
-    "exit",
-    "hang",
-    "not a number",
-    "nan",
-    "overflow",
-    "underflow",
-    "lost digits",
-)
+KINDS = ("wrong direction", "exception", "exit", "hang", "not a number", "nan", "overflow", "underflow", "lost digits")
 _TINY, _HUGE = sys.float_info.min, sys.float_info.max
 
 
@@ -44,20 +34,8 @@ class Trial(NamedTuple):
         return 0 if self.error >= 1 else min(17, math.floor(-math.log10(self.error or 1e-17)))
 
     def to_json(self) -> dict[str, Any]:
-        got = (
-            self.got.text
-            if isinstance(self.got, Trouble)
-            else self.got
-            if math.isfinite(self.got)
-            else str(self.got)
-        )
-        return {
-            "kind": self.kind,
-            "inputs": self.point,
-            "got": got,
-            "expected": self.expected,
-            "digits": self.digits,
-        }
+        got = self.got.text if isinstance(self.got, Trouble) else self.got if math.isfinite(self.got) else str(self.got)
+        return {"kind": self.kind, "inputs": self.point, "got": got, "expected": self.expected, "digits": self.digits}
 
 
 class Grader(NamedTuple):
@@ -95,9 +73,7 @@ class Grader(NamedTuple):
         elif self.reference.is_evidence and (got > pivot and truth < pivot or got < pivot and truth > pivot):
             kind = "wrong direction"
         else:
-            kind = (
-                "overflow" if math.isinf(got) else "underflow" if got == 0 and not self.log else "lost digits"
-            )
+            kind = "overflow" if math.isinf(got) else "underflow" if got == 0 and not self.log else "lost digits"
         return Trial(point, got, truth, error, kind)
 
     def _theories(self, names: list[str]) -> Iterator[tuple[str, Callable[[Point], Ball | None]]]:
@@ -134,9 +110,7 @@ class Grader(NamedTuple):
 
     def hints(self, failures: list[Trial]) -> list[str]:
         """A theory counts if it reproduces several wrong answers, and nearly all that it is tried on."""
-        usable = [
-            t for t in failures if isinstance(t.got, float) and 1e-200 < abs(t.got) < 1e200 and t.error > 1e-4
-        ]
+        usable = [t for t in failures if isinstance(t.got, float) and 1e-200 < abs(t.got) < 1e200 and t.error > 1e-4]
         sample = usable[:: len(usable) // 6 or 1][:6]
         for message, theory in self._theories(list(failures[0].point)) if len(sample) > 1 else ():
             misses = 0
@@ -161,9 +135,7 @@ class Grader(NamedTuple):
 
 _SLIPS: dict[str, Callable[[float, float], float]] = {
     "It uses 1/{0} for {0}: a scale where a rate is meant, or the reverse.": lambda v, n: 1 / v,
-    "It uses the square root of {0}: a variance where a standard deviation is meant.": lambda v, n: math.sqrt(
-        v
-    ),
+    "It uses the square root of {0}: a variance where a standard deviation is meant.": lambda v, n: math.sqrt(v),
     "It uses the square of {0}: a standard deviation where a variance is meant.": lambda v, n: v * v,
     "It uses (n - 1)*{0}: a sample variance where a sum of squares is meant.": lambda v, n: v * (n - 1),
     "It uses n*{0}: a variance where a sum of squares is meant.": lambda v, n: v * n,

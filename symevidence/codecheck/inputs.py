@@ -33,17 +33,11 @@ def rounded(value: float, digits: int) -> float:
 
 
 class Inputs:
-    def __init__(
-        self, reference: Reference, names: list[str], ranges: Ranges, full_range: bool, seed: int
-    ) -> None:
+    def __init__(self, reference: Reference, names: list[str], ranges: Ranges, full_range: bool, seed: int) -> None:
         self.names, self.full_range, self.random = names, full_range, Random(seed)
-        limits = (
-            {} if full_range else {name: ends for name, ends in reference.ranges.items() if name in names}
-        )
+        limits = {} if full_range else {name: ends for name, ends in reference.ranges.items() if name in names}
         given = [part for h in reference.restricted_to(names).given for part in conjuncts(h)]
-        given += [
-            part for name, ends in {**limits, **ranges}.items() for part in _narrowing(name, ends, reference)
-        ]
+        given += [part for name, ends in {**limits, **ranges}.items() for part in _narrowing(name, ends, reference)]
         self.counts = {h.args[0].name for h in given if h.op == "integer" and h.args[0].op == "variable"}
         self.counts |= {
             n
@@ -53,8 +47,7 @@ class Inputs:
         self.domain = Domain(h for h in given if h.free <= set(names))
         self.bounds = {name: list(_bounds(self.domain.given, name)) for name in names}
         self.order = sorted(
-            names,
-            key=lambda name: (name not in self.counts, -sum(not b.edge.free for b in self.bounds[name])),
+            names, key=lambda name: (name not in self.counts, -sum(not b.edge.free for b in self.bounds[name]))
         )
         self.edges = {
             b.edge: float(estimate(b.edge, {}) or 0)
@@ -65,8 +58,7 @@ class Inputs:
         signed = [
             name
             for name in reference.names
-            if name not in self.counts
-            and not any(h.free == {name} for h in reference.restricted_to([name]).given)
+            if name not in self.counts and not any(h.free == {name} for h in reference.restricted_to([name]).given)
         ]
         term = reference.term
         self.locations = [name for name in (locations(term, signed) if term else []) if name in names]
@@ -107,9 +99,7 @@ class Inputs:
         point: Point = {}
         for name in self.order:
             low, high = self._interval(name, point)
-            point[name] = self.typed(
-                name, self.random.choice([v for v in _PLAIN if low <= v <= high] or [low, high])
-            )
+            point[name] = self.typed(name, self.random.choice([v for v in _PLAIN if low <= v <= high] or [low, high]))
         return point
 
     def _wide(self) -> Point:
@@ -138,9 +128,7 @@ class Inputs:
                 value = rounded(scale * self._effect(self.random.choice((size, 1)), spread), 6)
                 value = value if low < value < high else self._between(low, high, scale, spread)
             else:
-                grows = (
-                    size if self.dimensions[name] > 1 and random() < 0.5 else 1
-                )  # as a sum of squares does
+                grows = size if self.dimensions[name] > 1 and random() < 0.5 else 1  # as a sum of squares does
                 value = self._between(low, high, scale * grows, spread)
             point[name] = self.typed(name, value)
         return point
@@ -155,9 +143,7 @@ class Inputs:
         step = round(10 ** self.random.uniform(0, reach)) - 1
         if math.isfinite(high) and (math.isinf(low) or self.random.random() < 0.3):
             return high - step
-        return (
-            math.ceil(low or self.random.random() < 0.9) + step if math.isfinite(low) else self._sign() * step
-        )
+        return math.ceil(low or self.random.random() < 0.9) + step if math.isfinite(low) else self._sign() * step
 
     def _effect(self, size: float, spread: float) -> float:
         """From exactly none, through a few standard errors, to overwhelming."""
@@ -171,9 +157,7 @@ class Inputs:
     def _between(self, low: float, high: float, scale: float, spread: float) -> float:
         uniform = self.random.uniform
         if math.isinf(low) or math.isinf(high):
-            edge, way = (
-                (low, 1) if math.isfinite(low) else (high, -1) if math.isfinite(high) else (0.0, self._sign())
-            )
+            edge, way = (low, 1) if math.isfinite(low) else (high, -1) if math.isfinite(high) else (0.0, self._sign())
             return rounded(edge + way * max(scale * 10 ** uniform(-spread, spread), abs(edge) / 1000), 6)
         if 0 < low < high / 10:
             return rounded(math.exp(uniform(math.log(low), math.log(high))), 6)
@@ -238,8 +222,6 @@ def _bounds(given: list[Term], name: str) -> Iterator[_Bound]:
     for hypothesis in given:
         if hypothesis.op in ("<", "<=", ">", ">=", "==") and name in hypothesis.free:
             gap = hypothesis.args[0] - hypothesis.args[1]
-            if (edge := linear_root(gap, name)) is not None and (
-                slope := estimate(derivative(gap, name), {})
-            ):
+            if (edge := linear_root(gap, name)) is not None and (slope := estimate(derivative(gap, name), {})):
                 sides = (True, False) if hypothesis.op == "==" else ((slope > 0) == (">" in hypothesis.op),)
                 yield from (_Bound(edge, is_lower) for is_lower in sides)

@@ -39,9 +39,7 @@ class Reference:
     method: str
     term: Term | None = None
     is_evidence: bool = False  # whether 1 divides evidence for from evidence against
-    optional: dict[str, str | None] = field(
-        default_factory=dict
-    )  # if left out, it copies this input or is absent
+    optional: dict[str, str | None] = field(default_factory=dict)  # if left out, it copies this input or is absent
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     default_points: int = 2000
     rivals: dict[str, str] = field(default_factory=dict)  # references that code confuses with this one
@@ -54,30 +52,20 @@ class Reference:
 
     def truth(self, point: Point, digits: int = 10) -> Ball | None:
         """None where it cannot be settled. The guard bits make 10 digits here worth 18."""
-        copied = {
-            name: point[source] for name, source in self.optional.items() if source and name not in point
-        }
+        copied = {name: point[source] for name, source in self.optional.items() if source and name not in point}
         try:
             return self.compute({**point, **copied} if copied else point, digits)
         except (balls.Unsure, balls.NoValue):
             return None
 
 
-def _of_formula(
-    found: Formula, method: str = _PROVED, defaults: Mapping[str, Term] | None = None
-) -> Reference:
+def _of_formula(found: Formula, method: str = _PROVED, defaults: Mapping[str, Term] | None = None) -> Reference:
     model, _, kind = found.name.rpartition(".")
     if defaults is None and model in BUILT_IN_MODELS:
         defaults = load_model(model).defaults
     copies = {name: d.name for name, d in (defaults or {}).items() if {name, d.name} <= set(found.names)}
     reference = Reference(
-        found.name,
-        list(found.names),
-        found.domain.given,
-        found.ball,
-        method,
-        found.term,
-        optional=dict(copies),
+        found.name, list(found.names), found.domain.given, found.ball, method, found.term, optional=dict(copies)
     )
     reference.is_evidence = kind in ("rb", "bf") or model == "bayes-factor"
     if model == "normal-gamma" and kind in ("rb", "bf"):
@@ -102,9 +90,7 @@ def _of_model(source: str | Model, kind: str) -> Reference:
 def _default_test(id: str) -> Reference:
     test, _, side = id.partition(".")
     rivals = {
-        f"{test}.{other}": f"It returns the value for '{other}'."
-        for other in default_tests.SIDES
-        if other != side
+        f"{test}.{other}": f"It returns the value for '{other}'." for other in default_tests.SIDES if other != side
     }
     settings: dict[str, Any] = {"is_evidence": True, "default_points": 200, "rivals": rivals}
     if test == "pearson":
@@ -112,9 +98,7 @@ def _default_test(id: str) -> Reference:
         return Reference(id, ["r", "n"], given, partial(default_tests.pearson, side), _BOUNDED, **settings)
     given = list(map(parse, ("integer(n)", "n >= 2", "integer(n2)", "n2 >= 2", "scale > 0")))
     settings |= {"optional": {"n2": None}, "ranges": {"t": (-1e3, 1e3), "scale": (0.01, 100.0)}}
-    return Reference(
-        id, ["t", "n", "n2", "scale"], given, partial(default_tests.jzs, side), _BOUNDED, **settings
-    )
+    return Reference(id, ["t", "n", "n2", "scale"], given, partial(default_tests.jzs, side), _BOUNDED, **settings)
 
 
 def _by_name(text: str) -> Reference | None:
@@ -138,16 +122,8 @@ def _by_name(text: str) -> Reference | None:
     model, _, kind = text.rpartition(".")
     if model in BUILT_IN_MODELS and kind in TITLES:
         return _of_model(model, kind)
-    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in (
-        *BUILT_IN_MODELS,
-        "jzs-t",
-        "pearson",
-    ):
-        known = [
-            *catalogue(),
-            *_DEFAULT_TESTS,
-            *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES),
-        ]
+    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in (*BUILT_IN_MODELS, "jzs-t", "pearson"):
+        known = [*catalogue(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
         raise InputError(f"There is no reference '{text}'.{suggestion(text, [*known, 'binomial.two-sided'])}")
     return None
 

@@ -62,9 +62,7 @@ def _imported(target: str) -> Any:
         assert spec and spec.loader
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
-    if not callable(
-        function := reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)
-    ):
+    if not callable(function := reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)):
         raise InputError(f"'{place}' has no function '{name}'.{suggestion(name, dir(module))}")
     return function
 
@@ -72,14 +70,9 @@ def _imported(target: str) -> Any:
 def _parameters(target: str | bytes) -> list[tuple[str, bool, int]]:
     function = _function(target)
     try:
-        return [
-            (p.name, p.default is p.empty, int(p.kind))
-            for p in inspect.signature(function).parameters.values()
-        ]
+        return [(p.name, p.default is p.empty, int(p.kind)) for p in inspect.signature(function).parameters.values()]
     except ValueError:
-        raise InputError(
-            "The function does not show its parameters' names; wrap it in a lambda that does."
-        ) from None
+        raise InputError("The function does not show its parameters' names; wrap it in a lambda that does.") from None
 
 
 def _answer(function: Callable[..., Any], args: list[float], keywords: dict[str, float]) -> Answer:
@@ -90,9 +83,7 @@ def _answer(function: Callable[..., Any], args: list[float], keywords: dict[str,
             "exit" if isinstance(error, SystemExit) else "exception", f"{type(error).__name__}: {error}"[:200]
         )
     try:
-        value = (
-            value.item() if getattr(value, "size", None) == 1 else value
-        )  # a NumPy scalar, or an array of one
+        value = value.item() if getattr(value, "size", None) == 1 else value  # a NumPy scalar, or an array of one
         if not isinstance(value, bool | str | bytes | complex):
             return float(value)
     except OverflowError:
@@ -102,9 +93,7 @@ def _answer(function: Callable[..., Any], args: list[float], keywords: dict[str,
     return Trouble("not a number", repr(value)[:80])
 
 
-def _batch(
-    target: str | bytes, calls: list[tuple[list[float], dict[str, float]]], marker: str
-) -> list[Answer]:
+def _batch(target: str | bytes, calls: list[tuple[list[float], dict[str, float]]], marker: str) -> list[Answer]:
     """As many answers as come quickly. The marker's length tells which call was running, should the worker die."""
     function, answers, deadline = _function(target), list[Answer](), time.monotonic() + _BATCH_SECONDS
     with (
@@ -123,12 +112,8 @@ def _batch(
 class Subject:
     """A function, by its place or as an object. `names` maps its parameters to the reference's inputs."""
 
-    def __init__(
-        self, target: str | Callable[..., Any], names: Mapping[str, str], pool: workers.Pool
-    ) -> None:
-        self.label = (
-            target.rpartition(":")[2] if isinstance(target, str) else getattr(target, "__name__", "function")
-        )
+    def __init__(self, target: str | Callable[..., Any], names: Mapping[str, str], pool: workers.Pool) -> None:
+        self.label = target.rpartition(":")[2] if isinstance(target, str) else getattr(target, "__name__", "function")
         try:
             self._target: str | bytes = target if isinstance(target, str) else cloudpickle.dumps(target)
         except (TypeError, pickle.PicklingError) as error:
@@ -169,9 +154,7 @@ class Subject:
     def call_for(self, point: Mapping[str, float]) -> tuple[list[float], dict[str, float]]:
         keywords = {name: point[ours] for name, ours in self._bound.items()}
         positional = [
-            name
-            for name, _, kind in self._parameters
-            if kind == inspect.Parameter.POSITIONAL_ONLY and name in keywords
+            name for name, _, kind in self._parameters if kind == inspect.Parameter.POSITIONAL_ONLY and name in keywords
         ]
         return [keywords.pop(name) for name in positional], keywords
 

@@ -49,8 +49,6 @@ def locations(formula: Term, signed: Collection[str]) -> list[str]:
     found: set[str] = set()
     for term in subterms(formula):
         if term.op == "add" and len(term.args) == 2 and (second := without_minus(term.args[1])) is not None:
-            pair = {
-                side.name for side in (term.args[0], second) if side.op == "variable" and side.name in signed
-            }
+            pair = {side.name for side in (term.args[0], second) if side.op == "variable" and side.name in signed}
             found |= pair if len(pair) == 2 else set()
     return sorted(found)

@@ -24,9 +24,7 @@ class Agreement(NamedTuple):
     disagreement: Example | None = None
 
 
-def agreement(
-    statement: Term, examples: Sequence[Example], seconds: float, certain: bool = False
-) -> Agreement:
+def agreement(statement: Term, examples: Sequence[Example], seconds: float, certain: bool = False) -> Agreement:
     """Evaluate at each example. With `certain`, a near tie does not count in favour of a strict inequality."""
     deadline, count = time.monotonic() + seconds, 0
     for example in examples:
@@ -75,9 +73,7 @@ class _Judge(NamedTuple):
         if op == "forall":
             names, body = quantified(statement)
             trials = product(_TRIAL_VALUES[: 9 if len(names) < 2 else 5], repeat=len(names))
-            return all(
-                self.truth(body, {**values, **dict(zip(names, t, strict=True))}) is not False for t in trials
-            )
+            return all(self.truth(body, {**values, **dict(zip(names, t, strict=True))}) is not False for t in trials)
         if op in ("when", "implies"):
             holds = self.truth(args[0], values)
             conclusion = True if holds is False else self.truth(args[1], values)

@@ -42,9 +42,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
         for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta", "binomial")
     },
     **{name: getattr(mp, name) for name in ("log", "sqrt", "atan")},
-    "exp": lambda x: (
-        mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x)
-    ),
+    "exp": lambda x: mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x),
     "erf": lambda x: mp.erf(x) if abs(x) < 1e6 else mp.sign(x),
     "pow": _bounded(operator.pow, 1e300),
     "add": lambda *terms: mp.fsum(terms),
@@ -94,9 +92,7 @@ def _chooses(condition: Term, values: Values) -> bool:
     op, args = condition.op, condition.args
     if op in RELATIONS:
         left, right = (value(arg, values) for arg in args)
-        return bool(
-            _COMPARE[op](0, 0) if mp.almosteq(left, right, mp.eps * 1000, 0) else _COMPARE[op](left, right)
-        )
+        return bool(_COMPARE[op](0, 0) if mp.almosteq(left, right, mp.eps * 1000, 0) else _COMPARE[op](left, right))
     if op in ("and", "or"):
         return (all if op == "and" else any)(_chooses(arg, values) for arg in args)
     if op == "integer":
@@ -131,9 +127,7 @@ def _raw_function(term: Term, name: str, values: Values) -> Function:
     if term.op not in _FUNCTIONS:
         return lambda x: _real(value(term, {**values, name: mp.make_mpf(x)}))._mpf_
     if term.op == "add" or len(factors := _factors(term, name)) > 1:
-        join, combine, parts = (
-            (add, libmp.mpf_add, term.args) if term.op == "add" else (mul, libmp.mpf_mul, factors)
-        )
+        join, combine, parts = (add, libmp.mpf_add, term.args) if term.op == "add" else (mul, libmp.mpf_mul, factors)
         fixed = value(join(*(part for part in parts if name not in part.free)), values)._mpf_
         moving = [_raw_function(part, name, values) for part in parts if name in part.free]
         bits = 0 if fixed == libmp.fnone and len(moving) == 1 else precision  # negation stays exact
@@ -150,9 +144,7 @@ def _raw_function(term: Term, name: str, values: Values) -> Function:
         return lambda x: libmp.mpf_mul(base := inner[0](x), base, precision)
     if term.op == "exp":
         return lambda x: (
-            libmp.mpf_exp(u, precision)
-            if sum((u := inner[0](x))[2:]) < 900
-            else function(mp.make_mpf(u))._mpf_
+            libmp.mpf_exp(u, precision) if sum((u := inner[0](x))[2:]) < 900 else function(mp.make_mpf(u))._mpf_
         )
     return lambda x: _applied(function, [mp.make_mpf(part(x)) for part in inner])._mpf_
 
@@ -160,9 +152,7 @@ def _raw_function(term: Term, name: str, values: Values) -> Function:
 @lru_cache(maxsize=1 << 12)
 def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -> Number:
     values = dict(known)
-    with mp.workdps(
-        mp.dps if any(end.ops & BINDERS for end in term.args[1:]) else 400
-    ):  # a range may be very short
+    with mp.workdps(mp.dps if any(end.ops & BINDERS for end in term.args[1:]) else 400):  # a range may be very short
         ends = [value(end, values) for end in term.args[1:]]
     if term.op in ("Integral", "Sum"):
         if term.op == "Integral" and precision > 200:
@@ -198,9 +188,7 @@ def _corners(term: Term, values: Values, a: Number, b: Number) -> list[Number]:
         end if mp.isfinite(end) else mp.sign(end) * (50 + sum(abs(e) for e in (a, b) if mp.isfinite(e)))
         for end in (a, b)
     )
-    near_ends = (
-        end + side * mp.mpf(10) ** n for end, side in ((low, 1), (high, -1)) for n in range(-20, 20, 4)
-    )
+    near_ends = (end + side * mp.mpf(10) ** n for end, side in ((low, 1), (high, -1)) for n in range(-20, 20, 4))
     grid = sorted(x for x in (*mp.linspace(low, high, 41), *near_ends) if low < x < high)
     found = []
     for gap in (as_function(gap, term.name, values) for gap in gaps):

@@ -28,15 +28,9 @@ def _on_the_line(f: Function, a: Number, b: Number) -> Function:
             raise Unreliable
         if mp.isinf(a) or mp.isinf(b):
             step = mp.exp(u)
-            return step * f(
-                mp.fadd(a, step, prec=WIDE_BITS) if mp.isinf(b) else mp.fsub(b, step, prec=WIDE_BITS)
-            )
+            return step * f(mp.fadd(a, step, prec=WIDE_BITS) if mp.isinf(b) else mp.fsub(b, step, prec=WIDE_BITS))
         share = 1 / (1 + mp.exp(abs(u)))
-        x = (
-            mp.fadd(a, (b - a) * share, prec=WIDE_BITS)
-            if u < 0
-            else mp.fsub(b, (b - a) * share, prec=WIDE_BITS)
-        )
+        x = mp.fadd(a, (b - a) * share, prec=WIDE_BITS) if u < 0 else mp.fsub(b, (b - a) * share, prec=WIDE_BITS)
         return (b - a) * share * (1 - share) * f(x)
 
     return g
@@ -79,11 +73,7 @@ def integral(f: Function, a: Number, b: Number) -> Number:
                 cosh, sinh = _node(side * j, level)
                 values.append(g(centre + scale * sinh) * cosh)
                 size = size if level else size + abs(values[-1])
-                quiet = (
-                    quiet + 1
-                    if mp.mag(values[-1]) <= mp.mag(size) - _NEGLIGIBLE_BITS and j > 2 << level
-                    else 0
-                )
+                quiet = quiet + 1 if mp.mag(values[-1]) <= mp.mag(size) - _NEGLIGIBLE_BITS and j > 2 << level else 0
                 j += 2 if level else 1
         total += mp.fsum(values)
         estimate = mp.ldexp(total, -level)
@@ -91,9 +81,7 @@ def integral(f: Function, a: Number, b: Number) -> Number:
             size = mp.fsum(values, absolute=True)
         if previous is not None and level > 1:
             change = float(abs(estimate - previous) / (size or 1))
-            if (
-                change < 1e-33 or change < 1e-17 and change < last_change**1.7
-            ):  # the digits double with each level
+            if change < 1e-33 or change < 1e-17 and change < last_change**1.7:  # the digits double with each level
                 return estimate * scale / 2
             last_change = change
         previous = estimate

@@ -25,9 +25,7 @@ Progress = Callable[[Report], None]
 def select(pattern: str) -> list[Result]:
     """The result with this id, or those under this prefix."""
     known = catalogue()
-    found = [
-        result for id, result in known.items() if id == pattern or id.startswith(pattern.rstrip(".*") + ".")
-    ]
+    found = [result for id, result in known.items() if id == pattern or id.startswith(pattern.rstrip(".*") + ".")]
     if not found:
         prefixes = {id.partition(".")[0] for id in known}
         raise InputError(f"There is no result '{pattern}'.{suggestion(pattern, [*known, *prefixes])}")

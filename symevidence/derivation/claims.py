@@ -49,14 +49,10 @@ def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Out
     notation = Notation()
     shown = [statement_of(notation.read(source)) for source in sources]
     if "π" in shown[0].free and not any("π" in hypothesis.free for hypothesis in shown[1:]):
-        raise InputError(
-            "π is an ordinary variable here, and no hypothesis mentions it. Write pi for the constant."
-        )
+        raise InputError("π is an ordinary variable here, and no hypothesis mentions it. Write pi for the constant.")
     notation.events = EventSpace(events_in(shown))
     statement, *hypotheses = map(notation.expand, shown)
-    hypotheses += dict.fromkeys(
-        [*notation.events.axioms, *(h for source in sources for h in assumptions(source))]
-    )
+    hypotheses += dict.fromkeys([*notation.events.axioms, *(h for source in sources for h in assumptions(source))])
     try:
         return workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), statement, hypotheses, timeout)
     except workers.Died as died:
@@ -76,9 +72,7 @@ class _Judge:
         try:
             judgement = judge(claim, given, seconds)
         except (RecursionError, MemoryError, OverflowError):
-            return Outcome(
-                Verdict.UNKNOWN, "the claim is too large to work with", None, time.perf_counter() - start
-            )
+            return Outcome(Verdict.UNKNOWN, "the claim is too large to work with", None, time.perf_counter() - start)
         return Outcome(
             judgement.verdict, judgement.reason, witness_text(judgement.witness), time.perf_counter() - start
         )
@@ -126,9 +120,7 @@ def _claim_row(row: Any) -> dict[str, Any]:
     if not isinstance(row, dict) or not isinstance(row.get("claim"), str):
         raise InputError('expected an object with a "claim" that is text.')
     given = row.get("given") or []
-    if not isinstance(given, str) and not (
-        isinstance(given, list) and all(isinstance(h, str) for h in given)
-    ):
+    if not isinstance(given, str) and not (isinstance(given, list) and all(isinstance(h, str) for h in given)):
         raise InputError('"given" must be a list of text.')
     if odd := [key for key in row if key != "given" and key.strip().lower() == "given"]:
         raise InputError(f'the key "{odd[0]}" must be spelled "given".')

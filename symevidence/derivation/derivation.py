@@ -50,10 +50,7 @@ class Derivation:
         return self._notation.expand(self._read(source))
 
     def _meanings(self, values: dict[str, Source]) -> dict[str, Term | Lambda]:
-        return {
-            name: self._notation.meaning(v if isinstance(v, str) else self._read(v))
-            for name, v in values.items()
-        }
+        return {name: self._notation.meaning(v if isinstance(v, str) else self._read(v)) for name, v in values.items()}
 
     @property
     def _familiar(self) -> list[Term]:
@@ -140,9 +137,7 @@ class Derivation:
 
     def have(self, statement: Source, why: str = "", *, using: Support | None = None) -> Step:
         """State something and prove it from the hypotheses and the earlier steps, or only from those in `using`."""
-        return self._step(
-            statement_of(self._read(statement)), why, lambda goal: self._scope(using).prove(goal)
-        )
+        return self._step(statement_of(self._read(statement)), why, lambda goal: self._scope(using).prove(goal))
 
     def calc(self, start: Source) -> Chain:
         """Begin a calculation."""
@@ -199,9 +194,7 @@ class Derivation:
         shown = self._notation.fold(quantified(instance.conclusion, names, conditions))
         value = (
             report.closed_form
-            and kernel.instantiate(
-                kernel.assume(make("defined", report.closed_form.full)), meanings
-            ).conclusion.args[0]
+            and kernel.instantiate(kernel.assume(make("defined", report.closed_form.full)), meanings).conclusion.args[0]
         )
         return self._step(shown, why, prove, value and self._notation.fold(value), uses=report.id)
 
@@ -211,9 +204,7 @@ class Derivation:
             raise InputError(f"'{name}' is not a theorem that can be cited.{suggestion(name, axioms.CITED)}")
         instance = kernel.axiom(name, self._meanings(values))
         return self._step(
-            self._notation.fold(instance.conclusion),
-            why or name,
-            lambda _: self._ledger.scope.settle(instance),
+            self._notation.fold(instance.conclusion), why or name, lambda _: self._ledger.scope.settle(instance)
         )
 
     def solve(self, equation: Source, unknown: str, why: str = "", *, where: Source = TRUE) -> Step:
@@ -253,14 +244,10 @@ class Derivation:
 
         def statement(value: Term) -> Term:
             there = [
-                self._notation.fold(
-                    substitute(self._notation.expand(t), {x.name: self._notation.expand(value)})
-                )
+                self._notation.fold(substitute(self._notation.expand(t), {x.name: self._notation.expand(value)}))
                 for t in (condition, shown)
             ]
-            return all_of(
-                there[0], quantified(make(">", shown, there[1]), [x.name], [condition, make("!=", x, value)])
-            )
+            return all_of(there[0], quantified(make(">", shown, there[1]), [x.name], [condition, make("!=", x, value)]))
 
         if at is not None:
             return self._step(
@@ -281,10 +268,7 @@ class Derivation:
         using: Support | None,
     ) -> Step:
         def root() -> Term:
-            inside, target = (
-                self._ledger.scope.assuming(self._notation.expand(condition)),
-                self._notation.expand(x),
-            )
+            inside, target = (self._ledger.scope.assuming(self._notation.expand(condition)), self._notation.expand(x))
             roots = list(computing.solutions(inside, equation, target, self._familiar))
             allowed = (
                 r
@@ -312,9 +296,7 @@ class Derivation:
             found, lemmas[:] = derive(self._ledger.scope, identity.theorem)
             return found
 
-        shown = self._notation.fold(
-            self._ledger.compute(equation, f"work on both sides of {identity.shown!r}")
-        )
+        shown = self._notation.fold(self._ledger.compute(equation, f"work on both sides of {identity.shown!r}"))
         return self._step(
             shown,
             why,
@@ -345,11 +327,7 @@ class Derivation:
         shown = [statement_of(self._read(condition)) for condition in conditions]
         for name in set(listed) & (ledger.scope.names | self._notation.definitions.keys()):
             raise InputError(f"'{name}' is already in use, so it cannot stand for an arbitrary value.")
-        outside, hypotheses, full = (
-            ledger.scope,
-            list(ledger.hypotheses),
-            list(map(self._notation.expand, shown)),
-        )
+        outside, hypotheses, full = (ledger.scope, list(ledger.hypotheses), list(map(self._notation.expand, shown)))
         ledger.blocks.append(Block(listed, tuple(shown), len(ledger.lines)))
         self._assume(*full)
         self._last = None
@@ -399,9 +377,7 @@ class Derivation:
         i = self._ledger.scope.fresh("i", j, shown, *ends)
 
         def in_range(index: Term) -> Term:
-            return all_of(
-                make("integer", index), all_of(make("<=", ends[0], index), make("<=", index, ends[1]))
-            )
+            return all_of(make("integer", index), all_of(make("<=", ends[0], index), make("<=", index, ends[1])))
 
         other = self._notation.fold(substitute(self._notation.expand(shown), {name: i}))
         with self.fix(
@@ -431,13 +407,7 @@ class Derivation:
         """The result: steps and further statements together. Its formula must be a part of it."""
         steps = [part if isinstance(part, Step) else self.have(part, why) for part in parts]
         theorems = [step.theorem for step in steps if step.theorem is not None]
-        joined = (
-            None
-            if len(theorems) < len(steps)
-            else theorems[0]
-            if len(steps) == 1
-            else kernel.conjoin(*theorems)
-        )
+        joined = None if len(theorems) < len(steps) else theorems[0] if len(steps) == 1 else kernel.conjoin(*theorems)
         shown = steps[0].shown if len(steps) == 1 else make("and", *(step.shown for step in steps))
         self._last = Step(shown, joined, None if formula is None else self._read(formula))
         return self._last
@@ -513,8 +483,7 @@ class Chain(Step):
         """Compute the next line: work out integrals, sums, limits and derivatives, or only those over one variable."""
         d = self._derivation
         value = d._ledger.compute(
-            lambda: computing.value_of(d._scope(using), d._full(self), d._familiar, over),
-            f"evaluate {self.value!r}",
+            lambda: computing.value_of(d._scope(using), d._full(self), d._familiar, over), f"evaluate {self.value!r}"
         )
         return self._line("==", d._notation.fold(value), why, using)
 

@@ -61,9 +61,7 @@ class Instance:
 def caller() -> str:
     """The file and line of the innermost call from outside this package."""
     frame = inspect.currentframe()
-    while frame and (
-        Path(frame.f_code.co_filename).parent == _PACKAGE or frame.f_globals["__name__"] == "contextlib"
-    ):
+    while frame and (Path(frame.f_code.co_filename).parent == _PACKAGE or frame.f_globals["__name__"] == "contextlib"):
         frame = frame.f_back
     return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
 
@@ -116,9 +114,7 @@ class Ledger:
         """Check one step. A step that is neither proved nor refuted is assumed, so that later steps are still checked."""
         goal, full = self.notation.expand(shown), self.written(shown).full
         for block in reversed(self.blocks):
-            full = quantified(
-                full, block.names, (self.written(condition).full for condition in block.conditions)
-            )
+            full = quantified(full, block.names, (self.written(condition).full for condition in block.conditions))
         line = Line(Written(shown, full), why, Verdict.PROVED, caller(), tuple(self.blocks), continues, uses)
         self.restart_clock(0.6 * STEP_SECONDS)
         try:
@@ -126,15 +122,11 @@ class Ledger:
             if not kernel.establishes(theorem, goal, self.scope.given):
                 raise Rejected("the proof does not match the statement")
             if not kernel.establishes(theorem, goal, self.hypotheses):
-                line.verdict = weakest(
-                    earlier.verdict for earlier in self.lines if earlier.verdict.exit_status == 3
-                )
+                line.verdict = weakest(earlier.verdict for earlier in self.lines if earlier.verdict.exit_status == 3)
             self._checked.append((line, goal, tuple(self.hypotheses)))
         except (Rejected, OutOfTime) as complaint:
             self.restart_clock(0.4 * STEP_SECONDS)
-            judgement = diagnose(
-                self.bare_scope(), goal, str(complaint) or "the time ran out", self.examples(goal)
-            )
+            judgement = diagnose(self.bare_scope(), goal, str(complaint) or "the time ran out", self.examples(goal))
             line.verdict, line.problem = judgement.verdict, judgement.reason
             line.witness = None if judgement.witness is None else dict(judgement.witness)
             if judgement.witness is None:
@@ -164,25 +156,15 @@ class Ledger:
             self._examples[hypotheses, names] = found[:3]
         return self._examples[hypotheses, names]
 
-    def _completed(
-        self, declared: Witness, hypotheses: tuple[Term, ...], names: frozenset[str]
-    ) -> list[Witness]:
+    def _completed(self, declared: Witness, hypotheses: tuple[Term, ...], names: frozenset[str]) -> list[Witness]:
         parts = [part for hypothesis in hypotheses for part in conjuncts(witnesses.at(hypothesis, declared))]
         if any("call" in part.ops for part in parts):
             return []
         plain = [part for part in parts if part.free and part.ops.isdisjoint(BINDERS - {"Sum"})]
-        inside = {
-            name
-            for f in declared.values()
-            if isinstance(f, Lambda)
-            for name in f.body.free - set(f.parameters)
-        }
+        inside = {name for f in declared.values() if isinstance(f, Lambda) for name in f.body.free - set(f.parameters)}
         sampler = Sampler(plain, (names | inside) - declared.keys(), seed=2)
         points = sampler.points(count=14, tries=60) or list(
-            filter(
-                sampler.meets,
-                from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names),
-            )
+            filter(sampler.meets, from_z3(Scope(self.scope.search).assuming(*plain), TRUE, sampler.names))
         )
         # Distinct, moderate values that are not 0 or 1 hide the fewest slips.
         points.sort(
@@ -197,9 +179,7 @@ class Ledger:
         for point in [usual] * sampler.meets(usual) + [point for point in points[:4] if point != usual]:
             self.restart_clock()
             with suppress(Rejected, OutOfTime):
-                witnesses.satisfies(
-                    self.scope, hypotheses, example := {**declared, **witnesses.exactly(point)}
-                )
+                witnesses.satisfies(self.scope, hypotheses, example := {**declared, **witnesses.exactly(point)})
                 found.append(example)
             if len(found) == (1 if any(part.ops & BINDERS for part in parts) else 3):
                 break

@@ -93,9 +93,7 @@ class Report(Displayed):
 
     @property
     def all_terms(self) -> list[Term]:
-        conditions = (
-            condition for step in self.steps for block in step.blocks for condition in block.conditions
-        )
+        conditions = (condition for step in self.steps for block in step.blocks for condition in block.conditions)
         return [*self.stated_terms, *(step.statement.shown for step in self.steps), *conditions]
 
     @property
@@ -104,9 +102,7 @@ class Report(Displayed):
 
     @property
     def family_text(self) -> str | None:
-        return (
-            self.family and f"{self.family[0]}({', '.join(f'{k}={v!r}' for k, v in self.family[1].items())})"
-        )
+        return self.family and f"{self.family[0]}({', '.join(f'{k}={v!r}' for k, v in self.family[1].items())})"
 
     @property
     def is_as_declared(self) -> bool:

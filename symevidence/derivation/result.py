@@ -161,9 +161,7 @@ def _refute(report: Report, ledger: Ledger, ending: Refutation) -> None:
         report.verdict, report.witness = Verdict(failure.verdict), dict(failure.witness)
         report.cited = sorted({*report.cited, *failure.cited})
     else:
-        report.problem = (
-            "the kernel could not confirm that the witness meets the hypotheses and fails the claim"
-        )
+        report.problem = "the kernel could not confirm that the witness meets the hypotheses and fails the claim"
 
 
 def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
@@ -203,7 +201,5 @@ def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
 def _is_closed_form(value: Term, claim: Term) -> bool:
     is_part = any(part is value for part in subterms(claim, under_binders=True))
     return (
-        is_part
-        and value.ops.isdisjoint({*BINDERS, "call", "oo"})
-        and all(name.isidentifier() for name in value.free)
+        is_part and value.ops.isdisjoint({*BINDERS, "call", "oo"}) and all(name.isidentifier() for name in value.free)
     )

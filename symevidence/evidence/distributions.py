@@ -85,17 +85,12 @@ def update(prior: Weights, likelihood: Weights) -> list[Fraction]:
 def relative_entropy(p: Weights, q: Weights) -> Any:
     """The relative entropy of p from q, as an exact SymPy number."""
     pairs = [(fraction(a), fraction(b)) for a, b in zip(*normalised(p, q), strict=True) if a]
-    return to_sympy(
-        add(*(a * make("log", a / b) for a, b in pairs)) if all(b for _, b in pairs) else INFINITY
-    )
+    return to_sympy(add(*(a * make("log", a / b) for a, b in pairs)) if all(b for _, b in pairs) else INFINITY)
 
 
 def logarithmic_pool(distributions: Sequence[Weights], weights: Weights | None = None) -> list[Any]:
     """The normalised weighted geometric mean, as exact SymPy numbers. The weights are equal unless given."""
-    rows, (shares,) = (
-        normalised(*distributions),
-        normalised([1] * len(distributions) if weights is None else weights),
-    )
+    rows, (shares,) = (normalised(*distributions), normalised([1] * len(distributions) if weights is None else weights))
     if len(shares) != len(rows):
         raise InputError(f"There are {len(rows)} distributions but {len(shares)} weights.")
     states = zip(*rows, strict=True)

@@ -73,25 +73,19 @@ class Engine:
         self.support = self._hull(model.interest)
         taken = {*model.inputs, *model.priors, *model.notation.definitions}
         self.names = {kind: variable(fresh(kind, taken)) for kind in (*TITLES, "likelihood")}
-        self._chosen: dict[
-            str, Term
-        ] = {}  # each quantity's definition, in the order of integration that worked
+        self._chosen: dict[str, Term] = {}  # each quantity's definition, in the order of integration that worked
         self.integrals: dict[str, Term] = {}  # each quantity as far as it could be worked out
         self.results = {kind: self._result(kind) for kind in TITLES}
 
     def _scope(self, *statements: Term) -> Scope:
-        return open_scope(
-            [self.model.notation.expand(s) for s in (*self.hypotheses, *statements)], 3 * _SEARCH_SECONDS
-        )
+        return open_scope([self.model.notation.expand(s) for s in (*self.hypotheses, *statements)], 3 * _SEARCH_SECONDS)
 
     def _proper_priors(self) -> Iterator[tuple[str, Prior]]:
         expand, ranges = self.model.notation.expand, []
         for name, prior in self.model.priors.items():
             for condition in conjuncts(prior.conditions):
                 if not self._scope(*ranges).deeper().attempt(expand(condition)):
-                    advice = (
-                        "add it to 'given'" if condition.free else "that is false, so the prior is improper"
-                    )
+                    advice = "add it to 'given'" if condition.free else "that is false, so the prior is improper"
                     raise InputError(f"The prior of {name} needs {condition!r}; {advice}.")
             outside, x = self._scope(*ranges), variable(name)
             ranges.append(prior.inside(x))
@@ -131,9 +125,8 @@ class Engine:
             for point in Sampler(scope.given, full.free).points(count=3, tries=20):
                 with suppress(Rejected, OutOfTime):
                     has_no_value(open_scope([], _SEARCH_SECONDS), substitute(full, exactly(point)))
-                    where = (
-                        f" at {', '.join(f'{n} = {v}' for n, v in point.items() if n in full.free)}"
-                        * bool(full.free)
+                    where = f" at {', '.join(f'{n} = {v}' for n, v in point.items() if n in full.free)}" * bool(
+                        full.free
                     )
                     raise InputError(
                         f"The prior of {name} is improper: {integral!r} diverges{where}{_missing(complaint)}."
@@ -175,9 +168,7 @@ class Engine:
             prior = self.priors[name]
             moves = name not in over and self.model.names_in(prior.lower, prior.upper) & self.priors.keys()
             factors.append(
-                make("Piecewise", prior.density, prior.inside(variable(name)), 0, TRUE)
-                if moves
-                else prior.density
+                make("Piecewise", prior.density, prior.inside(variable(name)), 0, TRUE) if moves else prior.density
             )
         return mul(*factors)
 
@@ -224,16 +215,12 @@ class Engine:
     def _result(self, kind: str) -> Result:
         model = self.model
         heading = Report(
-            f"{model.name}.{kind}",
-            TITLES[kind].format(model.interest),
-            topic=model.title or f"The model {model.name}",
+            f"{model.name}.{kind}", TITLES[kind].format(model.interest), topic=model.title or f"The model {model.name}"
         )
         return Result(heading.id, lambda d: self._derivation(d, kind), heading)
 
     def _derivation(self, d: Derivation, kind: str) -> Step:
-        uses = {"posterior": ["marginal"], "rb": ["marginal", "prior", "posterior"], "bf": ["marginal"]}.get(
-            kind, []
-        )
+        uses = {"posterior": ["marginal"], "rb": ["marginal", "prior", "posterior"], "bf": ["marginal"]}.get(kind, [])
         self._set_the_scene(d, kind)
         for earlier in uses:
             if self.results[earlier].checked()[0].is_bad_input:
@@ -241,9 +228,7 @@ class Engine:
             d.let(self.names[earlier].name, self._chosen[earlier])
         uses = [earlier for earlier in uses if kind != "rb" or earlier != "marginal"]
         known = {self.names[earlier].name: self.integrals[earlier] for earlier in uses}
-        definition, value, complaint = self._worked_out(
-            d, [substitute(c, known) for c in self._candidates(kind)]
-        )
+        definition, value, complaint = self._worked_out(d, [substitute(c, known) for c in self._candidates(kind)])
         self._chosen[kind], self.integrals[kind] = self._candidates(kind)[definition], value
         shown = d._notation.fold(value)
         d.let(self.names[kind].name, self._chosen[kind])
@@ -253,18 +238,14 @@ class Engine:
         for earlier in uses:
             d.use(self.results[earlier])
         if "marginal" in uses and not d._ledger.scope.shows(self.integrals["marginal"], "!=", 0):
-            d.have(
-                make(">", d._notation.fold(self.integrals["marginal"]), 0), "the marginal density is positive"
-            )
+            d.have(make(">", d._notation.fold(self.integrals["marginal"]), 0), "the marginal density is positive")
         chain = d.calc(self.names[kind])
         inner = [b.name for b in _nested(d._full(self._chosen[kind])) if b.name in self.priors][
             : -1 if kind == "marginal" else 0
         ]
         for name in inner if not value.ops & {"Piecewise"} else ():
             chain.integrate(f"integrate out `{name}`", over=name)
-        outer = ", ".join(
-            dict.fromkeys(f"`{b.name}`" for b in _nested(self._chosen[kind]) if b.name not in inner)
-        )
+        outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in _nested(self._chosen[kind]) if b.name not in inner))
         chain.eq(shown, f"integrate out {outer}" if outer else "substitute and simplify")
         family = self._family(d, kind, d._full(chain)) if kind in ("prior", "posterior") else None
         return d.conclude(chain, *[family] * bool(family), formula=chain)
@@ -326,9 +307,7 @@ class Engine:
                 start = make("Max", lower, roots(scope, edge, self.x)[0])
                 lower, conditions = start, [make(">", self.x, start)]
         with suppress(Rejected, OutOfTime):
-            inside = in_case(
-                scope, *conditions, *[c for c in _conditions(density) if self.x.name not in c.free][:1]
-            )
+            inside = in_case(scope, *conditions, *[c for c in _conditions(density) if self.x.name not in c.free][:1])
             if found := recognise(inside, inside.form(density), self.x, lower, upper):
                 member = Member(
                     found[0].family,

@@ -22,18 +22,10 @@ class Family(NamedTuple):
 
 FAMILIES = {
     "Normal": Family(
-        ("mean", "variance"),
-        "exp(-(x - mean)**2/(2*variance))/sqrt(2*pi*variance)",
-        "-oo",
-        "oo",
-        "variance > 0",
+        ("mean", "variance"), "exp(-(x - mean)**2/(2*variance))/sqrt(2*pi*variance)", "-oo", "oo", "variance > 0"
     ),
     "Gamma": Family(
-        ("shape", "rate"),
-        "rate**shape*x**(shape - 1)*exp(-rate*x)/gamma(shape)",
-        "0",
-        "oo",
-        "shape > 0 and rate > 0",
+        ("shape", "rate"), "rate**shape*x**(shape - 1)*exp(-rate*x)/gamma(shape)", "0", "oo", "shape > 0 and rate > 0"
     ),
     "InverseGamma": Family(
         ("shape", "scale"),
@@ -51,11 +43,7 @@ FAMILIES = {
         "df > 0 and scale > 0",
     ),
     "Pareto": Family(
-        ("shape", "minimum"),
-        "shape*minimum**shape/x**(shape + 1)",
-        "minimum",
-        "oo",
-        "shape > 0 and minimum > 0",
+        ("shape", "minimum"), "shape*minimum**shape/x**(shape + 1)", "minimum", "oo", "shape > 0 and minimum > 0"
     ),
     "Uniform": Family(("lower", "upper"), "1/(upper - lower)", "lower", "upper", "lower < upper"),
 }
@@ -89,11 +77,7 @@ def _guesses(scope: Scope, density: Form, x: Term, lower: Term, upper: Term) -> 
             (c, b, a), df = square, -2 * as_term(power) - 1
             yield Member(
                 "StudentT",
-                {
-                    "df": df,
-                    "location": -b / (2 * a),
-                    "scale": ((c / a - b**2 / (4 * a**2)) / df) ** (ONE / 2),
-                },
+                {"df": df, "location": -b / (2 * a), "scale": ((c / a - b**2 / (4 * a**2)) / df) ** (ONE / 2)},
             )
     if not bases and INFINITY not in (-lower, upper) and "oo" not in lower.ops:
         yield Member("Uniform", {"lower": lower, "upper": upper})
@@ -106,9 +90,7 @@ def recognise(scope: Scope, density: Form, x: Term, lower: Term, upper: Term) ->
     """A distribution of which the density is a constant multiple between these ends, and that constant."""
     for guess in _guesses(scope, density, x, lower, upper):
         member = Member(guess.family, {name: scope.normal(value) for name, value in guess.parameters.items()})
-        covers = scope.shows(member.part("lower"), "<=", lower) and scope.shows(
-            upper, "<=", member.part("upper")
-        )
+        covers = scope.shows(member.part("lower"), "<=", lower) and scope.shows(upper, "<=", member.part("upper"))
         if (
             covers
             and all(x.name not in value.free for value in member.parameters.values())

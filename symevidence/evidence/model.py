@@ -85,14 +85,9 @@ class Model(Displayed):
                 self.priors[parameter] = read_prior(text, variable(parameter))
         with _reading("given"):
             declared = [
-                h
-                for source in (likelihood, *hypotheses)
-                for h in assumptions(source)
-                if h.free.isdisjoint(self.priors)
+                h for source in (likelihood, *hypotheses) for h in assumptions(source) if h.free.isdisjoint(self.priors)
             ]
-            self.given = list(
-                dict.fromkeys([*(statement_of(self.notation.read(h)) for h in hypotheses), *declared])
-            )
+            self.given = list(dict.fromkeys([*(statement_of(self.notation.read(h)) for h in hypotheses), *declared]))
         self.defaults = {key: self.notation.read(value) for key, value in _table(default, "default").items()}
         self.data, self.latex = (
             _table(data, "data"),
@@ -125,9 +120,7 @@ class Model(Displayed):
     @property
     def inputs(self) -> list[str]:
         """The names that need values: the data, the hyperparameters, and the parameter of interest."""
-        names = self.names_in(
-            self.likelihood, *(term for prior in self.priors.values() for term in prior[:3])
-        )
+        names = self.names_in(self.likelihood, *(term for prior in self.priors.values() for term in prior[:3]))
         return [*sorted(names - self.priors.keys()), self.interest]
 
 

@@ -68,9 +68,7 @@ def _component(name: str, arguments: list[str], x: Term) -> Prior:
     values = {}
     for argument in arguments[name == "Density" :]:
         if not (found := re.fullmatch(r"(\w+)\s*=(?!=)(.*)", argument, re.DOTALL)):
-            raise InputError(
-                f"{name} takes keywords only, so that a rate is never taken for a scale: write {usage}."
-            )
+            raise InputError(f"{name} takes keywords only, so that a rate is never taken for a scale: write {usage}.")
         if (keyword := found[1].lower()) not in wanted or keyword in values:
             raise InputError(
                 f"{name} {'has two values for' if keyword in values else 'has no keyword'} '{keyword}': write {usage}."
@@ -91,18 +89,14 @@ def _component(name: str, arguments: list[str], x: Term) -> Prior:
     if name == "Density" or values.keys() != set(wanted):
         raise InputError(f"{name} is missing something: write {usage}.")
     member = Member(name, values)
-    return Prior(
-        member.part("density", x), member.part("lower"), member.part("upper"), member.part("conditions"), True
-    )
+    return Prior(member.part("density", x), member.part("lower"), member.part("upper"), member.part("conditions"), True)
 
 
 def read_prior(text: str, x: Term) -> Prior:
     calls = list(_calls(text))
     if not calls:
         raise InputError(f"expected a distribution such as {', '.join(_NAMES.values())}.")
-    parts = {
-        f"component_{i}": _component(name, arguments, x) for i, (_, _, name, arguments) in enumerate(calls)
-    }
+    parts = {f"component_{i}": _component(name, arguments, x) for i, (_, _, name, arguments) in enumerate(calls)}
     for (start, end, _, _), placeholder in reversed(list(zip(calls, parts, strict=True))):
         text = text[:start] + placeholder + text[end:]
     return parts["component_0"] if (mixture := parse(text)).op == "variable" else _mixed(mixture, parts, x)
@@ -113,12 +107,8 @@ def _mixed(mixture: Term, parts: dict[str, Prior], x: Term) -> Prior:
         raise InputError(
             "a mixture is a weighted sum of named distributions, such as w*Normal(...) + (1 - w)*Normal(...)."
         )
-    weights = [
-        substitute(mixture, {other: ONE if other == name else ZERO for other in parts}) for name in parts
-    ]
-    lowers, uppers = (
-        list(dict.fromkeys(getattr(part, end) for part in parts.values())) for end in ("lower", "upper")
-    )
+    weights = [substitute(mixture, {other: ONE if other == name else ZERO for other in parts}) for name in parts]
+    lowers, uppers = (list(dict.fromkeys(getattr(part, end) for part in parts.values())) for end in ("lower", "upper"))
     lower, upper = (
         next(filter(infinite, ends), ends[0] if len(ends) == 1 else make(op, *ends))
         for op, ends in (("Min", lowers), ("Max", uppers))

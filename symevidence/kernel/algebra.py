@@ -76,9 +76,7 @@ def _bits(number: Fraction) -> int:
 def _absolute_factors(form: Form) -> list[tuple[Term, Power]]:
     """The absolute value of a nonzero form, apart from its exponential, as powers of Abs(...)."""
     parts = (abs(form.coefficient.numerator), 1), (form.coefficient.denominator, -1)
-    primes = [
-        (lift(int(p)), sign * int(n)) for part, sign in parts for p, n in fmpz(part).factor_smooth(15, 0)
-    ]
+    primes = [(lift(int(p)), sign * int(n)) for part, sign in parts for p, n in fmpz(part).factor_smooth(15, 0)]
     return [(base if base.op == "Abs" else make("Abs", base), n) for base, n in (*primes, *form.powers)]
 
 
@@ -178,14 +176,10 @@ class Algebra:
 
     def _expanded_over(self, form: Form, common: Form) -> Polynomial:
         exponentials = []
-        for n, piece in self.pieces(
-            self.sum(form.exponent or NOUGHT, (common.exponent or NOUGHT).scaled(-1))
-        ):
+        for n, piece in self.pieces(self.sum(form.exponent or NOUGHT, (common.exponent or NOUGHT).scaled(-1))):
             exponentials.append((generator := make("exp", as_term(piece)), n))
             self._exponents[generator] = piece
-        return self._expanded(
-            form.coefficient, monomial([*form.powers, *inverse(common.powers), *exponentials])
-        )
+        return self._expanded(form.coefficient, monomial([*form.powers, *inverse(common.powers), *exponentials]))
 
     def _expanded(self, coefficient: Fraction, powers: Monomial) -> Polynomial:
         """Multiply out. A sum must have a positive whole power."""

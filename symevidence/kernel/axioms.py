@@ -18,8 +18,7 @@ _RANGES = {"integral": ("Integral", "lo < x < hi"), "sum": ("Sum", "integer(x) a
 
 def _for_sums_and_integrals(name: str, text: str) -> dict[str, str]:
     return {
-        f"{kind}-{name}": text.replace("Total", op).replace("INSIDE", inside)
-        for kind, (op, inside) in _RANGES.items()
+        f"{kind}-{name}": text.replace("Total", op).replace("INSIDE", inside) for kind, (op, inside) in _RANGES.items()
     }
 
 
@@ -59,9 +58,7 @@ _RULES = {
     **_for_sums_and_integrals("add", f"{_F} == u; {_G} == v; Total(f(x) + g(x), (x, lo, hi)) == u + v"),
     **_for_sums_and_integrals("scale", f"{_F} == v; Total(c*f(x), (x, lo, hi)) == c*v"),
     **_for_sums_and_integrals("reflect", f"Total(f(-x), (x, -hi, -lo)) == v; {_F} == v"),
-    **_for_sums_and_integrals(
-        "nonnegative", f"lo <= hi; forall(x, INSIDE, f(x) >= 0); defined({_F}); {_F} >= 0"
-    ),
+    **_for_sums_and_integrals("nonnegative", f"lo <= hi; forall(x, INSIDE, f(x) >= 0); defined({_F}); {_F} >= 0"),
     # Integrals
     "integral-congruence": "lo <= hi; forall(x, lo < x < hi, f(x) == g(x)); Integral(g(x), (x, lo, hi)) == v"
     f"; {_INTEGRAL} == v",
@@ -102,8 +99,7 @@ _RULES = {
     " == beta(a, b)*(trigamma(a) + trigamma(b) + (digamma(a) - digamma(b))**2)",
     "student-kernel": "a > 1/2; b > 0"
     "; Integral((1 + b*(x - m)**2)**-a, (x, -oo, oo)) == sqrt(pi/b)*gamma(a - 1/2)/gamma(a)",
-    "levy-kernel": "a > 0; b > 0"
-    "; Integral(x**(-3/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/b)*exp(-2*sqrt(a*b))",
+    "levy-kernel": "a > 0; b > 0; Integral(x**(-3/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/b)*exp(-2*sqrt(a*b))",
     "levy-first-moment": "a > 0; b > 0"
     "; Integral(x**(-1/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/a)*exp(-2*sqrt(a*b))",
     "gaussian-cosine": "b > 0; Integral(exp(-b*x**2)*cos(c*x), (x, -oo, oo)) == sqrt(pi/b)*exp(-c**2/(4*b))",
@@ -184,7 +180,7 @@ CITED = MappingProxyType(
     {
         "Lebesgue differentiation": "r > 0; defined(Integral(f(x), (x, a - r, a + r)))"
         "; Limit(f(a + h), h, 0) == f(a); Limit(f(a - h), h, 0) == f(a)"
-        "; Limit(Integral(f(x), (x, a - h, a + h))/(2*h), h, 0) == f(a)",
+        "; Limit(Integral(f(x), (x, a - h, a + h))/(2*h), h, 0) == f(a)"
     }
 )
 RULES = MappingProxyType(_RULES | dict(CITED))

@@ -38,9 +38,7 @@ def _no_pole(term: Term) -> Term:
 def _first_branch(piecewise: Term, of_condition: list[Term], of_value: list[Term]) -> Term:
     """Conditions are read in order until one is true; only that branch's value is needed."""
     rest = FALSE
-    for condition, readable, usable in reversed(
-        list(zip(piecewise.args[1::2], of_condition, of_value, strict=True))
-    ):
+    for condition, readable, usable in reversed(list(zip(piecewise.args[1::2], of_condition, of_value, strict=True))):
         rest = all_of(readable, any_of(all_of(condition, usable), all_of(make("not", condition), rest)))
     return rest
 
@@ -52,31 +50,31 @@ def strict_arguments(term: Term) -> tuple[Term, ...]:
 
 def domain(term: Term) -> Term:
     """What else a term needs to have a value, once its strict arguments have. Not for binders."""
-    match term.op, *term.args:
-        case ("oo",):
+    match term.op, term.args:
+        case "oo", _:
             return FALSE
-        case "div", _, divisor:
+        case "div", [_, divisor]:
             return make("!=", divisor, 0)
-        case "log" | "loggamma", x:
+        case "log" | "loggamma", [x]:
             return make(">", x, 0)
-        case "sqrt", x:
+        case "sqrt", [x]:
             return make(">=", x, 0)
-        case "gamma" | "digamma" | "trigamma", x:
+        case "gamma" | "digamma" | "trigamma", [x]:
             return _no_pole(x)
-        case "factorial", x:
+        case "factorial", [x]:
             return _no_pole(x + 1)
-        case "beta", a, b:
+        case "beta", [a, b]:
             return all_of(_no_pole(a), _no_pole(b), _no_pole(a + b))
-        case "binomial", n, k:
+        case "binomial", [n, k]:
             return any_of(make("integer", k), _no_pole(n + 1))
-        case "pow", base, power if power.is_integer_literal:
+        case "pow", [base, power] if power.is_integer_literal:
             return TRUE if power.number >= 0 else make("!=", base, 0)
-        case "pow", base, power if power.op == "number":
+        case "pow", [base, power] if power.op == "number":
             return make(">=" if power.number > 0 else ">", base, 0)
-        case "pow", base, power:
+        case "pow", [base, power]:
             whole = all_of(make("integer", power), any_of(make(">=", power, 0), make("!=", base, 0)))
             return any_of(make(">", base, 0), whole, all_of(make(">=", base, 0), make(">=", power, 0)))
-        case ("Piecewise", *_):
+        case "Piecewise", _:
             values = [make("defined", value) for value in term.args[::2]]
             return _first_branch(term, [TRUE] * len(values), values)
     return TRUE
@@ -84,16 +82,16 @@ def domain(term: Term) -> Term:
 
 def spelled_out(term: Term) -> Term | None:
     """The term in plainer functions. Wherever that has a value, the term has the same."""
-    match term.op, *term.args:
-        case "sqrt", x:
+    match term.op, term.args:
+        case "sqrt", [x]:
             return x**HALF
-        case "factorial", x:
+        case "factorial", [x]:
             return make("gamma", x + 1)
-        case "beta", a, b:
+        case "beta", [a, b]:
             return make("gamma", a) * make("gamma", b) / make("gamma", a + b)
-        case "binomial", n, k if k.is_integer_literal and 0 <= k.number <= 64:
+        case "binomial", [n, k] if k.is_integer_literal and 0 <= k.number <= 64:
             return mul(n**0, *(n - j for j in range(int(k.number)))) / factorial(int(k.number))
-        case "binomial", n, k:
+        case "binomial", [n, k]:
             return make("gamma", n + 1) / (make("gamma", k + 1) * make("gamma", n - k + 1))
     return None
 
@@ -122,17 +120,17 @@ def smooth(term: Term, varying: frozenset[str]) -> Term:
 
 
 def _away_from_corners(term: Term, varying: frozenset[str]) -> Term:
-    match term.op, *term.args:
-        case "Abs", x:
+    match term.op, term.args:
+        case "Abs", [x]:
             return make("!=", x, 0)
-        case "floor" | "integer", x:
+        case "floor" | "integer", [x]:
             return _not_integer(x)
-        case (op, *args) if op in RELATIONS or op in ("Max", "Min"):
+        case op, args if op in RELATIONS or op in ("Max", "Min"):
             return all_of(*(make("!=", a, b) for a, b in combinations(args, 2)))
-        case "pow", base, power if not power.is_integer_literal:
+        case "pow", [base, power] if not power.is_integer_literal:
             whole = all_of(make("integer", power), any_of(make(">=", power, 1), make("!=", base, 0)))
             return any_of(make(">", base, 0), whole if power.free.isdisjoint(varying) else FALSE)
-        case ("call", *_):
+        case "call", _:
             return make("defined", _partial(term, varying))
     return domain(term)
 
@@ -154,9 +152,7 @@ def derivative_at(binder: Term) -> Term:
 def smooth_at(binder: Term) -> Term:
     """The condition under which a Derivative equals `derivative_at`."""
     body, point = binder.args
-    return all_of(
-        make("defined", point), substitute(smooth(body, frozenset({binder.name})), {binder.name: point})
-    )
+    return all_of(make("defined", point), substitute(smooth(body, frozenset({binder.name})), {binder.name: point}))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -173,9 +169,7 @@ def derivative(term: Term, name: str) -> Term:
     if term.op == "Piecewise":
         return make(term.op, *(x for value, case in branches(term) for x in (derivative(value, name), case)))
     if term.op in ("Max", "Min"):
-        return make(
-            "Piecewise", *(x for arg in term.args for x in (derivative(arg, name), make("==", arg, term)))
-        )
+        return make("Piecewise", *(x for arg in term.args for x in (derivative(arg, name), make("==", arg, term))))
     moving = [(i, arg) for i, arg in enumerate(term.args) if name in arg.free]
     chain = [(_slope(term, i, name), derivative(arg, name)) for i, arg in moving]
     return add(*(outer * inner for outer, inner in chain if ZERO not in (outer, inner)))
@@ -183,20 +177,20 @@ def derivative(term: Term, name: str) -> Term:
 
 def _slope(term: Term, position: int, name: str) -> Term:
     """The partial derivative of the outermost operation in one of its arguments."""
-    match term.op, *term.args:
-        case ("add", *_):
+    match term.op, term.args:
+        case "add", _:
             return ONE
-        case ("mul", *factors):
+        case "mul", factors:
             return mul(*factors[:position], *factors[position + 1 :])
-        case ("call", *_):
+        case "call", _:
             return _partial(term, frozenset({name}))
-        case "div", top, bottom:
+        case "div", [top, bottom]:
             return -top / bottom**2 if position else 1 / bottom
-        case "pow", base, power if power.op == "number":
+        case "pow", [base, power] if power.op == "number":
             return power * base ** (power.number - 1) if power.number else ZERO
-        case "pow", base, power:
+        case "pow", [base, power]:
             return term * make("log", base) if position else power * base ** (power - 1)
-        case op, x:
+        case op, [x]:
             slopes = {
                 **{"neg": lift(-1), "exp": term, "log": 1 / x, "floor": ZERO, "Abs": x / term},
                 **{"sin": make("cos", x), "cos": -make("sin", x), "atan": (1 + x**2) ** -1},

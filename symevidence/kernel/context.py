@@ -35,9 +35,7 @@ def evaluated_in(fact: Term) -> set[Term]:
 @lru_cache(maxsize=1 << 12)
 def _atoms(statement: Term) -> frozenset[Term]:
     """The transcendental and unknown parts."""
-    parts = [
-        t for t in subterms(statement) if t.op not in _ALGEBRAIC and (not t.is_statement or t.op == "forall")
-    ]
+    parts = [t for t in subterms(statement) if t.op not in _ALGEBRAIC and (not t.is_statement or t.op == "forall")]
     return frozenset(canonical(t) for t in parts if t.op != "pow" or t.args[1].op != "number")
 
 
@@ -169,9 +167,7 @@ class Context:
             if term.op in CALCULUS:
                 self._defined[key] = self._follows(make("defined", term), False)
             else:
-                self._defined[key] = all(map(self.defined, strict_arguments(term))) and self.holds(
-                    domain(term)
-                )
+                self._defined[key] = all(map(self.defined, strict_arguments(term))) and self.holds(domain(term))
         return self._defined[key]
 
     def holds(self, goal: Term) -> bool:

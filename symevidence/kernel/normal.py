@@ -134,9 +134,7 @@ class Normaliser(Algebra):
         kept, beyond = sorted(set(forms), key=lambda form: as_term(form).digest), ">" if op == "Max" else "<"
         if len(kept) <= 3 or all(form.is_number for form in kept):
             for form in list(kept):
-                if any(
-                    other != form and self.never(self.sum(form, other.scaled(-1)), beyond) for other in kept
-                ):
+                if any(other != form and self.never(self.sum(form, other.scaled(-1)), beyond) for other in kept):
                     kept.remove(form)
         return kept[0] if len(kept) == 1 else atom(make(op, *map(as_term, kept)))
 
@@ -162,9 +160,7 @@ class Normaliser(Algebra):
         if not all(n.denominator == 1 and self.is_whole(piece) for n, piece in pieces):
             return atom(make("pow", MINUS_ONE, as_term(power)))
         odd = [piece for n, piece in pieces if n % 2]
-        return self.product(
-            *(constant(-1) if p == UNITY else atom(make("pow", MINUS_ONE, as_term(p))) for p in odd)
-        )
+        return self.product(*(constant(-1) if p == UNITY else atom(make("pow", MINUS_ONE, as_term(p))) for p in odd))
 
     def _multiple_of(self, unit: Form, form: Form) -> Fraction:
         return sum((n for n, piece in self.pieces(form) if piece == unit), Fraction(0))
@@ -213,9 +209,5 @@ class Normaliser(Algebra):
             rest, half_turns = rest.scaled(-1), 1 - half_turns
         turns = floor(2 * half_turns)
         rest = self.sum(rest, pi.scaled(half_turns - Fraction(turns, 2)))
-        wave = (
-            atom(make("cos" if turns % 2 else "sin", as_term(rest)))
-            if rest.coefficient
-            else constant(turns % 2)
-        )
+        wave = atom(make("cos" if turns % 2 else "sin", as_term(rest))) if rest.coefficient else constant(turns % 2)
         return self.product(wave, *signs).scaled(-1 if turns % 4 >= 2 else 1)

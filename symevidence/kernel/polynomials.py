@@ -25,11 +25,7 @@ def monomial(powers: Iterable[tuple[Term, Power]]) -> Monomial:
     merged: dict[Term, Power] = defaultdict(int)
     for base, power in powers:
         merged[base] += power
-    kept = [
-        (base, power.numerator if power.denominator == 1 else power)
-        for base, power in merged.items()
-        if power
-    ]
+    kept = [(base, power.numerator if power.denominator == 1 else power) for base, power in merged.items() if power]
     return tuple(sorted(kept, key=lambda pair: pair[0].digest))
 
 
@@ -38,9 +34,7 @@ def polynomial(terms: Iterable[tuple[Monomial, Fraction]]) -> Polynomial:
     for powers, coefficient in terms:
         merged[powers] = merged[powers] + coefficient if powers in merged else coefficient
     kept = [term for term in merged.items() if term[1]]
-    return tuple(
-        sorted(kept, key=lambda term: [(base.digest, power) for base, power in term[0]], reverse=True)
-    )
+    return tuple(sorted(kept, key=lambda term: [(base.digest, power) for base, power in term[0]], reverse=True))
 
 
 def times(left: Polynomial, right: Polynomial) -> Polynomial:

@@ -102,9 +102,7 @@ class _Expansion:
         groups: dict[Key, list[Form]] = {}
         for key, form in pairs:
             groups.setdefault(key, []).append(form)
-        return [
-            (key, total) for key, forms in groups.items() if (total := self.algebra.sum(*forms)).coefficient
-        ]
+        return [(key, total) for key, forms in groups.items() if (total := self.algebra.sum(*forms)).coefficient]
 
     def raised(self, scale: Scale, power: Form) -> Scale:
         return frozenset(self.merged((basis, self.algebra.product(c, power)) for basis, c in scale))
@@ -147,9 +145,7 @@ class _Expansion:
         return self.collected([term for part in parts for term in part.terms], [part.error for part in parts])
 
     def times(self, left: Series, right: Series) -> Series:
-        terms = [
-            (self.joined(s, t), self.algebra.product(a, b)) for s, a in left.terms for t, b in right.terms
-        ]
+        terms = [(self.joined(s, t), self.algebra.product(a, b)) for s, a in left.terms for t, b in right.terms]
         pairs = (left.error, right.top), (right.error, left.top)
         return self.collected(terms, [self.joined(s, t) for s, t in pairs if s is not None and t is not None])
 
@@ -167,9 +163,7 @@ class _Expansion:
 
     def direction(self, series: Series) -> int:
         """1 or -1 if the series is seen to tend to oo or -oo, else 0."""
-        return next(
-            (sign for scale, c in series.terms if self.growth(scale) > 0 and (sign := self.sign(c))), 0
-        )
+        return next((sign for scale, c in series.terms if self.growth(scale) > 0 and (sign := self.sign(c))), 0)
 
     def parts(self, series: Series) -> tuple[list[tuple[Scale, Form]], Form, Series]:
         """The growing terms, the constant, and a series that tends to zero."""
@@ -271,10 +265,7 @@ class _Expansion:
             return self.expand(make("exp", power * make("log", base)))
         scale, c, rest = self.factored(base, lambda u: make("pow", u, power))
         return self.times(
-            self.times(
-                self.expand(c**power), Series(((self.raised(scale, self.algebra.form(power)), UNITY),))
-            ),
-            rest,
+            self.times(self.expand(c**power), Series(((self.raised(scale, self.algebra.form(power)), UNITY),))), rest
         )
 
     def function(self, op: str, u: Term) -> Series:

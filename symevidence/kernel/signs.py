@@ -34,10 +34,7 @@ class SignTable:
         self._integers = {fact for fact in facts if fact.op == "integer" and fact.args[0].op == "variable"}
         for fact in facts:
             if fact.op in RELATIONS and not any(map(may_be_infinite, fact.args)):
-                for (a, b), signs in (
-                    (fact.args, SIGNS[fact.op]),
-                    (fact.args[::-1], _negated(SIGNS[fact.op])),
-                ):
+                for (a, b), signs in ((fact.args, SIGNS[fact.op]), (fact.args[::-1], _negated(SIGNS[fact.op]))):
                     self._state(a - b, signs)
                     if b.op == "number":
                         self._state(a, _of_sum(signs, self.signs(b)))
@@ -101,6 +98,4 @@ class SignTable:
             return all(map(self.defined, args)) and self.signs(args[0] - args[1]) <= SIGNS[op]
         if op == "defined":
             return not args[0].is_statement and self.defined(args[0])
-        return (
-            statement is TRUE or statement in self._integers or op == "integer" and args[0].is_integer_literal
-        )
+        return statement is TRUE or statement in self._integers or op == "integer" and args[0].is_integer_literal

@@ -80,10 +80,7 @@ class Problem:
         calls = [key[1] for key in list(self._names) if key[0] == "value" and key[1].op == "call"]
         for f, g in combinations(calls, 2):
             if (f.name, len(f.args)) == (g.name, len(g.args)):
-                same = [
-                    _compared("==", self._value(a), self._value(b))
-                    for a, b in zip(f.args, g.args, strict=True)
-                ]
+                same = [_compared("==", self._value(a), self._value(b)) for a, b in zip(f.args, g.args, strict=True)]
                 self._assert(f"(=> {_applied('and', same)} (= {self._value(f)} {self._value(g)}))")
 
     @property
@@ -121,9 +118,7 @@ class Problem:
             case "not":
                 return self._truth(args[0], not wanted)
             case "and" | "or":
-                return _applied(
-                    "and" if (op == "and") == wanted else "or", [self._truth(a, wanted) for a in args]
-                )
+                return _applied("and" if (op == "and") == wanted else "or", [self._truth(a, wanted) for a in args])
             case "implies":
                 return self._truth(make("or", make("not", args[0]), args[1]), wanted)
             case "iff":
@@ -226,18 +221,14 @@ class Problem:
         if op == "sqrt" or op == "pow" and term.args[1].op == "number":
             power = Fraction(1, 2) if op == "sqrt" else term.args[1].number
             if abs(power.numerator) <= _HIGHEST_POWER and power.denominator <= _HIGHEST_ROOT:
-                raised = _applied(
-                    "*", ["1.0", *[self._root(args[0], power.denominator)] * abs(power.numerator)]
-                )
+                raised = _applied("*", ["1.0", *[self._root(args[0], power.denominator)] * abs(power.numerator)])
                 return raised if power >= 0 else f"(/ 1.0 {raised})"
         return self._abstracted(term, args)
 
     def _root(self, base: str, degree: int) -> str:
         def build() -> str:
             root = self._new("Real")
-            self._assert(
-                f"(and (>= {root} 0) (=> (>= {base} 0) (= {_applied('*', [root] * degree)} {base})))"
-            )
+            self._assert(f"(and (>= {root} 0) (=> (>= {base} 0) (= {_applied('*', [root] * degree)} {base})))")
             return root
 
         return base if degree == 1 else self._named(("root", base, degree), "Real", build)
@@ -261,9 +252,7 @@ def _enclosure(term: Term) -> tuple[Fraction, ...]:
         except (balls.NoValue, balls.Unsure):
             return ()
         ends = [end.man_exp() for end in (ball.lower(), ball.upper())]
-    return (
-        tuple(int(m) * Fraction(2) ** int(e) for m, e in ends) if all(abs(e) < 2000 for _, e in ends) else ()
-    )
+    return tuple(int(m) * Fraction(2) ** int(e) for m, e in ends) if all(abs(e) < 2000 for _, e in ends) else ()
 
 
 def solver(source: str, milliseconds: int) -> Any:

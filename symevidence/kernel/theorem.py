@@ -68,17 +68,11 @@ def _read(theorem: Theorem) -> _Sequent:
     return _made[theorem]
 
 
-def _theorem(
-    conclusion: Term, *sources: _Sequent, needing: Iterable[Term] = (), citing: Iterable[str] = ()
-) -> Theorem:
+def _theorem(conclusion: Term, *sources: _Sequent, needing: Iterable[Term] = (), citing: Iterable[str] = ()) -> Theorem:
     hypotheses = frozenset(needing).union(*(source.hypotheses for source in sources))
-    _require(
-        all(type(s) is Term and s.is_statement for s in (conclusion, *hypotheses)), "expected a statement"
-    )
+    _require(all(type(s) is Term and s.is_statement for s in (conclusion, *hypotheses)), "expected a statement")
     theorem = object.__new__(Theorem)
-    _made[theorem] = _Sequent(
-        hypotheses, conclusion, frozenset(citing).union(*(source.cited for source in sources))
-    )
+    _made[theorem] = _Sequent(hypotheses, conclusion, frozenset(citing).union(*(source.cited for source in sources)))
     return theorem
 
 
@@ -145,9 +139,7 @@ def chain(first: Theorem, second: Theorem) -> Theorem:
     left, right = _read(first), _read(second)
     relations = {left.conclusion.op, right.conclusion.op}
     way = next((way for way in "<>" if relations <= {"==", way, way + "="}), "")
-    _require(
-        bool(way) and canonical(left.conclusion.args[1]) is canonical(right.conclusion.args[0]), "not a chain"
-    )
+    _require(bool(way) and canonical(left.conclusion.args[1]) is canonical(right.conclusion.args[0]), "not a chain")
     relation = way if way in relations else way + "=" if way + "=" in relations else "=="
     return _theorem(make(relation, left.conclusion.args[0], right.conclusion.args[1]), left, right)
 
@@ -160,9 +152,7 @@ def generalise(theorem: Theorem, name: str) -> Theorem:
 
 def specialise(theorem: Theorem, value: Term) -> Theorem:
     sequent = _read(theorem)
-    _require(
-        sequent.conclusion.op == "forall" and not value.is_statement, "not a universal statement and a number"
-    )
+    _require(sequent.conclusion.op == "forall" and not value.is_statement, "not a universal statement and a number")
     return _theorem(body_at(sequent.conclusion, value), sequent, needing=[make("defined", value)])
 
 
@@ -205,9 +195,7 @@ def rewrite(theorem: Theorem, equation: Theorem, target: Term) -> Theorem:
     sequent, equality = _read(theorem), _read(equation)
     _require(equality.conclusion.op == "==", "not an equation")
     rewritten = replace(target, *equality.conclusion.args)
-    _require(
-        canonical(rewritten) is canonical(sequent.conclusion), "the equation does not lead to the theorem"
-    )
+    _require(canonical(rewritten) is canonical(sequent.conclusion), "the equation does not lead to the theorem")
     return _theorem(target, sequent, equality)
 
 
@@ -221,17 +209,13 @@ def axiom(name: str, meanings: Mapping[str, Term | Lambda]) -> Theorem:
     parts = [part for statement in schema for part in subterms(statement, under_binders=True)]
     wanted = {part.name: part.is_statement for part in parts if part.op in ("call", "predicate")}
     _require(
-        wanted == {f: meaning.body.is_statement for f, meaning in functions.items()},
-        "wrong functions for the rule",
+        wanted == {f: meaning.body.is_statement for f, meaning in functions.items()}, "wrong functions for the rule"
     )
     *premises, conclusion = (substitute(statement, values, functions) for statement in schema)
     known = set().union(*map(evaluated_in, premises))
     finite = [value for n, value in values.items() if not (n in axioms.ENDS and infinite(value))]
     needed = [
-        make("defined", value)
-        for value in finite
-        if value.args or value.op == "oo"
-        if canonical(value) not in known
+        make("defined", value) for value in finite if value.args or value.op == "oo" if canonical(value) not in known
     ]
     return _theorem(conclusion, needing=[*premises, *needed], citing=[name] * (name in axioms.CITED))
 
@@ -244,10 +228,7 @@ def differentiate(derivative: Term) -> Theorem:
 
 def unroll(total: Term) -> Theorem:
     """Write out a sum between two integer literals."""
-    _require(
-        total.op == "Sum" and all(end.is_integer_literal for end in total.args[1:]),
-        "not a sum of known length",
-    )
+    _require(total.op == "Sum" and all(end.is_integer_literal for end in total.args[1:]), "not a sum of known length")
     first, last = (int(end.number) for end in total.args[1:])
     _require(-1 <= last - first < _LONGEST_UNROLLING, "the sum is reversed or too long")
     written = make("add", 0, *(body_at(total, lift(index)) for index in range(first, last + 1)))
@@ -263,14 +244,8 @@ def evaluate(statement: Term) -> Theorem:
 def subdivide(statement: Term, box: Mapping[str, tuple[Fraction, Fraction]], most_boxes: int) -> Theorem:
     """A statement confirmed by ball arithmetic on every piece of a closed box."""
     sides = {name: (Fraction(low), Fraction(high)) for name, (low, high) in box.items()}
-    _require(
-        statement.is_statement and balls.holds_on_box(statement, sides, most_boxes),
-        "subdivision did not show it",
-    )
-    inside = [
-        all_of(make("<=", low, variable(x)), make("<=", variable(x), high))
-        for x, (low, high) in sides.items()
-    ]
+    _require(statement.is_statement and balls.holds_on_box(statement, sides, most_boxes), "subdivision did not show it")
+    inside = [all_of(make("<=", low, variable(x)), make("<=", variable(x), high)) for x, (low, high) in sides.items()]
     return _theorem(statement, needing=inside)
 
 
@@ -299,10 +274,7 @@ class Facts:
         """By z3, from the chosen theorems."""
         chosen = list(map(_read, using))
         statements = [sequent.conclusion for sequent in chosen]
-        _require(
-            self._context.entails(goal, statements, normalise, exact_integers, milliseconds),
-            "not shown by z3",
-        )
+        _require(self._context.entails(goal, statements, normalise, exact_integers, milliseconds), "not shown by z3")
         return _theorem(goal, *self._sources, *chosen)
 
     def take_limit(self, limit: Term) -> Theorem:

@@ -26,9 +26,7 @@ from .digits import DEFAULT_DIGITS, Ball, as_mpf, as_text, checked_digits, is_na
 from .formula import Domain, is_exactly_zero, named_values
 from .regions import NO_EVIDENCE, Interval, Landscape, Level
 
-_UNCERTIFIED_DIGITS = (
-    8  # mpmath's quadrature is not asked for more bits than these digits and their guard need
-)
+_UNCERTIFIED_DIGITS = 8  # mpmath's quadrature is not asked for more bits than these digits and their guard need
 
 
 @dataclass(repr=False)
@@ -75,25 +73,12 @@ class Evaluation(Displayed):
         return spelled(getattr(self, name))
 
     def to_json(self) -> dict[str, Any]:
-        names = [
-            "rb",
-            "bf",
-            "log_rb",
-            "log_bf",
-            "strength",
-            "estimates",
-            "plausible_region",
-            "plausible_content",
-        ]
+        names = ["rb", "bf", "log_rb", "log_bf", "strength", "estimates", "plausible_region", "plausible_content"]
         return {
             "evidence": self.evidence,
             "hypothesis": self.hypothesis,
             **{name: self.text(name) for name in names},
-            **(
-                {}
-                if self.gamma is None
-                else {"gamma": str(self.gamma), "gamma_region": self.text("gamma_region")}
-            ),
+            **({} if self.gamma is None else {"gamma": str(self.gamma), "gamma_region": self.text("gamma_region")}),
             **({} if self.data_count is None else {"values_used": self.data_count}),
             "inputs": {name: str(value) for name, value in self.inputs.items()},
             "digits": self.digits,
@@ -133,9 +118,7 @@ def evaluate(
     gamma = None if content is None else exact_number(content)
     if gamma is not None and not 0 < gamma < 1:
         raise InputError("The content of a gamma-region must lie between 0 and 1.")
-    Domain(h for whole in model.given if (h := model.notation.expand(whole)).free <= inputs.keys()).require(
-        inputs
-    )
+    Domain(h for whole in model.given if (h := model.notation.expand(whole)).free <= inputs.keys()).require(inputs)
     blank = Evaluation(
         model.name,
         model.interest,
@@ -173,19 +156,11 @@ def _analysed(model: Model, result: Evaluation) -> Evaluation:
     for kind in ("rb", "bf"):
         analyst.ratio(kind, substitute(terms[kind], everything))
     result.evidence = (
-        None
-        if result.log_rb is None
-        else "for"
-        if result.log_rb > 0
-        else "against"
-        if result.log_rb < 0
-        else "neither"
+        None if result.log_rb is None else "for" if result.log_rb > 0 else "against" if result.log_rb < 0 else "neither"
     )
     doubts.clear()
     landscape = Landscape(
-        stretches(
-            list(map(expand, derived.hypotheses)), x, ends, terms["rb"], terms["posterior"], numbers, doubts
-        ),
+        stretches(list(map(expand, derived.hypotheses)), x, ends, terms["rb"], terms["posterior"], numbers, doubts),
         result.inputs[x.name],
     )
     analyst.regions(landscape, substitute(terms["rb"], everything))
@@ -205,9 +180,7 @@ def _joined(intervals: list[Interval]) -> list[tuple[Ball, Ball]]:
     ends: list[tuple[Ball, Ball]] = []
     for before, interval in zip([None, *intervals], intervals, strict=False):
         meets = (
-            before
-            and before.stretch is not interval.stretch
-            and before.high.exact is interval.low.exact is not None
+            before and before.stretch is not interval.stretch and before.high.exact is interval.low.exact is not None
         )
         ends.append((ends.pop()[0] if meets else interval.low.ball(), interval.high.ball()))
     return ends
@@ -231,10 +204,7 @@ class _Analyst:
                 except balls.NoValue:
                     raise InputError(f"{name} has no value at these numbers.") from None
                 digits = min(self.result.digits, _UNCERTIFIED_DIGITS) if self.doubts else self.result.digits
-                if all(
-                    is_narrow(ball, digits) or ball == arb("inf") or ball == -arb("inf")
-                    for ball in _leaves(value)
-                ):
+                if all(is_narrow(ball, digits) or ball == arb("inf") or ball == -arb("inf") for ball in _leaves(value)):
                     setattr(self.result, name, _converted(value))
                     break
         if self.doubts or getattr(self.result, name) is None:

@@ -92,9 +92,7 @@ def _extended(value: Any, what: str) -> Term:
 def combine(kind: str, values: Iterable[Any], *, kappa: Any = 1, digits: int = DEFAULT_DIGITS) -> Combination:
     """The adversarial value for `bayes-factors`, `odds` or `probabilities`. kappa runs from 0 to inf."""
     if kind not in FORMULAS:
-        raise InputError(
-            f"Cannot combine '{kind}'.{suggestion(kind, FORMULAS)} The choices are {', '.join(FORMULAS)}."
-        )
+        raise InputError(f"Cannot combine '{kind}'.{suggestion(kind, FORMULAS)} The choices are {', '.join(FORMULAS)}.")
     terms = sorted(
         (_extended(value, f"The {kind.replace('bayes-', 'Bayes ')}") for value in values),
         key=lambda t: (infinite(t), t.number),
@@ -164,9 +162,7 @@ def project(
         *((1, pair) for pair in at_most),
         *((sign, pair) for pair in equal for sign in (1, -1)),
     ]:
-        constraints.append(
-            [balls.exact(sign * (exact_number(c) - exact_number(bound))) for c in coefficients]
-        )
+        constraints.append([balls.exact(sign * (exact_number(c) - exact_number(bound))) for c in coefficients])
         if len(constraints[-1]) != len(rows[0]):
             raise InputError(
                 f"A constraint has {len(constraints[-1])} coefficients, but there are {len(rows[0])} states."
@@ -186,24 +182,16 @@ def _pooled(rows: list[Vector], distance: str, constraints: list[Vector] | None,
     size, kept = len(rows[0]), [[row[i] for i in support] for row in rows]
     if constraints is None and distance == "density-ratio" and any(row != kept[0] for row in kept):
         with ctx.workprec(
-            2 * bits_for(digits)
-            + 4 * len(support)
-            + 2 * max(int(p.height_bits()) for row in kept for p in row)
+            2 * bits_for(digits) + 4 * len(support) + 2 * max(int(p.height_bits()) for row in kept for p in row)
         ):
             centre = density_ratio_centre(kept)
     else:
-        centre = nearest_to_all(
-            kept, distance, [[normal[i] for i in support] for normal in constraints or []], digits
-        )
+        centre = nearest_to_all(kept, distance, [[normal[i] for i in support] for normal in constraints or []], digits)
     if not is_narrow(centre.radius, digits):
         raise InputError(f"The radius could not be certified to {digits} digits; it lies in {centre.radius}.")
     probabilities = dict(zip(support, centre.distribution, strict=True))
     with ctx.workprec(2 * bits_for(digits)):
         bounds = as_mpf(centre.radius.lower()), as_mpf(centre.radius.upper())
     return Pooled(
-        [as_mpf(probabilities.get(i, arb(0))) for i in range(size)],
-        as_mpf(centre.radius),
-        bounds,
-        distance,
-        digits,
+        [as_mpf(probabilities.get(i, arb(0))) for i in range(size)], as_mpf(centre.radius), bounds, distance, digits
     )

@@ -19,19 +19,7 @@ from ..kernel.balls import Unsure
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
-from ..syntax.terms import (
-    INFINITY,
-    RELATIONS,
-    ZERO,
-    Term,
-    add,
-    all_of,
-    branches,
-    infinite,
-    lift,
-    make,
-    subterms,
-)
+from ..syntax.terms import INFINITY, RELATIONS, ZERO, Term, add, all_of, branches, infinite, lift, make, subterms
 from ..tactics.logic import binders_in
 from ..tactics.points import estimate, linear_root
 from ..tactics.prover import open_scope
@@ -52,9 +40,7 @@ class Place:
 
     @staticmethod
     def of(term: Term) -> Place:
-        return Place(
-            lambda: infinite(term) * arb("inf") if infinite(term) else arb(balls.value(term, {})), term
-        )
+        return Place(lambda: infinite(term) * arb("inf") if infinite(term) else arb(balls.value(term, {})), term)
 
 
 class Doubts(set[str]):
@@ -65,9 +51,7 @@ class Doubts(set[str]):
         if "Integral" not in term.ops:
             return arb(balls.value(term, point))
         self.add("an integral with no closed form was computed by quadrature")
-        return self.estimated(
-            lambda: evaluation.value(term, {name: mp.mpf(as_mpf(x)) for name, x in point.items()})
-        )
+        return self.estimated(lambda: evaluation.value(term, {name: mp.mpf(as_mpf(x)) for name, x in point.items()}))
 
     def estimated(self, compute: Callable[[], object]) -> Ball:
         try:
@@ -99,8 +83,7 @@ class Stretch:
         self.factor = substitute(
             rb
             / make(
-                "exp",
-                add(*(as_term(p) * make("log", make("Abs", b)) for b, p in bases.items()), as_term(exponent)),
+                "exp", add(*(as_term(p) * make("log", make("Abs", b)) for b, p in bases.items()), as_term(exponent))
             ),
             numbers,
         )
@@ -154,8 +137,7 @@ class Stretch:
 
     def inner_point(self) -> Fraction:
         low, high = (
-            None if infinite(end.exact or ZERO) else estimate(end.exact or ZERO, {})
-            for end in (self.lower, self.upper)
+            None if infinite(end.exact or ZERO) else estimate(end.exact or ZERO, {}) for end in (self.lower, self.upper)
         )
         return (
             (low + high) / 2
@@ -191,18 +173,13 @@ class Stretch:
                 return self._scanned()
         with ctx.workprec(4000):
             return sorted(
-                (p for p in found if self.lower.ball() < p.ball() < self.upper.ball()),
-                key=lambda p: p.ball().mid(),
+                (p for p in found if self.lower.ball() < p.ball() < self.upper.ball()), key=lambda p: p.ball().mid()
             )
 
     def _all_zeros(self, factor: Term) -> list[Term] | None:
         with suppress(Rejected, OutOfTime):
-            zeros = [
-                root for root in roots(self.scope, factor, self.x) if self.scope.holds(make("defined", root))
-            ]
-            self.scope.prove(
-                make("when", all_of(*(make("!=", self.x, root) for root in zeros)), make("!=", factor, 0))
-            )
+            zeros = [root for root in roots(self.scope, factor, self.x) if self.scope.holds(make("defined", root))]
+            self.scope.prove(make("when", all_of(*(make("!=", self.x, root) for root in zeros)), make("!=", factor, 0)))
             return zeros
         return None
 
@@ -286,9 +263,7 @@ def _real_roots(polynomial: dict[int, Fraction]) -> Iterator[Place]:
 def path(low: Ball, high: Ball) -> Callable[[Ball], Ball]:
     """A rising map from the whole line onto an interval, which reaches any scale in few steps."""
     if low.is_finite() and high.is_finite():
-        return lambda u: (
-            low + (high - low) / (1 + (-u).exp()) if u.mid() < 0 else high - (high - low) / (1 + u.exp())
-        )
+        return lambda u: low + (high - low) / (1 + (-u).exp()) if u.mid() < 0 else high - (high - low) / (1 + u.exp())
     if low.is_finite() or high.is_finite():
         return (lambda u: low + u.exp()) if low.is_finite() else (lambda u: high - (-u).exp())
     return lambda u: u.sinh()
@@ -299,22 +274,11 @@ def zero_between(f: Callable[[Ball], Ball], a: Ball, b: Ball, bits: int) -> Ball
     fa, fb = f(a).mid(), f(b).mid()
     for step in range(6 * bits):
         c = (b - fb * (b - a) / (fb - fa)).mid()
-        if (
-            not c.is_finite()
-            or not (c - a) * (c - b) < 0
-            or step % 4 == 3
-            and step < 120
-            and abs(b - a) > 0.01
-        ):
+        if not c.is_finite() or not (c - a) * (c - b) < 0 or step % 4 == 3 and step < 120 and abs(b - a) > 0.01:
             c = ((a + b) / 2).mid()
         if not (value := f(c)).is_finite():
             raise Unsure
-        if (
-            value.contains(0)
-            or abs(c - b) < arb(2) ** -bits * (1 + abs(c))
-            and abs(value) < abs(fb) / 2
-            or c in (a, b)
-        ):
+        if value.contains(0) or abs(c - b) < arb(2) ** -bits * (1 + abs(c)) and abs(value) < abs(fb) / 2 or c in (a, b):
             return c
         a, fa = (b, fb) if value.mid() * fb < 0 else (a, fa / 2)
         b, fb = c, value.mid()
@@ -332,9 +296,7 @@ def stretches(
 ) -> list[Stretch]:
     """Cut the range wherever a formula changes its case."""
     cases = [t for term in (rb, posterior) for t in subterms(term) if t.op in RELATIONS or t.op == "Abs"]
-    cuts = [
-        linear_root(t.args[0] - (t.args[1] if t.args[1:] else 0), x.name) for t in cases if x.name in t.free
-    ]
+    cuts = [linear_root(t.args[0] - (t.args[1] if t.args[1:] else 0), x.name) for t in cases if x.name in t.free]
     heights = {
         estimate(substitute(cut, numbers), {}): cut
         for cut in cuts
@@ -355,9 +317,7 @@ def stretches(
             else high - 1
         )
         at = numbers | {x.name: substitute(inner, numbers)}
-        facts = [
-            t if balls.settled(substitute(t, at), {}) else negation(t) for t in cases if t.op in RELATIONS
-        ]
+        facts = [t if balls.settled(substitute(t, at), {}) else negation(t) for t in cases if t.op in RELATIONS]
         scope = open_scope(
             [
                 *given,
@@ -372,7 +332,5 @@ def stretches(
 
 def _chosen(term: Term, at: dict[str, Term]) -> Term:
     if term.op == "Piecewise":
-        return next(
-            _chosen(value, at) for value, case in branches(term) if balls.settled(substitute(case, at), {})
-        )
+        return next(_chosen(value, at) for value, case in branches(term) if balls.settled(substitute(case, at), {}))
     return term if term.op == "Integral" else term.with_args(_chosen(arg, at) for arg in term.args)

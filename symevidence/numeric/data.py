@@ -29,10 +29,7 @@ def sample(data: str | Path | Iterable[Any], column: str | None = None) -> Sampl
         source = f" from column '{table.header[position]}'" if table.header else ""
         skipped = f"; skipped empty row{'s' * (len(table.empty_rows) > 1)} {', '.join(map(str, table.empty_rows[:10]))}{', ...' * (len(table.empty_rows) > 10)}"
         return Sample(
-            values,
-            [number for number, _ in table.rows],
-            f"'{data}', row",
-            source + skipped * bool(table.empty_rows),
+            values, [number for number, _ in table.rows], f"'{data}', row", source + skipped * bool(table.empty_rows)
         )
     try:
         items = list(data if column is None else data[column])  # type: ignore[index]

@@ -49,9 +49,7 @@ def is_exactly_zero(term: Term) -> bool:
 def named_values(values: Mapping[str, Any], wanted: Sequence[str], owner: str) -> dict[str, Fraction]:
     """Exact values for just the wanted names."""
     for name in sorted(values.keys() - set(wanted)):
-        raise InputError(
-            f"{owner} has no name '{name}'.{suggestion(name, wanted)} Its names are {', '.join(wanted)}."
-        )
+        raise InputError(f"{owner} has no name '{name}'.{suggestion(name, wanted)} Its names are {', '.join(wanted)}.")
     if missing := [name for name in wanted if name not in values]:
         raise InputError(f"{owner} needs a value for {', '.join(missing)}.")
     found = {}
@@ -78,17 +76,14 @@ class Domain:
     def _test(hypothesis: Term) -> Callable[[Mapping[str, Exact]], bool]:
         def slowly(point: Mapping[str, Exact]) -> bool:
             try:
-                return (
-                    balls.settled(hypothesis, exact_point({name: point[name] for name in hypothesis.free}))
-                    is True
-                )
+                return balls.settled(hypothesis, exact_point({name: point[name] for name in hypothesis.free})) is True
             except balls.Unsure:
                 return False
 
-        match hypothesis.op, *hypothesis.args:
-            case "integer", x if x.op == "variable":
+        match hypothesis.op, hypothesis.args:
+            case "integer", [x] if x.op == "variable":
                 return lambda point: point[x.name] % 1 == 0
-            case op, x, bound if op in _COMPARE and x.op == "variable" and bound.is_integer_literal:
+            case op, [x, bound] if op in _COMPARE and x.op == "variable" and bound.is_integer_literal:
                 compare, number = _COMPARE[op], int(bound.number)
                 return lambda point: compare(point[x.name], number)
         return slowly
@@ -101,9 +96,7 @@ class Domain:
 
     def require(self, point: Mapping[str, Exact]) -> None:
         if (hypothesis := self.violated(point)) is not None:
-            values = ", ".join(
-                f"{name} = {lift(Fraction(point[name]))!r}" for name in sorted(hypothesis.free)
-            )
+            values = ", ".join(f"{name} = {lift(Fraction(point[name]))!r}" for name in sorted(hypothesis.free))
             raise InputError(f"{values} is outside the domain, which needs {hypothesis!r}.")
 
 
@@ -133,8 +126,7 @@ class Formula:
             if not part.free and (part is self.term or any(p.free and part in p.args for p in parts))
         ]
         slots = {
-            term: i
-            for i, term in enumerate([*(make("variable", name=name) for name in self.names), *self._fixed])
+            term: i for i, term in enumerate([*(make("variable", name=name) for name in self.names), *self._fixed])
         }
         self._program: list[tuple[Callable[..., Ball], int, int]] | None = []
 
@@ -166,14 +158,11 @@ class Formula:
             if bits not in self._constants:
                 self._constants[bits] = [arb(balls.value(constant, {})) for constant in self._fixed]
             values = [
-                arb(fmpq(*v.as_integer_ratio()) if type(v := point[name]) is Fraction else v)
-                for name in self.names
+                arb(fmpq(*v.as_integer_ratio()) if type(v := point[name]) is Fraction else v) for name in self.names
             ]
             values += self._constants[bits]
             for function, first, second in self._program:
-                values.append(
-                    function(values[first]) if second < 0 else function(values[first], values[second])
-                )
+                values.append(function(values[first]) if second < 0 else function(values[first], values[second]))
             return values[self._answer]
         finally:
             ctx.prec = before
@@ -188,9 +177,7 @@ class Formula:
         try:
             return certified(lambda: balls.value(self.term, exact), digits)
         except balls.Unsure:
-            if is_exactly_zero(
-                substitute(self.term, {name: lift(Fraction(value)) for name, value in point.items()})
-            ):
+            if is_exactly_zero(substitute(self.term, {name: lift(Fraction(value)) for name, value in point.items()})):
                 return arb(0)
             raise
 
@@ -220,7 +207,5 @@ def derived_here(id: str) -> Formula:
 def formula(result: str | Report) -> Formula:
     """The formula of a catalogue result, by id, or of any report."""
     return (
-        formula_of(result)
-        if isinstance(result, Report)
-        else workers.shared.call(RESULT_SECONDS, derived_here, result)
+        formula_of(result) if isinstance(result, Report) else workers.shared.call(RESULT_SECONDS, derived_here, result)
     )

@@ -52,10 +52,7 @@ class _Problem:
         for which, p in enumerate(rows):
             if self.kind == "evidential":
                 worst = max(
-                    (
-                        (b / a - ratio * (1 - b) / (1 - a), count, order)
-                        for order, count, a, b in prefixes(p, q)
-                    ),
+                    ((b / a - ratio * (1 - b) / (1 - a), count, order) for order, count, a, b in prefixes(p, q)),
                     key=lambda found: found[0],
                 )
                 yield worst[0], Cut(which, frozenset(worst[2][: worst[1]]), frozenset(worst[2][worst[1] :]))
@@ -84,22 +81,16 @@ class _Problem:
             return face(cut) if excess > tolerance else None
 
         outcome = nearest(list(map(number, self.mean)), violated, tolerance)
-        self.recent = list(dict.fromkeys([*(label for label, _ in outcome.weights), *self.recent]))[
-            : 2 * self.size
-        ]
+        self.recent = list(dict.fromkeys([*(label for label, _ in outcome.weights), *self.recent]))[: 2 * self.size]
         return outcome
 
     def bounds_from(self, outcome: Outcome) -> tuple[Any, Any]:
         """A certain lower bound on the ratio, and Newton's guess at where these faces stop contradicting each other."""
         weighted = [(_rational(weight), self.sides(label)) for label, weight in outcome.weights]
-        a, b = (
-            [sum(w * sides[side][i] for w, sides in weighted) for i in range(self.size)] for side in (0, 1)
-        )
+        a, b = ([sum(w * sides[side][i] for w, sides in weighted) for i in range(self.size)] for side in (0, 1))
         is_valid = all(top >= 0 for top, bottom in zip(a, b, strict=True) if not bottom)
         bound = (
-            min(top / bottom for top, bottom in zip(a, b, strict=True) if bottom)
-            if is_valid and any(b)
-            else fmpq(1)
+            min(top / bottom for top, bottom in zip(a, b, strict=True) if bottom) if is_valid and any(b) else fmpq(1)
         )
         q = list(map(_rational, outcome.point))
         return bound, dot(a, q) / dot(b, q) if dot(b, q) > 0 else bound
@@ -114,12 +105,9 @@ class _Problem:
         for _ in range(11):
             faces = [Face(i, normal) for i, normal in enumerate(self.constraints)]
             faces += [
-                Face(None, [fmpq(-(i == j)) for j in range(self.size)], -floor * p)
-                for i, p in enumerate(self.mean)
+                Face(None, [fmpq(-(i == j)) for j in range(self.size)], -floor * p) for i, p in enumerate(self.mean)
             ]
-            outcome = nearest(
-                self.mean, lambda q: next((f for f in faces if dot(f.normal, q) > f.bound), None), 0
-            )  # noqa: B023
+            outcome = nearest(self.mean, lambda q: next((f for f in faces if dot(f.normal, q) > f.bound), None), 0)  # noqa: B023
             if outcome.is_feasible:
                 return outcome.point
             floor *= floor
@@ -142,20 +130,14 @@ def nearest_to_all(rows: list[Vector], kind: str, constraints: list[Vector], dig
         for turn in count():
             if high - low <= 4 * (margin := gap * (high - 1)):
                 break
-            is_promising = (
-                guess is not None and turn % 4 < 3
-            )  # Newton's method, with bisection as a safeguard
+            is_promising = guess is not None and turn % 4 < 3  # Newton's method, with bisection as a safeguard
             ratio = _rational(guess if is_promising else (arb(low) * arb(high)).sqrt())
             ratio = _rational(arb(min(max(ratio, low + margin), high - 2 * margin)))
             if (outcome := problem.trial(ratio)).is_feasible:
                 high, guess = ratio, ratio - (ratio - low) / 64 if is_promising else None
             else:
                 bound, guess = problem.bounds_from(outcome)
-                low, guess, certain = (
-                    max(ratio, bound),
-                    _rational(arb(guess)) + margin / 2,
-                    max(certain, bound),
-                )
+                low, guess, certain = (max(ratio, bound), _rational(arb(guess)) + margin / 2, max(certain, bound))
         if high > 1:
             final = problem.trial(_rational(arb(high + gap * (high - 1))))
             best = (
@@ -165,8 +147,7 @@ def nearest_to_all(rows: list[Vector], kind: str, constraints: list[Vector], dig
         if any(dot(normal, best) > 0 for normal in constraints) or min(best) <= 0:
             raise InputError("The search did not reach a distribution that meets the constraints.")
         return Centre(
-            [arb(weight / sum(best)) for weight in best],
-            arb(certain).log().union(arb(problem.worst(best)).log()),
+            [arb(weight / sum(best)) for weight in best], arb(certain).log().union(arb(problem.worst(best)).log())
         )
 
 
@@ -185,13 +166,9 @@ def density_ratio_centre(rows: list[Vector]) -> Centre:
     walks = [[arb(0)] * size]
     for _ in states:
         walks.append([largest([walks[-1][i] + gains[i][j] for i in states]) for j in states])
-    radius = largest(
-        [-largest([(walks[n][j] - walks[size][j]) / (size - n) for n in states]) for j in states]
-    )
+    radius = largest([-largest([(walks[n][j] - walks[size][j]) / (size - n) for n in states]) for j in states])
     closure = [[arb(0) if i == j else gains[i][j] - radius for j in states] for i in states]
     for via, i in product(states, states):
-        closure[i] = [
-            here.max(closure[i][via] + onward) for here, onward in zip(closure[i], closure[via], strict=True)
-        ]
+        closure[i] = [here.max(closure[i][via] + onward) for here, onward in zip(closure[i], closure[via], strict=True)]
     weights = [(sum(closure[i][j] - closure[j][i] for j in states) / (2 * size)).exp() for i in states]
     return Centre([weight / sum(weights) for weight in weights], radius)

@@ -19,9 +19,7 @@ class Face(NamedTuple):
 class Outcome(NamedTuple):
     point: Vector
     is_feasible: bool
-    weights: list[
-        tuple[Hashable, Any]
-    ]  # of the faces that hold; if infeasible, of those that contradict each other
+    weights: list[tuple[Hashable, Any]]  # of the faces that hold; if infeasible, of those that contradict each other
 
 
 def dot(a: Sequence[Any], b: Sequence[Any]) -> Any:
@@ -42,10 +40,7 @@ def nearest(centre: Vector, violated: Callable[[Vector], Face | None], tolerance
             normals = matrix(len(active), size, [entry for held in active for entry in held.normal])
             scaled = normals * metric
             shares = plain(plain(scaled * normals.transpose()).solve(plain(scaled * normal), **options))
-            direction, drops = (
-                plain(metric * normal - scaled.transpose() * shares).entries(),
-                shares.entries(),
-            )
+            direction, drops = (plain(metric * normal - scaled.transpose() * shares).entries(), shares.entries())
             curvature = plain(dot(direction, face.normal))
             steps = [(plain(weights[i] / drops[i]), i) for i in range(1, len(active)) if drops[i] > tolerance]
             if curvature > tolerance * length:
@@ -56,23 +51,14 @@ def nearest(centre: Vector, violated: Callable[[Vector], Face | None], tolerance
                     False,
                     [
                         (face.label, 1),
-                        *(
-                            (held.label, -drop)
-                            for held, drop in zip(active[1:], drops[1:], strict=True)
-                            if drop < 0
-                        ),
+                        *((held.label, -drop) for held, drop in zip(active[1:], drops[1:], strict=True) if drop < 0),
                     ],
                 )
             step, leaving = min(steps)
             x = [plain(value - step * move) for value, move in zip(x, direction, strict=True)]
-            weights, weight = (
-                [plain(w - step * drop) for w, drop in zip(weights, drops, strict=True)],
-                weight + step,
-            )
+            weights, weight = ([plain(w - step * drop) for w, drop in zip(weights, drops, strict=True)], weight + step)
             if not leaving:
                 active, weights = [*active, face], [*weights, weight]
                 break
             del active[leaving], weights[leaving]
-    return Outcome(
-        x, True, [(held.label, weight) for held, weight in zip(active[1:], weights[1:], strict=True)]
-    )
+    return Outcome(x, True, [(held.label, weight) for held, weight in zip(active[1:], weights[1:], strict=True)])

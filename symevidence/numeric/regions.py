@@ -35,12 +35,7 @@ class Level:
         a, b = self.ball(), other.ball()
         if a < b or a > b or self is other or a == b:
             return 0 if self is other else (a > b) - (a < b)
-        if (
-            self.shape
-            and other.shape
-            and self.shape[0] is other.shape[0]
-            and _is_zero(self.shape[1] - other.shape[1])
-        ):
+        if self.shape and other.shape and self.shape[0] is other.shape[0] and _is_zero(self.shape[1] - other.shape[1]):
             return 0
         if self.exact is not None and other.exact is not None and _is_zero(self.exact - other.exact):
             return 0
@@ -90,9 +85,7 @@ def _end(stretch: Stretch, place: Place) -> Knot:
             place,
             Level(
                 _per_precision(
-                    lambda: (
-                        infinite(limit) * arb("inf") if infinite(limit) else stretch.doubts.value(limit, {})
-                    )
+                    lambda: infinite(limit) * arb("inf") if infinite(limit) else stretch.doubts.value(limit, {})
                 ),
                 None if infinite(limit) else limit,
             ),
@@ -104,9 +97,7 @@ def _end(stretch: Stretch, place: Place) -> Knot:
             with suppress(Unsure):
                 if (
                     height := stretch.height(
-                        path(stretch.lower.ball(), stretch.upper.ball())(
-                            arb(-u if place is stretch.lower else u)
-                        )
+                        path(stretch.lower.ball(), stretch.upper.ball())(arb(-u if place is stretch.lower else u))
                     )
                 ).is_finite():
                     return height
@@ -161,9 +152,9 @@ class Landscape:
         with suppress(Unsure):
             return sum((s.mass(low, high) for s, low, high in inside if not s.is_zero), arb(0))
         with suppress(Unsure):
-            if not (
-                rest := 1 - sum((s.mass(low, high) for s, low, high in outside if not s.is_zero), arb(0))
-            ).contains(0):
+            if not (rest := 1 - sum((s.mass(low, high) for s, low, high in outside if not s.is_zero), arb(0))).contains(
+                0
+            ):
                 return rest
         return sum((s.estimated_mass(low, high) for s, low, high in inside if not s.is_zero), arb(0))
 

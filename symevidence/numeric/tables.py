@@ -71,10 +71,7 @@ class Table:
     def numbers(self, position: int, words: Collection[str] = ()) -> list[str]:
         """A column's cells as decimals with a point. Those among `words` pass, in lower case; any other text is an error."""
         name = f"column '{self.header[position]}'" if self.header else "the list"
-        cells = [
-            cells[position].strip().replace("−", "-") if position < len(cells) else ""
-            for _, cells in self.rows
-        ]
+        cells = [cells[position].strip().replace("−", "-") if position < len(cells) else "" for _, cells in self.rows]
         with_comma = [i for i, cell in enumerate(cells) if "," in cell]
         if with_comma:
             point = next((i for i, cell in enumerate(cells) if "." in cell), None)
@@ -163,17 +160,12 @@ def _arranged(path: str, rows: list[Row], expected: Collection[str], separator: 
     filled = [row for row in rows if is_filled(row) and not row[1][0].lstrip().startswith("# ")]
     wanted = {name.lower() for name in expected}
     start = next(
-        (
-            i + 1
-            for i, (_, cells) in enumerate(filled[:100])
-            if wanted and wanted <= {c.strip().lower() for c in cells}
-        ),
+        (i + 1 for i, (_, cells) in enumerate(filled[:100]) if wanted and wanted <= {c.strip().lower() for c in cells}),
         None,
     )
     if start is None:
         start = next(
-            (i for i, (_, cells) in enumerate(filled) if _starts_data(cells, filled[i + 1 : i + 2])),
-            len(filled),
+            (i for i, (_, cells) in enumerate(filled) if _starts_data(cells, filled[i + 1 : i + 2])), len(filled)
         )
         if (
             start > 1
@@ -195,9 +187,7 @@ def _arranged(path: str, rows: list[Row], expected: Collection[str], separator: 
         and all(cells[-1].strip() for _, cells in data[:200])
     ):
         header.insert(0, "")  # write.table gives its row names no heading
-    if not header and (
-        len(data) == 1 or len(widths) > 1 and separator == " "
-    ):  # a bare list, typed across the page
+    if not header and (len(data) == 1 or len(widths) > 1 and separator == " "):  # a bare list, typed across the page
         data = [
             (number, [cell])
             for number, cells in data
@@ -205,10 +195,7 @@ def _arranged(path: str, rows: list[Row], expected: Collection[str], separator: 
             if cell.strip() or i + 1 < len(cells)
         ]
     return Table(
-        path,
-        header,
-        data,
-        [row[0] for row in rows if not is_filled(row) and data[0][0] < row[0] < data[-1][0]],
+        path, header, data, [row[0] for row in rows if not is_filled(row) and data[0][0] < row[0] < data[-1][0]]
     )
 
 

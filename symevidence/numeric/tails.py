@@ -39,15 +39,11 @@ def _by_quadrature(log_height: Ball, drift: int, factors: list[tuple[Ball, Ball]
             break
         reach = min(2 * reach, ((reach + room) / 2).mid())
     tolerance = arb(2) ** (20 - ctx.prec)
-    near = acb.integral(
-        lambda h, _: log_density(h).exp(), 0, way * reach, rel_tol=tolerance, abs_tol=width * tolerance
-    )
+    near = acb.integral(lambda h, _: log_density(h).exp(), 0, way * reach, rel_tol=tolerance, abs_tol=width * tolerance)
     far_slope = -way * (drift + sum(power / (distance + way * reach) for power, distance in factors))
     if not far_slope > 0:
         raise Unsure
-    outer = (
-        way * near.real + arb(0).union(log_density(acb(way * reach)).real.exp() / far_slope)
-    ) * log_height.exp()
+    outer = (way * near.real + arb(0).union(log_density(acb(way * reach)).real.exp() / far_slope)) * log_height.exp()
     return (1 - outer, outer) if way > 0 else (outer, 1 - outer)
 
 
@@ -61,11 +57,7 @@ def scaled_beta_tail(x: Ball, rest: Ball, a: Ball, b: Ball, bits: int) -> Ball:
         term, total, odds, k = arb(1), arb(0), x / rest, 0
         while abs(term) > arb(2) ** -bits and (ratio := odds * (k + 1 - b) / (a + 1 + k)) < 1:
             term, total, k = -term * ratio, total + term, k + 1
-        return (
-            (total + term.union(arb(0)))
-            * rest ** (b - 1)
-            * ((a + b).lgamma() - (a + 1).lgamma() - b.lgamma()).exp()
-        )
+        return (total + term.union(arb(0))) * rest ** (b - 1) * ((a + b).lgamma() - (a + 1).lgamma() - b.lgamma()).exp()
     if a > 30 and rest < 0.5 and a * rest < bits:
         with ctx.workprec(ctx.prec + 2 * bits):
             near = (
@@ -105,11 +97,7 @@ def _tails(family: str, x: Ball, p: dict[str, Ball]) -> tuple[Ball, Ball]:
         case "StudentT":
             t, half = (x - p["location"]) / p["scale"], arb(0.5)
             if abs(t) < 1:
-                middle = (
-                    t
-                    * (((p["df"] + 1) / 2).lgamma() - (p["df"] / 2).lgamma()).exp()
-                    / (p["df"] * arb.pi()).sqrt()
-                )
+                middle = t * (((p["df"] + 1) / 2).lgamma() - (p["df"] / 2).lgamma()).exp() / (p["df"] * arb.pi()).sqrt()
                 middle *= (-t * t / p["df"]).hypgeom_2f1(half, (p["df"] + 1) / 2, 3 * half)
                 return half + middle, half - middle
             outer = _beta(p["df"] / (p["df"] + t * t), t * t / (p["df"] + t * t), p["df"] / 2, half)[0] / 2

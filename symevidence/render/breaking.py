@@ -36,16 +36,12 @@ def abbreviations(terms: list[Term], taken: set[str], tex: TexPrinter) -> list[D
     names = (f"u{n}" for n in count(1) if f"u{n}" not in taken)
     while len(found) < 9:
         wide = [part for term in terms for part in _unbreakable(term) if width(tex(part)) > 0.8 * LINE]
-        uses = Counter(
-            part for term in wide for part in _occurrences(term, frozenset()) if width(tex(part)) > 7
-        )
+        uses = Counter(part for term in wide for part in _occurrences(term, frozenset()) if width(tex(part)) > 7)
         if not uses:
             break
         best = max(uses, key=lambda part: (uses[part] * (width(tex(part)) - 5), part.digest))
         name = variable(next(names))
-        found = [d._replace(shown=replace(d.shown, best, name)) for d in found] + [
-            Definition(name, best, best)
-        ]
+        found = [d._replace(shown=replace(d.shown, best, name)) for d in found] + [Definition(name, best, best)]
         terms = [replace(term, best, name) for term in terms]
     return found
 
@@ -87,11 +83,7 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = -9) -> 
         )
         return [*left[:-1], *_packed([left[-1], right[0]], room), *right[1:]]
     if op in CONNECTIVES:
-        parts = (
-            [run[0] if len(run) == 1 else term.with_args(run) for run in chains(term)]
-            if op == "and"
-            else args
-        )
+        parts = [run[0] if len(run) == 1 else term.with_args(run) for run in chains(term)] if op == "and" else args
         return _packed(
             [
                 row
@@ -121,9 +113,7 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = -9) -> 
     if op == "mul":
         return _packed(tex.factors(term), room, r"\times")
     if op == "Integral" and (opening := whole.partition(tex(args[0], OPEN_ENDED + 0.5))) and opening[1]:
-        return _enclosed(
-            rows(args[0], tex, room - width(opening[0]), OPEN_ENDED + 0.5), opening[0], opening[2]
-        )
+        return _enclosed(rows(args[0], tex, room - width(opening[0]), OPEN_ENDED + 0.5), opening[0], opening[2])
     if op in ("Max", "Min"):
         return _enclosed(
             _packed([f"{tex(arg)}," for arg in args[:-1]] + [tex(args[-1])], room - 6),
@@ -131,9 +121,5 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = -9) -> 
             r"\Bigr)",
         )
     if op == "div" and any(t.op == "mul" for t in subterms(term)[:2]):
-        return (
-            _packed([*tex.factors(args[0]), tex(1 / args[1])], room, r"\times")
-            if args[0].op == "mul"
-            else [whole]
-        )
+        return _packed([*tex.factors(args[0]), tex(1 / args[1])], room, r"\times") if args[0].op == "mul" else [whole]
     return [whole]

@@ -39,9 +39,7 @@ def reports_of(*targets: Target | Model | Report) -> list[Report]:
     """Check whatever is not yet a report: ids, prefixes, derivation files, models and model files."""
     reports: dict[str, Report] = {}
     is_model = [
-        isinstance(t, Model)
-        or str(t).lower().endswith(".toml")
-        or t in BUILT_IN_MODELS.keys() - {"normal-gamma"}
+        isinstance(t, Model) or str(t).lower().endswith(".toml") or t in BUILT_IN_MODELS.keys() - {"normal-gamma"}
         for t in targets
         if not isinstance(t, Report)
     ]
@@ -99,9 +97,7 @@ class _Writer:
             if isinstance(piece, Reference):
                 known = self.reports.get(piece.id)
                 return (
-                    rf"{HEADINGS[kind(known)]}~\ref{{{label(piece.id)}}}"
-                    if known
-                    else rf"\textsf{{{_text(piece.id)}}}"
+                    rf"{HEADINGS[kind(known)]}~\ref{{{label(piece.id)}}}" if known else rf"\textsf{{{_text(piece.id)}}}"
                 )
             if isinstance(piece, Display):
                 return f"\n\\[ \\symfit{{{piece.tex}}} \\]\n"
@@ -135,16 +131,12 @@ class _Writer:
         yield f"{ERRATUM}{heading}" if kind(report) == "erratum" else f"{heading} {remark}".strip()
         yield f"\n\n{opening}\n"
         if items:
-            yield (
-                "\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in items) + "\\end{enumerate}\n"
-            )
+            yield ("\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in items) + "\\end{enumerate}\n")
         yield f"\\end{{{environment}}}\n\n"
         proof = self.spelled(layout.proof())
         if kind(report) == "theorem":
             proof = re.sub(r"(\\symfit\{\\begin\{aligned\})(?!.*\\symfit)", r"\1[b]", proof, flags=re.DOTALL)
-            proof = (
-                proof.removesuffix(r"\]") + r"\qedhere \]" if proof.endswith(r"\]") else proof or "Immediate."
-            )
+            proof = proof.removesuffix(r"\]") + r"\qedhere \]" if proof.endswith(r"\]") else proof or "Immediate."
             yield f"\\begin{{proof}}\n{proof}\n\\end{{proof}}\n"
         elif report.witness is not None:
             cause = f"{remark} " if kind(report) == "erratum" else ""
@@ -180,8 +172,7 @@ def _macros(reports: list[Report]) -> Iterator[str]:
             name += "X"
         taken |= {name, f"{name}Where"}
         formula = next(
-            (d.shown for d in report.definitions if d.head is report.closed_form.shown),
-            report.closed_form.shown,
+            (d.shown for d in report.definitions if d.head is report.closed_form.shown), report.closed_form.shown
         )
         yield f"% {escaped(report.id)}: {escaped(report.title)}\n\\newcommand{{\\{name}}}{{\\ensuremath{{{layout.tex(layout.named(formula))}}}}}\n"
         if definitions := layout.new_definitions([formula]):

@@ -85,9 +85,7 @@ class Layout:
         functions = [f.name for f in report.functions if f.name not in report.symbols]
         for names, noun in ((report.events, "events"), (functions, "real functions")):
             if names:
-                ending = (
-                    f" be {noun}. " if names[1:] else f" be {'an' if noun == 'events' else 'a'} {noun[:-1]}. "
-                )
+                ending = f" be {noun}. " if names[1:] else f" be {'an' if noun == 'events' else 'a'} {noun[:-1]}. "
                 pieces += ["Let ", *listed([Math(self.tex.symbol(name))] for name in names), ending]
         pieces += self._write(report.stated_terms)
         given = parts_of(all_of(*(self.named(hypothesis.shown) for hypothesis in report.given)))
@@ -112,9 +110,7 @@ class Layout:
 
     def _item(self, part: Term, mark: str) -> list[Piece]:
         pieces = self.prose.statement(part, True)
-        if (
-            isinstance(pieces[0], Display) and width(self.tex(part)) < LINE - 10
-        ):  # an item cannot open with a gap
+        if isinstance(pieces[0], Display) and width(self.tex(part)) < LINE - 10:  # an item cannot open with a gap
             pieces = [Math(rf"\displaystyle {self.tex(part)}")]
         return punctuated([*pieces, mark])
 
@@ -122,14 +118,10 @@ class Layout:
         equations = []
         for name, value in (self.report.witness or {}).items():
             if isinstance(value, Lambda):
-                equations.append(
-                    make("==", make("call", *map(variable, value.parameters), name=name), value.body)
-                )
+                equations.append(make("==", make("call", *map(variable, value.parameters), name=name), value.body))
             else:
                 equations.append(make("==", variable(name), value))
-        return (
-            punctuated(["Take ", *listed([self.prose.math(e)] for e in equations), ". "]) if equations else []
-        )
+        return punctuated(["Take ", *listed([self.prose.math(e)] for e in equations), ". "]) if equations else []
 
     def proof(self) -> list[Piece]:
         pieces = self._write(self.report.all_terms)
@@ -191,9 +183,7 @@ class Layout:
 
     def _reason(self, step: Line, room: float) -> list[str]:
         """The reason in brackets, wrapped to rows."""
-        reason = "; ".join(
-            filter(None, (step.reason.strip(), "" if step.verdict == "proved" else str(step.verdict)))
-        )
+        reason = "; ".join(filter(None, (step.reason.strip(), "" if step.verdict == "proved" else str(step.verdict))))
         words = []
         for piece in self.prose.text(f"({reason})") if reason else ():
             if isinstance(piece, Math):
@@ -234,22 +224,13 @@ def shared_notation(reports: list[Report]) -> tuple[list[Definition], list[Piece
             symbols[name].add(report.symbols.get(name))
     shared: list[Definition] = []
     for d in dict.fromkeys(d for definitions in used for d in definitions):
-        rests_on_shared = all(
-            meanings[name] <= {None, *shared} for name in _names([d.shown]) - _names([d.head])
-        )
+        rests_on_shared = all(meanings[name] <= {None, *shared} for name in _names([d.shown]) - _names([d.head]))
         looks_alike = all(len(symbols[name]) == 1 for name in _names([d.as_statement]))
-        if (
-            meanings[d.head.name] == {d}
-            and rests_on_shared
-            and looks_alike
-            and sum(d in each for each in used) > 1
-        ):
+        if meanings[d.head.name] == {d} and rests_on_shared and looks_alike and sum(d in each for each in used) > 1:
             shared.append(d)
     if not shared:
         return [], []
-    common = Report(
-        "", "", symbols={name: tex for name, (tex, *others) in symbols.items() if tex and not others}
-    )
+    common = Report("", "", symbols={name: tex for name, (tex, *others) in symbols.items() if tex and not others})
     return shared, punctuated(["Throughout this section, ", Layout(common).definition_display(shared), "."])
 
 

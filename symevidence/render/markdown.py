@@ -71,9 +71,7 @@ def gallery(reports: list[Report]) -> str:
     """The page for docs/: a graph of which result uses which, then every result."""
     linked = {
         id: f"n{i}"
-        for i, id in enumerate(
-            dict.fromkeys(id for r in reports for used in r.depends_on for id in (used, r.id))
-        )
+        for i, id in enumerate(dict.fromkeys(id for r in reports for used in r.depends_on for id in (used, r.id)))
     }
     nodes = [f'  {node}["{_text(id)}"]' for id, node in linked.items()]
     edges = [f"  {linked[used]} --> {linked[report.id]}" for report in reports for used in report.depends_on]
@@ -129,6 +127,4 @@ def described(thing: Any) -> str:
         return textwrap.indent(repr(thing), "    ")
     heading, table, notes = table_of(thing)
     cells = [f"| {_text(name)} | {_number(value)} |" for name, value in table]
-    return "\n".join(
-        [f"**{_text(heading)}**", "", "| Quantity | Value |", "|---|---|", *cells, "", *map(_text, notes)]
-    )
+    return "\n".join([f"**{_text(heading)}**", "", "| Quantity | Value |", "|---|---|", *cells, "", *map(_text, notes)])

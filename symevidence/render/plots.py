@@ -32,22 +32,13 @@ def plot(result: Evaluation | Combination | Check, path: str | Path | None = Non
         ) from None
     figure = Figure(figsize=(7.5, 6), layout="constrained")
     draw: Callable[..., None] = (
-        _evidence
-        if isinstance(result, Evaluation)
-        else _regret
-        if isinstance(result, Combination)
-        else _errors
+        _evidence if isinstance(result, Evaluation) else _regret if isinstance(result, Combination) else _errors
     )
     draw(figure, result)
     if path is not None:
-        kind, formats = (
-            Path(path).suffix.lower().removeprefix("."),
-            ("png", "pdf", "svg", "jpg", "jpeg", "eps"),
-        )
+        kind, formats = (Path(path).suffix.lower().removeprefix("."), ("png", "pdf", "svg", "jpg", "jpeg", "eps"))
         if kind not in formats:
-            raise InputError(
-                f"Cannot tell the format of '{path}'. End its name in one of .{', .'.join(formats)}."
-            )
+            raise InputError(f"Cannot tell the format of '{path}'. End its name in one of .{', .'.join(formats)}.")
         figure.savefig(picture := io.BytesIO(), format=kind, dpi=150)
         write_whole(path, picture.getvalue())
     return figure
@@ -56,9 +47,7 @@ def plot(result: Evaluation | Combination | Check, path: str | Path | None = Non
 def _height(term: Term, point: dict[str, Fraction]) -> float:
     with ctx.workprec(256):
         try:
-            return float(
-                Doubts().value(term, {name: arb(balls.exact(value)) for name, value in point.items()})
-            )
+            return float(Doubts().value(term, {name: arb(balls.exact(value)) for name, value in point.items()}))
         except (balls.Unsure, balls.NoValue):
             return math.nan
 
@@ -78,9 +67,7 @@ def _evidence(figure: Any, result: Evaluation) -> None:
     windows = [(low, high), *((a, b) for a, b in regions if a is not None and b is not None)]
     count = 60 if "Integral" in result.curves["rb"].ops else 300
     grid = sorted(a + (b - a) * Fraction(2 * i + 1, 2 * count) for a, b in windows for i in range(count))
-    origin = (
-        hypothesis if abs(hypothesis) > 10**4 * (high - low) else 0
-    )  # floats cannot tell such points apart
+    origin = hypothesis if abs(hypothesis) > 10**4 * (high - low) else 0  # floats cannot tell such points apart
     xs = [float(x - origin) for x in grid]
     curves = {kind: [_height(term, {name: x}) for x in grid] for kind, term in result.curves.items()}
     densities, ratios = figure.subplots(2, 1, sharex=True)
@@ -130,8 +117,7 @@ def _regret(figure: Any, result: Combination) -> None:
     is_probability, axes = result.kind == "probabilities", figure.subplots()
     figure.set_size_inches(7, 4.3)
     low, high = (
-        end.number / (1 - end.number) if is_probability else end.number
-        for end in (result.lower, result.upper)
+        end.number / (1 - end.number) if is_probability else end.number for end in (result.lower, result.upper)
     )
     logs = [math.log(end.numerator) - math.log(end.denominator) for end in (low, high)]
     if max(map(abs, logs)) > 400:
@@ -139,10 +125,7 @@ def _regret(figure: Any, result: Combination) -> None:
     grid = [math.exp(logs[0] + (logs[1] - logs[0]) * (i / 400 * 1.5 - 0.25)) for i in range(401)]
     xs = [odds / (1 + odds) for odds in grid] if is_probability else grid
     sides = [
-        [
-            _height(result.regret, {"omega": end, "reported": Fraction(x), "kappa": result.kappa.number})
-            for x in grid
-        ]
+        [_height(result.regret, {"omega": end, "reported": Fraction(x), "kappa": result.kappa.number}) for x in grid]
         for end in (low, high)
     ]
     axes.plot(xs, list(map(max, *sides)), color=_BLUE, linewidth=2.2, label="worst case")
@@ -177,9 +160,7 @@ def _errors(figure: Any, result: Check) -> None:
                 for point, error in result.errors
                 if (error > result.rtol) == is_bad
             ]
-            axes.scatter(
-                [x for x, _ in pairs], [y for _, y in pairs], s=5, color=colour, alpha=0.4, linewidths=0
-            )
+            axes.scatter([x for x, _ in pairs], [y for _, y in pairs], s=5, color=colour, alpha=0.4, linewidths=0)
         sizes = sorted(abs(point[name]) for point, _ in result.errors if point[name]) or [1.0]
         if sizes[-1] > 1000 * sizes[0]:
             low, high = (math.floor(math.log10(size)) for size in (sizes[len(sizes) // 20], sizes[-1]))

@@ -44,14 +44,11 @@ def marked(source: str) -> list[str | Term]:
 def _with_ranges(parts: list[Term]) -> Term:
     """`integer(i) and a <= i <= b` as one condition."""
     match parts:
-        case [whole, low, high, *rest] if (whole.op, low.op, high.op) == (
-            "integer",
-            "<=",
-            "<=",
-        ) and whole.args[0] is low.args[1] is high.args[0]:
+        case [whole, low, high, *rest] if (whole.op, low.op, high.op) == ("integer", "<=", "<=") and whole.args[
+            0
+        ] is low.args[1] is high.args[0]:
             return all_of(
-                make("predicate", whole.args[0], low.args[0], high.args[1], name=RANGE),
-                *conjuncts(_with_ranges(rest)),
+                make("predicate", whole.args[0], low.args[0], high.args[1], name=RANGE), *conjuncts(_with_ranges(rest))
             )
     return all_of(*parts[:1], *conjuncts(_with_ranges(parts[1:]))) if parts else all_of()
 
@@ -63,9 +60,7 @@ def cleaned(term: Term) -> Term:
     if op == "and":
         return _with_ranges(conjuncts(term))
     if op == "add":
-        return add(
-            *(part for arg in args for part in (arg.args if arg.op == "add" and arg is args[0] else [arg]))
-        )
+        return add(*(part for arg in args for part in (arg.args if arg.op == "add" and arg is args[0] else [arg])))
     if op == "neg":
         return without_minus(args[0]) or -args[0] if args[0] is not ZERO else ZERO
     if op == "mul":

@@ -16,9 +16,7 @@ Table = tuple[str, list[tuple[str, str]], list[str]]  # a heading, named values 
 
 def harmless(text: str) -> str:
     """Users' text cannot move the cursor or change colours."""
-    return re.sub(
-        r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: ascii(found[0])[1:-1], text
-    )
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: ascii(found[0])[1:-1], text)
 
 
 def witness_line(witness: dict[str, str] | None) -> str:
@@ -35,11 +33,7 @@ def failure(step: Line) -> Iterator[str]:
     yield f"{step.place}: this step is {step.verdict}" + f" ({step.reason})" * bool(step.reason)
     shown = step.statement.shown
     if shown.op in RELATIONS:
-        yield from (
-            f"  left:     {shown.args[0]!r}",
-            f"  relation: {shown.op}",
-            f"  right:    {shown.args[1]!r}",
-        )
+        yield from (f"  left:     {shown.args[0]!r}", f"  relation: {shown.op}", f"  right:    {shown.args[1]!r}")
     else:
         yield f"  claim:    {shown!r}"
     yield f"  because:  {step.problem}"
@@ -65,17 +59,13 @@ def summary(report: Report, defined: set[Definition]) -> Iterator[str]:
     """What `verify` prints under a result's line. It leaves out what is already `defined`, and adds to that."""
     shown: list[Term] = [report.integral.shown] if report.integral else []
     if report.closed_form and report.statement:
-        statement = (
-            report.statement.shown.args[0] if report.statement.shown.op == "and" else report.statement.shown
-        )
+        statement = report.statement.shown.args[0] if report.statement.shown.op == "and" else report.statement.shown
         formula = next(
             (make("==", d.head, d.shown) for d in report.definitions if d.head is report.closed_form.shown),
             report.closed_form.shown,
         )
         is_equation = statement.op == "==" and statement.args[1] is report.closed_form.shown
-        shown.append(
-            statement.args[1] if is_equation else formula.args[1] if formula.is_statement else formula
-        )
+        shown.append(statement.args[1] if is_equation else formula.args[1] if formula.is_statement else formula)
         yield pretty(statement if is_equation else formula)
     if report.family:
         yield f"that is, {report.family_text}"
@@ -99,15 +89,11 @@ def in_full(report: Report) -> Iterator[str]:
     yield words(report.title) + f" [{report.source}]" * bool(report.source)
     yield from [words(report.remark)] * bool(report.remark)
     yield ""
-    yield from (
-        f"{'' if position else 'Given':7}{pretty(h.shown)}" for position, h in enumerate(report.given)
-    )
+    yield from (f"{'' if position else 'Given':7}{pretty(h.shown)}" for position, h in enumerate(report.given))
     if report.statement:
         yield f"{'Then' if report.verdict == 'proved' else 'Claim':7}{pretty(report.statement.shown)}"
     terms = [
-        w.shown
-        for w in (*report.given, report.statement, report.integral, *(s.statement for s in report.steps))
-        if w
+        w.shown for w in (*report.given, report.statement, report.integral, *(s.statement for s in report.steps)) if w
     ]
     yield from _definitions(used_definitions(report.definitions, terms))
     yield from ["", "Steps"] * bool(report.steps)
@@ -119,18 +105,9 @@ def in_full(report: Report) -> Iterator[str]:
             if before[: depth + 1] != step.blocks[: depth + 1]
         )
         shown, indent, before = step.statement.shown, "    " * len(step.blocks), step.blocks
-        line = pretty(
-            shown.with_args((make("variable", name="…"), shown.args[1])) if step.continues else shown
-        )
+        line = pretty(shown.with_args((make("variable", name="…"), shown.args[1])) if step.continues else shown)
         reason = "; ".join(
-            filter(
-                None,
-                (
-                    step.uses and f"by {step.uses}",
-                    step.reason,
-                    str(step.verdict) * (step.verdict != "proved"),
-                ),
-            )
+            filter(None, (step.uses and f"by {step.uses}", step.reason, str(step.verdict) * (step.verdict != "proved")))
         )
         yield f"{number:>2}. {indent}{line}"
         yield from [f"    {indent}    ({words(reason)})"] * bool(reason)
@@ -187,21 +164,14 @@ def _evaluation(result: Any) -> Table:
 
 def _check(result: Any) -> Table:
     heading = f"{'Passed' if result.passed else 'FAILED'}: {result.subject} against {result.reference}"
-    rows = [
-        ("points", f"{result.points:,}, of which {result.skipped:,} skipped"),
-        ("reference", result.method),
-    ]
-    rows.append(
-        ("largest relative error", f"{result.max_relative_error:.2g} (the tolerance is {result.rtol:g})")
-    )
+    rows = [("points", f"{result.points:,}, of which {result.skipped:,} skipped"), ("reference", result.method)]
+    rows.append(("largest relative error", f"{result.max_relative_error:.2g} (the tolerance is {result.rtol:g})"))
     notes = []
     for trial in result.failures:
         count, answer = result.counts[trial.kind], trial.to_json()
         notes += ["", f"{trial.kind}, at {count:,} point{'s' if count > 1 else ''}; the simplest is"]
         notes += [f"  inputs    {witness_line(trial.point)}", f"  got       {answer['got']}"]
-        notes.append(
-            f"  expected  {trial.expected}" + (f" ({trial.digits} digits agree)" if trial.error < 1 else "")
-        )
+        notes.append(f"  expected  {trial.expected}" + (f" ({trial.digits} digits agree)" if trial.error < 1 else ""))
     notes += [line for hint in result.hints for line in ("", f"Hint: {hint}")]
     return (
         heading,
@@ -223,11 +193,7 @@ def table_of(thing: Any) -> Table:
             [*rows, ("radius", values["radius"])],
             [],
         )
-    rows = [
-        ("value", values["value"]),
-        ("exactly", values["exact"]),
-        ("worst-case regret", values["worst_regret"]),
-    ]
+    rows = [("value", values["value"]), ("exactly", values["exact"]), ("worst-case regret", values["worst_regret"])]
     return (
         f"Adversarial value of {thing.kind.replace('bayes-', 'Bayes ')} from {thing.lower!r} to {thing.upper!r}, with kappa = {thing.kappa!r}",
         rows,

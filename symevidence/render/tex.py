@@ -89,9 +89,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         if name in self.symbols:
             return re.sub(
                 r"@(\w+)@",
-                lambda found: TexPrinter({k: v for k, v in self.symbols.items() if k != name}).symbol(
-                    found[1]
-                ),
+                lambda found: TexPrinter({k: v for k, v in self.symbols.items() if k != name}).symbol(found[1]),
                 self.symbols[name],
             )
         if name.startswith("P("):
@@ -152,9 +150,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
                 return f"{self._at(ATOM + (not is_plain_call), args[0])}^{{{self._small(args[1])}}}", POWER
             case "sqrt":
                 return rf"\sqrt{{{self._small(args[0]) if self._is_flat else self._at(SUM, args[0])}}}", POWER
-            case "exp" if args[0].size <= 7 and args[0].ops.isdisjoint(
-                {"exp", "div", "pow", "Sum", "Integral"}
-            ):
+            case "exp" if args[0].size <= 7 and args[0].ops.isdisjoint({"exp", "div", "pow", "Sum", "Integral"}):
                 return f"e^{{{self._small(args[0])}}}", POWER
             case "Abs" | "floor":
                 ends = (r"\lvert ", r"\rvert ") if op == "Abs" else (r"\lfloor ", r"\rfloor ")
@@ -173,21 +169,13 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
 
     def summands(self, term: Term) -> list[str]:
         """Each with its sign, apart from a positive first one."""
-        signed = [
-            ("+", arg) if (size := without_minus(arg)) is None else ("-", size) for arg in term.args[1:]
-        ]
-        return [
-            self._at(SUM, term.args[0]),
-            *(f"{sign} {self._at(OPEN_ENDED, size)}" for sign, size in signed),
-        ]
+        signed = [("+", arg) if (size := without_minus(arg)) is None else ("-", size) for arg in term.args[1:]]
+        return [self._at(SUM, term.args[0]), *(f"{sign} {self._at(OPEN_ENDED, size)}" for sign, size in signed)]
 
     def factors(self, term: Term) -> list[str]:
         *inner, last = term.args
         leading = [self._at(POWER if self._is_flat else PRODUCT, factor) for factor in inner]
-        return [
-            *leading,
-            self._at(SIGNED if self._is_flat and last.op in ("div", "number") else OPEN_ENDED, last),
-        ]
+        return [*leading, self._at(SIGNED if self._is_flat and last.op in ("div", "number") else OPEN_ENDED, last)]
 
     def _fraction(self, top: Term, bottom: Term) -> tuple[str, float]:
         if self._is_flat:
@@ -200,15 +188,8 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
     def _cases(self, term: Term) -> str:
         rows = []
         for value, case in branches(term):
-            shown = (
-                self._small(value)
-                if value.size < 9 or self._is_flat
-                else rf"\displaystyle {self._at(SUM, value)}"
-            )
-            rows.append(
-                f"{shown} & "
-                + (r"\text{otherwise}" if case is TRUE else rf"\text{{if }} {self._small(case)}")
-            )
+            shown = self._small(value) if value.size < 9 or self._is_flat else rf"\displaystyle {self._at(SUM, value)}"
+            rows.append(f"{shown} & " + (r"\text{otherwise}" if case is TRUE else rf"\text{{if }} {self._small(case)}"))
         gap = r" \\[8pt] " if any(r"\frac" in row for row in rows) else r" \\[2pt] "
         return rf"\begin{{cases}} {gap.join(rows)} \end{{cases}}"
 
@@ -225,11 +206,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
             with self._flat():
                 point = self._at(ATOM, ends[0]) + side if side else small[0]
             return rf"\lim_{{{x} \to {point}}} {self._at(OPEN_ENDED, body)}", OPEN_ENDED
-        if (
-            body.op == "call"
-            and body.args == (variable(term.name),)
-            and "#" not in self.symbols.get(body.name, "")
-        ):
+        if body.op == "call" and body.args == (variable(term.name),) and "#" not in self.symbols.get(body.name, ""):
             return f"{{{self.symbol(body.name)}}}'{self._arguments((ends[0],))}", ATOM
         slope = rf"\frac{{d}}{{d{x}}} {self._at(POWER, body)}"
         return (
@@ -249,10 +226,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         if name == "ᶜ":
             return f"{self._at(ATOM, args[0])}^{{c}}", POWER
         if name == "|":
-            return (
-                rf"{', '.join(self._at(SUM, arg) for arg in args[:-1])} \mid {self._at(SUM, args[-1])}",
-                SUM,
-            )
+            return (rf"{', '.join(self._at(SUM, arg) for arg in args[:-1])} \mid {self._at(SUM, args[-1])}", SUM)
         head = name if is_about_events(term) and name not in self.symbols else self.symbol(name)
         if "#" not in head:
             return head + self._arguments(args), RELATION + 0.5 if term.is_statement else ATOM
@@ -274,9 +248,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         if op in RELATIONS:
             return " ".join(self.chain([term])), RELATION
         if op == "and":
-            parts = [
-                " ".join(self.chain(run)) if len(run) > 1 else self._at(AND, run[0]) for run in chains(term)
-            ]
+            parts = [" ".join(self.chain(run)) if len(run) > 1 else self._at(AND, run[0]) for run in chains(term)]
             return f" {CONNECTIVES[op]} ".join(parts), AND if len(parts) > 1 else RELATION
         if op in CONNECTIVES:
             return f" {CONNECTIVES[op]} ".join(
@@ -285,9 +257,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         if op == "forall":
             names, body = quantified(term)
             condition, body = (
-                (rf" \text{{ with }} {self._at(OR, body.args[0])}", body.args[1])
-                if body.op == "when"
-                else ("", body)
+                (rf" \text{{ with }} {self._at(OR, body.args[0])}", body.args[1]) if body.op == "when" else ("", body)
             )
             return (
                 rf"{self._at(OR, body)} \text{{ for all }} {', '.join(map(self.symbol, names))}{condition}",
@@ -298,11 +268,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         endings = {"integer": r"\in \mathbb{Z}", "defined": r"\text{ exists}"}
         if op in endings:
             return f"{self._at(SUM, args[0])} {endings[op]}", RELATION
-        return (
-            (rf"\text{{not }} {self._at(ATOM, args[0])}", NOT)
-            if op == "not"
-            else (rf"\text{{{op.lower()}}}", ATOM)
-        )
+        return (rf"\text{{not }} {self._at(ATOM, args[0])}", NOT) if op == "not" else (rf"\text{{{op.lower()}}}", ATOM)
 
     def _about_events(self, term: Term) -> str:
         is_conditional = term.args[0].name == "|"
@@ -332,9 +298,7 @@ def _binding(tex: str) -> float:
 def joined(factors: list[str]) -> str:
     tex = factors[0]
     for factor in factors[1:]:
-        is_numeral = (
-            re.match(r"\d|\\frac\{\d+\}\{\d+\}", factor) or tex[-1].isdigit() and factor.startswith(r"\frac")
-        )
+        is_numeral = re.match(r"\d|\\frac\{\d+\}\{\d+\}", factor) or tex[-1].isdigit() and factor.startswith(r"\frac")
         needs_gap = (
             re.match(r"\(|\\left|\\underline|\\overline|\\mathit|\\textit|\\Gamma|[A-Za-z]+\(", factor)
             and not re.search(r"(\d|\))$", tex)

@@ -11,11 +11,7 @@ GREEK_NAMES = {letter: name for name, letter in GREEK.items()} | {
     "ς": "varsigma",
 }
 _ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0323",
-        "`'^~=u.\"rHvcd",
-        strict=True,
-    )
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0323", "`'^~=u.\"rHvcd", strict=True)
 )
 _CHARACTERS = {
     **{c: f"\\{c}" for c in "_%&#${}"},
@@ -28,22 +24,12 @@ _CHARACTERS = {
         "[": "{[}",
         "]": "{]}",
     },
-    **{
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "–": "--",
-        "—": "---",
-        "−": "--",
-        "§": r"\S{}",
-    },
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "–": "--", "—": "---", "−": "--", "§": r"\S{}"},
     **{"‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\dots{}", "ο": "o"},
     **{c: f"\\{name}{{}}" for c, name in zip("ßæÆœŒøØłŁı", "ss ae AE oe OE o O l L i".split(), strict=True)},
     **{
         c: rf"\ensuremath{{\{name}}}"
-        for c, name in zip(
-            "≤≥≠×∞→±∩∪∈≈·", "le ge ne times infty to pm cap cup in approx cdot".split(), strict=True
-        )
+        for c, name in zip("≤≥≠×∞→±∩∪∈≈·", "le ge ne times infty to pm cap cup in approx cdot".split(), strict=True)
     },
     **{letter: rf"\ensuremath{{\{name}}}" for letter, name in GREEK_NAMES.items()},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)),

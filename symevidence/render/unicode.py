@@ -3,35 +3,12 @@
 import re
 from functools import lru_cache
 
-from ..syntax.printer import (
-    AND,
-    ATOM,
-    NOT,
-    OR,
-    POWER,
-    PRODUCT,
-    RELATION,
-    SUM,
-    chains,
-    quantified,
-    text,
-    without_minus,
-)
+from ..syntax.printer import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, chains, quantified, text, without_minus
 from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, branches, variable
 from .spelling import GREEK, RANGE, cleaned, marked, stem_and_index
 
 _RAISED, _LOWERED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_SYMBOLS = {
-    "==": "=",
-    "!=": "≠",
-    "<=": "≤",
-    ">=": "≥",
-    "implies": "⟹",
-    "when": "⟹",
-    "iff": "⟺",
-    "pi": "π",
-    "oo": "∞",
-}
+_SYMBOLS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "implies": "⟹", "when": "⟹", "iff": "⟺", "pi": "π", "oo": "∞"}
 _FUNCTIONS = {"gamma": "Γ", "loggamma": "log Γ", "beta": "B", "Max": "max", "Min": "min"}
 
 
@@ -40,9 +17,7 @@ def symbol(name: str) -> str:
         return re.sub(r"~(\w+)", r"\1ᶜ", name).replace("&", "∩")
     stem, index = stem_and_index(name)
     stem = re.sub(r"^(\w)bar$", "\\1\u0304", stem)
-    return GREEK.get(stem, stem) + (
-        index.translate(_LOWERED) if index.isdigit() else f"_{index}" * bool(index)
-    )
+    return GREEK.get(stem, stem) + (index.translate(_LOWERED) if index.isdigit() else f"_{index}" * bool(index))
 
 
 def pretty(term: Term) -> str:
@@ -79,9 +54,7 @@ def _printed(term: Term) -> tuple[str, int]:
             return _SYMBOLS.get(op, x), ATOM
         case "add":
             signed = (
-                f" + {_at(PRODUCT, arg)}"
-                if (size := without_minus(arg)) is None
-                else f" − {_at(PRODUCT, size)}"
+                f" + {_at(PRODUCT, arg)}" if (size := without_minus(arg)) is None else f" − {_at(PRODUCT, size)}"
                 for arg in args[1:]
             )
             return _at(SUM, args[0]) + "".join(signed), SUM
@@ -90,16 +63,9 @@ def _printed(term: Term) -> tuple[str, int]:
         case "mul":
             return "·".join(_at(POWER, arg) for arg in args), PRODUCT
         case "div":
-            return (
-                f"{_at(PRODUCT + (args[0].op in ('div', 'number')), args[0])}/{_at(POWER, args[1])}",
-                PRODUCT,
-            )
+            return (f"{_at(PRODUCT + (args[0].op in ('div', 'number')), args[0])}/{_at(POWER, args[1])}", PRODUCT)
         case "pow":
-            power = (
-                str(args[1].number).translate(_RAISED)
-                if args[1].is_integer_literal
-                else f"^{_at(ATOM, args[1])}"
-            )
+            power = str(args[1].number).translate(_RAISED) if args[1].is_integer_literal else f"^{_at(ATOM, args[1])}"
             return _at(ATOM, args[0]) + power, POWER
         case "sqrt":
             return f"√{_at(ATOM, args[0])}", POWER
@@ -107,8 +73,7 @@ def _printed(term: Term) -> tuple[str, int]:
             return f"|{inner[0]}|", ATOM
         case "Piecewise":
             return "{" + "; ".join(
-                _printed(v)[0] + (" otherwise" if c is TRUE else f" if {_printed(c)[0]}")
-                for v, c in branches(term)
+                _printed(v)[0] + (" otherwise" if c is TRUE else f" if {_printed(c)[0]}") for v, c in branches(term)
             ) + "}", ATOM
         case "Integral":
             return f"∫[{inner[1]}, {inner[2]}] {_at(PRODUCT, args[0])} d{x}", SUM
@@ -119,9 +84,7 @@ def _printed(term: Term) -> tuple[str, int]:
         case "Derivative" if args[0].op == "call" and args[0].args == (variable(term.name),):
             return f"{symbol(args[0].name)}′({inner[1]})", ATOM
         case "Derivative":
-            return f"d/d{x} {_at(ATOM, args[0])}" + f" at {x} = {inner[1]}" * (
-                args[1] is not variable(term.name)
-            ), SUM
+            return f"d/d{x} {_at(ATOM, args[0])}" + f" at {x} = {inner[1]}" * (args[1] is not variable(term.name)), SUM
         case "call" if term.name in ("∩", "∪"):
             return f" {term.name} ".join(_at(POWER, arg) for arg in args), SUM
         case "call" if term.name == "|":
@@ -133,9 +96,7 @@ def _printed(term: Term) -> tuple[str, int]:
         case _ if op in RELATIONS:
             return _chain([term]), RELATION
         case "and":
-            return " and ".join(
-                _chain(run) if len(run) > 1 else _at(AND, run[0]) for run in chains(term)
-            ), AND
+            return " and ".join(_chain(run) if len(run) > 1 else _at(AND, run[0]) for run in chains(term)), AND
         case "or" | "implies" | "when" | "iff":
             return f" {_SYMBOLS.get(op, op)} ".join(_at(AND, arg) for arg in args), OR
         case "not":
@@ -144,11 +105,6 @@ def _printed(term: Term) -> tuple[str, int]:
             return f"{_at(SUM, args[0])} ∈ ℤ", RELATION
         case "forall":
             names, body = quantified(term)
-            condition, body = (
-                (f" with {_at(AND, body.args[0])}", body.args[1]) if body.op == "when" else ("", body)
-            )
+            condition, body = (f" with {_at(AND, body.args[0])}", body.args[1]) if body.op == "when" else ("", body)
             return f"for all {', '.join(map(symbol, names))}{condition}: {_printed(body)[0]}", OR
-    return (
-        f"{x or _FUNCTIONS.get(op, op)}({', '.join(_printed(arg)[0] for arg in args)})" if args else op,
-        ATOM,
-    )
+    return (f"{x or _FUNCTIONS.get(op, op)}({', '.join(_printed(arg)[0] for arg in args)})" if args else op, ATOM)

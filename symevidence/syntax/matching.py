@@ -6,9 +6,7 @@ from .substitution import body_at, canonical, fresh
 from .terms import BINDERS, Term, variable
 
 
-def match(
-    pattern: Term, term: Term, holes: Set[str], found: dict[str, Term] | None = None
-) -> dict[str, Term] | None:
+def match(pattern: Term, term: Term, holes: Set[str], found: dict[str, Term] | None = None) -> dict[str, Term] | None:
     """Values for the holes that turn the pattern into the term, if there are any."""
     found = {} if found is None else found
     if pattern.free.isdisjoint(holes):

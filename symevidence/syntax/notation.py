@@ -47,9 +47,7 @@ def read(source: Any, functions: dict[str, Signature] | None = None) -> Term:
 
 def statement_of(term: Term) -> Term:
     if not term.is_statement:
-        raise InputError(
-            f"'{term!r}' is an expression, not a statement; it needs a comparison such as == or >."
-        )
+        raise InputError(f"'{term!r}' is an expression, not a statement; it needs a comparison such as == or >.")
     return term
 
 
@@ -110,10 +108,7 @@ class Notation:
         if is_about_events(term) and term.name not in self.functions and term.name not in hidden:
             return term if keep_events else self.events.translated(term)
         inner = hidden | {term.name} if term.op in BINDERS else hidden
-        args = [
-            self.expand(arg, hidden if position else inner, keep_events)
-            for position, arg in enumerate(term.args)
-        ]
+        args = [self.expand(arg, hidden if position else inner, keep_events) for position, arg in enumerate(term.args)]
         expanded = _applied(definition, args, self) if definition else term.with_args(args)
         if expanded.size > MAX_SIZE:
             raise InputError(f"Written out, the formula has more than {MAX_SIZE:,} parts.")
@@ -126,11 +121,7 @@ class Notation:
 
     def _folded(self, term: Term) -> Term:
         for head, _, body in sorted(self.definitions.values(), key=lambda d: -d.body.size):
-            found = (
-                match(body, term, {arg.name for arg in head.args})
-                if body.args and body.op == term.op
-                else None
-            )
+            found = match(body, term, {arg.name for arg in head.args}) if body.args and body.op == term.op else None
             if found is not None and len(found) == len(head.args):
                 return head.with_args(self._folded(found[arg.name]) for arg in head.args)
         return term.with_args(map(self._folded, term.args))
@@ -157,11 +148,7 @@ def used_definitions(definitions: list[Definition], terms: Iterable[Term]) -> li
     while pending:
         for part in subterms(pending.pop(), under_binders=True):
             for d in definitions:
-                if (
-                    d.head.name == part.name
-                    and d not in needed
-                    and part.op in ("variable", "call", "predicate")
-                ):
+                if d.head.name == part.name and d not in needed and part.op in ("variable", "call", "predicate"):
                     needed.add(d)
                     pending.append(d.shown)
     return [d for d in definitions if d in needed]

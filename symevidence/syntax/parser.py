@@ -100,13 +100,9 @@ class _Parser:
         self.fail(f"expected {wanted}, found {found}")
 
     def build(self, token: _Token, op: str, *args: Term, name: str = "") -> Term:
-        ends = (
-            args if op in RELATIONS or op == "neg" else args[1:] if op in ("Integral", "Sum", "Limit") else ()
-        )
+        ends = args if op in RELATIONS or op == "neg" else args[1:] if op in ("Integral", "Sum", "Limit") else ()
         if sum(bool(infinite(arg)) for arg in args) > sum(bool(infinite(arg)) for arg in ends):
-            self.fail(
-                "oo can only be an end of a range, the point of a limit or one side of a comparison", token
-            )
+            self.fail("oo can only be an end of a range, the point of a limit or one side of a comparison", token)
         try:
             return make(op, *args, name=name)
         except ValueError as error:
@@ -127,9 +123,7 @@ class _Parser:
     def whole(self) -> Term:
         term = self.statement()
         if self.next.kind != "end":
-            self.unexpected(
-                "an operator (a product needs *)" if self.next.kind != "symbol" else "an operator"
-            )
+            self.unexpected("an operator (a product needs *)" if self.next.kind != "symbol" else "an operator")
         return term
 
     def listed(self, read: Callable[[], Term], *separators: str) -> list[Term]:
@@ -175,9 +169,7 @@ class _Parser:
             self.descend()
             top = factors[0] if len(factors) == 1 else self.build(token, "mul", *factors)
             is_fraction = top.is_integer_literal and factor.is_integer_literal and factor.number > 0
-            factors = [
-                lift(top.number / factor.number) if is_fraction else self.build(token, "div", top, factor)
-            ]
+            factors = [lift(top.number / factor.number) if is_fraction else self.build(token, "div", top, factor)]
         self.depth = depth
         return factors[0] if len(factors) == 1 else self.build(token, "mul", *factors)
 
@@ -239,9 +231,7 @@ class _Parser:
         if op == "Derivative":
             for point in self.listed(self.name, ","):
                 self.descend()
-                body = self.build(
-                    token, op, body, self.sum() if self.accept("==") else point, name=point.name
-                )
+                body = self.build(token, op, body, self.sum() if self.accept("==") else point, name=point.name)
             return body
         if op == "Limit":
             name = self.name().name

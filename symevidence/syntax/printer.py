@@ -79,9 +79,7 @@ def _printed(term: Term) -> tuple[str, int]:
             return term.op, ATOM
         case "add":
             rest = (
-                f" + {_at(PRODUCT, arg)}"
-                if (size := without_minus(arg)) is None
-                else f" - {_at(PRODUCT, size)}"
+                f" + {_at(PRODUCT, arg)}" if (size := without_minus(arg)) is None else f" - {_at(PRODUCT, size)}"
                 for arg in args[1:]
             )
             return _at(SUM, args[0]) + "".join(rest), SUM

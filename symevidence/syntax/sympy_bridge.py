@@ -6,21 +6,7 @@ from typing import Any
 
 from ..errors import InputError
 from .substitution import fresh
-from .terms import (
-    FALSE,
-    INFINITY,
-    PI,
-    RELATIONS,
-    TRUE,
-    UNARY_FUNCTIONS,
-    Term,
-    add,
-    branches,
-    lift,
-    make,
-    mul,
-    variable,
-)
+from .terms import FALSE, INFINITY, PI, RELATIONS, TRUE, UNARY_FUNCTIONS, Term, add, branches, lift, make, mul, variable
 
 _SYMPY_NAMES = {
     **{name: name for name in (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min")},
@@ -46,16 +32,10 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
                 [visit(end, symbols) for end in term.args[1:]],
             )
             if op == "Derivative":
-                return (
-                    sympy.Derivative(body, x)
-                    if ends == [x]
-                    else sympy.Subs(sympy.Derivative(body, x), x, *ends)
-                )
+                return sympy.Derivative(body, x) if ends == [x] else sympy.Subs(sympy.Derivative(body, x), x, *ends)
             return sympy.Limit(body, x, *ends) if op == "Limit" else getattr(sympy, op)(body, (x, *ends))
         if op == "Piecewise":
-            return sympy.Piecewise(
-                *((visit(value, symbols), visit(case, symbols)) for value, case in branches(term))
-            )
+            return sympy.Piecewise(*((visit(value, symbols), visit(case, symbols)) for value, case in branches(term)))
         args = [visit(arg, symbols) for arg in term.args]
         if op in _SYMPY_NAMES:
             return getattr(sympy, _SYMPY_NAMES[op])(*args)
@@ -139,9 +119,7 @@ def _quotient(factors: list[Any]) -> Term:
     for factor in factors:
         if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
             below.append(
-                from_sympy(
-                    factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp, evaluate=False)
-                )
+                from_sympy(factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp, evaluate=False))
             )
         elif factor.is_Rational:
             above.append(lift(abs(factor.p)))
@@ -157,11 +135,7 @@ def assumptions(expression: Any) -> list[Term]:
     found = []
     for symbol in sorted(getattr(expression, "free_symbols", ()), key=str):
         x = from_sympy(symbol)
-        found += [
-            make(relation, x, 0) for kind, relation in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")
-        ][:1]
+        found += [make(relation, x, 0) for kind, relation in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")][:1]
         found += [make("integer", x)] * bool(symbol.is_integer)
-        found += [make("integer", x / 2)] * bool(symbol.is_even) + [make("integer", (x + 1) / 2)] * bool(
-            symbol.is_odd
-        )
+        found += [make("integer", x / 2)] * bool(symbol.is_even) + [make("integer", (x + 1) / 2)] * bool(symbol.is_odd)
     return found

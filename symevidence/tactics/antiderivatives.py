@@ -18,9 +18,7 @@ def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]
     elif (whole := _by_inspection(scope, f, x)) is not None:
         yield whole
     elif (
-        by_terms := _of_each(
-            scope, [scope.algebra.product(c, s) for s, c in linear_parts(scope, f, x).items()], x
-        )
+        by_terms := _of_each(scope, [scope.algebra.product(c, s) for s, c in linear_parts(scope, f, x).items()], x)
     ) is not None:
         yield by_terms
     elif is_rational(scope, f, x) and (rational := _by_partial_fractions(scope, f, x)) is not None:
@@ -30,9 +28,7 @@ def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]
 def is_rational(scope: Scope, f: Form, x: Term) -> bool:
     bases, exponent = powers(scope, f, x)
     whole = all(n.is_number and n.coefficient.denominator == 1 for n in bases.values())
-    return (
-        whole and not exponent.coefficient and all(coefficients(scope, scope.form(base), x) for base in bases)
-    )
+    return whole and not exponent.coefficient and all(coefficients(scope, scope.form(base), x) for base in bases)
 
 
 def _of_each(scope: Scope, parts: list[Form], x: Term) -> Term | None:
@@ -93,18 +89,11 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
         if x.name not in a.free | b.free:  # f satisfies f'' = 2*a*f' - (a**2 + b**2)*f
             return (2 * a * as_term(f) - as_term(slope(scope, as_term(f), x))) / (a**2 + b**2)
     if not depends(algebra.quotient(factor, rate), x):
-        return (
-            as_term(f) / as_term(rate)
-            if depends(rate, x) or scope.decided(make("!=", as_term(rate), 0))
-            else None
-        )
+        return as_term(f) / as_term(rate) if depends(rate, x) or scope.decided(make("!=", as_term(rate), 0)) else None
     if polynomial and not depends(rate, x):
         terms = ((c, int(n), j) for n, c in polynomial.items() for j in range(int(n) + 1))
         return exponential * add(
-            *(
-                (-1) ** j * perm(n, j) * as_term(c) * x ** (n - j) / as_term(rate) ** (j + 1)
-                for c, n, j in terms
-            )
+            *((-1) ** j * perm(n, j) * as_term(c) * x ** (n - j) / as_term(rate) ** (j + 1) for c, n, j in terms)
         )
     if not polynomial or not (line := polynomial_of(scope, rate, x, 1)) or not scope.shows(line[1], "<", 0):
         return None
@@ -113,38 +102,21 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
         rest = _by_inspection(scope, algebra.sum(f, slope(scope, leading, x).scaled(-1)), x)
         return None if rest is None else leading + rest
     centre, root = -line[0] / line[1], make("sqrt", -line[1] / 2)
-    return (
-        substitute(as_term(f), {x.name: centre})
-        * make("sqrt", PI)
-        / (2 * root)
-        * make("erf", root * (x - centre))
-    )
+    return substitute(as_term(f), {x.name: centre}) * make("sqrt", PI) / (2 * root) * make("erf", root * (x - centre))
 
 
-def _over_quadratic(
-    scope: Scope, f: Form, base: Term, power: Form, quadratic: list[Term], x: Term
-) -> Term | None:
+def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: list[Term], x: Term) -> Term | None:
     """A constant over a whole power of a quadratic."""
-    if (
-        not power.is_number
-        or power.coefficient.denominator != 1
-        or not -12 < (n := int(power.coefficient)) < 0
-    ):
+    if not power.is_number or power.coefficient.denominator != 1 or not -12 < (n := int(power.coefficient)) < 0:
         return None
     c, b, a = quadratic
-    discriminant, rate, factor = (
-        scope.normal(4 * a * c - b**2),
-        2 * a * x + b,
-        scope.normal(as_term(f) / base**n),
-    )
+    discriminant, rate, factor = (scope.normal(4 * a * c - b**2), 2 * a * x + b, scope.normal(as_term(f) / base**n))
     if not scope.decided(make("!=", discriminant, 0)):
         return as_term(f) * rate / (2 * a * (2 * n + 1))
     if scope.decided(make(">", discriminant, 0)):
         result = 2 / (root := make("sqrt", discriminant)) * make("atan", rate / root)
     else:
-        result = (
-            make("log", make("Abs", (rate - (root := make("sqrt", -discriminant))) / (rate + root))) / root
-        )
+        result = make("log", make("Abs", (rate - (root := make("sqrt", -discriminant))) / (rate + root))) / root
     for k in range(1, -n):
         result = (rate / base**k + 2 * (2 * k - 1) * a * result) / (k * discriminant)
     return factor * result

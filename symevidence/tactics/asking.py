@@ -40,12 +40,9 @@ def ask(scope: Scope, question: Callable[..., Any], *terms: Term) -> list[Term]:
 def _in_our_functions(sympy: Any, expression: Any) -> Any:
     """The generic branch of an answer, real, and in functions that the claim syntax has."""
     expression = expression.replace(
-        sympy.Piecewise,
-        lambda *branches: next((v for v, c in branches if not c.has(sympy.Eq)), branches[0][0]),
+        sympy.Piecewise, lambda *branches: next((v for v, c in branches if not c.has(sympy.Eq)), branches[0][0])
     )
-    expression = expression.rewrite([sympy.erfc], sympy.erf).rewrite(
-        [sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp
-    )
+    expression = expression.rewrite([sympy.erfc], sympy.erf).rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp)
     expression = expression.rewrite([sympy.asinh, sympy.acosh, sympy.atanh], sympy.log)
     expression = expression.replace(sympy.tan, lambda u: sympy.sin(u) / sympy.cos(u))
     expression = expression.replace(sympy.asin, lambda u: sympy.atan(u / sympy.sqrt(1 - u**2)))
@@ -53,9 +50,7 @@ def _in_our_functions(sympy: Any, expression: Any) -> Any:
 
 
 def antiderivatives(scope: Scope, f: Term, x: Term) -> list[Term]:
-    return ask(
-        scope, lambda sympy, f, x: [_in_our_functions(sympy, sympy.integrate(f, x, meijerg=False))], f, x
-    )
+    return ask(scope, lambda sympy, f, x: [_in_our_functions(sympy, sympy.integrate(f, x, meijerg=False))], f, x)
 
 
 def partial_fractions(scope: Scope, f: Term, x: Term) -> list[Term]:

@@ -6,19 +6,7 @@ from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, replace
-from ..syntax.terms import (
-    INFINITY,
-    ONE,
-    RELATIONS,
-    ZERO,
-    Term,
-    all_of,
-    infinite,
-    lift,
-    make,
-    subterms,
-    variable,
-)
+from ..syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
 from .inequalities import oriented
 from .logic import binders_in
 from .scope import Scope, first, of
@@ -59,9 +47,7 @@ def exists(scope: Scope, binder: Term) -> Theorem:
     if not infinite(hi):
         return total.apply("sum-finite", a=lo, b=hi)
     bound = total.written
-    for wave in (
-        t for t in subterms(bound) if t.op in ("sin", "cos") or t.op == "pow" and t.args[0] is lift(-1)
-    ):
+    for wave in (t for t in subterms(bound) if t.op in ("sin", "cos") or t.op == "pow" and t.args[0] is lift(-1)):
         bound = replace(bound, wave, ONE)
     return total.apply("sum-converges", g=of(x, make("Abs", bound)), a=lo, s=lift(101) / 100)
 
@@ -86,9 +72,7 @@ def sign_of(scope: Scope, binder: Term, relation: str) -> Theorem:
 
     def by_term(index: Term) -> Theorem:
         positive = scope.deeper().prove(
-            all_of(
-                make("<=", total.lo, index), make("<=", index, total.hi), make(">", body_at(binder, index), 0)
-            )
+            all_of(make("<=", total.lo, index), make("<=", index, total.hi), make(">", body_at(binder, index), 0))
         )
         return scope.glue(make(">", binder, 0), total.apply("sum-term", signed, has_value, c=index), positive)
 
@@ -98,20 +82,12 @@ def sign_of(scope: Scope, binder: Term, relation: str) -> Theorem:
 def termwise(scope: Scope, goal: Term) -> Theorem | None:
     """Compare linear combinations of totals over one range by comparing their bodies."""
     totals = [binder for binder in binders_in(goal) if binder.op in ("Sum", "Integral")]
-    if (
-        not totals
-        or goal.op not in RELATIONS - {"!="}
-        or scope.depth > 3
-        or goal.ops & {"Limit", "Derivative"}
-    ):
+    if not totals or goal.op not in RELATIONS - {"!="} or scope.depth > 3 or goal.ops & {"Limit", "Derivative"}:
         return None
     if goal.op == "==":
         return scope.glue(
             goal,
-            *(
-                first(lambda way=way: termwise(scope, make(way, *goal.args)), otherwise=goal)
-                for way in ("<=", ">=")
-            ),
+            *(first(lambda way=way: termwise(scope, make(way, *goal.args)), otherwise=goal) for way in ("<=", ">=")),
         )  # type: ignore[misc]
     larger, relation, smaller = oriented(goal)
     if infinite(larger):
@@ -136,14 +112,10 @@ def _linear_parts(scope: Scope, gap: Term, total: Total) -> list[tuple[Term, Ter
     if gap.op in ("add", "neg"):
         groups = [_linear_parts(scope, arg, total) for arg in gap.args]
         return (
-            None
-            if None in groups
-            else [(-c if gap.op == "neg" else c, t) for group in groups for c, t in group or ()]
+            None if None in groups else [(-c if gap.op == "neg" else c, t) for group in groups for c, t in group or ()]
         )
     if gap.op in ("mul", "div"):
-        position = max(
-            i for i, arg in enumerate(gap.args) if binders_in(arg) and (gap.op == "mul" or i == 0) or i == 0
-        )
+        position = max(i for i, arg in enumerate(gap.args) if binders_in(arg) and (gap.op == "mul" or i == 0) or i == 0)
         factor = gap.with_args(ONE if i == position else arg for i, arg in enumerate(gap.args))
         inner = _linear_parts(scope, gap.args[position], total)
         return None if inner is None else [(factor * c, t) for c, t in inner]

@@ -21,9 +21,7 @@ def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = 
     try:
         near = with_instances(scope, term)
         value = reduced(near, term)[0] if only is None else _partly(near, term, familiar, only)
-        for choice in (
-            t for t in subterms(value) if t.op == "Piecewise" and only is None and not binders_in(value)
-        ):
+        for choice in (t for t in subterms(value) if t.op == "Piecewise" and only is None and not binders_in(value)):
             any(map(near.decided, choice.args[1::2]))  # so that the cases come out on top
         if infinite(value) or only is not None and binders_in(value):
             return value
@@ -86,13 +84,7 @@ def differentiated(scope: Scope, identity: Theorem, point: Term) -> tuple[Term, 
     x, condition, left, right = _opened(scope, identity.conclusion)
     slopes = [scope.evaluate(make("Derivative", side, point, name=x.name)) for side in (left, right)]
     same = scope.apply(
-        "derivative-congruence",
-        identity,
-        slopes[1],
-        Q=of(x, condition),
-        f=of(x, left),
-        g=of(x, right),
-        a=point,
+        "derivative-congruence", identity, slopes[1], Q=of(x, condition), f=of(x, left), g=of(x, right), a=point
     )
     near = with_instances(scope, *map(right_side, slopes))
     return make("==", *(tidy(near, right_side(slope)) for slope in slopes)), [same, slopes[0]]

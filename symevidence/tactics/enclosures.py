@@ -25,18 +25,14 @@ def _middle(binder: Term) -> Theorem:
     if ball_at(binder, {}, 64) is None:
         raise Rejected("Arb could not evaluate the middle part")
     centre = round(estimate(binder + 1, {}) or Fraction(1), 14) - 1
-    return kernel.evaluate(
-        all_of(make("<", centre - _NEGLIGIBLE, binder), make("<", binder, centre + _NEGLIGIBLE))
-    )
+    return kernel.evaluate(all_of(make("<", centre - _NEGLIGIBLE, binder), make("<", binder, centre + _NEGLIGIBLE)))
 
 
 def _cut(total: Total, end: Term, inward: int) -> tuple[Term, Term]:
     """A point near an end, and a small integrable majorant that is above the body at that point."""
     x = total.x
     if not infinite(end):
-        choices = [
-            (end + inward * Fraction(1, 10**n), (inward * (x - end)) ** Fraction(-3, 4)) for n in (8, 16, 24)
-        ]
+        choices = [(end + inward * Fraction(1, 10**n), (inward * (x - end)) ** Fraction(-3, 4)) for n in (8, 16, 24)]
     elif total.kind == "sum":
         choices = [(lift(n), 1 / (x * (x + 1))) for n in (30, 100, 1000, 10_000)]
     else:
@@ -57,9 +53,7 @@ def _tail(total: Total, lo: Term, hi: Term, majorant: Term) -> Theorem:
     sign = next(signs, 0)
     steps = [make(">=", sign * f, 0), make("<=", sign * f, majorant)] if sign else []
     inside = tail.inside.knowing(*map(tail.inside.prove, steps))
-    smooth = (
-        [make("defined", make("Derivative", f, tail.x, name=tail.x.name))] if total.kind == "integral" else []
-    )
+    smooth = [make("defined", make("Derivative", f, tail.x, name=tail.x.name))] if total.kind == "integral" else []
     bounded = inside.prove(all_of(*smooth, make("<=", make("Abs", f), majorant)))
     everywhere = kernel.generalise(kernel.discharge(bounded, tail.range), tail.x.name)
     return tail.apply(f"{total.kind}-dominated", everywhere, g=of(tail.x, majorant))
@@ -76,8 +70,7 @@ def enclosure(scope: Scope, binder: Term) -> list[Theorem]:
         parts = [_middle(total.over(total.written, lo, start - 1)), _tail(total, start, INFINITY, majorant)]
         return [*parts, _joined(total, parts, "sum-split", c=start - 1, d=start)]
     (a, left), (b, right) = (
-        _cut(total, *side) if _is_singular(total, side[0]) else (side[0], None)
-        for side in ((lo, 1), (hi, -1))
+        _cut(total, *side) if _is_singular(total, side[0]) else (side[0], None) for side in ((lo, 1), (hi, -1))
     )
     parts = [_middle(total.over(total.written, a, b))]
     if right is not None:
@@ -101,6 +94,4 @@ def _joined(total: Total, parts: list[Theorem], rule: str, **ends: Term) -> Theo
     def itself(binder: Term) -> Theorem:
         return known.facts.decide(make("==", binder, binder))
 
-    return known.apply(
-        rule, evaluate=itself, f=of(total.x, total.written), **({"lo": total.lo, "hi": total.hi} | ends)
-    )
+    return known.apply(rule, evaluate=itself, f=of(total.x, total.written), **({"lo": total.lo, "hi": total.hi} | ends))

@@ -39,8 +39,7 @@ def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: i
                 values = {name: solver.model().eval(symbol, True) for name, symbol in symbols.items()}
                 with suppress(ValueError):  # too many digits to be of use
                     yield {
-                        n: (v.approx(60) if z3.is_algebraic_value(v) else v).as_fraction()
-                        for n, v in values.items()
+                        n: (v.approx(60) if z3.is_algebraic_value(v) else v).as_fraction() for n, v in values.items()
                     }
 
 
@@ -124,12 +123,8 @@ class Hunt:
         is_patient, is_slow = self.scope.search.patient, "Sum" in statement.ops
         sampler = Sampler(self.scope.given, self.names, [statement], seed=1 + is_patient)
         tries = 50 if is_slow else 600 if is_patient else 80
-        yield from self._failing(
-            statement, from_z3(self.scope, make("not", make("when", TRUE, statement)), self.names)
-        )
-        yield from self._failing(
-            statement, self.points[:2], 4096 if is_patient or statement.op == "==" else 512
-        )
+        yield from self._failing(statement, from_z3(self.scope, make("not", make("when", TRUE, statement)), self.names))
+        yield from self._failing(statement, self.points[:2], 4096 if is_patient or statement.op == "==" else 512)
         yield from self._failing(statement, sampler.stream(tries))
         for name, start in product(sorted(sampler.integers), self.points[:1]):
             reach = 1000 if is_patient and not is_slow else 40
@@ -167,10 +162,7 @@ class Hunt:
 
         count, rounds = (3, 300) if self.scope.search.patient else (1, 50)
         for point in sorted(starts, key=lambda start: float(height(start)))[:count]:
-            best, steps = (
-                height(point),
-                {name: (abs(value) or Fraction(1)) / 4 for name, value in point.items()},
-            )
+            best, steps = (height(point), {name: (abs(value) or Fraction(1)) / 4 for name, value in point.items()})
             for name in islice(chain.from_iterable([list(steps)] * rounds), rounds):
                 self.scope.check_time()
                 step = Fraction(round(steps[name]) or 1) if name in self.sampler.integers else steps[name]
@@ -193,12 +185,7 @@ class Hunt:
                 line, x, found = substitute(edge, others), variable(name), list[Term]()
                 with suppress(Rejected):
                     found = roots(empty, line, x)
-                    if (
-                        not found
-                        and line.size < 25
-                        and line.ops & {"sin", "cos", "pow"}
-                        and empty.search.patient
-                    ):
+                    if not found and line.size < 25 and line.ops & {"sin", "cos", "pow"} and empty.search.patient:
                         found = asking.solutions(empty, line, x)
                     found += roots(empty, derivative(line, name), x)
                 yield from ({**others, name: root} for root in found if not root.free)

@@ -43,9 +43,7 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
 
 def by_factors(scope: Scope, goal: Term) -> Theorem | None:
     """Find the sign of each factor of the gap by itself."""
-    factors = [
-        base for base, _ in scope.form(goal.args[0] - goal.args[1]).powers if base.op in ("add", "log")
-    ]
+    factors = [base for base, _ in scope.form(goal.args[0] - goal.args[1]).powers if base.op in ("add", "log")]
     open_factors = [base for base in factors if not any(scope.shows(base, way, 0) for way in "<>")]
     if len(open_factors) < 2 or scope.depth > 2:
         return None
@@ -65,17 +63,13 @@ def by_subtraction(scope: Scope, goal: Term) -> Theorem | None:
         above, strictness, below = oriented(fact.conclusion)
         if not binders_in(rest := scope.normal(larger - smaller - above + below)):
             return scope.glue(
-                goal,
-                fact,
-                scope.deeper().prove(make(">=" if strictness == ">" else oriented(goal)[1], rest, 0)),
+                goal, fact, scope.deeper().prove(make(">=" if strictness == ">" else oriented(goal)[1], rest, 0))
             )
     return None
 
 
 def _edges(scope: Scope, x: Term) -> list[Term]:
-    found = (
-        linear_root(edge, x.name) for edge in critical_terms(all_of(*scope.given)) if x.name in edge.free
-    )
+    found = (linear_root(edge, x.name) for edge in critical_terms(all_of(*scope.given)) if x.name in edge.free)
     return [scope.normal(root) for root in found if root is not None]
 
 
@@ -93,14 +87,9 @@ def by_subdivision(scope: Scope, goal: Term) -> Theorem | None:
         ends = [
             near
             for v in values
-            for near in (
-                v if v.denominator < 10**20 else Fraction(f(v * 10**9), 10**9) for f in (floor, ceil)
-            )
+            for near in (v if v.denominator < 10**20 else Fraction(f(v * 10**9), 10**9) for f in (floor, ceil))
         ]
-        lows, highs = (
-            [v for v in ends if scope.shows(x, ">=", v)],
-            [v for v in ends if scope.shows(x, "<=", v)],
-        )
+        lows, highs = ([v for v in ends if scope.shows(x, ">=", v)], [v for v in ends if scope.shows(x, "<=", v)])
         if not lows or not highs:
             return None
         box[x.name] = max(lows), min(highs)
@@ -134,15 +123,11 @@ def _grows_from(gap: Term, x: Term, anchor: Term, points: list[Point]) -> bool:
     rate = derivative(gap, x.name)
     for point in points:
         here = point[x.name]
-        start = (
-            here + infinite(anchor) * 40 * (abs(here) + 1) if infinite(anchor) else estimate(anchor, point)
-        )
+        start = here + infinite(anchor) * 40 * (abs(here) + 1) if infinite(anchor) else estimate(anchor, point)
         if start is None:
             return False
         for share in (
-            (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1))
-            if here != start
-            else ()
+            (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1)) if here != start else ()
         ):
             at = point | {x.name: start + share * (here - start)}
             rises = all_of(make(">=" if here > start else "<=", rate, 0), make(">=", gap, 0))
@@ -173,9 +158,7 @@ def _from_anchor(scope: Scope, gap: Term, relation: str, x: Term, anchor: Term) 
         )
         return case.glue(goal, begins, rises)
 
-    sides = [
-        make(way, x, anchor) for way in ("==", ">", "<") if not scope.holds(make("not", make(way, x, anchor)))
-    ]
+    sides = [make(way, x, anchor) for way in ("==", ">", "<") if not scope.holds(make("not", make(way, x, anchor)))]
     return by_cases(scope, sides, on_one_side) if sides else scope.prove(goal)
 
 
@@ -213,7 +196,5 @@ def by_halving(scope: Scope, goal: Term) -> Theorem | None:
     if scope.holds(make("integer", x)):
         return None
     return split(
-        scope,
-        make("<=", x, lift(simplest_near(middle, min(values[-1] - middle, middle - values[0]) / 4))),
-        goal,
+        scope, make("<=", x, lift(simplest_near(middle, min(values[-1] - middle, middle - values[0]) / 4))), goal
     )

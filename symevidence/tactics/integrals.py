@@ -11,19 +11,7 @@ from ..kernel.calculus import derivative
 from ..kernel.errors import Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, substitute
-from ..syntax.terms import (
-    INFINITY,
-    ONE,
-    PI,
-    RELATIONS,
-    ZERO,
-    Term,
-    all_of,
-    any_of,
-    infinite,
-    make,
-    subterms,
-)
+from ..syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
 from .antiderivatives import is_rational, proposals
 from .points import estimate
 from .scope import Scope, Stuck, first, for_all, of, right_side
@@ -45,9 +33,7 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
         if scope.shows(hi, "<=", lo):
             return total.apply("integral-reverse")
         if not scope.shows(lo, "<=", hi):
-            return first(
-                partial(_either_way, total), lambda: _undecided(make("<", lo, hi)), otherwise=integral
-            )
+            return first(partial(_either_way, total), lambda: _undecided(make("<", lo, hi)), otherwise=integral)
     try:
         total.form  # noqa: B018  (an inner integral may ask for the range to be split)
     except Undecided as question:
@@ -81,11 +67,7 @@ def _has_pole(total: Total) -> bool:
     """Whether a rational integrand plainly has a pole in the range, so that no search is worth starting."""
     scope, x = total.scope, total.x
     poles = [base for base, n in total.form.powers if n < 0 and polynomial_of(scope, scope.form(base), x, 1)]
-    inside = (
-        all_of(make("<=", total.lo, c), make("<=", c, total.hi))
-        for base in poles
-        for c in roots(scope, base, x)
-    )
+    inside = (all_of(make("<=", total.lo, c), make("<=", c, total.hi)) for base in poles for c in roots(scope, base, x))
     return bool(poles) and is_rational(total.inside, total.form, x) and any(map(scope.holds, inside))
 
 
@@ -102,9 +84,7 @@ def _zero(total: Total) -> Theorem:
 def _points(total: Total, term: Term) -> list[Term]:
     """Where the comparisons in a statement, or a term itself, may change sign."""
     scope, x = total.scope.assuming(total.range), total.x
-    gaps = (
-        [t.args[0] - t.args[1] for t in subterms(term) if t.op in RELATIONS] if term.is_statement else [term]
-    )
+    gaps = [t.args[0] - t.args[1] for t in subterms(term) if t.op in RELATIONS] if term.is_statement else [term]
     found = [root for gap in gaps if x.name in gap.free for root in roots(scope, gap, x)]
     for wave in (base for gap in gaps for base, _ in scope.form(gap).powers if base.op in ("sin", "cos")):
         found += _lattice(total, wave.args[0] / PI + Fraction(wave.op == "cos", 2))
@@ -172,13 +152,8 @@ def _constant_choice(total: Total, switch: Term) -> Theorem | None:
         values = [estimate(switch, point) for point in total.inside.sample(switch)[:1]]
         guesses = [make("==", switch, value) for value in values if value is not None]
     else:
-        guesses = (
-            [switch, make("not", switch)] if switch.is_statement else [make(way, switch, 0) for way in "><"]
-        )
-    return next(
-        filter(None, (total.inside.attempt(guess) for guess in guesses if total.inside.plausible(guess))),
-        None,
-    )
+        guesses = [switch, make("not", switch)] if switch.is_statement else [make(way, switch, 0) for way in "><"]
+    return next(filter(None, (total.inside.attempt(guess) for guess in guesses if total.inside.plausible(guess))), None)
 
 
 # Kernels of densities
@@ -196,35 +171,24 @@ def _kernels(total: Total) -> Iterator[tuple[str, dict[str, Term]]]:
         for base, power in bases.items():
             if square := polynomial_of(inside, inside.form(base), x, 2):
                 c, b, a = square
-                yield (
-                    "student-kernel",
-                    {"a": -as_term(power), "b": a / (c - b**2 / (4 * a)), "m": -b / (2 * a)},
-                )
-                yield from (
-                    ("cauchy-cosine", {"b": make("sqrt", c / a), "c": rate}) for rate in waves.values()
-                )
+                yield ("student-kernel", {"a": -as_term(power), "b": a / (c - b**2 / (4 * a)), "m": -b / (2 * a)})
+                yield from (("cauchy-cosine", {"b": make("sqrt", c / a), "c": rate}) for rate in waves.values())
     elif ends == (ZERO, INFINITY):
         if line := polynomial_of(inside, exponent, x, 1):
             yield from ((rule, {"a": order, "b": -line[1]}) for rule in ("gamma-kernel", "gamma-log-kernel"))
         if square := polynomial_of(inside, inside.form(as_term(exponent) * x), x, 2):
-            yield from (
-                (rule, {"a": -square[2], "b": -square[0]}) for rule in ("levy-kernel", "levy-first-moment")
-            )
+            yield from ((rule, {"a": -square[2], "b": -square[0]}) for rule in ("levy-kernel", "levy-first-moment"))
         yield from (("dirichlet-integral", {"c": c}) for c in waves.values())
     elif ends == (ZERO, ONE):
         other = as_term(bases.get(inside.form(1 - x).powers[0][0], NOUGHT)) + 1
         yield from (
-            (rule, {"a": order, "b": other})
-            for rule in ("beta-kernel", "beta-log-kernel", "beta-log-square-kernel")
+            (rule, {"a": order, "b": other}) for rule in ("beta-kernel", "beta-log-kernel", "beta-log-square-kernel")
         )
 
 
 def _standard_ends(total: Total) -> tuple[Term, ...]:
     return tuple(
-        [
-            (None, INFINITY, -INFINITY)[infinite(end)] or total.scope.normal(end)
-            for end in (total.lo, total.hi)
-        ]
+        [(None, INFINITY, -INFINITY)[infinite(end)] or total.scope.normal(end) for end in (total.lo, total.hi)]
     )
 
 
@@ -236,9 +200,7 @@ def _by_kernel(total: Total) -> Theorem | None:
         kernel = substitute(axioms.schema(rule)[-1].args[0], parameters)
         if (c := total.multiple_of(body := body_at(kernel, total.x))) is not None:
             value = total.scope.apply(rule, **parameters)  # type: ignore[arg-type]
-            moved = total.apply(
-                "integral-same-range", value, f=of(total.x, body), p=kernel.args[1], q=kernel.args[2]
-            )
+            moved = total.apply("integral-same-range", value, f=of(total.x, body), p=kernel.args[1], q=kernel.args[2])
             return total.combined([(c, moved)])
     return None
 
@@ -268,16 +230,10 @@ def _by_antiderivative(total: Total, ask_sympy: bool = False) -> Theorem | None:
         if not scope.shows(total.lo, "<", total.hi):
             return total.like(
                 total.apply(
-                    "antiderivative",
-                    f=of(x, as_term(total.form)),
-                    F=of(x, antiderivative),
-                    a=total.lo,
-                    b=total.hi,
+                    "antiderivative", f=of(x, as_term(total.form)), F=of(x, antiderivative), a=total.lo, b=total.hi
                 )
             )
-        slope_is_body = total.throughout(
-            make("==", make("Derivative", antiderivative, x, name=x.name), total.written)
-        )
+        slope_is_body = total.throughout(make("==", make("Derivative", antiderivative, x, name=x.name), total.written))
         return total.apply("improper-antiderivative", slope_is_body, F=of(x, antiderivative))
     return None
 
@@ -341,18 +297,12 @@ def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:
         has_plain_log = any(base.op == "log" for base in bases)
         for target in (exponent, *map(inside.form, sums)):
             shapes = {shape: c for shape, c in linear_parts(inside, target, x).items() if shape != UNITY}
-            if len(shapes) == 1 and (
-                inner := powers(inside, shape := next(iter(shapes)), x)
-            ).bases.keys() == {x}:
+            if len(shapes) == 1 and (inner := powers(inside, shape := next(iter(shapes)), x)).bases.keys() == {x}:
                 if inner.bases[x] != UNITY:
                     yield u ** (1 / as_term(inner.bases[x])), ZERO, hi
                 elif infinite(hi) and target is not exponent and not exponent.coefficient:
                     yield inside.normal(as_term(target) / as_term(shapes[shape]) - x) * u / (1 - u), ZERO, ONE
-        if (
-            infinite(hi)
-            and polynomial_of(inside, inside.form(as_term(exponent) * x**2), x, 4)
-            and x not in bases
-        ):
+        if infinite(hi) and polynomial_of(inside, inside.form(as_term(exponent) * x**2), x, 4) and x not in bases:
             yield make("sqrt", u), ZERO, INFINITY
         if x in logs and (has_plain_log or "log" in as_term(exponent).ops):
             yield (make("exp", u), -INFINITY, INFINITY) if infinite(hi) else (make("exp", -u), ZERO, INFINITY)
@@ -363,12 +313,7 @@ def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:
 def _half_angle(lo: Term, hi: Term, u: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Weierstrass's substitution, between neighbouring multiples of pi."""
     start, stop = (estimate(end / PI, {}) for end in (lo, hi))
-    if (
-        start is not None
-        and stop is not None
-        and abs(start - round(start)) < 1e-9
-        and abs(stop - start - 1) < 1e-9
-    ):
+    if start is not None and stop is not None and abs(start - round(start)) < 1e-9 and abs(stop - start - 1) < 1e-9:
         yield lo + 2 * make("atan", u), ZERO, INFINITY
 
 
@@ -394,13 +339,8 @@ def _by_halves(total: Total) -> Theorem | None:
     bases, exponent = powers(inside, total.form, x)
     if infinite(total.lo) and infinite(total.hi):
         squares = filter(None, (polynomial_of(inside, f, x, 2) for f in (exponent, *map(inside.form, bases))))
-        return total.apply(
-            "integral-split", c=next((inside.normal(-s[1] / (2 * s[2])) for s in squares), ZERO)
-        )
+        return total.apply("integral-split", c=next((inside.normal(-s[1] / (2 * s[2])) for s in squares), ZERO))
     points = [
-        root
-        for base, n in bases.items()
-        if not inside.shows(as_term(n), ">=", 0)
-        for root in _points(total, base)
+        root for base, n in bases.items() if not inside.shows(as_term(n), ">=", 0) for root in _points(total, base)
     ]
     return _split_at(total, points + (_lattice(total, x / PI) if total.body.ops & {"sin", "cos"} else []))

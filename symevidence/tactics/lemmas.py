@@ -46,15 +46,11 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
             x, y = comparison.args
             if comparison.ops & {"log", "loggamma"} and not symbolic:
                 pieces = scope.algebra.pieces(scope.form(x - y))
-                scale = next(
-                    (abs(n) for n, piece in pieces if as_term(piece).op == "log" and as_term(piece).free), 1
-                )
+                scale = next((abs(n) for n, piece in pieces if as_term(piece).op == "log" and as_term(piece).free), 1)
                 yield "exp-increasing", {"x": (x - y) / scale, "y": 0}
             if not comparison.ops & {"log", "loggamma"} or comparison.ops & {"exp"}:
                 yield "log-increasing", {"x": x, "y": y}
-            for a in dict.fromkeys(
-                t.args[1] for t in symbolic if t.args[1].free and "variable" in (x.op, y.op)
-            ):
+            for a in dict.fromkeys(t.args[1] for t in symbolic if t.args[1].free and "variable" in (x.op, y.op)):
                 yield "power-increasing", {"x": x, "y": y, "a": a}
     pairs = {
         "log": [*_arguments(written, "log"), ONE],
@@ -63,9 +59,7 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
     for odd in ("erf", "atan"):
         pairs[odd] += [-argument for argument in pairs[odd][1:3]]
     for op, arguments in pairs.items():
-        yield from (
-            (f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS)
-        )
+        yield from ((f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS))
     for p, q in islice(combinations(symbolic, 2), _MOST_PAIRS):
         if p.args[1] is q.args[1]:
             yield "power-increasing", {"x": p.args[0], "y": q.args[0], "a": p.args[1]}
@@ -88,9 +82,7 @@ def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
     for wave in (t for t in normal if t.op in ("sin", "cos")):
         angle = wave.args[0] + PI * Fraction(wave.op == "cos", 2)
         turns = {estimate(angle / PI, point) for point in scope.sample(angle)}
-        yield from (
-            ("sin-sign", {"x": angle, "k": k}) for k in {floor(turn) for turn in turns if turn is not None}
-        )
+        yield from (("sin-sign", {"x": angle, "k": k}) for k in {floor(turn) for turn in turns if turn is not None})
 
 
 def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
@@ -114,9 +106,7 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
         yield "circle-values", {}
     tangents = _arguments(normal, "atan")
     yield from (("atan-reciprocal", {"x": sign * x}) for x in tangents for sign in (1, -1))
-    yield from (
-        ("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1)
-    )
+    yield from (("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1))
     for x, y in permutations(gammas := _arguments(normal, "gamma"), 2):
         if (step := scope.form(2 * x - y)).is_number and step.coefficient.denominator == 1:
             yield "gamma-duplication", {"x": y / 2}
@@ -132,22 +122,16 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
 def floors(scope: Scope, statement: Term) -> list[Theorem]:
     """Two floors of multiples of one number combine into a small integer, which z3 would not find."""
     parts = [
-        t
-        for t in subterms(statement)
-        if t.op == "floor" or t.op == "variable" and scope.holds(make("integer", t))
+        t for t in subterms(statement) if t.op == "floor" or t.op == "variable" and scope.holds(make("integer", t))
     ]
     combinations_found = []
     for a, b in islice(combinations(parts, 2), _MOST_PAIRS) if "floor" in statement.ops else ():
         with suppress(Rejected):
-            slopes = [
-                scope.form(derivative(t.args[0] if t.args else t, min(a.free, default=""))) for t in (a, b)
-            ]
+            slopes = [scope.form(derivative(t.args[0] if t.args else t, min(a.free, default=""))) for t in (a, b)]
             if all(slope.is_number and slope.coefficient for slope in slopes):
                 ratio = slopes[0].coefficient / slopes[1].coefficient
                 combinations_found.append(ratio.denominator * a - ratio.numerator * b)
-    return [
-        scope.facts.decide(make("integer", whole + j)) for whole in combinations_found for j in range(-2, 3)
-    ]
+    return [scope.facts.decide(make("integer", whole + j)) for whole in combinations_found for j in range(-2, 3)]
 
 
 def proved(scope: Scope, instances: Iterator[Instance]) -> list[Theorem]:

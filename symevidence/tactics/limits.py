@@ -17,10 +17,7 @@ from .totals import stated_value
 def _eventually(scope: Scope, statement: Term, x: Term, *approaches: tuple[Term, Term]) -> bool:
     """Whether the statement holds for each (value of x, limit point) as x nears that point."""
     indicator = make("Piecewise", 1, statement, 0, TRUE)
-    limits = (
-        make("Limit", substitute(indicator, {x.name: value}), point, name=x.name)
-        for value, point in approaches
-    )
+    limits = (make("Limit", substitute(indicator, {x.name: value}), point, name=x.name) for value, point in approaches)
     with suppress(Rejected):
         return all(scope.shows(right_side(scope.facts.take_limit(limit)), "==", 1) for limit in limits)
     return False
@@ -43,9 +40,7 @@ def _simplified_nearby(
             open_goal = complaint.statement if isinstance(complaint, Undecided) else complaint.goal
             if x.name not in open_goal.free:
                 raise
-            more = [
-                case for case in (open_goal, negation(open_goal)) if case not in conditions and holds(case)
-            ]
+            more = [case for case in (open_goal, negation(open_goal)) if case not in conditions and holds(case)]
             if not more or len(conditions) > 12:
                 raise Stuck(open_goal) from None
             conditions.append(more[0])
@@ -62,9 +57,7 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
         )
         if canonical(simpler) is canonical(body):
             return None
-        return scope.apply(
-            "limit-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), at=point
-        )
+        return scope.apply("limit-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), at=point)
 
     attempts = [partial(scope.facts.take_limit, limit), partial(_from_known_limits, scope, body, x, point)]
     return first(*attempts, *[after_simplifying] * bool(binders_in(body)), otherwise=make("defined", limit))
@@ -73,18 +66,14 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
 def _from_known_limits(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:
     """Write the body in terms whose limits the facts give, and use the algebra of limits."""
     known = [
-        t.conclusion.args[0]
-        for t in scope.theorems
-        if t.conclusion.op == "==" and t.conclusion.args[0].op == "Limit"
+        t.conclusion.args[0] for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "Limit"
     ]
     rewritten, meanings = body, {}
     for other in (body_at(limit, x) for limit in known if limit.args[1] is point):
         opaque = [t for t in subterms(other) if t.op in (*CALCULUS, "call") and x.name in t.free]
         if opaque and rewritten is not (
             hidden := replace(
-                rewritten,
-                opaque[0],
-                (t := scope.fresh(f"t{len(meanings)}", body)) * scope.normal(opaque[0] / other),
+                rewritten, opaque[0], (t := scope.fresh(f"t{len(meanings)}", body)) * scope.normal(opaque[0] / other)
             )
         ):
             rewritten, meanings[t.name] = hidden, other
@@ -96,11 +85,7 @@ def _from_known_limits(scope: Scope, body: Term, x: Term, point: Term) -> Theore
     ]  # so that none vanishes
     regrouped = substitute(mul(scope.normal(rewritten), *dict.fromkeys(kept)), meanings)
     return scope.apply(
-        "limit-where-defined",
-        _by_parts(scope, regrouped, x, point),
-        f=of(x, body),
-        g=of(x, regrouped),
-        at=point,
+        "limit-where-defined", _by_parts(scope, regrouped, x, point), f=of(x, body), g=of(x, regrouped), at=point
     )
 
 
@@ -159,9 +144,7 @@ def differentiate(scope: Scope, derivative: Term) -> Theorem:
         )
         if canonical(simpler) is canonical(body):
             return None
-        return scope.apply(
-            "derivative-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), a=point
-        )
+        return scope.apply("derivative-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), a=point)
 
     attempts = [by_rules, of_integral, *[after_simplifying] * bool(binders_in(body))]
     return first(

@@ -51,9 +51,7 @@ def _solved(scope: Scope, equation: Term) -> Iterator[Theorem]:
             if line and scope.shows(line[1], "!=", 0):
                 with suppress(Rejected):
                     yield scope.solve(
-                        make("==", x, scope.normal(-line[0] / line[1])),
-                        scope.related(equation),
-                        normalise=False,
+                        make("==", x, scope.normal(-line[0] / line[1])), scope.related(equation), normalise=False
                     )
 
 
@@ -75,9 +73,7 @@ def _instances(fact: Term, targets: list[Term]) -> Iterator[tuple[Term, ...]]:
     """Values for the quantified variables that make some part of the fact match a target."""
     names, body = quantified(fact)
     candidates: dict[str, dict[Term, None]] = {name: {} for name in names}
-    patterns = [
-        t for t in subterms(body, under_binders=True) if not t.is_statement and t.op not in _ARITHMETIC
-    ]
+    patterns = [t for t in subterms(body, under_binders=True) if not t.is_statement and t.op not in _ARITHMETIC]
     for pattern, target in product(patterns, targets):
         if pattern.op == target.op and not pattern.free.isdisjoint(names):
             for name, value in (match(pattern, target, set(names)) or {}).items():

@@ -35,30 +35,21 @@ def _integral(scope: Scope, integral: Term) -> Attempts:
     total = Total(scope, integral)
     x, lo, hi = total.x, total.lo, total.hi
     inner = [
-        c
-        for c in _critical_points(scope, total.written, x)
-        if scope.shows(lo, "<", c) and scope.shows(c, "<", hi)
+        c for c in _critical_points(scope, total.written, x) if scope.shows(lo, "<", c) and scope.shows(c, "<", hi)
     ]
     inner.sort(key=lambda c: estimate(c, {}) or 0)
-    for rule, points in (
-        ("integral-diverges-after", [lo, *inner]),
-        ("integral-diverges-before", [*inner, hi]),
-    ):
+    for rule, points in (("integral-diverges-after", [lo, *inner]), ("integral-diverges-before", [*inner, hi])):
         for at in points:
             distance = x if infinite(at) else x - at if rule.endswith("after") else x + at
             log = make("log", make("Abs", distance))
             yield from (
-                partial(total.apply, rule, at=at, F=of(x, scale))
-                for scale in (log, make("log", make("Abs", log)))
+                partial(total.apply, rule, at=at, F=of(x, scale)) for scale in (log, make("log", make("Abs", log)))
             )
     ends = [lo, *inner, hi]
     for a, b in zip(ends, ends[1:], strict=False):
         if not (infinite(a) and infinite(b)):
             yield partial(
-                total.apply,
-                "integral-needs-values",
-                a=b - 1 if infinite(a) else a,
-                b=a + 1 if infinite(b) else b,
+                total.apply, "integral-needs-values", a=b - 1 if infinite(a) else a, b=a + 1 if infinite(b) else b
             )
     if infinite(hi) and integral.ops & {"sin", "cos"} and scope.search.patient:
         yield from _oscillating_integral(total)
@@ -76,9 +67,7 @@ def _oscillating_integral(total: Total) -> Attempts:
             .conclusion.args[1]
         )
         for attempt in _limit(scope, make("Limit", value, INFINITY, name=t.name)):
-            yield lambda attempt=attempt: total.apply(
-                "integral-oscillates", attempt(), F=of(t, value), a=start
-            )  # type: ignore[misc]
+            yield lambda attempt=attempt: total.apply("integral-oscillates", attempt(), F=of(t, value), a=start)  # type: ignore[misc]
 
 
 def _sum(scope: Scope, total_sum: Term) -> Attempts:
@@ -110,12 +99,10 @@ def _limit(scope: Scope, limit: Term) -> Attempts:
                     for root in roots(counting, wave.args[0] - sign * period * (k + Fraction(j, 4)), x)[-1:]
                 ]
                 heights = [
-                    (estimate(substitute(body, {x.name: path}), {k.name: Fraction(1000)}), path)
-                    for path in paths
+                    (estimate(substitute(body, {x.name: path}), {k.name: Fraction(1000)}), path) for path in paths
                 ]
                 known = sorted(
-                    ((height, path) for height, path in heights if height is not None),
-                    key=lambda pair: pair[0],
+                    ((height, path) for height, path in heights if height is not None), key=lambda pair: pair[0]
                 )
                 if known and (spread := min(known[-1][0] - known[0][0], Fraction(1))) > Fraction(1, 100):
                     middle = ((known[0][0] + known[-1][0]) / 2).limit_denominator(1000)

@@ -18,9 +18,7 @@ from ..syntax.terms import BINDERS, RELATIONS, ZERO, Term, all_of, conjuncts, in
 
 Point = dict[str, Fraction]
 Truth = Literal["true", "false", "undefined", "unsure"]
-_SIMPLE = [
-    Fraction(text) for text in "1 2 0 1/2 3 -1 1/3 2/3 4 1/4 3/4 5 -2 3/2 -1/2 10 1/10 9/10 7 -3".split()
-]
+_SIMPLE = [Fraction(text) for text in "1 2 0 1/2 3 -1 1/3 2/3 4 1/4 3/4 5 -2 3/2 -1/2 10 1/10 9/10 7 -3".split()]
 
 
 def _exact(point: Mapping[str, Fraction]) -> balls.Point:
@@ -65,11 +63,7 @@ def critical_terms(statement: Term) -> list[Term]:
         elif term.op == "Abs":
             found.append(term.args[0])
         elif not term.is_statement:
-            found += [
-                part.args[0]
-                for part in subterms(domain(term))
-                if part.op in RELATIONS and part.args[1] is ZERO
-            ]
+            found += [part.args[0] for part in subterms(domain(term)) if part.op in RELATIONS and part.args[1] is ZERO]
     return [term for term in dict.fromkeys(found) if term.free and term.ops.isdisjoint(BINDERS)]
 
 
@@ -86,11 +80,7 @@ def linear_root(term: Term, name: str) -> Term | None:
 def _adding_to_one(hypothesis: Term) -> list[str]:
     """The variables, if the hypothesis says that three or more of them add up to 1."""
     names = sorted(hypothesis.free)
-    if (
-        hypothesis.op != "=="
-        or len(names) < 3
-        or not hypothesis.ops <= {"==", "add", "neg", "variable", "number"}
-    ):
+    if hypothesis.op != "==" or len(names) < 3 or not hypothesis.ops <= {"==", "add", "neg", "variable", "number"}:
         return []
     corners = ({other: Fraction(other == name) for other in names} for name in names)
     return names if all(truth_at(hypothesis, corner) == "true" for corner in corners) else []
@@ -104,9 +94,7 @@ class Sampler:
     ) -> None:
         self.given = [part for hypothesis in given for part in conjuncts(hypothesis)]
         self.names = sorted(set(names).union(*(h.free for h in self.given)))
-        self.integers = {
-            h.args[0].name for h in self.given if h.op == "integer" and h.args[0].op == "variable"
-        }
+        self.integers = {h.args[0].name for h in self.given if h.op == "integer" and h.args[0].op == "variable"}
         self.edges = critical_terms(all_of(*self.given, *watched))[:60]
         self.simplices = [names for h in self.given if (names := _adding_to_one(h))]
         self.null = {
@@ -137,12 +125,9 @@ class Sampler:
         point: Point = {}
         for names in self.simplices if attempt % 4 < 3 else ():  # small tables first
             weights = [
-                (name not in self.null) * self.random.randint(attempt % 3 != 2, 1 + attempt // 4 % 8)
-                for name in names
+                (name not in self.null) * self.random.randint(attempt % 3 != 2, 1 + attempt // 4 % 8) for name in names
             ]
-            point |= {
-                name: Fraction(weight, sum(weights) or 1) for name, weight in zip(names, weights, strict=True)
-            }
+            point |= {name: Fraction(weight, sum(weights) or 1) for name, weight in zip(names, weights, strict=True)}
         if not self.meets(point):
             return None
         rest = [name for name in self.names if name not in point]
@@ -151,9 +136,7 @@ class Sampler:
         for name in sorted(order, key=lambda name: name in defined):
             known = point.keys() | {name}
             checks = [h for h in self.given if name in h.free and h.free <= known]
-            roots = (
-                linear_root(edge, name) for edge in self.edges if name in edge.free and edge.free <= known
-            )
+            roots = (linear_root(edge, name) for edge in self.edges if name in edge.free and edge.free <= known)
             edges = sorted(
                 {value for root in roots if root is not None and (value := estimate(root, point)) is not None}
             )
@@ -175,9 +158,7 @@ class Sampler:
                 yield choose(edges)
             elif kind < 0.5 and len(edges) > 1:
                 low, high = choose(list(pairwise(edges)))
-                yield simplest_near(
-                    low + (high - low) * Fraction(self.random.randint(1, 23), 24), (high - low) / 48
-                )
+                yield simplest_near(low + (high - low) * Fraction(self.random.randint(1, 23), 24), (high - low) / 48)
             elif kind < 0.75 and edges:
                 edge = choose(edges)
                 yield edge + self._size(wild) * (abs(edge) if edge and chance() < 0.5 else 1)
@@ -188,11 +169,7 @@ class Sampler:
     def _size(self, wild: bool) -> Fraction:
         draw = self.random.randint
         reach = self.random.choice((1, 2, 3, 6, 12, 30, 100, 400)) if wild else 0
-        size = (
-            Fraction(draw(1, 20), draw(1, 7))
-            if not reach
-            else draw(1, 9) * Fraction(10) ** draw(-reach, reach)
-        )
+        size = Fraction(draw(1, 20), draw(1, 7)) if not reach else draw(1, 9) * Fraction(10) ** draw(-reach, reach)
         return size if self.random.random() < 0.65 else -size
 
 

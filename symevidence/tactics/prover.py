@@ -58,11 +58,7 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
         return kernel.generalise(scope.prove(body_at(goal, x)), x.name)
     if goal.op == "when":
         return kernel.discharge(in_case(scope, goal.args[0]).prove(goal.args[1]), goal.args[0])
-    if (
-        goal.op == "or"
-        and goal.args[1:] == (negation(goal.args[0]),)
-        and scope.holds(make("defined", goal.args[0]))
-    ):
+    if goal.op == "or" and goal.args[1:] == (negation(goal.args[0]),) and scope.holds(make("defined", goal.args[0])):
         return scope.facts.decide(goal)
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
@@ -72,10 +68,7 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
     try:
         return _with_binders(with_instances(scope, goal, *scope.given * (goal is FALSE)), goal)
     except Undecided as question:
-        if (
-            not question.statement.free <= scope.names | goal.free
-            or canonical(question.statement) in scope.statements
-        ):
+        if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
             raise Stuck(goal) from None
         return split(scope, question.statement, goal)
 
@@ -99,9 +92,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
         return _after_evaluating(scope, goal, simpler, equations)
 
     def by_quadrature() -> Theorem | None:
-        is_in_reach = (
-            not goal.free and goal.op != "==" and all(ball_at(b, {}, 64) is not None for b in binders)
-        )
+        is_in_reach = not goal.free and goal.op != "==" and all(ball_at(b, {}, 64) is not None for b in binders)
         return kernel.evaluate(goal) if is_in_reach else None
 
     def by_enclosure() -> Theorem | None:
@@ -114,16 +105,10 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
 
     def by_existence() -> Theorem | None:
         totals = [binder for binder in binders if binder.op in ("Sum", "Integral")]
-        return (
-            scope.knowing(*(comparison.exists(scope, t) for t in totals)).facts.decide(goal)
-            if totals
-            else None
-        )
+        return scope.knowing(*(comparison.exists(scope, t) for t in totals)).facts.decide(goal) if totals else None
 
     def by_branches() -> Theorem | None:
-        for case in (
-            case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]
-        ):
+        for case in (case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]):
             scope.decided(case)
         return _by_connectives(scope, goal)
 
@@ -144,14 +129,8 @@ def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[T
     if binders_in(simpler):
         stated = dict.fromkeys(b for t in scope.theorems for b in binders_in(t.conclusion) if b.op == "Sum")
         scope = scope.knowing(*equations, *(e for b in stated for e in reduced(scope, b, partly=True)[1]))
-        scope = (
-            scope.knowing(*comparison.partial_sums(scope, simpler))
-            if goal.op in inequalities.ORDERINGS
-            else scope
-        )
-        return restored(
-            goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler))
-        )
+        scope = scope.knowing(*comparison.partial_sums(scope, simpler)) if goal.op in inequalities.ORDERINGS else scope
+        return restored(goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler)))
     return restored(goal, equations, scope.prove)
 
 
@@ -219,10 +198,7 @@ def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
 
 
 def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
-    attempts = [
-        partial(scope.solve, goal, facts, 300, normalise=False),
-        partial(scope.solve, goal, facts, 600),
-    ]
+    attempts = [partial(scope.solve, goal, facts, 300, normalise=False), partial(scope.solve, goal, facts, 600)]
     if "floor" in goal.ops:
         attempts.append(lambda: scope.solve(goal, [*facts, *lemmas.floors(scope, goal)], 600))
     if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
@@ -267,17 +243,13 @@ def _by_connectives(scope: Scope, goal: Term) -> Theorem | None:
         )
         return first(
             *alone,
-            lambda: scope.glue(
-                goal, scope.deeper().prove(make("implies", negation(args[0]), any_of(*args[1:])))
-            ),
+            lambda: scope.glue(goal, scope.deeper().prove(make("implies", negation(args[0]), any_of(*args[1:])))),
             otherwise=goal,
         )
     if op == "not" and args[0].op in (*RELATIONS, "not"):
         return scope.glue(goal, scope.prove(negation(args[0])))
     if op == "not" and args[0].op in ("and", "or"):
-        return scope.glue(
-            goal, scope.prove((any_of if args[0].op == "and" else all_of)(*map(negation, args[0].args)))
-        )
+        return scope.glue(goal, scope.prove((any_of if args[0].op == "and" else all_of)(*map(negation, args[0].args))))
     if op == "not" and args[0].op == "forall":
         return scope.glue(goal, scope.prove(make("when", args[0], FALSE)))
     if op == "!=":
@@ -322,9 +294,7 @@ def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
 
 def _by_evaluating_facts(scope: Scope, goal: Term) -> Theorem | None:
     """A hypothesis may hold an integral or a derivative whose value is what matters."""
-    binders = dict.fromkeys(
-        b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops
-    )
+    binders = dict.fromkeys(b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops)
     equations = []
     for binder in binders if scope.depth < 2 else ():
         with suppress(Rejected):

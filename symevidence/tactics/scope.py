@@ -127,20 +127,12 @@ class Scope:
         return holds
 
     def fresh(self, name: str, *avoiding: Term) -> Term:
-        return variable(
-            fresh("x" if name.startswith("#") else name, self.names.union(*(t.free for t in avoiding)))
-        )
+        return variable(fresh("x" if name.startswith("#") else name, self.names.union(*(t.free for t in avoiding))))
 
     def knowing(self, *theorems: Theorem) -> Scope:
-        parts = [
-            kernel.conjunct(theorem, part) for theorem in theorems for part in conjuncts(theorem.conclusion)
-        ]
+        parts = [kernel.conjunct(theorem, part) for theorem in theorems for part in conjuncts(theorem.conclusion)]
         new = {canonical(p.conclusion): p for p in parts if canonical(p.conclusion) not in self.statements}
-        return (
-            replace(self, theorems=(*self.theorems, *new.values()), evaluated=self._successes())
-            if new
-            else self
-        )
+        return replace(self, theorems=(*self.theorems, *new.values()), evaluated=self._successes()) if new else self
 
     def assuming(self, *statements: Term) -> Scope:
         parts = [part for statement in statements for part in conjuncts(statement)]

@@ -34,11 +34,7 @@ def linear_parts(scope: Scope, form: Form, x: Term) -> dict[Form, Form]:
     for n, piece in algebra.pieces(algebra.quotient(rest, below)):
         coefficient, shape = separated(scope, algebra.product(piece, below), x)
         groups[shape].append(coefficient.scaled(n))
-    return {
-        shape: algebra.product(factor, algebra.sum(*group))
-        for shape, group in groups.items()
-        if form.coefficient
-    }
+    return {shape: algebra.product(factor, algebra.sum(*group)) for shape, group in groups.items() if form.coefficient}
 
 
 def is_transcendental(term: Term) -> bool:
@@ -53,9 +49,7 @@ def summands(term: Term, x: Term | None = None) -> list[Term]:
     for i, arg in enumerate(term.args[: {"mul": None, "div": 1, "neg": 1}.get(term.op, 0)]):
         if 1 < len(parts := summands(arg, x)) <= 12:
             return [
-                t
-                for part in parts
-                for t in summands(term.with_args((*term.args[:i], part, *term.args[i + 1 :])), x)
+                t for part in parts for t in summands(term.with_args((*term.args[:i], part, *term.args[i + 1 :])), x)
             ]
     return [term]
 
@@ -74,9 +68,7 @@ def coefficients(scope: Scope, form: Form, x: Term) -> dict[Power, Form] | None:
 def polynomial_of(scope: Scope, form: Form, x: Term, degree: int) -> list[Term] | None:
     """The coefficients from the constant upwards, if the form is a polynomial of exactly this degree."""
     found = coefficients(scope, form, x)
-    return (
-        [as_term(found.get(n, NOUGHT)) for n in range(degree + 1)] if found and max(found) == degree else None
-    )
+    return [as_term(found.get(n, NOUGHT)) for n in range(degree + 1)] if found and max(found) == degree else None
 
 
 class Powers(NamedTuple):
@@ -92,22 +84,14 @@ def powers(scope: Scope, form: Form, x: Term | None = None) -> Powers:
     for base, n in form.powers:
         groups[base.args[0] if base.op == "Abs" else base].append(constant(n))
     for n, piece in scope.algebra.pieces(form.exponent or NOUGHT):
-        logs = [
-            base
-            for base, k in piece.powers
-            if base.op == "log" and k == 1 and (x is None or x.name in base.free)
-        ]
+        logs = [base for base, k in piece.powers if base.op == "log" and k == 1 and (x is None or x.name in base.free)]
         power = scope.algebra.quotient(piece, atom(logs[0])) if logs else piece
         if len(logs) == 1 and (x is None or not depends(power, x)):
             groups[logs[0].args[0].args[0]].append(power.scaled(n))
         elif x is None or depends(piece, x):
             rest.append(piece.scaled(n))
-    totals = {
-        base: scope.algebra.sum(*group) for base, group in groups.items() if x is None or x.name in base.free
-    }
-    return Powers(
-        {base: power for base, power in totals.items() if power.coefficient}, scope.algebra.sum(*rest)
-    )
+    totals = {base: scope.algebra.sum(*group) for base, group in groups.items() if x is None or x.name in base.free}
+    return Powers({base: power for base, power in totals.items() if power.coefficient}, scope.algebra.sum(*rest))
 
 
 def slope(scope: Scope, term: Term, x: Term) -> Form:

@@ -32,9 +32,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         return total.apply("sum-split", c=-1, d=0) if infinite(hi) else total.apply("sum-reflect")
     if not infinite(hi) and (length := scope.form(hi - lo + 1)).is_number:
         if length.coefficient in (0, 1):
-            return _flattened(
-                scope, total.apply("sum-single" if length.coefficient else "sum-empty", a=lo, b=hi)
-            )
+            return _flattened(scope, total.apply("sum-single" if length.coefficient else "sum-empty", a=lo, b=hi))
         if length.coefficient <= _LONGEST_UNROLLED:
             return _unrolled(total)
     if (
@@ -86,9 +84,7 @@ def _vanishing(total: Total) -> Theorem | None:
 
 
 def _as_written(total: Total) -> Theorem:
-    return value_in_facts(
-        total.scope.knowing(total.apply("sum-finite", a=total.lo, b=total.hi)), total.binder
-    )
+    return value_in_facts(total.scope.knowing(total.apply("sum-finite", a=total.lo, b=total.hi)), total.binder)
 
 
 def _as_it_is(total: Total) -> Theorem | None:
@@ -96,18 +92,11 @@ def _as_it_is(total: Total) -> Theorem | None:
     if infinite(total.hi):
         return total.from_facts()
     c, shape = separated(total.inside, total.form, total.x)
-    plain = Total(
-        total.scope, total.over(as_term(shape), total.scope.normal(total.lo), total.scope.normal(total.hi))
-    )
+    plain = Total(total.scope, total.over(as_term(shape), total.scope.normal(total.lo), total.scope.normal(total.hi)))
     exists = plain.apply("sum-finite", a=plain.lo, b=plain.hi)
     known = value_in_facts(total.scope.knowing(exists), plain.binder)
     return total.combined(
-        [
-            (
-                as_term(c),
-                total.apply("sum-same-range", known, f=of(total.x, as_term(shape)), p=plain.lo, q=plain.hi),
-            )
-        ]
+        [(as_term(c), total.apply("sum-same-range", known, f=of(total.x, as_term(shape)), p=plain.lo, q=plain.hi))]
     )
 
 
@@ -125,9 +114,7 @@ def _beside_known(total: Total) -> Theorem | None:
 
 def _by_cases(total: Total) -> Theorem | None:
     """A power whose base may be zero or negative needs a case split; once the base is zero, few terms remain."""
-    for base in (
-        t.args[0] for t, _ in total.form.powers if t.op == "pow" and total.x.name not in t.args[0].free
-    ):
+    for base in (t.args[0] for t, _ in total.form.powers if t.op == "pow" and total.x.name not in t.args[0].free):
         if total.scope.decided(make("!=", base, 0)):
             total.scope.decided(make(">", base, 0))
         elif total.scope.decided(make("<=", total.lo, total.hi)):
@@ -155,9 +142,7 @@ def _ratio(total: Total) -> tuple[Term, Term]:
     for base, n in total.form.powers:
         if base.op == "pow" and (power := polynomial_of(inside, inside.form(base.args[1]), x, 1)):
             step = inside.normal(power[1] * n)
-            (falling if step.number < 0 else rising).append(
-                base.args[0] ** (-step if step.number < 0 else step)
-            )
+            (falling if step.number < 0 else rising).append(base.args[0] ** (-step if step.number < 0 else step))
     return inside.normal(mul(*rising)), inside.normal(mul(*falling))
 
 
@@ -166,24 +151,15 @@ def _families(total: Total) -> Iterator[tuple[str, dict[str, Term]]]:
     z, y = _ratio(total)
     shifts: dict[bool, list[Term]] = {True: [], False: []}
     for base, power in total.form.powers:
-        if (
-            base.op == "gamma"
-            and power > 0
-            and (line := polynomial_of(inside, inside.form(base.args[0]), x, 1))
-        ):
+        if base.op == "gamma" and power > 0 and (line := polynomial_of(inside, inside.form(base.args[0]), x, 1)):
             shifts[line[1] is ONE] += [line[0] + offset for offset in (0, -1, 1, -2)]
     if infinite(n):
         yield "poisson-series", {"z": z / y}
         yield from (("negative-binomial-series", {"a": a, "z": z / y}) for a in (ONE, *shifts[True]))
         return
     yield "binomial-series", {"n": n, "z": z, "y": y}
-    yield from (
-        ("beta-binomial-series", {"n": n, "a": a, "b": b - n})
-        for a, b in product(shifts[True], shifts[False])
-    )
-    tops = [
-        t.args[0] for t in subterms(total.body) if t.op == "binomial" and x.name in t.free - t.args[0].free
-    ]
+    yield from (("beta-binomial-series", {"n": n, "a": a, "b": b - n}) for a, b in product(shifts[True], shifts[False]))
+    tops = [t.args[0] for t in subterms(total.body) if t.op == "binomial" and x.name in t.free - t.args[0].free]
     yield from (("vandermonde-series", {"n": n, "a": a, "b": b}) for a, b in product(tops, tops))
 
 
@@ -191,9 +167,7 @@ def _from_zero(total: Total) -> Theorem | None:
     scope, x = total.scope, total.x
     for rule, found in _families(total):
         parameters = {name: scope.normal(value) for name, value in found.items()}
-        weight = total.inside.form(
-            body_at(substitute(axioms.schema(rule)[-1].args[0], {**parameters, "j": ZERO}), x)
-        )
+        weight = total.inside.form(body_at(substitute(axioms.schema(rule)[-1].args[0], {**parameters, "j": ZERO}), x))
         if (
             not weight.coefficient
             or "a" in parameters
@@ -202,9 +176,7 @@ def _from_zero(total: Total) -> Theorem | None:
         ):
             continue
         ratio = total.inside.algebra.quotient(total.form, weight)
-        if (polynomial := coefficients(total.inside, ratio, x)) is not None and max(
-            polynomial, default=0
-        ) <= 8:
+        if (polynomial := coefficients(total.inside, ratio, x)) is not None and max(polynomial, default=0) <= 8:
             parts = []
             for j in range(int(max(polynomial, default=0)) + 1):  # Newton's expansion in binomial(x, j)
                 c = add(
@@ -226,9 +198,7 @@ def _from_zero(total: Total) -> Theorem | None:
                         )
                     moment = scope.apply(rule, j=j, **parameters)  # type: ignore[arg-type]
                     series = moment.conclusion.args[0]
-                    moved = total.apply(
-                        "sum-same-range", moment, f=of(x, body_at(series, x)), p=0, q=series.args[2]
-                    )
+                    moved = total.apply("sum-same-range", moment, f=of(x, body_at(series, x)), p=0, q=series.args[2])
                     parts.append((scope.normal(c), moved))
             return total.combined(parts)
     return None
@@ -244,14 +214,7 @@ def _shifted(scope: Scope, total_sum: Term) -> Theorem:
         return moments(total_sum)
     top = INFINITY if infinite(total.hi) else scope.normal(total.hi - total.lo)
     return scope.apply(
-        "sum-shift",
-        evaluate=moments,
-        f=of(total.x, total.written),
-        lo=total.lo,
-        hi=total.hi,
-        c=total.lo,
-        p=0,
-        q=top,
+        "sum-shift", evaluate=moments, f=of(total.x, total.written), lo=total.lo, hi=total.hi, c=total.lo, p=0, q=top
     )
 
 
@@ -264,11 +227,7 @@ def _by_moments(total: Total) -> Theorem | None:
     def lengthened(extra: int) -> Theorem:
         start = scope.normal(lo - extra)
         return total.apply(
-            "sum-tail",
-            _shifted(scope, total.over(total.written, start)),
-            lo=start,
-            c=scope.normal(lo - 1),
-            d=lo,
+            "sum-tail", _shifted(scope, total.over(total.written, start)), lo=start, c=scope.normal(lo - 1), d=lo
         )
 
     def shortened(extra: int) -> Theorem:
@@ -292,14 +251,10 @@ def _by_moments(total: Total) -> Theorem | None:
         if infinite(hi):
             return None
         end = scope.normal(hi + 1)
-        return total.apply(
-            "sum-head", _shifted(scope, total.over(total.written, hi=end)), hi=end, c=hi, d=end
-        )
+        return total.apply("sum-head", _shifted(scope, total.over(total.written, hi=end)), hi=end, c=hi, d=end)
 
     attempts = [partial(_shifted, scope, total.binder), *(partial(lengthened, extra) for extra in (1, 2, 3))]
-    return first(
-        *attempts, partial(shortened, 1), completed, regrouped, otherwise=make("defined", total.binder)
-    )
+    return first(*attempts, partial(shortened, 1), completed, regrouped, otherwise=make("defined", total.binder))
 
 
 # Telescoping and rational terms
@@ -313,9 +268,7 @@ def _antidifferences(total: Total) -> Iterator[Term]:
     elif (antidifference := _polynomial_times_power(total)) is not None:
         yield antidifference
     else:
-        parts = [
-            as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()
-        ]
+        parts = [as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()]
         for part in (*(total.body.args if total.body.op == "add" else ()), *parts):
             if inside.form(part - after(part)) == total.form:
                 yield -part
@@ -335,9 +288,7 @@ def _polynomial_times_power(total: Total) -> Term | None:
     found: list[Term] = []
     while (known := coefficients(inside, polynomial, x)) and (degree := int(max(known))) <= 20:
         is_geometric = total.scope.decided(make("!=", z, 1))
-        step = as_term(known[degree]) * (
-            x**degree / (z - 1) if is_geometric else x ** (degree + 1) / (degree + 1)
-        )
+        step = as_term(known[degree]) * (x**degree / (z - 1) if is_geometric else x ** (degree + 1) / (degree + 1))
         found.append(step)
         polynomial = inside.form(
             as_term(polynomial) + step - (z if is_geometric else 1) * substitute(step, {x.name: x + 1})
@@ -350,15 +301,12 @@ def _by_telescoping(total: Total) -> Theorem | None:
 
     def telescoped(antidifference: Term) -> Theorem:
         ends = {"a": total.lo} if infinite(total.hi) else {"a": total.lo, "b": total.hi}
-        return total.apply(
-            "infinite-telescope" if infinite(total.hi) else "telescope", F=of(x, antidifference), **ends
-        )
+        return total.apply("infinite-telescope" if infinite(total.hi) else "telescope", F=of(x, antidifference), **ends)
 
     for antidifference in _antidifferences(total):
         spellings = dict.fromkeys((total.inside.normal(antidifference), antidifference))
         return first(
-            *(partial(telescoped, spelling) for spelling in spellings),
-            otherwise=make("defined", total.binder),
+            *(partial(telescoped, spelling) for spelling in spellings), otherwise=make("defined", total.binder)
         )
     return None
 
@@ -394,10 +342,6 @@ def _by_poles(total: Total) -> Theorem | None:
         a, order = scope.normal(line[0] / line[1]), poles[0][1]
         if not scope.shows(a, ">", 0):
             return total.apply("sum-split", c=0, d=1)
-        series = (
-            scope.apply("inverse-squares", a=a)
-            if order == 2
-            else scope.apply("inverse-differences", a=a, b=1)
-        )
+        series = scope.apply("inverse-squares", a=a) if order == 2 else scope.apply("inverse-differences", a=a, b=1)
         parts.append((inside.normal(fraction * (x + a) ** order), series))
     return total.combined(parts)

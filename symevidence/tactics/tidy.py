@@ -26,13 +26,9 @@ def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable
         writer = _Writer(scope, [*like, term])
         for known in familiar:
             writer.learn(known, is_named=True)
-        parts = [
-            t for source in (term, *like) for t in subterms(source, under_binders=True) if t.free <= term.free
-        ]
+        parts = [t for source in (term, *like) for t in subterms(source, under_binders=True) if t.free <= term.free]
         raised = (t for t in parts if t.op in ("sqrt", "pow") and not t.args[-1].is_integer_literal)
-        bases = [
-            base for t in raised for base in (t.args[0], *(t.args[0].args if t.args[0].op == "div" else ()))
-        ]
+        bases = [base for t in raised for base in (t.args[0], *(t.args[0].args if t.args[0].op == "div" else ()))]
         inner = [t for base in bases for t in subterms(base) if t.op == "add" and t.size < 12]
         for known in sorted(
             {*bases, *inner}, key=lambda base: (base.size, base.digest)
@@ -53,14 +49,8 @@ def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable
         for total in sorted(
             (t for t in subterms(term) if t.op == "add" and is_transcendental(t)), key=lambda t: t.size
         ):
-            if (
-                (main := writer.main_sum(scope.form(total)))
-                and main not in writer.spellings
-                and "log" not in total.ops
-            ):
-                by_parts = add(
-                    *(writer.written(scope.form(part)) for part in summands(total))
-                )  # as for a mixture
+            if (main := writer.main_sum(scope.form(total))) and main not in writer.spellings and "log" not in total.ops:
+                by_parts = add(*(writer.written(scope.form(part)) for part in summands(total)))  # as for a mixture
                 if main.size > 60 or writer.cost(by_parts) < writer.cost(writer.written(scope.form(total))):
                     writer.learn(by_parts)
         return writer.written(scope.form(term))
@@ -80,13 +70,7 @@ def _renamed(term: Term) -> Term:
     """With ordinary names for the bound variables that the normal form has renamed."""
     if term.op in BINDERS and term.name.startswith("#"):
         point = term.args[-1]
-        usual = (
-            point.name
-            if term.op == "Derivative" and point.op == "variable"
-            else "i"
-            if term.op == "Sum"
-            else "x"
-        )
+        usual = point.name if term.op == "Derivative" and point.op == "variable" else "i" if term.op == "Sum" else "x"
         name = fresh(usual, term.args[0].free)
         term = Term(term.op, (body_at(term, variable(name)), *term.args[1:]), name)
     return term.with_args(map(_renamed, term.args))
@@ -95,9 +79,7 @@ def _renamed(term: Term) -> Term:
 class _Writer:
     def __init__(self, scope: Scope, sources: list[Term]) -> None:
         self.scope, self.algebra = scope, scope.algebra
-        names = (
-            t.name for source in sources for t in subterms(source, under_binders=True) if t.op == "variable"
-        )
+        names = (t.name for source in sources for t in subterms(source, under_binders=True) if t.op == "variable")
         self.rank = {name: rank for rank, name in enumerate(dict.fromkeys(names))}
         self.as_written = {canonical(t): t for source in sources for t in subterms(source) if t.ops & BINDERS}
         self.spellings: dict[Term, tuple[Term, Form]] = {}  # by the largest sum among their factors
@@ -125,13 +107,7 @@ class _Writer:
         return 1 if term in self.named else 1 + sum(map(self.cost, term.args))
 
     def order(self, term: Term) -> tuple[int, int, int]:
-        kind = (
-            0
-            if not term.free
-            else 3
-            if term.op in ("exp", "log", "gamma", "erf")
-            else 1 + (self.cost(term) > 3)
-        )
+        kind = 0 if not term.free else 3 if term.op in ("exp", "log", "gamma", "erf") else 1 + (self.cost(term) > 3)
         return kind, min((self.rank.get(name, 99) for name in term.free), default=-1), term.size
 
     def _written(self, form: Form) -> Term:
@@ -142,12 +118,7 @@ class _Writer:
             return options[0]
         options = [self.product(form, scales) for scales in self._rescalings(form)]
         sums = [(base, n) for base, n in form.powers if base.op == "add" and n > 0]
-        if (
-            len(sums) == 1
-            and sums[0][1] == 1
-            and sums[0][0] not in self.spellings
-            and len(sums[0][0].args) <= 6
-        ):
+        if len(sums) == 1 and sums[0][1] == 1 and sums[0][0] not in self.spellings and len(sums[0][0].args) <= 6:
             options.append(self.sum(form))
         return min(options, key=self.cost)
 
@@ -156,9 +127,7 @@ class _Writer:
     def _rescalings(self, form: Form) -> Iterator[dict[Term, Form]]:
         """A sum of exponentials is normalised so that none has a negative power; try the other choices too."""
         yield {}
-        for base in (
-            base for base in powers(self.scope, form).bases if base.op == "add" and "exp" in base.ops
-        ):
+        for base in (base for base in powers(self.scope, form).bases if base.op == "add" and "exp" in base.ops):
             generators = [t for t in subterms(base) if t.op == "exp"][:3]
             for choice in product((0, -1), repeat=len(generators)):
                 yield {base: self.scope.form(mul(*(g**n for g, n in zip(generators, choice, strict=True))))}
@@ -168,9 +137,7 @@ class _Writer:
         bases = powers(self.scope, form).bases
         for part, sign in ((form.coefficient.numerator, 1), (form.coefficient.denominator, -1)):
             for prime, n in fmpz(abs(part)).factor_smooth(15, 0):
-                bases[lift(int(prime))] = self.algebra.sum(
-                    bases.get(lift(int(prime)), NOUGHT), constant(sign * int(n))
-                )
+                bases[lift(int(prime))] = self.algebra.sum(bases.get(lift(int(prime)), NOUGHT), constant(sign * int(n)))
         return bases
 
     def product(self, form: Form, scales: dict[Term, Form] | None = None) -> Term:
@@ -179,9 +146,7 @@ class _Writer:
         algebra = self.algebra
         plain, factors = form, []
         for base, n in sorted(form.powers, key=lambda pair: -pair[0].size):
-            if (
-                base in self.spellings and "gamma" in base.ops
-            ):  # its cofactor changes which gamma functions are left
+            if base in self.spellings and "gamma" in base.ops:  # its cofactor changes which gamma functions are left
                 plain = algebra.quotient(plain, algebra.power(self.spellings[base][1], int(n)))
                 factors.append((self.spellings[base][0], constant(n)))
         plain, gammas = self._with_gammas_whole(plain)
@@ -197,9 +162,7 @@ class _Writer:
             shown, cofactor = self._spelling(base, (scales or {}).get(base, UNITY), _is_whole(power))
             for other, n in self._exponents(cofactor).items():
                 bases[other] = algebra.sum(bases.get(other, NOUGHT), algebra.product(power, n).scaled(-1))
-            exponent = algebra.sum(
-                exponent, algebra.product(power, powers(self.scope, cofactor).exponent).scaled(-1)
-            )
+            exponent = algebra.sum(exponent, algebra.product(power, powers(self.scope, cofactor).exponent).scaled(-1))
             whole = dict(plain.powers).get(base, 0)
             if (make("Abs", base) in dict(plain.powers) or not power.is_number) and not algebra.never(
                 self.scope.form(shown), "<"
@@ -212,14 +175,9 @@ class _Writer:
         term = self._assembled(factors)
         if self.scope.form(term) != form.scaled(-1):
             return term
-        for i, (base, power) in enumerate(
-            factors
-        ):  # a difference, or the logarithm of a ratio, can absorb the sign
+        for i, (base, power) in enumerate(factors):  # a difference, or the logarithm of a ratio, can absorb the sign
             is_difference = (
-                base.op == "add"
-                and any(map(without_minus, base.args))
-                or base.op == "log"
-                and base.args[0].op == "div"
+                base.op == "add" and any(map(without_minus, base.args)) or base.op == "log" and base.args[0].op == "div"
             )
             if (
                 is_difference
@@ -228,17 +186,13 @@ class _Writer:
                 and power.coefficient % 2
                 and not algebra.never(self.scope.form(base), "<")
             ):
-                return self._assembled(
-                    [*factors[:i], (self.sum(self.scope.form(-base)), power), *factors[i + 1 :]]
-                )
+                return self._assembled([*factors[:i], (self.sum(self.scope.form(-base)), power), *factors[i + 1 :]])
         return -term
 
     def _spelling(self, base: Term, scale: Form, may_be_negative: bool) -> tuple[Term, Form]:
         """How to write a base, and the factor by which that differs from it."""
         form = self.scope.form(base)
-        if base in self.spellings and (
-            may_be_negative or not self.algebra.never(self.spellings[base][1], ">")
-        ):
+        if base in self.spellings and (may_be_negative or not self.algebra.never(self.spellings[base][1], ">")):
             return self.spellings[base][0], self.algebra.quotient(self.spellings[base][1], form)
         if base.op == "log":
             sign = -1 if self.algebra.never(form, ">") else 1
@@ -267,8 +221,7 @@ class _Writer:
                 shifts = [self.scope.form(base.args[0] + j) for j in (0, -1, 1, -2, 2, 3)]
                 allowed = [z for z in shifts if z is shifts[0] or self.algebra.never(z, "<=")]
                 rests = {
-                    z: self.scope.form(as_term(form) / make("gamma", as_term(z)) ** power.coefficient)
-                    for z in allowed
+                    z: self.scope.form(as_term(form) / make("gamma", as_term(z)) ** power.coefficient) for z in allowed
                 }
                 z = min(rests, key=lambda z: sum(b.size * abs(n) for b, n in rests[z].powers))  # noqa: B023
                 form = rests[z]
@@ -288,23 +241,18 @@ class _Writer:
             if len(under := [factor for factor in factors if dict(factor[1].powers).get(divisor) == -1]) > 1:
                 root = self.scope.form(self._spelling(divisor, UNITY, True)[0])  # one root of a product
                 inner = self._assembled([(base, self.algebra.product(power, root)) for base, power in under])
-                return self._assembled(
-                    [(inner, self.algebra.power(root, -1)), *(f for f in factors if f not in under)]
-                )
+                return self._assembled([(inner, self.algebra.power(root, -1)), *(f for f in factors if f not in under)])
         number, groups = Fraction(1), defaultdict(list)
         for base, power in factors:
             if base.op == "number" and _is_whole(power):
                 number *= base.number**power.coefficient.numerator
             elif power.coefficient:
                 is_below = _is_negated(self.spread(power))
-                groups[power.scaled(-1 if is_below else 1), base if _is_whole(power) else None].append(
-                    (base, is_below)
-                )
+                groups[power.scaled(-1 if is_below else 1), base if _is_whole(power) else None].append((base, is_below))
         above, below = [lift(number.numerator)], [lift(number.denominator)]
         for (power, _), members in groups.items():
             top, bottom = (
-                self._merged([base for base, is_below in members if is_below == side])
-                for side in (False, True)
+                self._merged([base for base, is_below in members if is_below == side]) for side in (False, True)
             )
             base = bottom if top is lift(1) else top / bottom
             (below if top is lift(1) else above).append(
@@ -335,16 +283,12 @@ class _Writer:
         tables = [dict(piece.powers) for piece in pieces]
         degrees = {base: [table.get(base, 0) for table in tables] for table in tables for base in table}
         grouping = [base for base, ns in degrees.items() if 1 < len(set(ns)) < len(pieces)]
-        grouping.sort(
-            key=lambda base: (max(degrees[base]), len(set(degrees[base])), self.order(base), base.digest)
-        )
+        grouping.sort(key=lambda base: (max(degrees[base]), len(set(degrees[base])), self.order(base), base.digest))
         for base in grouping[: 0 if options else 3 if len(pieces) < 8 else 2]:
             groups = defaultdict(list)
             for piece, n in zip(pieces, degrees[base], strict=True):
                 groups[n].append(piece)
-            options.append(
-                self._joined([self.written(self.algebra.sum(*group)) for group in groups.values()])
-            )
+            options.append(self._joined([self.written(self.algebra.sum(*group)) for group in groups.values()]))
         if len(pieces) <= 5 or not options:
             options.insert(0, self._joined(self._terms(pieces)))
         return min(options, key=self.cost)
@@ -361,9 +305,7 @@ class _Writer:
             found = [base for base, n in piece.powers if base.op == "log" and n == 1]
             if len(found) == 1:
                 sign = 1 if piece.coefficient > 0 else -1
-                logs[self.algebra.quotient(piece, atom(found[0])).scaled(sign)].append(
-                    atom(found[0]).scaled(sign)
-                )
+                logs[self.algebra.quotient(piece, atom(found[0])).scaled(sign)].append(atom(found[0]).scaled(sign))
             else:
                 terms.append(self.product(piece))
         for factor, group in logs.items():
@@ -378,16 +320,9 @@ class _Writer:
     def _joined(self, terms: list[Term]) -> Term:
         def place(term: Term) -> tuple[object, ...]:
             is_late_number = term.op == "number" and term.number != 1
-            return (
-                without_minus(term) is not None,
-                is_late_number,
-                min(self.cost(term), 4),
-                self.order(term)[1:],
-            )
+            return (without_minus(term) is not None, is_late_number, min(self.cost(term), 4), self.order(term)[1:])
 
         flat = [
-            part
-            for term in terms
-            for part in (term.args if term.op == "add" and term not in self.named else [term])
+            part for term in terms for part in (term.args if term.op == "add" and term not in self.named else [term])
         ]
         return add(*sorted(flat, key=place))

@@ -48,11 +48,7 @@ class Total:
 
     def over(self, body: Operand, lo: Operand | None = None, hi: Operand | None = None) -> Term:
         return make(
-            self.binder.op,
-            body,
-            self.lo if lo is None else lo,
-            self.hi if hi is None else hi,
-            name=self.x.name,
+            self.binder.op, body, self.lo if lo is None else lo, self.hi if hi is None else hi, name=self.x.name
         )
 
     def apply(self, rule: str, *lemmas: Theorem, **meanings: Operand | Lambda) -> Theorem:
@@ -71,10 +67,7 @@ class Total:
         if other is self.written:
             return equation
         return self.apply(
-            f"{self.kind}-congruence",
-            equation,
-            self.throughout(make("==", self.written, other)),
-            g=of(self.x, other),
+            f"{self.kind}-congruence", equation, self.throughout(make("==", self.written, other)), g=of(self.x, other)
         )
 
     def combined(self, parts: Iterable[tuple[Term, Theorem]]) -> Theorem:
@@ -110,17 +103,13 @@ class Total:
 
     def mentioned(self) -> list[Term]:
         """Totals of the same kind that the facts give a value."""
-        found = [
-            t for fact in self.scope.theorems for t in subterms(fact.conclusion) if t.op == self.binder.op
-        ]
+        found = [t for fact in self.scope.theorems for t in subterms(fact.conclusion) if t.op == self.binder.op]
         return [t for t in dict.fromkeys(found) if self.scope.holds(make("defined", t))]
 
     def from_facts(self) -> Theorem | None:
         """A multiple of a total that the facts speak of."""
         for other in self.mentioned():
-            if self.scope.shows(self.lo, "==", other.args[1]) and self.scope.shows(
-                self.hi, "==", other.args[2]
-            ):
+            if self.scope.shows(self.lo, "==", other.args[1]) and self.scope.shows(self.hi, "==", other.args[2]):
                 body = body_at(other, self.x)
                 if (c := self.multiple_of(reduced(self.inside, body, partly=True)[0])) is not None:
                     known = value_in_facts(self.scope, other)

@@ -51,9 +51,7 @@ def judge(claim: Term, given: list[Term], seconds: float) -> Judgement:
                 raise RuntimeError(f"the search proved something other than {claim!r}")
             if possible:
                 return Judgement(Verdict.PROVED, "checked by the kernel", cited=theorem.cited)
-            return Judgement(
-                Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses"
-            )
+            return Judgement(Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses")
         scope.search.deadline = start + hunt_share * seconds
         with suppress(OutOfTime):
             if failure := hunt.thorough():
@@ -77,9 +75,7 @@ def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) ->
 def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[Witness]) -> Judgement:
     opinion = agreement(claim, examples, min(scope.search.seconds_left, 2), certain=True)
     if opinion.disagreement is not None:
-        return Judgement(
-            Verdict.UNKNOWN, f"{reason}; numerically it seems to fail, but that could not be confirmed"
-        )
+        return Judgement(Verdict.UNKNOWN, f"{reason}; numerically it seems to fail, but that could not be confirmed")
     if opinion.points and opinion.points >= min(4, len(examples)):
         held = f"it held to {opinion.digits} digits at {opinion.points} point{'s' * (opinion.points > 1)}"
         return Judgement(Verdict.SUPPORTED, f"{reason}; {held}")

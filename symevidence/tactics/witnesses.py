@@ -57,9 +57,7 @@ def satisfies(scope: Scope, given: Iterable[Term], witness: Witness) -> Theorem:
     values = {name: value for name, value in witness.items() if isinstance(value, Term)}
     functions = {name: f for name, f in witness.items() if isinstance(f, Lambda)}
     needs = kernel.instantiate(kernel.assume(at(all_of(*given), functions)), values).hypotheses
-    return _closed(
-        Scope(scope.search, depth=1), all_of(*sorted(needs, key=lambda need: (need.size, need.digest)))
-    )
+    return _closed(Scope(scope.search, depth=1), all_of(*sorted(needs, key=lambda need: (need.size, need.digest))))
 
 
 def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
@@ -69,16 +67,12 @@ def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
         return None
     try:
         cited = satisfies(scope, scope.given, witness).cited
-        for need in kernel.instantiate(
-            kernel.assume(TRUE), witness
-        ).hypotheses:  # a function needs a value everywhere
+        for need in kernel.instantiate(kernel.assume(TRUE), witness).hypotheses:  # a function needs a value everywhere
             _closed(empty, need)
     except Rejected:
         return None
     for way in (
-        (_diverging, _false, _without_value)
-        if truth == "unsure"
-        else (_false if truth == "false" else _without_value,)
+        (_diverging, _false, _without_value) if truth == "unsure" else (_false if truth == "false" else _without_value,)
     ):
         with suppress(Rejected):
             if found := way(empty, instance):

@@ -1,0 +1,210 @@
+"""Print the figures of docs/figures.md. Name sections to run only those: python benchmarks/run.py claims check."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+import mpmath
+import plain_sympy
+
+import symevidence as se
+from symevidence import workers
+
+DATA = Path(__file__).parent.parent / "tests" / "data"
+HEADLINE = (
+    "benford regret.expected regret.catch-all odds.geometric-mean bayes-factor.geometric-mean"
+    " normal-gamma.prior normal-gamma.marginal normal-gamma.posterior normal-gamma.rb normal-gamma.bf"
+).split()
+MODEL = """
+likelihood = "t**(n/2) * exp(-t*(ss + n*(xbar - mu)**2)/2)"
+interest = "mu"
+given = ["n > 0", "ss >= 0", "tau0 > 0", "alpha0 > 0", "beta0 > 0"]
+prior = { t = "Gamma(shape=alpha0, rate=beta0)", mu = "Normal(mean=mu0, variance=tau0**2/t)" }
+"""
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def cold(*arguments):
+    """A new process: its seconds, the megabytes of the largest process under it, and its output."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
+    output = process.stdout.read()
+    return time.perf_counter() - start, os.wait4(process.pid, 0)[2].ru_maxrss / 1024, output
+
+
+def command(label, *arguments, repeats=3):
+    taken, megabytes, output = min(cold("-m", "symevidence", *arguments) for _ in range(repeats))
+    print(f"{label}: {taken:.2f} s = {taken / IMPORT:.1f} imports, {megabytes:.0f} MB", flush=True)
+    return taken, output
+
+
+def scored(rows, answers):
+    return dict(
+        Counter(
+            "open" if a is None else "right" if a == row["truth"] else "wrong"
+            for row, a in zip(rows, answers, strict=True)
+        )
+    )
+
+
+def claims(folder):
+    meanings = {"proved": True, "refuted": False, "undefined": False, "vacuous": "vacuous"}
+    for name in ("claims", "tuning", "fresh"):
+        rows = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text().splitlines()]
+        taken, output = command(
+            f"{name}, one job", "prove", "--file", DATA / f"{name}.jsonl", "--jobs", 1, "--json", repeats=1
+        )
+        print(
+            "  symevidence:", scored(rows, [meanings.get(json.loads(line)["verdict"]) for line in output.splitlines()])
+        )
+        if name == "claims":
+            answers = []
+            baseline = seconds(lambda rows=rows, answers=answers: answers.extend(map(ask_sympy, rows)))
+            print(f"  plain SymPy: {scored(rows, answers)} in {baseline:.1f} s, {baseline / taken:.1f} times as long")
+
+
+def ask_sympy(row):
+    try:
+        return workers.shared.call(10, plain_sympy.decide, row["claim"], row["given"])
+    except workers.Died:
+        return None
+
+
+def scaling(folder):
+    sys.path.append(str(DATA.parent))
+    from campaign import Maker
+
+    for count in (300, 3000):
+        made = (Maker(seed).claim() for seed in range(count))
+        (path := folder / "many.jsonl").write_text(
+            "\n".join(json.dumps({"claim": c.text, "given": c.given}) for c in made)
+        )
+        command(
+            f"{count} different claims, one job",
+            "prove",
+            "--file",
+            path,
+            "--jobs",
+            1,
+            "--timeout",
+            2,
+            "--json",
+            repeats=1,
+        )
+
+
+def verify(folder):
+    command("the headline results", "verify", *HEADLINE)
+    command("the whole catalogue", "verify", repeats=2)
+    command("--help", "--help")
+
+
+def derive(folder):
+    (folder / "model.toml").write_text(MODEL)
+    for model in ("gamma-poisson", "beta-binomial", "location-normal", folder / "model.toml"):
+        command(f"derive {Path(model).name}", "derive", model)
+
+
+def rb_by_hand(n, xbar, ss, mu0, tau0, alpha0, beta0, mu):
+    n, xbar, ss, mu0, tau0, alpha0, beta0, mu = (
+        mpmath.mpf(v.numerator) / v.denominator for v in (n, xbar, ss, mu0, tau0, alpha0, beta0, mu)
+    )
+    k, a, gamma = 1 + n * tau0**2, alpha0 + n / 2, mpmath.gamma
+    q, b0 = (ss + n * (xbar - mu) ** 2) / 2, beta0 + (mu - mu0) ** 2 / (2 * tau0**2)
+    b, g = (
+        beta0 + ss / 2 + n * (xbar - mu0) ** 2 / (2 * k),
+        gamma(alpha0) * gamma(a + 0.5) / (gamma(alpha0 + 0.5) * gamma(a)),
+    )
+    return mpmath.sqrt(k) * g * beta0**-alpha0 * b**a * b0 ** (alpha0 + 0.5) / (b0 + q) ** (a + 0.5)
+
+
+def evaluation(folder):
+    texts = {
+        "n": "11",
+        "xbar": "1.58",
+        "ss": "13.616",
+        "mu0": "0",
+        "tau0": "1.3",
+        "alpha0": "2.3",
+        "beta0": "1.7",
+        "mu": "0.2",
+    }
+    values, rb = {name: Fraction(text) for name, text in texts.items()}, se.formula("normal-gamma.rb")
+    with mpmath.workdps(30):
+        ours, theirs = (
+            min(timeit.repeat(f, number=500, repeat=7)) * 2000
+            for f in (lambda: rb(30, **values), lambda: rb_by_hand(**values))
+        )
+    print(
+        f"a 30-digit RB: {ours:.0f} µs certified, {theirs:.0f} µs by hand in mpmath, {theirs / ours:.1f} times as long"
+    )
+    command("eval normal-gamma", "eval", "normal-gamma", *(f"{name}={text}" for name, text in texts.items()))
+    for count in (10**5, 10**6):
+        (path := folder / "data.csv").write_text(
+            "id,x\n" + "".join(f"{i},{random.gauss(0, 1):.6f}\n" for i in range(count))
+        )
+        command(
+            f"eval with {count:,} rows",
+            "eval",
+            "normal-gamma",
+            "mu0=0",
+            "tau0=1",
+            "alpha0=1",
+            "beta0=1",
+            "--data",
+            path,
+            "--column",
+            "x",
+            repeats=1,
+        )
+
+
+def combine(folder):
+    def weights(count):
+        return [random.randint(1, 1000) for _ in range(count)]
+
+    for count in (10**4, 10**5):
+        print(
+            f"a distance on {count:,} states: {seconds(lambda count=count: se.distance(weights(count), weights(count))):.2f} s"
+        )
+    command(
+        "the minimax of 5 distributions on 20 states",
+        "combine",
+        "distributions",
+        *(",".join(map(str, weights(20))) for _ in range(5)),
+    )
+
+
+def check(folder):
+    command(
+        "check at 10,000 points",
+        "check",
+        f"{DATA / 'faults.py'}:good_rb",
+        "--against",
+        "normal-gamma.rb",
+        "--points",
+        10_000,
+    )
+
+
+if __name__ == "__main__":
+    random.seed(0)
+    IMPORT = sorted(cold("-c", "import sympy")[0] for _ in range(5))[2]
+    print(f"import sympy: {IMPORT:.2f} s")
+    with tempfile.TemporaryDirectory() as scratch:
+        for section in (verify, derive, evaluation, combine, check, claims, scaling):
+            if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                section(Path(scratch))

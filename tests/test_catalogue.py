@@ -1,0 +1,106 @@
+from fractions import Fraction
+
+import pytest
+import sympy
+from conftest import ROOT, assert_close, mp, rows
+
+from symevidence import formula, gallery
+
+pytestmark = pytest.mark.xdist_group("catalogue")
+ERRATA = {
+    "distance.same-minimiser",
+    "pooling.commutes",
+    "projection.commutes",
+    "rb.any-transform",
+    "rb.region-necessity",
+}
+IDS = {
+    "odds": "bayes-theorem bayes-action known-cost geometric-mean worst-regret probability power-mean",
+    "benford": "power-law density",
+    "regret": "expected literal-limit catch-all",
+    "bayes-factor": "geometric-mean special-cases",
+    "distance": "metric caution-free bounds same-minimiser",
+    "pooling": "bernoulli commutes commutes-two-states commutes-density-ratio logarithmic",
+    "projection": "commutes",
+    "entropy": "minimax-mixture minimax-order maximum-order",
+    "rb": "principle symmetry complement bounds product partition subset town-example density-limit invariance"
+    " any-transform increasing-transform likelihood savage-dickey region-content region-necessity strength-depends",
+    "bf": "principle from-rb limit sharp-prior",
+    "normal-gamma": "prior marginal posterior rb bf rb-vs-bf conditional-prior information lindley stationary-points",
+}
+
+
+def at(report, **values):
+    function = formula(report)
+    return function(30, **{name: values[name] for name in function.names})
+
+
+def test_every_statement_has_its_verdict(catalogue):
+    ids = [f"{prefix}.{name}" for prefix, names in IDS.items() for name in names.split()]
+    assert len(ids) == 58
+    assert {id: r.verdict for id, r in catalogue.items()} == {id: "refuted" if id in ERRATA else "proved" for id in ids}
+    assert all(report.is_as_declared and report.points for report in catalogue.values())
+
+
+def test_mpmath_checked_every_step(catalogue):
+    assert [step.place for report in catalogue.values() for step in report.steps if not step.points] == []
+
+
+def test_only_two_results_cite_a_theorem(catalogue):
+    cited = {id: report.cited for id, report in catalogue.items() if report.cited}
+    assert cited == dict.fromkeys(("rb.density-limit", "bf.limit"), ["Lebesgue differentiation"])
+
+
+def test_each_erratum_has_a_witness_and_a_proved_repair(catalogue):
+    for id in ERRATA:
+        assert catalogue[id].witness and catalogue[id].remark
+        assert {str(catalogue[repair].verdict) for repair in catalogue[id].repairs} == {"proved"}
+
+
+def test_dependencies_are_inferred(catalogue):
+    assert catalogue["regret.catch-all"].depends_on == ["benford.density", "regret.expected"]
+
+
+@pytest.mark.parametrize(
+    "row", [row for row in rows("evidence.jsonl") if row["model"] == "normal-gamma"], ids=lambda row: row["id"]
+)
+def test_normal_gamma_formulas(catalogue, row):
+    values = {"mu": row["inputs"]["mu0"]} | row["inputs"]
+    for name in ("marginal", "rb", "bf"):
+        assert_close(at(catalogue[f"normal-gamma.{name}"], **values), row["expected"][name])
+    densities = [mp.mpf(at(catalogue[f"normal-gamma.{name}"], **values)) for name in ("posterior", "prior")]
+    assert_close(densities[0] / densities[1], row["expected"]["rb"])
+
+
+@pytest.mark.parametrize("row", [row for row in rows("regret.jsonl") if row["id"] <= 12], ids=lambda row: row["id"])
+def test_regret_formulas(catalogue, row):
+    inputs, expected = row["inputs"], row["expected"]
+    if row["kind"] == "catch_all_regret_rescaled":
+        assert_close(at(catalogue["regret.catch-all"], **inputs), expected["value"])
+    elif row["kind"] == "expected_regret_normalised":
+        # Odds beyond the range of the cost ratio act like its end, which the formula approaches from inside.
+        end = 1 / Fraction(inputs["epsilon"]) - Fraction(1, 10**40)
+        omega = end if inputs["omega"] == "inf" else min(Fraction(inputs["omega"]), end)
+        assert_close(at(catalogue["regret.expected"], **inputs | {"omega": omega}), expected["value"])
+    else:
+        values = list(map(Fraction, inputs.get("odds") or inputs["bayes_factors"]))
+        id = "odds.geometric-mean" if "odds" in inputs else "bayes-factor.geometric-mean"
+        found = [
+            at(catalogue[i], lower=min(values), upper=max(values), kappa=inputs["kappa"])
+            for i in (id, "odds.worst-regret")
+        ]
+        assert_close(found, list(expected.values()))
+
+
+def test_a_formula_comes_back_as_sympy(catalogue):
+    lower, upper, kappa, alpha = sympy.symbols("lower upper kappa alpha")
+    assert catalogue["odds.power-mean"].formula.subs({lower: 1, upper: 7, kappa: 2, alpha: 0}) == 3
+    assert_close(
+        str(catalogue["odds.probability"].formula.subs({lower: "1/5", upper: "1/2", kappa: 1}).n(30)), mp.mpf(1) / 3
+    )
+
+
+def test_the_gallery_is_not_stale(catalogue):
+    assert (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8") == gallery(list(catalogue.values())), (
+        "run: make gallery"
+    )

@@ -1,0 +1,95 @@
+import campaign
+import pytest
+import sympy
+from conftest import DATA, rows
+
+from symevidence import InputError, prove, prove_file
+
+DECIDED = {True: {"proved"}, False: {"refuted", "undefined"}, "vacuous": {"vacuous"}}
+
+
+@pytest.mark.parametrize(("name", "share"), [("claims.jsonl", 120 / 138), ("tuning.jsonl", 0.8), ("fresh.jsonl", 0.8)])
+def test_no_verdict_is_wrong_and_most_are_decided(name, share):
+    answers = list(zip(rows(name), prove_file(DATA / name, timeout=4), strict=True))
+    decided = [(row, answer) for row, answer in answers if answer["verdict"] not in ("supported", "unknown")]
+    assert [row["id"] for row, answer in decided if answer["verdict"] not in DECIDED[row["truth"]]] == []
+    assert len(decided) >= share * len(answers)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("x/x == 1", [], "undefined"),
+        ("implies(x != 0, x/x == 1)", [], "proved"),
+        ("x == 1", ["x > 1", "x < 0"], "vacuous"),
+        ("x == 1", ["exp(x) < x"], "vacuous"),
+        ("x == 1", ["integer(x)", "0 < x < 1"], "vacuous"),
+        ("0**0 == 1", [], "proved"),
+        ("(-8)**(1/3) == -2", [], "undefined"),
+        ("1/(x**2 - 2) != 0", [], "undefined"),
+        ("Integral(1/x, (x, 0, 1)) > 5", [], "refuted"),
+        ("Integral(1/x, (x, 1, oo)) == oo", [], "unknown"),
+        ("Integral(x, (x, 1, 0)) == -1/2", [], "proved"),
+        ("Integral(Abs(x), (x, -1, 1)) == 0", ["x > 0"], "refuted"),
+        ("Sum(k, (k, 5, 1)) == 0", [], "unknown"),
+        ("Sum(k, (k, 1, n)) == n*(n + 1)/2", ["n >= 1"], "undefined"),
+        ("Derivative(x**2, x) == 0", ["x == 3"], "refuted"),
+        ("Derivative(Abs(x), x) == 1", ["x == 0"], "undefined"),
+        ("Limit(1/(a + x), x, 0) == 0", ["a == x + 1", "x > 0"], "refuted"),
+        ("Limit(log(a*x)/log(x), x, oo) == 2", ["a == 2*x", "x > 0"], "refuted"),
+        ("Limit(floor(x) - x, x, oo) == 0", [], "refuted"),
+        ("b + n - k > 0", ["b > 0", "integer(k)", "integer(n)", "k <= n"], "proved"),
+        ("Integral(x/(exp(x) - 1), (x, 1, 2)) > 0", [], "proved"),
+        ("9**9**9**9 > 1", [], "proved"),
+        ("RB(A | C) == RB(C | A)", ["P(A) > 0", "P(C) > 0"], "proved"),
+        ("P(A + B) == P(A) + P(B)", ["disjoint(A, B)"], "proved"),
+        ("P(A ∩ B^c) == P(A)*P(~B)", ["independent(A, B)"], "proved"),
+        ("P(A | B) == P(A | B)", [], "undefined"),
+    ],
+)
+def test_verdict(claim, given, verdict):
+    assert prove(claim, given).verdict == verdict
+
+
+def test_a_false_identity_about_events_gets_a_small_probability_table():
+    table = {
+        atom: sympy.Rational(p) for atom, p in prove("P(A | B) == P(B | A)", ["P(A) > 0", "P(B) > 0"]).witness.items()
+    }
+    assert sum(table.values()) == 1 and all(0 <= p <= 1 and p.q < 30 for p in table.values())
+    assert table["P(A & B)"] > 0 and table["P(A & ~B)"] != table["P(~A & B)"]
+
+
+def test_sympy_assumptions_become_hypotheses():
+    x, y = sympy.Symbol("x", positive=True), sympy.Symbol("y")
+    assert prove(sympy.Le(sympy.log(x), x - 1)).verdict == "proved"
+    assert prove(sympy.Le(sympy.log(y), y - 1)).verdict == "undefined"
+    with pytest.raises(InputError, match="already evaluated"):
+        prove(x + 1 == 1 + x)
+
+
+def test_a_verdict_is_not_a_bool():
+    outcome = prove("1 < 2")
+    for thing in (outcome, outcome.verdict):
+        with pytest.raises(TypeError):
+            bool(thing)
+
+
+def test_pi_as_a_letter_is_not_taken_for_the_constant():
+    with pytest.raises(InputError, match="Write pi"):
+        prove("sin(π) == 0")
+
+
+def test_a_short_campaign_finds_no_wrong_verdict():
+    counts, wrong = campaign.run(range(400))
+    assert wrong == []
+    assert counts["proved"] > 150 and counts["refuted"] > 100
+
+
+def test_the_judge_of_the_campaign_objects_to_wrong_verdicts():
+    false = campaign.Claim("log(a + 1)", "==", "log(a)", "log(a + 1)", is_true=False)
+    witness = {"a": "1", "b": "1", "p": "1/2", "n": "0"}
+    assert campaign.objection(false, "proved", None)
+    assert campaign.objection(false, "undefined", witness)
+    assert campaign.objection(false, "refuted", witness | {"b": "-1"})
+    assert campaign.objection(false._replace(relation=">"), "refuted", witness)
+    assert campaign.objection(false, "refuted", witness) is None

@@ -1,0 +1,134 @@
+import re
+import shutil
+import subprocess
+from fractions import Fraction
+
+import pytest
+from conftest import assert_refused, run
+from hypothesis import assume, given
+from test_syntax import POINT, arithmetic, exactly
+
+import symevidence as se
+from symevidence.render.tex import TexPrinter
+from symevidence.render.unicode import pretty
+from symevidence.syntax.parser import parse
+
+pytestmark = pytest.mark.xdist_group("catalogue")
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+HOSTILE = r"a_b % & # $ \ { } ~ ^ é ß κ 中 \input{x} [1] <b>"
+
+
+def compiled(folder, source):
+    """The log, after checking it for errors, overfull lines and undefined references."""
+    (folder / "out.tex").write_text(source, encoding="ascii")
+    for _ in range(2):
+        done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "out.tex"], cwd=folder, capture_output=True)
+    log = (folder / "out.log").read_text(errors="replace")
+    assert done.returncode == 0 and not re.findall(r"^!.*|Overfull.*|.*undefined.*|.*multiply.*", log, re.MULTILINE)
+    return log
+
+
+def as_python(tex):
+    """Read LaTeX as a person does: a fraction is one factor, and factors side by side bind before a slash."""
+    tex = re.sub(r"\\left|\\right|\\,", "", tex).replace(r"\cdot", "*").replace(r"\frac", "frac").replace("}{", ",")
+    tex = re.sub(r"\d+", r"F(\g<0>)", tex.replace("^", "**").replace("{", "(").replace("}", ")"))
+    return re.sub(r"(?<=[xyz)])\s*(?=[xyzFf(])", "*", tex)
+
+
+@given(arithmetic)
+def test_printed_formulas_keep_their_value(term):
+    assume(exactly(term) is not None)
+    names = POINT | {"F": Fraction, "frac": lambda a, b: a / b}
+    for tex in (TexPrinter()(term), TexPrinter().inline(term)):
+        assert eval(as_python(tex), names) == exactly(term), tex
+    plain = re.sub("[⁻⁰¹²³]+", lambda raised: "**" + raised[0].translate(str.maketrans("⁻⁰¹²³", "-0123")), pretty(term))
+    assert exactly(parse(plain)) == exactly(term), plain
+
+
+@pytest.mark.parametrize(
+    ("text", "tex"),
+    [
+        ("xbar - mu0*tau0**2", r"\bar{x} - \mu_{0} \tau_{0}^{2}"),
+        ("b + a + -c", "b + a - c"),
+        ("1*x*2", r"x \cdot 2"),
+        ("(a**b)**c", "(a^{b})^{c}"),
+        ("exp(x)**2", "(e^{x})^{2}"),
+        ("log(x)**2", r"(\log(x))^{2}"),
+        ("a/(b/c)", r"\frac{a}{b/c}"),
+        ("x**(a/(2*b))", "x^{a/(2 b)}"),
+        ("x**((a/2)*b)", "x^{(a/2) b}"),
+        ("factorial(n + 1)", "(n + 1)!"),
+        ("Sum(k + 1, (k, 1, n))*y", r"\left(\sum_{k = 1}^{n} (k + 1)\right) y"),
+        ("P(~A & (B + C) | D)", r"P(A^{c} \cap (B \cup C) \mid D)"),
+        ("(a < b or c < d) and e < f", r"(a < b \text{ or } c < d) \text{ and } e < f"),
+    ],
+)
+def test_spelling(text, tex):
+    assert TexPrinter()(parse(text)) == tex
+
+
+def test_an_authors_symbol_keeps_its_brackets():
+    assert TexPrinter({"ss": "s^2", "d": "a - b"})(parse("ss**2*d")) == r"(s^2)^{2} \, (a - b)"
+
+
+@needs_tex
+def test_the_catalogue_compiles_and_fits(catalogue, tmp_path):
+    source = se.latex(*catalogue.values())
+    assert "symevidence: scaled" not in compiled(tmp_path, source)
+    assert (source.count(r"\begin{theorem}"), source.count(r"\begin{symerratum}")) == (53, 5)
+    assert not re.search(r"\+ -|(?<!\d)1 \\cdot|\\mathit", source)
+
+
+@needs_tex
+def test_fragments_and_macros_compile_in_a_bare_document(catalogue, tmp_path):
+    macros = se.latex(*catalogue.values(), style="macros")
+    uses = " ".join(rf"\setbox0=\hbox{{{name}}}" for name in re.findall(r"newcommand\{(\\\w+)\}", macros))
+    fragment = se.latex(catalogue["normal-gamma.rb"], catalogue["rb.any-transform"], style="fragment")
+    assert r"\symNormalGammaRb}" in uses and r"\label{sym:normal-gamma.rb}" in fragment
+    compiled(
+        tmp_path,
+        rf"\documentclass{{article}}\usepackage{{amsmath,graphicx}}{macros}\begin{{document}}{uses}{fragment}\end{{document}}",
+    )
+
+
+@needs_tex
+def test_a_model_without_names_gets_a_where_list(tmp_path):
+    priors = {"t": "Gamma(shape=alpha0, rate=beta0)", "mu": "Normal(mean=mu0, variance=tau0**2/t)"}
+    model = se.Model(
+        "t**(n/2)*exp(-t*(ss + n*(xbar - mu)**2)/2)",
+        "mu",
+        priors,
+        ["n > 0", "ss >= 0", "tau0 > 0", "alpha0 > 0", "beta0 > 0"],
+    )
+    source = se.latex(model)
+    assert "symevidence: scaled" not in compiled(tmp_path, source) and "u_{1} =" in source
+
+
+@needs_tex
+def test_users_text_stays_text_and_a_false_claim_is_no_theorem(tmp_path):
+    @se.result("my_id#1%", source=HOSTILE, title=HOSTILE)
+    def false(d):
+        return d.have("größe_max + κ == 1", HOSTILE)
+
+    (report,) = se.verify(false)
+    source = se.latex(report)
+    compiled(tmp_path, source)
+    assert r"\begin{theorem}" not in source and r"\begin{proof}" not in source and r"\input{x}" not in source
+    assert "<b>" not in report._repr_markdown_() and "Theorem" not in report._repr_markdown_()
+
+
+def test_things_display_as_mathematics(catalogue):
+    things = (
+        catalogue["normal-gamma.bf"],
+        se.load_model("beta-binomial"),
+        se.evaluate("gamma-poisson", n=1, total=1, alpha0=1, beta0=1, rate=1),
+    )
+    assert all("$" in thing._repr_markdown_() for thing in things)
+    assert "√k·(b/(Q + β₀))^a" in repr(things[0])
+
+
+def test_output_is_repeatable_and_a_failed_run_leaves_it_alone(tmp_path):
+    assert run("latex", "benford", "-o", tmp_path / "out.tex").returncode == 0
+    assert_refused(run("latex", "benfrod", "-o", tmp_path / "out.tex"), "'benford'")
+    assert (tmp_path / "out.tex").read_text() == run("latex", "benford").stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["out.tex"]

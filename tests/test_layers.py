@@ -1,0 +1,46 @@
+import ast
+
+from conftest import ROOT
+
+# Each layer imports only from those before it. The kernel and mpmath's second opinion share only the syntax.
+LAYERS = [
+    "syntax",
+    "kernel",
+    "crosscheck",
+    "tactics",
+    "derivation",
+    "evidence",
+    "numeric",
+    "codecheck",
+    "render",
+    "cli",
+]
+
+
+def imports(path):
+    return [node for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(node, ast.ImportFrom)]
+
+
+def test_imports_run_one_way():
+    for position, layer in enumerate(LAYERS):
+        used = {
+            (node.module or "").partition(".")[0]
+            for path in (ROOT / "symevidence" / layer).glob("*.py")
+            for node in imports(path)
+            if node.level == 2
+        }
+        assert used.isdisjoint(LAYERS[position + 1 :] + ["kernel"] * (layer == "crosscheck")), layer
+
+
+def test_the_catalogue_uses_the_public_api_alone():
+    assert {
+        node.module for path in (ROOT / "derivations").glob("*.py") for node in imports(path) if not node.level
+    } == {"symevidence"}
+
+
+def test_the_kernel_does_not_use_sympy():
+    assert not [
+        path.name
+        for path in (ROOT / "symevidence" / "kernel").glob("*.py")
+        if "sympy" in path.read_text(encoding="utf-8")
+    ]
