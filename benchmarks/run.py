@@ -177,9 +177,7 @@ def combine(folder):
         return [random.randint(1, 1000) for _ in range(count)]
 
     for count in (10**4, 10**5):
-        print(
-            f"a distance on {count:,} states: {seconds(lambda count=count: se.distance(weights(count), weights(count))):.2f} s"
-        )
+        print(f"a distance on {count:,} states: {seconds(lambda n=count: se.distance(weights(n), weights(n))):.2f} s")
     command(
         "the minimax of 5 distributions on 20 states",
         "combine",

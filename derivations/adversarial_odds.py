@@ -78,7 +78,7 @@ def probability(d: Derivation) -> Step:
     d.let("worst(p)", "Max(rho(odds(lower), odds(p)), rho(odds(upper), odds(p)))", latex="W")
     ends = {"lower": "odds(lower)", "upper": "odds(upper)"}
     d.let("mean", d.formula(geometric_mean, **ends), latex=r"\omega^*")
-    in_odds = d.use(geometric_mean, "the problem in terms of odds", **ends)
+    d.use(geometric_mean, "the problem in terms of odds", **ends)
     d.let("best", d.solve("odds(p) == mean", "p", "turn the odds back into a probability", where="0 < p < 1"))
     return d.minimise(
         "worst(reported)", "reported", "the odds determine the probability", where="0 < reported < 1", at="best"

@@ -25,7 +25,7 @@ def principle(d: Derivation) -> Step:
 
 @result("bf.from-rb", source=SOURCE)
 def from_rb(d: Derivation) -> Step:
-    """The Bayes factor follows from the relative belief ratio and the prior probability, but not from the ratio alone."""
+    """The Bayes factor follows from the relative belief ratio and the prior probability, not from the ratio alone."""
     d.events("A", "C")
     d.given("0 < P(A) < 1", "P(~A & C) > 0")
     d.let("B(r, p)", "r*(1 - p)/(1 - p*r)")

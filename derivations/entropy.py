@@ -15,7 +15,8 @@ from .distances import STATE
 def minimax_mixture(d: Derivation) -> Step:
     """The relative-entropy minimax of two distributions is the mixture that equalises their divergences.
 
-    The distribution `r` is any rival. It does no better than the mixture `m`, and strictly worse if it differs in any state.
+    The distribution `r` is any rival. It does no better than the mixture `m`, and strictly worse if it differs
+    in any state.
     """
     d.function("p(i)", "q(i)", "r(i)")
     d.let("D(a, b)", "Sum(a(i)*log(a(i)/b(i)), (i, 1, k))", latex=r"D(#1 \,\|\, #2)")

@@ -1,4 +1,4 @@
-"""Interrupt pure-Python work, such as a SymPy search, that runs too long. It needs no signals, so it works on Windows."""
+"""Interrupt pure-Python work, such as a SymPy search, that runs too long. It needs no signals, which Windows lacks."""
 
 import ctypes
 import threading

@@ -93,8 +93,7 @@ def test_an_unproved_step_is_never_turned_into_a_theorem():
 def test_a_step_cannot_leave_its_block():
     def script(d):
         with d.case("x > 0"):
-            inside = d.have("Abs(x) == x")
-        return inside
+            return d.have("Abs(x) == x")
 
     assert "only inside its block" in here(script).problem
 

@@ -61,9 +61,8 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
             "not as declared" if not r.is_as_declared else "proved" if r.verdict == "proved" else "refuted, as declared"
             for r in reports
         )
-        emit(
-            f"\n{'; '.join(f'{count} {what}' for what, count in sorted(counts.items()))} ({time.perf_counter() - start:.1f} s)"
-        )
+        tally = "; ".join(f"{count} {what}" for what, count in sorted(counts.items()))
+        emit(f"\n{tally} ({time.perf_counter() - start:.1f} s)")
     return _worst(report.exit_status for report in reports)
 
 

@@ -131,7 +131,10 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
 def _parser(command: str | None) -> _Parser:
     if command is None:
         listing = "\n".join(f"  {name:9}{about}" for name, (about, _, _) in _COMMANDS.items())
-        epilog = f"commands:\n{listing}\n\nexit status: 0 all is well; 1 refuted, undefined, vacuous or a failed check;\n2 bad input; 3 supported or unknown."
+        epilog = (
+            f"commands:\n{listing}\n\nexit status: 0 all is well; "
+            "1 refuted, undefined, vacuous or a failed check;\n2 bad input; 3 supported or unknown."
+        )
         description = "Derive results on statistical evidence, and check every step."
         parser = _Parser(
             "symevidence",

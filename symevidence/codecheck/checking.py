@@ -186,7 +186,10 @@ def check(
         taken = subject.bind(reference.names, _required(reference, ranges))
         fixed = [name for name, ends in ranges.items() if not isinstance(ends, list | tuple) and ends != "any"]
         if missing := [name for name in _required(reference, {}) if name not in (*taken, *fixed)]:
-            advice = f"Add it, map a name with --map YOURS={missing[0]}, or say which value it assumes with --range {missing[0]}=VALUE."
+            advice = (
+                f"Add it, map a name with --map YOURS={missing[0]}, "
+                f"or say which value it assumes with --range {missing[0]}=VALUE."
+            )
             raise InputError(
                 f"{subject.label} has no parameter for {', '.join(missing)}, which {reference.id} needs. {advice}"
             )

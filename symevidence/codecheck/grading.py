@@ -127,10 +127,10 @@ class Grader(NamedTuple):
             value = theory(trial.point)
         except (ArithmeticError, ValueError):
             return False
+        if value is None or not isinstance(trial.got, float):
+            return False
         with ctx.workprec(128):
-            return value is not None and math.isclose(
-                float(value.log() if self.log else value), trial.got, rel_tol=1e-6
-            )  # type: ignore[arg-type]
+            return math.isclose(float(value.log() if self.log else value), trial.got, rel_tol=1e-6)
 
 
 _SLIPS: dict[str, Callable[[float, float], float]] = {

@@ -73,7 +73,8 @@ class Inputs:
 
     def draw(self, count: int) -> Iterator[Point]:
         """Plain points first, so that a plain fault gets a plain witness."""
-        seen, misses = set(), 0
+        seen: set[tuple[float, ...]] = set()
+        misses = 0
         while len(seen) < count and misses < 3000:
             point = self._plain() if len(seen) < count // 20 and misses < 20 else self._wide()
             if self.allows(point) and (key := tuple(point[name] for name in self.names)) not in seen:

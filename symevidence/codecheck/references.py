@@ -141,7 +141,8 @@ def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
         reference = _of_formula(Formula(term, name=repr(term)), "your formula, in ball arithmetic", {})
     for name in sorted(set().union(*(h.free for h in hypotheses)) - set(reference.names)):
         raise InputError(
-            f"A hypothesis mentions '{name}', which is not an input of {reference.id}.{suggestion(name, reference.names)}"
+            f"A hypothesis mentions '{name}', "
+            f"which is not an input of {reference.id}.{suggestion(name, reference.names)}"
         )
     reference.given = [*reference.given, *hypotheses]
     return reference

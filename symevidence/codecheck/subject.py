@@ -13,7 +13,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
-from functools import cache, reduce
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -62,7 +62,10 @@ def _imported(target: str) -> Any:
         assert spec and spec.loader
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
-    if not callable(function := reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)):
+    function: Any = module
+    for part in name.split("."):
+        function = getattr(function, part, None)
+    if not callable(function):
         raise InputError(f"'{place}' has no function '{name}'.{suggestion(name, dir(module))}")
     return function
 

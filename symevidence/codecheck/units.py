@@ -17,9 +17,12 @@ def _dimension(term: Term) -> Counter[str]:
     if term.op in ("add", "neg", "Abs", "Max", "Min"):
         return _dimension(term.args[0])
     if term.op in ("mul", "div", "sqrt") or term.op == "pow" and term.args[1].op == "number":
-        powers = {"div": [1, -1], "sqrt": [Fraction(1, 2)], "pow": [term.args[-1].number]}.get(
-            term.op, [1] * len(term.args)
-        )
+        special: dict[str, list[Fraction | int]] = {
+            "div": [1, -1],
+            "sqrt": [Fraction(1, 2)],
+            "pow": [term.args[-1].number],
+        }
+        powers = special.get(term.op, [1] * len(term.args))
         for arg, power in zip(term.args, powers, strict=False):
             total.update({name: n * power for name, n in _dimension(arg).items()})
     return total

@@ -103,7 +103,7 @@ class Derivation:
         self._report.symbols.update(symbols)
 
     def example(self, **values: Source) -> None:
-        """Meanings that meet the hypotheses. They show that the result is not vacuous, and mpmath checks steps there."""
+        """Meanings that meet the hypotheses. They show the result is not vacuous, and mpmath checks steps there."""
         self._ledger.declared_examples.append(self._meanings(values))
 
     # Steps

@@ -111,7 +111,7 @@ class Ledger:
         continues: bool = False,
         uses: str | None = None,
     ) -> Step:
-        """Check one step. A step that is neither proved nor refuted is assumed, so that later steps are still checked."""
+        """Check one step. One that is neither proved nor refuted is assumed, so that later steps are checked too."""
         goal, full = self.notation.expand(shown), self.written(shown).full
         for block in reversed(self.blocks):
             full = quantified(full, block.names, (self.written(condition).full for condition in block.conditions))

@@ -64,7 +64,10 @@ class Result:
         start = time.perf_counter()
         if not report.digits and (line := self._outcome[2].cross_check()):
             report.verdict = line.verdict = Verdict.UNKNOWN
-            report.problem = f"{line.place}: INTERNAL ERROR: the kernel proved this step, but mpmath disagrees at {witness_text(line.witness)}. Please report it."
+            report.problem = (
+                f"{line.place}: INTERNAL ERROR: the kernel proved this step, "
+                f"but mpmath disagrees at {witness_text(line.witness)}. Please report it."
+            )
         report.digits, report.seconds = DIGITS, report.seconds + time.perf_counter() - start
         return report
 

@@ -81,7 +81,8 @@ class Engine:
         return open_scope([self.model.notation.expand(s) for s in (*self.hypotheses, *statements)], 3 * _SEARCH_SECONDS)
 
     def _proper_priors(self) -> Iterator[tuple[str, Prior]]:
-        expand, ranges = self.model.notation.expand, []
+        expand = self.model.notation.expand
+        ranges: list[Term] = []
         for name, prior in self.model.priors.items():
             for condition in conjuncts(prior.conditions):
                 if not self._scope(*ranges).deeper().attempt(expand(condition)):
@@ -92,7 +93,8 @@ class Engine:
             if not prior.is_normalised:
                 if not self._scope(*ranges).attempt(make(">=", expand(prior.density), 0)):
                     raise InputError(
-                        f"Could not show that the density of {name} is never negative; a hypothesis may be missing from 'given'."
+                        f"Could not show that the density of {name} is never negative; "
+                        "a hypothesis may be missing from 'given'."
                     )
                 prior = prior._replace(
                     density=prior.density / self._mass(outside, name, make("Integral", *prior[:3], name=name))
@@ -103,10 +105,9 @@ class Engine:
                 raise InputError(
                     f"The hypothesis {hypothesis!r} restricts a parameter; put its range in its prior instead."
                 )
-        if not self._scope(*ranges).attempt(make("defined", expand(self.model.likelihood))):
-            raise InputError(
-                f"The likelihood may have no value: {self._obligation(self._scope(*ranges), make('defined', expand(self.model.likelihood)))}"
-            )
+        has_value = make("defined", expand(self.model.likelihood))
+        if not self._scope(*ranges).attempt(has_value):
+            raise InputError(f"The likelihood may have no value: {self._obligation(self._scope(*ranges), has_value)}")
 
     @staticmethod
     def _obligation(scope: Scope, goal: Term) -> str:

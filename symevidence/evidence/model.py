@@ -131,7 +131,8 @@ def load_model(source: str | Path | Model) -> Model:
     path = BUILT_IN_MODELS.get(str(source).lower(), Path(source))
     if not path.suffix and not path.is_file():
         raise InputError(
-            f"There is no model '{source}'.{suggestion(str(source), BUILT_IN_MODELS)} Give a .toml file or one of {', '.join(BUILT_IN_MODELS)}."
+            f"There is no model '{source}'.{suggestion(str(source), BUILT_IN_MODELS)} Give a .toml "
+            f"file or one of {', '.join(BUILT_IN_MODELS)}."
         )
     with reading(path):
         if path.stat().st_size > MAX_FILE_BYTES:

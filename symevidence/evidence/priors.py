@@ -31,7 +31,8 @@ class Prior(NamedTuple):
 
 def prior(family: str, *density: Any, **keywords: Any) -> str:
     """A prior from SymPy expressions, as in prior("Gamma", shape=a, rate=b)."""
-    return f"{family}({', '.join([*(repr(read(f)) for f in density), *(f'{k}={read(v)!r}' for k, v in keywords.items())])})"
+    arguments = [*(repr(read(f)) for f in density), *(f"{k}={read(v)!r}" for k, v in keywords.items())]
+    return f"{family}({', '.join(arguments)})"
 
 
 def _arguments(text: str, start: int) -> tuple[list[str], int]:
@@ -56,7 +57,8 @@ def _calls(text: str) -> Iterator[tuple[int, int, str, list[str]]]:
         if name not in BUILT_IN or has_keywords and name.lower() in _NAMES:
             if name.lower() not in _NAMES:
                 raise InputError(
-                    f"there is no distribution '{name}'.{suggestion(name, _NAMES.values())} The choices are {', '.join(_NAMES.values())}."
+                    f"there is no distribution '{name}'.{suggestion(name, _NAMES.values())} The "
+                    f"choices are {', '.join(_NAMES.values())}."
                 )
             yield found.start(), end, _NAMES[name.lower()], arguments
             position = end
@@ -81,7 +83,8 @@ def _component(name: str, arguments: list[str], x: Term) -> Prior:
             and name != "Density"
         ):
             raise InputError(
-                f"'{keyword}' must be a finite number that does not depend on {x.name}; otherwise the prior is improper or circular."
+                f"'{keyword}' must be a finite number that does not depend on {x.name}; "
+                "otherwise the prior is improper or circular."
             )
     if name == "Density" and arguments and not (density := parse(arguments[0])).is_statement:
         lower, upper = values.get("lower", -INFINITY), values.get("upper", INFINITY)

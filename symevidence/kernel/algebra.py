@@ -139,7 +139,8 @@ class Algebra:
                 if is_log and abs(n) * (_bits(log.args[0].args[0].number) + 1) <= _MOST_BITS // 2:
                     pairs = [*pairs, (log.args[0], n)]
                     exponent = self.sum(exponent, piece.scaled(-n))
-        settled, merged = [], monomial(pairs)
+        settled: list[tuple[Term, Power]] = []
+        merged = monomial(pairs)
         for base, power in merged:
             if base.op == "Abs" and not 0 < power < 1:
                 inner = base.args[0]

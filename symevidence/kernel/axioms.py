@@ -138,7 +138,8 @@ _RULES = {
     "binomial-series": f"{_MOMENT}; integer(n); n >= 0; y + z != 0 or n >= j"
     "; Sum(binomial(x, j)*binomial(n, x)*z**x*y**(n - x), (x, 0, n)) == binomial(n, j)*z**j*(y + z)**(n - j)",
     "poisson-series": f"{_MOMENT}; Sum(binomial(x, j)*z**x/factorial(x), (x, 0, oo)) == z**j*exp(z)/factorial(j)",
-    "negative-binomial-series": f"{_MOMENT}; a > 0; -1 < z < 1; Sum(binomial(x, j)*gamma(a + x)*z**x/factorial(x), (x, 0, oo))"
+    "negative-binomial-series": f"{_MOMENT}; a > 0; -1 < z < 1;"
+    " Sum(binomial(x, j)*gamma(a + x)*z**x/factorial(x), (x, 0, oo))"
     " == gamma(a + j)*z**j*(1 - z)**(-a - j)/factorial(j)",
     "beta-binomial-series": f"{_MOMENT}; integer(n); n >= 0; a > 0; b > 0"
     "; Sum(binomial(x, j)*binomial(n, x)*beta(a + x, b + n - x), (x, 0, n)) == binomial(n, j)*beta(a + j, b)",

@@ -255,7 +255,7 @@ def truth(statement: Term, point: Point) -> bool | None:
         raise Unsure
     ranks = [infinite(arg) if op in RELATIONS else 0 for arg in args]
     try:
-        values = [None if rank else value(arg, point) for arg, rank in zip(args, ranks, strict=True)]
+        values = [value(arg, point) for arg, rank in zip(args, ranks, strict=True) if not rank]
     except NoValue:
         return False if op == "defined" else None
     if op in RELATIONS:

@@ -143,7 +143,8 @@ def _analysed(model: Model, result: Evaluation) -> Evaluation:
         report = derivation.checked()[0]
         if (written := report.closed_form or report.integral) is None:
             raise InputError(
-                f"{report.id} is {report.verdict}: {report.problem or next(s.problem for s in report.steps if s.problem)}."
+                f"{report.id} is {report.verdict}: "
+                f"{report.problem or next(s.problem for s in report.steps if s.problem)}."
             )
         terms[kind] = written.full
     everything = {name: lift(value) for name, value in result.inputs.items()}

@@ -1,9 +1,10 @@
-"""Combining several odds, Bayes factors, probabilities or distributions into the one with the least worst-case regret."""
+"""Combining odds, Bayes factors, probabilities or distributions into the one with the least worst-case regret."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from flint import arb, ctx
@@ -124,7 +125,8 @@ def _combined(result: Combination) -> Combination:
     elif lower is ZERO or upper is top:
         end = f"reaches {lower if lower is ZERO else upper!r}"
         raise InputError(
-            f"The range {end}, so every report has an infinite worst-case regret and none is best. Only kappa = 0 has an answer here."
+            f"The range {end}, so every report has an infinite worst-case regret and none is best. "
+            "Only kappa = 0 has an answer here."
         )
     else:
         odds = [end / (1 - end) if top is ONE else end for end in (lower, upper)]
@@ -133,9 +135,9 @@ def _combined(result: Combination) -> Combination:
         scope.facts.decide(make("==", result.term, term))
         result.regret = derived_here("regret.catch-all").term
     result.value, result.worst_regret = (
-        as_mpf(arb("inf") if infinite(t) else certified(lambda t=t: balls.value(t, {}), result.digits))
+        as_mpf(arb("inf") if infinite(t) else certified(partial(balls.value, t, {}), result.digits))
         for t in (result.term, regret)
-    )  # type: ignore[misc]
+    )
     return result
 
 
@@ -156,7 +158,7 @@ def project(
     distance: str = "evidential",
     digits: int = DEFAULT_DIGITS,
 ) -> Pooled:
-    """The distribution q nearest the reference with c . q <= b for each (c, b) in `at_most`, and = b for those in `equal`."""
+    """The distribution q nearest the reference with c . q <= b for each (c, b) in `at_most`, and = b in `equal`."""
     rows, constraints = normalised(reference), []
     for sign, (coefficients, bound) in [
         *((1, pair) for pair in at_most),
@@ -175,7 +177,8 @@ def _pooled(rows: list[Vector], distance: str, constraints: list[Vector] | None,
         raise InputError(f"There is no distance '{distance}'; the choices are {', '.join(DISTANCES)}.")
     if (support := common_support(rows)) is None:
         raise InputError(
-            "The distributions give probability zero to different states, so every report is infinitely far from one of them."
+            "The distributions give probability zero to different states, "
+            "so every report is infinitely far from one of them."
         )
     if len(support) > MAX_STATES:
         raise InputError(f"There are {len(support):,} states; the limit for combining is {MAX_STATES}.")

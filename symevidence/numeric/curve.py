@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 from flint import arb, ctx, fmpq_poly
@@ -191,14 +192,17 @@ class Stretch:
             for u in (arb(step) / 4 for step in range(-48, 49)):
                 with suppress(Unsure):
                     samples += [(u, height.mid())] if (height := self.height(along(u))).is_finite() else []
-            found = []
-            for (a, low), (_, middle), (b, high) in zip(samples, samples[1:], samples[2:], strict=False):
-                if (middle - low) * (high - middle) < 0:
-                    rise = lambda u, step=arb(2) ** -34: (
-                        self.height(along(u + step)) - self.height(along(u - step))
-                    ).mid()  # noqa: E731
-                    found.append(along(zero_between(rise, a, b, 64)).mid() * arb(1, 1e-18))
-        return [Place(lambda ball=ball: ball) for ball in found]  # type: ignore[misc]
+
+            def rise(u: Ball) -> Ball:
+                step = arb(2) ** -34
+                return (self.height(along(u + step)) - self.height(along(u - step))).mid()
+
+            found = [
+                along(zero_between(rise, a, b, 64)).mid() * arb(1, 1e-18)
+                for (a, low), (_, middle), (b, high) in zip(samples, samples[1:], samples[2:], strict=False)
+                if (middle - low) * (high - middle) < 0
+            ]
+        return [Place(partial(arb, ball)) for ball in found]
 
     def mass(self, low: Place, high: Place) -> Ball:
         """The posterior probability between two places."""
@@ -304,9 +308,8 @@ def stretches(
         and balls.settled(substitute(all_of(make("<", ends[0], cut), make("<", cut, ends[1])), numbers), {})
     }
     found = []
-    for low, high in pairwise(
-        [ends[0], *(heights[value] for value in sorted(filter(lambda v: v is not None, heights))), ends[1]]
-    ):  # type: ignore[type-var]
+    inner_cuts = [heights[value] for value in sorted(value for value in heights if value is not None)]
+    for low, high in pairwise([ends[0], *inner_cuts, ends[1]]):
         inner = (
             (low + high) / 2
             if not infinite(low) and not infinite(high)

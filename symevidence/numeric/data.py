@@ -27,10 +27,10 @@ def sample(data: str | Path | Iterable[Any], column: str | None = None) -> Sampl
         position = table.position(column) if column else table.only_numeric_column()
         values = [Decimal(_TRUTHS.get(cell, cell)) for cell in table.numbers(position, _TRUTHS)]
         source = f" from column '{table.header[position]}'" if table.header else ""
-        skipped = f"; skipped empty row{'s' * (len(table.empty_rows) > 1)} {', '.join(map(str, table.empty_rows[:10]))}{', ...' * (len(table.empty_rows) > 10)}"
-        return Sample(
-            values, [number for number, _ in table.rows], f"'{data}', row", source + skipped * bool(table.empty_rows)
-        )
+        if empty := table.empty_rows:
+            listed = ", ".join(map(str, empty[:10])) + (", ..." if empty[10:] else "")
+            source += f"; skipped empty {'rows' if empty[1:] else 'row'} {listed}"
+        return Sample(values, [number for number, _ in table.rows], f"'{data}', row", source)
     try:
         items = list(data if column is None else data[column])  # type: ignore[index]
     except (TypeError, KeyError, IndexError):

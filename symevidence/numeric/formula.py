@@ -183,7 +183,7 @@ class Formula:
 
     def __call__(self, digits: int = DEFAULT_DIGITS, /, **values: Any) -> Any:
         is_exact = len(values) == len(self.names) and all(
-            [type(values.get(name)) in (int, Fraction) for name in self.names]
+            type(values.get(name)) in (int, Fraction) for name in self.names
         )
         point = values if is_exact else named_values(values, self.names, self.name)
         self.domain.require(point)

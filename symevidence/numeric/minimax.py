@@ -1,10 +1,10 @@
-"""The distribution nearest to several others at once, perhaps under linear constraints, with its radius bounded from both sides.
+"""The distribution nearest to several others at once, under linear constraints, with its radius enclosed.
 
 For a trial ratio R, "no distance exceeds log R" is a polytope. A point in it, checked exactly, bounds the radius
 from above; weights under which its faces contradict each other bound it from below.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import count, product
 from typing import Any, NamedTuple
 
@@ -61,7 +61,7 @@ class _Problem:
                 yield q[i] / p[i] - ratio * q[j] / p[j], Cut(which, frozenset({i}), frozenset({j}))
 
     def trial(self, ratio: Any, exactly: bool = False) -> Outcome:
-        number = (lambda x: x) if exactly else (lambda x: arb(x).mid())
+        number: Callable[[Any], Any] = (lambda x: x) if exactly else (lambda x: arb(x).mid())
         tolerance = 0 if exactly else arb(2) ** (-ctx.prec // 2)
         rows, waiting = [list(map(number, row)) for row in self.rows], list(self.recent)
 
@@ -112,12 +112,13 @@ class _Problem:
                 return outcome.point
             floor *= floor
         raise InputError(
-            "No distribution meets the constraints and has the same support as the reference, so every distance is infinite."
+            "No distribution meets the constraints and has the same support as the reference, "
+            "so every distance is infinite."
         )
 
 
 def nearest_to_all(rows: list[Vector], kind: str, constraints: list[Vector], digits: int) -> Centre:
-    """Among the minimisers, the one nearest the mean of the rows in the chi-square sense. Constraints are c . q <= 0."""
+    """The minimiser nearest the mean of the rows in the chi-square sense. Constraints are c . q <= 0."""
     problem = _Problem(rows, kind, constraints)
     best = problem.positive_point()
     low, certain, high = fmpq(1), fmpq(1), problem.worst(best)
@@ -152,7 +153,7 @@ def nearest_to_all(rows: list[Vector], kind: str, constraints: list[Vector], dig
 
 
 def density_ratio_centre(rows: list[Vector]) -> Centre:
-    """The radius is a maximum cycle mean (Karp), and the centre comes from the max-plus closure. It commutes with updating."""
+    """The radius is a maximum cycle mean (Karp). The centre, from the max-plus closure, commutes with updating."""
     states = range(len(rows[0]))
     size = len(states)
     gains = [[arb(max(p[i] / p[j] for p in rows)).log() for j in states] for i in states]
@@ -170,5 +171,5 @@ def density_ratio_centre(rows: list[Vector]) -> Centre:
     closure = [[arb(0) if i == j else gains[i][j] - radius for j in states] for i in states]
     for via, i in product(states, states):
         closure[i] = [here.max(closure[i][via] + onward) for here, onward in zip(closure[i], closure[via], strict=True)]
-    weights = [(sum(closure[i][j] - closure[j][i] for j in states) / (2 * size)).exp() for i in states]
+    weights = [(arb(sum(closure[i][j] - closure[j][i] for j in states)) / (2 * size)).exp() for i in states]
     return Centre([weight / sum(weights) for weight in weights], radius)

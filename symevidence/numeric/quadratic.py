@@ -1,4 +1,4 @@
-"""The nearest point of a polytope whose faces are found on demand: the dual active-set method of Goldfarb and Idnani."""
+"""The nearest point of a polytope whose faces are found on demand, by Goldfarb and Idnani's dual method."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ def dot(a: Sequence[Any], b: Sequence[Any]) -> Any:
 def nearest(centre: Vector, violated: Callable[[Vector], Face | None], tolerance: Any) -> Outcome:
     """Minimise the sum of (x - centre)**2/centre, keeping the sum of x. A tolerance of 0 means exact arithmetic."""
     size, matrix = len(centre), arb_mat if tolerance else fmpq_mat
-    plain = (lambda v: v.mid()) if tolerance else (lambda v: v)
+    plain: Callable[[Any], Any] = (lambda v: v.mid()) if tolerance else (lambda v: v)
     options = {"algorithm": "approx"} if tolerance else {}
     metric = matrix(size, size, [centre[i] if i == j else 0 for i in range(size) for j in range(size)])
     x, active, weights = list(centre), [Face(None, [centre[0] * 0 + 1] * size)], [centre[0] * 0]

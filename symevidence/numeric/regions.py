@@ -189,7 +189,7 @@ def _enclosed_zero(rising: Callable[[Ball], Ball]) -> Ball:
                 raise Unsure
             u *= 2
         ends.append(u)
-    centre = zero_between(rising, *ends, ctx.prec - 8)
+    centre = zero_between(rising, ends[0], ends[1], ctx.prec - 8)
     for bits in range(ctx.prec - 12, 0, -max(8, ctx.prec // 12)):
         radius = (arb(2) ** -bits * (1 + abs(centre))).mid()
         with suppress(Unsure):

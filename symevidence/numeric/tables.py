@@ -62,14 +62,16 @@ class Table:
             return numeric[0]
         if not self.header:
             raise InputError(
-                f"'{self.path}' has {width} columns and no header. Add a header line; if its commas are decimal commas, a header of one name settles that."
+                f"'{self.path}' has {width} columns and no header. Add a header line; "
+                "if its commas are decimal commas, a header of one name settles that."
             )
         raise InputError(
-            f"'{self.path}' has the columns {', '.join(repr(self.header[i]) for i in named[:20])}; choose one with --column."
+            f"'{self.path}' has the columns {', '.join(repr(self.header[i]) for i in named[:20])}; "
+            "choose one with --column."
         )
 
     def numbers(self, position: int, words: Collection[str] = ()) -> list[str]:
-        """A column's cells as decimals with a point. Those among `words` pass, in lower case; any other text is an error."""
+        """A column's cells as decimals with a point. `words` pass, in lower case; any other text is an error."""
         name = f"column '{self.header[position]}'" if self.header else "the list"
         cells = [cells[position].strip().replace("−", "-") if position < len(cells) else "" for _, cells in self.rows]
         with_comma = [i for i, cell in enumerate(cells) if "," in cell]
@@ -82,7 +84,8 @@ class Table:
             ):
                 row, cell = self.rows[with_comma[0]][0], cells[with_comma[0]]
                 raise InputError(
-                    f"'{self.path}', row {row}: the comma in {cell[:40]!r} may mark decimals or thousands. Write {name} with decimal points and no grouping."
+                    f"'{self.path}', row {row}: the comma in {cell[:40]!r} may mark decimals or "
+                    f"thousands. Write {name} with decimal points and no grouping."
                 )
             cells = [cell.replace(",", ".") for cell in cells]
         wrong = [i for i, cell in enumerate(cells) if not DECIMAL.fullmatch(cell)]
@@ -150,7 +153,8 @@ def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
     for number, cells in table.rows:
         if len(cells) > width and any(cell.strip() for cell in cells[width:]):
             raise InputError(
-                f"'{path}', row {number}: there are {len(cells)} cells under {width} headings. If a comma marks decimals, separate the columns with semicolons."
+                f"'{path}', row {number}: there are {len(cells)} cells under {width} headings. "
+                "If a comma marks decimals, separate the columns with semicolons."
             )
     return table
 

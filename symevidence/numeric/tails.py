@@ -26,8 +26,9 @@ def _by_quadrature(log_height: Ball, drift: int, factors: list[tuple[Ball, Ball]
     A step h multiplies the density by exp(drift*h) and by (1 + h/distance)**power for each factor.
     Past any point, the outer tail is at most density/|slope|.
     """
-    slope = drift + sum(power / distance for power, distance in factors)
-    way, bend = 1 if slope.mid() < 0 else -1, sum(power / distance**2 for power, distance in factors)
+    slope: Any = drift + sum(power / distance for power, distance in factors)
+    bend: Any = sum(power / distance**2 for power, distance in factors)
+    way = 1 if slope.mid() < 0 else -1
 
     def log_density(h: Any) -> Any:
         return slope * h + sum(power * _log1p_excess(h / distance) for power, distance in factors)

@@ -35,22 +35,25 @@ _ENVIRONMENTS = {"theorem": "theorem", "erratum": "symerratum", "unproved": "sym
 _DIGITS = "Zero One Two Three Four Five Six Seven Eight Nine".split()
 
 
+def _names_model(name: str) -> bool:
+    """`normal-gamma` is also a prefix in the catalogue, whose derivation is the fuller one."""
+    return name.lower().endswith(".toml") or name in BUILT_IN_MODELS.keys() - {"normal-gamma"}
+
+
 def reports_of(*targets: Target | Model | Report) -> list[Report]:
     """Check whatever is not yet a report: ids, prefixes, derivation files, models and model files."""
+    given: list[Report] = []
+    results: list[Target] = []
+    derived: list[Report] = []
+    for target in targets:
+        if isinstance(target, Report):
+            given.append(target)
+        elif isinstance(target, Model) or isinstance(target, str | Path) and _names_model(str(target)):
+            derived += derive(target).values()
+        else:
+            results.append(target)
     reports: dict[str, Report] = {}
-    is_model = [
-        isinstance(t, Model) or str(t).lower().endswith(".toml") or t in BUILT_IN_MODELS.keys() - {"normal-gamma"}
-        for t in targets
-        if not isinstance(t, Report)
-    ]
-    pending = [target for target in targets if not isinstance(target, Report)]
-    plain = [target for target, model in zip(pending, is_model, strict=True) if not model]
-    found = [target for target in targets if isinstance(target, Report)] + (
-        verify(*plain) if plain or not targets else []
-    )  # type: ignore[arg-type]
-    for report in found + [
-        r for target, model in zip(pending, is_model, strict=True) if model for r in derive(target).values()
-    ]:  # type: ignore[arg-type]
+    for report in (*given, *(verify(*results) if results or not targets else ()), *derived):
         if report.is_bad_input:
             raise InputError(report.problem or report.id)
         if reports.setdefault(report.id, report) is not report:
@@ -174,7 +177,8 @@ def _macros(reports: list[Report]) -> Iterator[str]:
         formula = next(
             (d.shown for d in report.definitions if d.head is report.closed_form.shown), report.closed_form.shown
         )
-        yield f"% {escaped(report.id)}: {escaped(report.title)}\n\\newcommand{{\\{name}}}{{\\ensuremath{{{layout.tex(layout.named(formula))}}}}}\n"
+        comment = f"% {escaped(report.id)}: {escaped(report.title)}\n"
+        yield f"{comment}\\newcommand{{\\{name}}}{{\\ensuremath{{{layout.tex(layout.named(formula))}}}}}\n"
         if definitions := layout.new_definitions([formula]):
             where = r",\allowbreak\ ".join(layout.tex.inline(d.as_statement) for d in definitions)
             yield f"\\newcommand{{\\{name}Where}}{{\\ensuremath{{{where}}}}}\n"

@@ -8,7 +8,10 @@ from ..syntax.parser import EVENT_MEASURES, Signature, parse
 from ..syntax.printer import without_minus
 from ..syntax.terms import ONE, ZERO, Term, add, all_of, conjuncts, lift, make, mul
 
-_LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega".split()
+_LETTERS = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "phi chi psi omega"
+).split()
 _CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
 GREEK = {
     name: unicodedata.lookup(

@@ -195,7 +195,8 @@ def table_of(thing: Any) -> Table:
         )
     rows = [("value", values["value"]), ("exactly", values["exact"]), ("worst-case regret", values["worst_regret"])]
     return (
-        f"Adversarial value of {thing.kind.replace('bayes-', 'Bayes ')} from {thing.lower!r} to {thing.upper!r}, with kappa = {thing.kappa!r}",
+        f"Adversarial value of {thing.kind.replace('bayes-', 'Bayes ')} from {thing.lower!r} to "
+        f"{thing.upper!r}, with kappa = {thing.kappa!r}",
         rows,
         [],
     )

@@ -276,7 +276,8 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         if term.name == "subset":
             return rf"{events[0]} \subseteq {events[1]}"
         ending = rf"\text{{ given }} {events.pop()}" if is_conditional else ""
-        return rf"{', '.join(events)} \text{{ {'form a partition' if term.name == 'partition' else 'are ' + term.name}}} {ending}".strip()
+        verb = "form a partition" if term.name == "partition" else f"are {term.name}"
+        return rf"{', '.join(events)} \text{{ {verb}}} {ending}".strip()
 
 
 def _binding(tex: str) -> float:

@@ -40,7 +40,7 @@ def escaped(text: str) -> str:
     """Text that stays text under pdflatex. A character that its fonts lack is given by its code point."""
     pieces: list[str] = []
     for character in unicodedata.normalize("NFC", " ".join(text.split())):
-        base, *marks = [character] if character in _CHARACTERS else unicodedata.normalize("NFKD", character)
+        base, *marks = list(character if character in _CHARACTERS else unicodedata.normalize("NFKD", character))
         if (base in _CHARACTERS or " " <= base <= "~") and all(mark in _ACCENTS for mark in marks):
             piece = r"\i" if base == "i" and marks else _CHARACTERS.get(base, base)
             for mark in marks:

@@ -97,5 +97,8 @@ class EventSpace:
                         for g in groups
                     )
                 )
-        forms = "P(A), P(A | C), RB(A | C), BF(A | C), subset(A, B), disjoint(A, B), partition(A, B) or independent(A, B | C)"
+        forms = (
+            "P(A), P(A | C), RB(A | C), BF(A | C), subset(A, B), disjoint(A, B), partition(A, "
+            "B) or independent(A, B | C)"
+        )
         raise InputError(f"{term!r} is not one of {forms}.")

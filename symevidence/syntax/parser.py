@@ -216,9 +216,9 @@ class _Parser:
             if arity not in (None, len(args)):
                 self.fail(f"{name} takes {arity} argument{'s' * (arity != 1)}, not {len(args)}", token)
             return self.build(token, "predicate" if is_statement else "call", *args, name=name)
-        if name in (*EVENT_MEASURES, *EVENT_RELATIONS):
-            return self.about_events(token)
-        self.fail(f"unknown function '{name}'.{suggestion(name, (*BUILT_IN, *self.functions))}", token)
+        if name not in (*EVENT_MEASURES, *EVENT_RELATIONS):
+            self.fail(f"unknown function '{name}'.{suggestion(name, (*BUILT_IN, *self.functions))}", token)
+        return self.about_events(token)
 
     def special(self, token: _Token) -> Term:
         op = token.text

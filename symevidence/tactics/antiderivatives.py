@@ -123,7 +123,8 @@ def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: l
 
 
 def _by_partial_fractions(scope: Scope, f: Form, x: Term) -> Term | None:
-    term, constants = as_term(f), {}
+    term = as_term(f)
+    constants: dict[str, Term] = {}
     for base, n in f.powers:  # a quartic in x**2 with no real zero splits into two quadratics
         if (
             n < 0

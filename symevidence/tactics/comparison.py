@@ -1,6 +1,7 @@
 """Sums and integrals that have no closed form: comparing them term by term, and induction."""
 
 from contextlib import suppress
+from functools import partial
 
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
@@ -76,7 +77,7 @@ def sign_of(scope: Scope, binder: Term, relation: str) -> Theorem:
         )
         return scope.glue(make(">", binder, 0), total.apply("sum-term", signed, has_value, c=index), positive)
 
-    return first(*(lambda index=index: by_term(index) for index in indices), otherwise=make(">", binder, 0))  # type: ignore[misc]
+    return first(*(partial(by_term, index) for index in indices), otherwise=make(">", binder, 0))
 
 
 def termwise(scope: Scope, goal: Term) -> Theorem | None:
@@ -85,10 +86,8 @@ def termwise(scope: Scope, goal: Term) -> Theorem | None:
     if not totals or goal.op not in RELATIONS - {"!="} or scope.depth > 3 or goal.ops & {"Limit", "Derivative"}:
         return None
     if goal.op == "==":
-        return scope.glue(
-            goal,
-            *(first(lambda way=way: termwise(scope, make(way, *goal.args)), otherwise=goal) for way in ("<=", ">=")),
-        )  # type: ignore[misc]
+        ways = (partial(termwise, scope, make(way, *goal.args)) for way in ("<=", ">="))
+        return scope.glue(goal, *(first(way, otherwise=goal) for way in ways))
     larger, relation, smaller = oriented(goal)
     if infinite(larger):
         return scope.glue(goal, *(exists(scope, binder) for binder in totals))

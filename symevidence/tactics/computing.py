@@ -76,7 +76,7 @@ def _opened(scope: Scope, identity: Term) -> tuple[Term, Term, Term, Term]:
     condition, equation = body.args if body.op == "when" else (TRUE, body)
     if identity.op != "forall" or equation.op != "==":
         raise Rejected("this step needs an equation that holds for every value of one variable")
-    return x, condition, *equation.args
+    return x, condition, equation.args[0], equation.args[1]
 
 
 def differentiated(scope: Scope, identity: Theorem, point: Term) -> tuple[Term, list[Theorem]]:

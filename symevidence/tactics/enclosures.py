@@ -40,7 +40,7 @@ def _cut(total: Total, end: Term, inward: int) -> tuple[Term, Term]:
     for point, shape in choices:
         size, height = (estimate(substitute(term, {x.name: point}), {}) for term in (total.written, shape))
         factor = _above(max(abs(size or Fraction(0)) / (height or 1), _NEGLIGIBLE**2))
-        reach = estimate(point - (0 if infinite(end) else end), {}) or 1
+        reach = estimate(point - (0 if infinite(end) else end), {}) or Fraction(1)
         if factor * (height or 1) * abs(reach) < _NEGLIGIBLE:
             break
     return total.scope.normal(point), factor * shape

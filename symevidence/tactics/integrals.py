@@ -98,7 +98,7 @@ def _lattice(total: Total, term: Term) -> list[Term]:
     known = [end for end in ends if end is not None]
     if not line or len(known) < 2 or abs(known[0] - known[1]) > 40:
         return []
-    counts = sorted(range(floor(min(known)), ceil(max(known)) + 1), key=lambda k: abs(2 * k - sum(known)))
+    counts = sorted(range(floor(min(known)), ceil(max(known)) + 1), key=lambda k: abs(float(2 * k - sum(known))))
     return [total.scope.normal((k - line[0]) / line[1]) for k in counts]
 
 

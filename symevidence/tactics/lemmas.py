@@ -1,6 +1,6 @@
 """True facts about the functions in a goal, for z3, which knows none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, permutations
@@ -11,11 +11,11 @@ from ..kernel.algebra import as_term
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..syntax.terms import ONE, PI, RELATIONS, Operand, Term, all_of, lift, make, subterms
+from ..syntax.terms import ONE, PI, RELATIONS, ZERO, Operand, Term, all_of, lift, make, subterms
 from .points import estimate
 from .scope import Scope
 
-Instance = tuple[str, dict[str, Operand]]
+Instance = tuple[str, Mapping[str, Operand]]
 _MOST_PAIRS = 15
 
 
@@ -71,7 +71,7 @@ def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
     for x in _arguments(written, "log"):
         yield from (("log-tangent", {"x": value}) for value in (x, 1 / x))
     for x in _arguments(written, "exp"):
-        yield from (("exp-tangent", {"x": value, "y": 0}) for value in (x, -x))
+        yield from (("exp-tangent", {"x": value, "y": ZERO}) for value in (x, -x))
     yield from (("stirling", {"x": x}) for x in _arguments(written, "loggamma"))
     for op in ("digamma", "trigamma"):
         yield from ((f"{op}-bounds", {"x": x}) for x in (*_arguments(normal, op), *_arguments(written, op)))
@@ -82,7 +82,9 @@ def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
     for wave in (t for t in normal if t.op in ("sin", "cos")):
         angle = wave.args[0] + PI * Fraction(wave.op == "cos", 2)
         turns = {estimate(angle / PI, point) for point in scope.sample(angle)}
-        yield from (("sin-sign", {"x": angle, "k": k}) for k in {floor(turn) for turn in turns if turn is not None})
+        yield from (
+            ("sin-sign", {"x": angle, "k": lift(k)}) for k in {floor(turn) for turn in turns if turn is not None}
+        )
 
 
 def identities(scope: Scope, statement: Term) -> Iterator[Instance]:

@@ -59,8 +59,12 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
             return None
         return scope.apply("limit-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), at=point)
 
-    attempts = [partial(scope.facts.take_limit, limit), partial(_from_known_limits, scope, body, x, point)]
-    return first(*attempts, *[after_simplifying] * bool(binders_in(body)), otherwise=make("defined", limit))
+    return first(
+        partial(scope.facts.take_limit, limit),
+        partial(_from_known_limits, scope, body, x, point),
+        lambda: after_simplifying() if binders_in(body) else None,
+        otherwise=make("defined", limit),
+    )
 
 
 def _from_known_limits(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:
@@ -68,7 +72,8 @@ def _from_known_limits(scope: Scope, body: Term, x: Term, point: Term) -> Theore
     known = [
         t.conclusion.args[0] for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "Limit"
     ]
-    rewritten, meanings = body, {}
+    rewritten = body
+    meanings: dict[str, Term] = {}
     for other in (body_at(limit, x) for limit in known if limit.args[1] is point):
         opaque = [t for t in subterms(other) if t.op in (*CALCULUS, "call") and x.name in t.free]
         if opaque and rewritten is not (
@@ -128,13 +133,14 @@ def differentiate(scope: Scope, derivative: Term) -> Theorem:
     def of_integral() -> Theorem | None:
         if body.op != "Integral" or body.args[2] is not x or x.name in body.args[0].free | body.args[1].free:
             return None
-        ends = (make(op, point, body.args[1]) + margin for op, margin in (("Min", -1), ("Max", 1)))
+        lo, hi = (make(op, point, body.args[1]) + margin for op, margin in (("Min", -1), ("Max", 1)))
         return scope.apply(
             "derivative-of-integral",
             f=of(x, body_at(body, x)),
             a=point,
             c=body.args[1],
-            **dict(zip(("lo", "hi"), ends, strict=True)),
+            lo=lo,
+            hi=hi,
         )
 
     def after_simplifying() -> Theorem | None:

@@ -119,7 +119,8 @@ def binders_in(term: Term) -> list[Term]:
 
 def reduced(scope: Scope, term: Term, partly: bool = False) -> tuple[Term, list[Theorem]]:
     """The term with its binders replaced by their values, and the equations used, in order."""
-    equations, kept = [], set()
+    equations: list[Theorem] = []
+    kept = set()
     for theorem in scope.theorems if binders_in(term) else ():  # a fact may give a whole subterm its value
         fact = theorem.conclusion
         if (
@@ -127,9 +128,9 @@ def reduced(scope: Scope, term: Term, partly: bool = False) -> tuple[Term, list[
             and binders_in(fact.args[0])
             and not binders_in(fact.args[1])
             and fact.args[0].op not in CALCULUS
+            and (simpler := replace(term, *fact.args)) is not term
         ):
-            if (simpler := replace(term, *fact.args)) is not term:
-                term, equations = simpler, [*equations, theorem]
+            term, equations = simpler, [*equations, theorem]
     while binder := next((b for b in binders_in(term) if canonical(b) not in kept), None):
         try:
             equation = scope.evaluate(binder)

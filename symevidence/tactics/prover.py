@@ -16,7 +16,7 @@ from .integrals import integrate
 from .limits import differentiate, take_limit
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
 from .points import ball_at
-from .scope import Scope, Search, Stuck, first, negation
+from .scope import Attempt, Scope, Search, Stuck, first, negation
 from .sums import summate
 from .totals import stated_value
 
@@ -143,7 +143,7 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     facts = _connected_facts(scope, goal)
     if goal.op in RELATIONS and "call" in goal.ops and any(b.op == "Sum" for b in binders_in(goal)):
         return _by_z3(scope, goal, facts)  # the caller goes on to compare the terms
-    methods = [
+    methods: list[Attempt] = [
         partial(_by_z3, scope, goal, facts),
         partial(_by_lemmas, scope, goal, facts),
         partial(_by_connectives, scope, goal),
@@ -198,7 +198,10 @@ def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
 
 
 def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
-    attempts = [partial(scope.solve, goal, facts, 300, normalise=False), partial(scope.solve, goal, facts, 600)]
+    attempts: list[Attempt] = [
+        partial(scope.solve, goal, facts, 300, normalise=False),
+        partial(scope.solve, goal, facts, 600),
+    ]
     if "floor" in goal.ops:
         attempts.append(lambda: scope.solve(goal, [*facts, *lemmas.floors(scope, goal)], 600))
     if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
@@ -253,8 +256,8 @@ def _by_connectives(scope: Scope, goal: Term) -> Theorem | None:
     if op == "not" and args[0].op == "forall":
         return scope.glue(goal, scope.prove(make("when", args[0], FALSE)))
     if op == "!=":
-        ways = [make(way, *args) for way in "<>" if scope.plausible(make(way, *args))]
-        return scope.glue(goal, scope.prove(ways[0])) if len(ways) == 1 else None
+        orders = [make(way, *args) for way in "<>" if scope.plausible(make(way, *args))]
+        return scope.glue(goal, scope.prove(orders[0])) if len(orders) == 1 else None
     return None
 
 

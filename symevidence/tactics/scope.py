@@ -70,7 +70,10 @@ def of(x: Term, body: Operand) -> Lambda:
     return Lambda((x.name,), lift(body))
 
 
-def first(*attempts: Callable[[], Theorem | None], otherwise: Term) -> Theorem:
+Attempt = Callable[[], Theorem | None]
+
+
+def first(*attempts: Attempt, otherwise: Term) -> Theorem:
     """The first attempt that succeeds. A request for a case split ends the attempts."""
     complaints: list[Rejected] = []
     for attempt in attempts:

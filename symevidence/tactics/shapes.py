@@ -122,8 +122,8 @@ def _factor_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
     parts = linear_parts(scope, scope.form(factor), x)
     if len(parts) != 2 or any(base.op == "log" for shape in parts for base, _ in shape.powers):
         return _logarithmic_roots(scope, factor, x)
-    (u, a), (v, b) = sorted(parts.items(), key=lambda part: part[0] == UNITY)
-    shape, value = scope.algebra.quotient(u, v), as_term(scope.algebra.quotient(b, a).scaled(-1))
+    u, v = sorted(parts, key=lambda part: part == UNITY)
+    shape, value = scope.algebra.quotient(u, v), as_term(scope.algebra.quotient(parts[v], parts[u]).scaled(-1))
     if shape == atom(x):
         return [value]
     bases, exponent = powers(scope, shape, x)

@@ -1,6 +1,6 @@
 """Evaluating a sum: written out, as a moment of a known distribution, telescoped, or left as it is."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from math import comb
@@ -35,6 +35,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             return _flattened(scope, total.apply("sum-single" if length.coefficient else "sum-empty", a=lo, b=hi))
         if length.coefficient <= _LONGEST_UNROLLED:
             return _unrolled(total)
+    methods: list[Callable[[Total], Theorem | None]]
     if (
         "call" in total.written.ops
         and total.written.ops & {"Sum", "Piecewise"}
@@ -138,7 +139,8 @@ def _ratio(total: Total) -> tuple[Term, Term]:
     """z and y such that the body is z**x * y**(-x) times gamma functions and a polynomial."""
     inside, x = total.inside, total.x
     line = polynomial_of(inside, powers(inside, total.form, x).exponent, x, 1)
-    rising, falling = [make("exp", line[1])] if line else [], []
+    rising = [make("exp", line[1])] if line else []
+    falling: list[Term] = []
     for base, n in total.form.powers:
         if base.op == "pow" and (power := polynomial_of(inside, inside.form(base.args[1]), x, 1)):
             step = inside.normal(power[1] * n)
@@ -177,7 +179,7 @@ def _from_zero(total: Total) -> Theorem | None:
             continue
         ratio = total.inside.algebra.quotient(total.form, weight)
         if (polynomial := coefficients(total.inside, ratio, x)) is not None and max(polynomial, default=0) <= 8:
-            parts = []
+            parts: list[tuple[Term, Theorem]] = []
             for j in range(int(max(polynomial, default=0)) + 1):  # Newton's expansion in binomial(x, j)
                 c = add(
                     *(
@@ -262,7 +264,10 @@ def _by_moments(total: Total) -> Theorem | None:
 
 def _antidifferences(total: Total) -> Iterator[Term]:
     inside, x, body = total.inside, total.x, as_term(total.form)
-    after = lambda term: substitute(term, {x.name: x + 1})  # noqa: E731
+
+    def after(term: Term) -> Term:
+        return substitute(term, {x.name: x + 1})
+
     if x.name not in body.free:
         yield body * x
     elif (antidifference := _polynomial_times_power(total)) is not None:

@@ -160,8 +160,8 @@ class _Writer:
             if not (power := bases.pop(base)).coefficient:
                 continue
             shown, cofactor = self._spelling(base, (scales or {}).get(base, UNITY), _is_whole(power))
-            for other, n in self._exponents(cofactor).items():
-                bases[other] = algebra.sum(bases.get(other, NOUGHT), algebra.product(power, n).scaled(-1))
+            for other, times in self._exponents(cofactor).items():
+                bases[other] = algebra.sum(bases.get(other, NOUGHT), algebra.product(power, times).scaled(-1))
             exponent = algebra.sum(exponent, algebra.product(power, powers(self.scope, cofactor).exponent).scaled(-1))
             whole = dict(plain.powers).get(base, 0)
             if (make("Abs", base) in dict(plain.powers) or not power.is_number) and not algebra.never(
@@ -223,8 +223,7 @@ class _Writer:
                 rests = {
                     z: self.scope.form(as_term(form) / make("gamma", as_term(z)) ** power.coefficient) for z in allowed
                 }
-                z = min(rests, key=lambda z: sum(b.size * abs(n) for b, n in rests[z].powers))  # noqa: B023
-                form = rests[z]
+                z, form = min(rests.items(), key=lambda rest: sum(abs(b.size * n) for b, n in rest[1].powers))
                 factors.append((make("gamma", self.spread(z)), power))
         return form, factors
 
