@@ -5,7 +5,7 @@ from importlib import import_module
 
 class Displayed:
     def __repr__(self) -> str:
-        return str(import_module("symevidence.render.terminal").described(self))
+        return str(import_module("symevidence.render.summaries").described(self))
 
     def _repr_markdown_(self) -> str:
         return str(import_module("symevidence.render.markdown").described(self))

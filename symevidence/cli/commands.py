@@ -45,7 +45,7 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
         if arguments.json:
             continue
         if in_full:
-            emit("\n" * (len(reports) > 1) + terminal.described(report))
+            emit(("\n" if len(reports) > 1 else "") + terminal.in_full(report))
             continue
         headline(
             "error" if report.is_bad_input else report.verdict,
@@ -94,8 +94,12 @@ def prove(arguments: Namespace) -> int:
         if arguments.json:
             emit_json(answer)
         else:
-            where = f"at {terminal.witness_line(answer['witness'])}: " * bool(answer["witness"])
-            headline(answer["verdict"], status, f"{answer.get('id')}: " * ("id" in answer) + where + answer["reason"])
+            where = f"at {terminal.witness_line(answer['witness'])}: " if answer["witness"] else ""
+            headline(
+                answer["verdict"],
+                status,
+                (f"{answer.get('id')}: " if "id" in answer else "") + where + answer["reason"],
+            )
     return _worst(statuses)
 
 

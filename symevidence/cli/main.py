@@ -150,7 +150,7 @@ def _parser(command: str | None) -> _Parser:
     for name, settings in positionals.items():
         parser.add_argument(name, **settings)
     for option in options.split():
-        parser.add_argument(*["-o"] * (option == "--output"), option, **_OPTIONS[option])
+        parser.add_argument(*(["-o"] if option == "--output" else []), option, **_OPTIONS[option])
     return parser
 
 

@@ -227,7 +227,7 @@ def _limit(f: Function, point: Number, has_integral: bool) -> Number:
         distance = mp.ldexp(1 + mp.sin(digits) / 2, -4 * digits)  # irregular, so that no period hides
         return f(mp.sign(point) / distance if mp.isinf(point) else mp.fadd(point, distance, prec=WIDE_BITS))
 
-    slow = [(10**35, 10**40)] * (has_integral and not point)  # for what vanishes like 1/log
+    slow = [(10**35, 10**40)] if has_integral and not point else []  # for what vanishes like 1/log
     for closeness in [(70, 140), *slow]:
         with mp.workdps(mp.dps if has_integral else 700):
             near, nearer = map(at, closeness)

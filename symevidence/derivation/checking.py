@@ -116,9 +116,9 @@ def _file(path: str, timeout: float) -> Iterator[Report]:
                 if not (lines := [line for name, line in died.frames if name == path]):
                     return
                 skipped += (lines[-1],)
-        for problem in problems or [f"{path}: it declares no result; put @result(...) before a function"] * (
-            not headings
-        ):
+        if not problems and not headings:
+            problems = [f"{path}: it declares no result; put @result(...) before a function"]
+        for problem in problems:
             yield Report(Path(path).name, "The file itself", problem=problem, is_bad_input=True)
         for position, (heading, place) in enumerate(headings):
             try:

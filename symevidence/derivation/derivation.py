@@ -145,7 +145,8 @@ class Derivation:
 
     def _earlier(self, result: Earlier | str) -> tuple[Report, Theorem]:
         report, theorem = (self._look_up(result) if isinstance(result, str) else result).checked()
-        self._report.depends_on += [report.id] * (report.id not in self._report.depends_on)
+        if report.id not in self._report.depends_on:
+            self._report.depends_on.append(report.id)
         self._report.cited = sorted({*self._report.cited, *report.cited})
         if theorem is None:
             raise Halt(f"{caller()}: it rests on {report.id}, whose verdict is {report.verdict}")

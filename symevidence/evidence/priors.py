@@ -23,9 +23,7 @@ class Prior(NamedTuple):
     is_normalised: bool
 
     def inside(self, x: Term) -> Term:
-        ends = [make("<", self.lower, x)] * (not infinite(self.lower)) + [make("<", x, self.upper)] * (
-            not infinite(self.upper)
-        )
+        ends = [make("<", *pair) for pair in ((self.lower, x), (x, self.upper)) if not any(map(infinite, pair))]
         return make(">", x, self.lower) if len(ends) == 1 and infinite(self.upper) else all_of(*ends)
 
 

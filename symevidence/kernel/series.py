@@ -138,7 +138,8 @@ class _Expansion:
         kept: list[tuple[Scale, Form]] = []
         while rest and len(kept) < self.count:
             scale, coefficient, rest = self.largest(rest)
-            kept += [(scale, coefficient)] * bool(coefficient.coefficient)
+            if coefficient.coefficient:
+                kept.append((scale, coefficient))
         return Series(tuple(kept), kept[-1][0] if rest else error)
 
     def plus(self, *parts: Series) -> Series:

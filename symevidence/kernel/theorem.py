@@ -217,7 +217,7 @@ def axiom(name: str, meanings: Mapping[str, Term | Lambda]) -> Theorem:
     needed = [
         make("defined", value) for value in finite if value.args or value.op == "oo" if canonical(value) not in known
     ]
-    return _theorem(conclusion, needing=[*premises, *needed], citing=[name] * (name in axioms.CITED))
+    return _theorem(conclusion, needing=[*premises, *needed], citing=([name] if name in axioms.CITED else []))
 
 
 def differentiate(derivative: Term) -> Theorem:

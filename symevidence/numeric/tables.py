@@ -99,11 +99,8 @@ class Table:
                     else f"is {self.rows[i][1][position][:40]!r}, which is not a number"
                 )
                 others = sum(cells[j].lower() not in words for j in wrong) - 1
-                raise InputError(
-                    f"'{self.path}', row {self.rows[i][0]}: the value in {name} {problem}."
-                    + f" So {'is 1 other' if others == 1 else f'are {others} others'} missing or unreadable."
-                    * bool(others)
-                )
+                more = f" {others} more in that column cannot be read either." if others else ""
+                raise InputError(f"'{self.path}', row {self.rows[i][0]}: the value in {name} {problem}.{more}")
             cells[i] = word
         return cells
 

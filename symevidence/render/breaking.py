@@ -105,7 +105,7 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = -9) -> 
                 for row in (
                     [piece]
                     if width(piece) <= room - 4 or piece[0] == "-"
-                    else after("+" * (arg is not args[0]), arg, OPEN_ENDED)
+                    else after(("+" if arg is not args[0] else ""), arg, OPEN_ENDED)
                 )
             ],
             room,

@@ -88,7 +88,7 @@ def _text(plain: str) -> str:
         else escaped(word)
         for word in plain.split()
     )
-    return " " * plain[:1].isspace() + " ".join(words) + " " * (plain[-1:].isspace() and bool(plain.strip()))
+    return " " * plain[:1].isspace() + " ".join(words) + (" " if plain[-1:].isspace() and bool(plain.strip()) else "")
 
 
 class _Writer:

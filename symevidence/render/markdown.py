@@ -3,14 +3,15 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from typing import Any
 
+from ..codecheck.checking import Check
 from ..derivation.report import Report
+from ..evidence.model import Model
 from ..syntax.notation import Definition
 from ..syntax.terms import make, variable
 from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
 from .prose import Display, Math, Piece, Reference
-from .terminal import table_of
+from .summaries import Tabular, table_of
 from .tex import TexPrinter
 
 
@@ -100,11 +101,11 @@ def _number(value: str) -> str:
     return "$" + tex.replace("inf", r"\infty").replace("∪", r"\cup") + "$"
 
 
-def described(thing: Any) -> str:
+def described(thing: Report | Model | Tabular) -> str:
     """What Jupyter shows for a report, a model, an evaluation or a combination."""
     if isinstance(thing, Report):
         return "\n\n".join(filter(None, _result(thing, [], False)))
-    if hasattr(thing, "likelihood"):
+    if isinstance(thing, Model):
         tex = TexPrinter(thing.latex)
         formulas = [
             make("==", variable("L"), thing.likelihood),
@@ -123,7 +124,7 @@ def described(thing: Any) -> str:
             ".",
         ]
         return f"**Model {_text(thing.name)}**\n\n{_spelled(pieces, False)}"
-    if hasattr(thing, "failures"):
+    if isinstance(thing, Check):
         return textwrap.indent(repr(thing), "    ")
     heading, table, notes = table_of(thing)
     cells = [f"| {_text(name)} | {_number(value)} |" for name, value in table]

@@ -96,7 +96,7 @@ def _evidence(figure: Any, result: Evaluation) -> None:
         parse_math=False,
     )
     ratios.set_ylabel("relative belief ratio")
-    ratios.set_xlabel(symbol(name) + f" − {origin}" * bool(origin), parse_math=False)
+    ratios.set_xlabel(symbol(name) + (f" − {origin}" if origin else ""), parse_math=False)
 
 
 def _fraction(number: Any) -> Fraction | None:

@@ -17,7 +17,7 @@ def symbol(name: str) -> str:
         return re.sub(r"~(\w+)", r"\1ᶜ", name).replace("&", "∩")
     stem, index = stem_and_index(name)
     stem = re.sub(r"^(\w)bar$", "\\1\u0304", stem)
-    return GREEK.get(stem, stem) + (index.translate(_LOWERED) if index.isdigit() else f"_{index}" * bool(index))
+    return GREEK.get(stem, stem) + (index.translate(_LOWERED) if index.isdigit() else (f"_{index}" if index else ""))
 
 
 def pretty(term: Term) -> str:
@@ -84,7 +84,8 @@ def _printed(term: Term) -> tuple[str, int]:
         case "Derivative" if args[0].op == "call" and args[0].args == (variable(term.name),):
             return f"{symbol(args[0].name)}′({inner[1]})", ATOM
         case "Derivative":
-            return f"d/d{x} {_at(ATOM, args[0])}" + f" at {x} = {inner[1]}" * (args[1] is not variable(term.name)), SUM
+            where = "" if args[1] is variable(term.name) else f" at {x} = {inner[1]}"
+            return (f"d/d{x} {_at(ATOM, args[0])}{where}"), SUM
         case "call" if term.name in ("∩", "∪"):
             return f" {term.name} ".join(_at(POWER, arg) for arg in args), SUM
         case "call" if term.name == "|":

@@ -136,6 +136,6 @@ def assumptions(expression: Any) -> list[Term]:
     for symbol in sorted(getattr(expression, "free_symbols", ()), key=str):
         x = from_sympy(symbol)
         found += [make(relation, x, 0) for kind, relation in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")][:1]
-        found += [make("integer", x)] * bool(symbol.is_integer)
-        found += [make("integer", x / 2)] * bool(symbol.is_even) + [make("integer", (x + 1) / 2)] * bool(symbol.is_odd)
+        wholes = ((x, symbol.is_integer), (x / 2, symbol.is_even), ((x + 1) / 2, symbol.is_odd))
+        found += [make("integer", whole) for whole, is_assumed in wholes if is_assumed]
     return found

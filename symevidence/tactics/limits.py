@@ -152,7 +152,7 @@ def differentiate(scope: Scope, derivative: Term) -> Theorem:
             return None
         return scope.apply("derivative-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), a=point)
 
-    attempts = [by_rules, of_integral, *[after_simplifying] * bool(binders_in(body))]
+    attempts = [by_rules, of_integral, *([after_simplifying] if binders_in(body) else [])]
     return first(
         *attempts,
         lambda: scope.apply("derivative-by-definition", f=of(x, body), a=point),

@@ -167,7 +167,8 @@ class _Writer:
             if (make("Abs", base) in dict(plain.powers) or not power.is_number) and not algebra.never(
                 self.scope.form(shown), "<"
             ):
-                factors += [(shown, constant(whole))] * (whole % 2 == 1)
+                if whole % 2:
+                    factors.append((shown, constant(whole)))
                 shown, power = make("Abs", shown), algebra.sum(power, constant(-whole * (whole % 2)))
             factors.append((shown, power))
         if exponent.coefficient:

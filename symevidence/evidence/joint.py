@@ -1,0 +1,175 @@
+"""A model's joint distribution: its priors shown proper, and each quantity of interest written as an integral."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
+
+from ..errors import InputError
+from ..kernel.errors import Rejected
+from ..syntax.substitution import fresh, substitute
+from ..syntax.terms import INFINITY, TRUE, Term, conjuncts, make, mul, variable
+from ..tactics import computing
+from ..tactics.logic import binders_in
+from ..tactics.nonexistence import has_no_value
+from ..tactics.points import Sampler
+from ..tactics.prover import open_scope
+from ..tactics.scope import OutOfTime, Scope, Stuck, right_side
+from ..tactics.witnesses import exactly
+from .model import Model
+from .priors import Prior
+
+SEARCH_SECONDS = 3.0
+QUANTITIES = ("marginal", "prior", "posterior", "rb", "bf")
+
+
+class Joint:
+    def __init__(self, model: Model) -> None:
+        self.model, self.x = model, variable(model.interest)
+        self.nuisance = [name for name in model.priors if name != model.interest]
+        self.hypotheses = [h for h in model.given if model.names_in(h).isdisjoint(model.priors)]
+        self.priors = dict(self._proper_priors())
+        self.support = self._hull(model.interest)
+        taken = {*model.inputs, *model.priors, *model.notation.definitions}
+        self.names = {kind: variable(fresh(kind, taken)) for kind in (*QUANTITIES, "likelihood")}
+
+    def _scope(self, *statements: Term) -> Scope:
+        return open_scope([self.model.notation.expand(s) for s in (*self.hypotheses, *statements)], 3 * SEARCH_SECONDS)
+
+    def _proper_priors(self) -> Iterator[tuple[str, Prior]]:
+        expand = self.model.notation.expand
+        ranges: list[Term] = []
+        for name, prior in self.model.priors.items():
+            for condition in conjuncts(prior.conditions):
+                if not self._scope(*ranges).deeper().attempt(expand(condition)):
+                    advice = "add it to 'given'" if condition.free else "that is false, so the prior is improper"
+                    raise InputError(f"The prior of {name} needs {condition!r}; {advice}.")
+            outside, x = self._scope(*ranges), variable(name)
+            ranges.append(prior.inside(x))
+            if not prior.is_normalised:
+                if not self._scope(*ranges).attempt(make(">=", expand(prior.density), 0)):
+                    raise InputError(
+                        f"Could not show that the density of {name} is never negative; "
+                        "a hypothesis may be missing from 'given'."
+                    )
+                prior = prior._replace(
+                    density=prior.density / self._mass(outside, name, make("Integral", *prior[:3], name=name))
+                )
+            yield name, prior
+        for hypothesis in (h for h in self.model.given if h not in self.hypotheses):
+            if not self._scope(*ranges).attempt(expand(hypothesis)):
+                raise InputError(
+                    f"The hypothesis {hypothesis!r} restricts a parameter; put its range in its prior instead."
+                )
+        has_value = make("defined", expand(self.model.likelihood))
+        if not self._scope(*ranges).attempt(has_value):
+            raise InputError(f"The likelihood may have no value: {self._obligation(self._scope(*ranges), has_value)}")
+
+    @staticmethod
+    def _obligation(scope: Scope, goal: Term) -> str:
+        try:
+            scope.prove(goal)
+        except Stuck as complaint:
+            return f"it needs {complaint.goal!r}. Add a hypothesis to 'given'."
+        return "add a hypothesis to 'given'."
+
+    def _mass(self, scope: Scope, name: str, integral: Term) -> Term:
+        """What a Density is divided by: a closed form if there is one, or else the integral itself."""
+        full = self.model.notation.expand(integral)
+        try:
+            computing.value_of(scope, full, [])
+        except (Rejected, OutOfTime) as complaint:
+            for point in Sampler(scope.given, full.free).points(count=3, tries=20):
+                with suppress(Rejected, OutOfTime):
+                    has_no_value(open_scope([], SEARCH_SECONDS), substitute(full, exactly(point)))
+                    values = ", ".join(f"{n} = {v}" for n, v in point.items() if n in full.free)
+                    where = f" at {values}" if values else ""
+                    raise InputError(
+                        f"The prior of {name} is improper: {integral!r} diverges{where}{missing_hypothesis(complaint)}."
+                    ) from None
+        return integral
+
+    def _hull(self, name: str) -> Prior:
+        """The prior with its range widened over all the values of the parameters that its ends depend on."""
+        prior = self.priors[name]
+        ends = [prior.lower, prior.upper]
+        for side, other in ((side, other) for side in (0, 1) for other in reversed(self.priors)):
+            if other in self.model.names_in(ends[side]):
+                wide, scope = self._hull(other), self._scope()
+                limits = [
+                    make(
+                        "Limit",
+                        substitute(ends[side], {other: sign * variable(other)}),
+                        end if sign > 0 else -end,
+                        name=other,
+                    )
+                    for sign, end in ((1, wide.lower), (-1, wide.upper))
+                ]
+                values = [right_side(scope.evaluate(self.model.notation.expand(limit))) for limit in limits]
+                ends[side] = min(
+                    values, key=lambda v: not all(scope.shows(v, ">=" if side else "<=", w) for w in values)
+                )
+                if not self._scope(self.priors[other].inside(variable(other))).shows(
+                    prior[1 + side], "<=" if side else ">=", ends[side]
+                ):
+                    ends[side] = INFINITY if side else -INFINITY
+        return prior._replace(lower=ends[0], upper=ends[1])
+
+    def _density(self, names: list[str], over: list[str]) -> Term:
+        """The product of some priors. One that is not integrated carries its range, if that range moves."""
+        factors = []
+        for name in names:
+            prior = self.priors[name]
+            moves = name not in over and self.model.names_in(prior.lower, prior.upper) & self.priors.keys()
+            factors.append(
+                make("Piecewise", prior.density, prior.inside(variable(name)), 0, TRUE) if moves else prior.density
+            )
+        return mul(*factors)
+
+    def _orders(self, body: Term, over: list[str], widened: bool = False) -> list[Term]:
+        """The iterated integral in each order that the ranges allow. For a density, all orders agree."""
+        found = []
+        for order in list(permutations(over))[:6]:
+            integral, is_allowed = body, True
+            for position, name in reversed(list(enumerate(order))):
+                prior = self._hull(name) if widened else self.priors[name]
+                is_allowed &= self.model.names_in(prior.lower, prior.upper).isdisjoint(order[position:])
+                integral = make("Integral", integral, prior.lower, prior.upper, name=name)
+            if is_allowed:
+                found.append(integral)
+        return found
+
+    def definitions(self, kind: str) -> list[Term]:
+        """A quantity as an iterated integral, once for each order of integration."""
+        everything, likelihood, marginal = list(self.priors), self.names["likelihood"], self.names["marginal"]
+        if kind == "marginal":
+            return self._orders(likelihood * self._density(everything, everything), everything)
+        if kind == "prior":
+            ancestors = [self.model.interest]
+            for name in reversed(self.priors):
+                if any(name in self.model.names_in(*self.priors[a][:3]) for a in ancestors if a != name):
+                    ancestors.insert(0, name)
+            return self._orders(self._density(ancestors, ancestors[:-1]), ancestors[:-1])
+        if kind == "posterior":
+            return [
+                top / marginal
+                for top in self._orders(likelihood * self._density(everything, self.nuisance), self.nuisance)
+            ]
+        if kind == "rb":
+            return [self.names["posterior"] / self.names["prior"]]
+        is_tied = any(self.x.name in self.model.names_in(*self.priors[name][:3]) for name in self.nuisance)
+        weight = (
+            self._orders(self._density(everything, [self.x.name]), [self.x.name])[0]
+            if is_tied
+            else self._density(self.nuisance, self.nuisance)
+        )
+        return [top / marginal for top in self._orders(likelihood * weight, self.nuisance, widened=is_tied)]
+
+
+def missing_hypothesis(complaint: Exception | None) -> str:
+    """The hypothesis that would let the search go on, if that is what stopped it."""
+    goal = complaint.goal if isinstance(complaint, Stuck) else None
+    if goal is None or goal.op == "defined" or binders_in(goal) or not goal.free:
+        return ""
+    return f"; a hypothesis such as {goal!r} may be missing from 'given'"

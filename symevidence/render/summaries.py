@@ -1,0 +1,117 @@
+"""Evaluations, combinations and checks as tables, and anything that has a result as plain text."""
+
+from ..codecheck.checking import Check
+from ..derivation.report import Report
+from ..evidence.model import Model
+from ..numeric.analysis import Evaluation
+from ..numeric.combining import Combination, Pooled
+from .terminal import harmless, in_full, witness_line
+from .unicode import pretty, symbol
+
+Table = tuple[str, list[tuple[str, str]], list[str]]  # a heading, named values and notes
+Tabular = Evaluation | Check | Combination | Pooled
+
+_DIRECTIONS = {
+    "for": "Evidence in favour of",
+    "against": "Evidence against",
+    "neither": "No evidence for or against",
+    None: "Undetermined evidence on",
+}
+
+
+def _shown(result: Evaluation, name: str) -> str:
+    if (value := result.text(name)) is None:
+        return "not found"
+    if name.endswith("region"):
+        return " ∪ ".join(f"({low}, {high})" for low, high in value) or "empty"
+    return ", ".join(value) or "none" if name == "estimates" else str(value)
+
+
+def _evaluation(result: Evaluation) -> Table:
+    labels = {
+        "rb": "relative belief ratio RB",
+        "bf": "Bayes factor BF",
+        "log_rb": "log RB",
+        "log_bf": "log BF",
+        "strength": "strength",
+        "estimates": f"estimate of {result.interest}",
+        "plausible_region": "plausible region",
+        "plausible_content": "its posterior content",
+    }
+    if result.gamma:
+        labels["gamma_region"] = f"{float(result.gamma):g}-region"
+    rows = [
+        (f"{label} (not certified)" if name in result.uncertified else label, _shown(result, name))
+        for name, label in labels.items()
+    ]
+    notes = [f"RB and BF above 1 favour {result.hypothesis}; below 1 they count against it."]
+    if result.log_rb is not None and result.log_bf is not None and result.log_rb * result.log_bf < 0:
+        notes.append("Here the sharp-prior Bayes factor points the other way.")
+    notes += [f"Not certified: {reason}." for reason in dict.fromkeys(result.uncertified.values())]
+    return f"{_DIRECTIONS[result.evidence]} {result.hypothesis}", rows, notes + result.notes
+
+
+def _check(result: Check) -> Table:
+    heading = f"{'Passed' if result.passed else 'FAILED'}: {result.subject} against {result.reference}"
+    rows = [("points", f"{result.points:,}, of which {result.skipped:,} skipped"), ("reference", result.method)]
+    rows.append(("largest relative error", f"{result.max_relative_error:.2g} (the tolerance is {result.rtol:g})"))
+    notes = []
+    for trial in result.failures:
+        count, answer = result.counts[str(trial.kind)], trial.to_json()
+        notes += ["", f"{trial.kind}, at {count:,} point{'s' if count > 1 else ''}; the simplest is"]
+        notes += [f"  inputs    {witness_line(trial.point)}", f"  got       {answer['got']}"]
+        notes.append(f"  expected  {trial.expected}" + (f" ({trial.digits} digits agree)" if trial.error < 1 else ""))
+    notes += [line for hint in result.hints for line in ("", f"Hint: {hint}")]
+    return (
+        heading,
+        rows,
+        notes + (["", "A regression test:", "", result.regression_test] if result.regression_test else []),
+    )
+
+
+def _combination(result: Combination) -> Table:
+    values, kind = result.to_json(), result.kind.replace("bayes-", "Bayes ")
+    rows = [("value", values["value"]), ("exactly", values["exact"]), ("worst-case regret", values["worst_regret"])]
+    heading = f"Adversarial value of {kind} from {result.lower!r} to {result.upper!r}, with kappa = {result.kappa!r}"
+    return heading, rows, []
+
+
+def _pooled(result: Pooled) -> Table:
+    values = result.to_json()
+    rows = [(f"state {i}", p) for i, p in enumerate(values["distribution"], 1)]
+    rows.append(("radius", values["radius"]))
+    return f"The distribution with the least worst-case {result.distance} distance", rows, []
+
+
+def table_of(thing: Tabular) -> Table:
+    match thing:
+        case Evaluation():
+            return _evaluation(thing)
+        case Check():
+            return _check(thing)
+        case Combination():
+            return _combination(thing)
+        case Pooled():
+            return _pooled(thing)
+
+
+def _model(model: Model) -> list[str]:
+    lines = [
+        f"Model {model.name}, with interest in {symbol(model.interest)}",
+        f"  likelihood {pretty(model.likelihood)}",
+    ]
+    lines += [f"  {symbol(name)} ~ {text}" for name, text in model.prior_texts.items()]
+    if model.given:
+        lines.append(f"  given {', '.join(map(pretty, model.given))}")
+    return lines
+
+
+def described(thing: Report | Model | Tabular) -> str:
+    if isinstance(thing, Report):
+        return in_full(thing)
+    if isinstance(thing, Model):
+        return harmless("\n".join(_model(thing)))
+    heading, rows, notes = table_of(thing)
+    column = max(len(name) for name, _ in rows)
+    lines = [heading, *(f"  {name:{column}}  {value}" for name, value in rows), *notes]
+    return harmless("\n".join(lines).rstrip())
