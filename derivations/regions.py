@@ -36,6 +36,7 @@ def content(d: Derivation) -> Step:
     """
     define_regions(d)
     d.example(p="i -> (4 - i)/6", r="i -> (4 - i)/2", k=3, gamma="2/5")
+    d.example(p="i -> (4 - i)/6", r="i -> (4 - i)/2", k=3, gamma="9/10")
     d.let("region", "Sum(Piecewise((p(i), inside(i)), (0, True)), (i, 1, k))", latex=r"\Pi(C_\gamma \mid x)")
     d.let("excluded(i)", "Piecewise((-1, inside(i)), (r(i), True))", latex="e")
     has_values = d.have("forall(t, defined(H(t)))", "a finite sum")
@@ -55,8 +56,7 @@ def content(d: Derivation) -> Step:
         )
     with d.fix("j", STATE("j"), "gamma < plausible", "inside(j)") as plausible:
         whole = d.have("H(1) + plausible == Sum(p(i), (i, 1, k))", "each ratio is above 1 or not", using=[])
-        with d.case("r(j) <= 1") as low:
-            d.have("H(r(j)) <= H(1)", "a distribution function rises", using=[])
+        low = d.have("implies(r(j) <= 1, H(r(j)) <= H(1))", "a distribution function rises", using=[])
         d.have("r(j) > 1", "otherwise the value would be outside the region", using=[whole, low])
     return d.conclude(enough, plausible)
 

@@ -182,6 +182,7 @@ NOT_THEOREMS = [
 def test_every_rule_is_tested_both_ways():
     members = inspect.getmembers(kernel, inspect.isfunction) + inspect.getmembers(Facts, inspect.isfunction)
     rules = {name for name, f in members if f.__module__ == kernel.__name__ and not name.startswith("_")}
+    rules.remove("strict")  # it makes no theorem
     assert {row[0] for row in RIGHT} == rules - {"establishes"}
     assert {row[0] for row in WRONG} | TAKING_A_THEOREM.keys() | DECIDERS.keys() == rules
 

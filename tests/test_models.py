@@ -127,6 +127,11 @@ def test_the_command_derives_a_model_file(tmp_path):
     assert results["mine.posterior"]["family"].startswith("StudentT(")
 
 
+def test_cancellation_in_the_cross_check_is_no_disagreement():
+    model = Model("exp(-n*(y - m)**2/2)", "m", {"m": "Uniform(lower=a, upper=b)"}, ["n > 0", "a < b"])
+    assert {report.verdict for report in derive(model).values()} == {"proved"}
+
+
 def test_a_model_from_sympy():
     rate, n, a = sympy.symbols("rate n a", positive=True)
     reports = derive(Model(sympy.exp(-n * rate), rate, {rate: prior("Gamma", shape=a, rate=1)}))

@@ -78,7 +78,7 @@ def test_no_spoiled_step_is_proved(id, monkeypatch):
 
     monkeypatch.setattr(bookkeeping.Ledger, "record", record_after_spoiling)
     report, _ = result.checked()
-    assert report.is_as_declared and len(tried) > len(report.steps)
+    assert report.is_as_declared and len(tried) >= len(report.steps) > 0
     assert accepted == []
 
 
@@ -89,8 +89,8 @@ def halt(*_):
 @pytest.mark.parametrize("id", HEADLINE)
 def test_no_needed_hypothesis_can_be_dropped(id, monkeypatch):
     hypotheses = [part for h in catalogue()[id].checked()[0].given for part in conjuncts(h.shown)]
-    # These are in the statements for their meaning; the formulas hold without them.
-    spare = {"kappa >= 0"} if id.startswith("regret") else set()
+    # One follows from the other hypotheses, and one is there for its meaning.
+    spare = {"epsilon < 1", "kappa >= 0"} if id == "regret.expected" else set()
     assume = Derivation._given
     monkeypatch.setattr(bookkeeping, "STEP_SECONDS", 1.0)
     monkeypatch.setattr(bookkeeping, "diagnose", halt)

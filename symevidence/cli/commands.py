@@ -38,6 +38,14 @@ def _pairs(words: Iterable[str], form: str) -> dict[str, str]:
     return pairs
 
 
+def _standing(report: Report) -> str:
+    if report.is_bad_input:
+        return "in error"
+    if report.verdict == "refuted" and report.is_as_declared:
+        return "refuted, as declared"
+    return report.verdict if report.is_as_declared or report.verdict != "proved" else "proved, but declared false"
+
+
 def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool = False) -> int:
     start, reports, defined = time.perf_counter(), [], set[Definition]()
     for report in with_progress(stream, "Checking"):
@@ -57,10 +65,7 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
     if arguments.json:
         emit_json({"results": [report.to_json() for report in reports]}, indent=2)
     elif not in_full:
-        counts = Counter(
-            "not as declared" if not r.is_as_declared else "proved" if r.verdict == "proved" else "refuted, as declared"
-            for r in reports
-        )
+        counts = Counter(map(_standing, reports))
         tally = "; ".join(f"{count} {what}" for what, count in sorted(counts.items()))
         emit(f"\n{tally} ({time.perf_counter() - start:.1f} s)")
     return _worst(report.exit_status for report in reports)
@@ -75,7 +80,10 @@ def show(arguments: Namespace) -> int:
 
 
 def derive(arguments: Namespace) -> int:
-    return _print_reports((report for model in [arguments.model] for report in api.derive(model).values()), arguments)
+    model = api.load_model(arguments.model)
+    if not arguments.json:
+        emit(f"{model!r}\n")
+    return _print_reports((report for one in [model] for report in api.derive(one).values()), arguments)
 
 
 def prove(arguments: Namespace) -> int:
@@ -95,11 +103,9 @@ def prove(arguments: Namespace) -> int:
             emit_json(answer)
         else:
             where = f"at {terminal.witness_line(answer['witness'])}: " if answer["witness"] else ""
-            headline(
-                answer["verdict"],
-                status,
-                (f"{answer.get('id')}: " if "id" in answer else "") + where + answer["reason"],
-            )
+            which = f"{answer['id']}: " if "id" in answer else ""
+            hint = " (e is a variable; write exp(1) for the constant)" if "e" in (answer["witness"] or ()) else ""
+            headline(answer["verdict"], status, which + where + answer["reason"] + hint)
     return _worst(statuses)
 
 
@@ -123,6 +129,8 @@ def eval(arguments: Namespace) -> int:
 
 def combine(arguments: Namespace) -> int:
     result: Any
+    if getattr(arguments, idle := "kappa" if arguments.kind == "distributions" else "distance"):
+        raise InputError(f"--{idle} does not apply to {arguments.kind}.")
     if arguments.kind != "distributions":
         result = api.combine(arguments.kind, arguments.values, **_chosen(arguments, "kappa", "digits"))
     elif arguments.plot:
@@ -138,6 +146,8 @@ def combine(arguments: Namespace) -> int:
 
 
 def latex(arguments: Namespace) -> int:
+    if str(arguments.output).lower().endswith(".pdf"):
+        raise InputError("The output is LaTeX source. Write it to a .tex file, then run pdflatex on that.")
     reports = api.reports_of(*arguments.targets)
     emit(api.latex(*reports, style=arguments.style), arguments.output)
     return _worst(report.exit_status for report in reports)

@@ -46,8 +46,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--data": {"metavar": "FILE", "help": "observations: CSV, TSV or a bare list"},
     "--column": {"metavar": "NAME", "help": "the column of the data file"},
     "--gamma": {"metavar": "CONTENT", "help": "also give the gamma-region with this posterior content"},
-    "--kappa": {"default": "1", "help": "the caution ratio, from 0 to inf (1)"},
-    "--distance": {"choices": ("evidential", "density-ratio"), "default": "evidential", "help": "for distributions"},
+    "--kappa": {"help": "the caution ratio, from 0 to inf (1)"},
+    "--distance": {"choices": ("evidential", "density-ratio"), "help": "for distributions (evidential)"},
     "--style": {"choices": ("document", "fragment", "macros"), "default": "document"},
     "--output": {"metavar": "FILE", "help": "write here instead of to standard output"},
     "--against": {

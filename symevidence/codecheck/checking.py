@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import math
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -27,6 +28,7 @@ from .subject import Subject
 
 _DEFAULT_SECONDS = 90.0  # slow code gets fewer points, unless a number is asked for
 _CLIMBERS, _SHRINKING_ROUNDS = 5, 40
+_ANY_SIZE = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _SPECIAL_VALUES = {"inf": math.inf, "+inf": math.inf, "-inf": -math.inf, "infinity": math.inf, "-infinity": -math.inf}
 
 
@@ -228,7 +230,8 @@ def _check_file(path: Path, grader: Grader, names: Mapping[str, str]) -> Check:
         name for name in reference.names if name not in reference.optional or found.has(headings.get(name, name))
     ]
     columns = [found.numbers(found.position(headings.get(name, name))) for name in present]
-    answers = found.numbers(found.position(headings.get("value", "value")), MISSING | _SPECIAL_VALUES.keys())
+    position = found.position(headings.get("value", "value"))
+    answers = found.numbers(position, MISSING | _SPECIAL_VALUES.keys(), _ANY_SIZE)
     domain, trials = reference.restricted_to(present), []
     for (row, _), answer, *cells in zip(found.rows, answers, *columns, strict=True):
         point = {

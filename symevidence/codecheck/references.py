@@ -124,7 +124,10 @@ def _by_name(text: str) -> Reference | None:
         return _of_model(model, kind)
     if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in (*BUILT_IN_MODELS, "jzs-t", "pearson"):
         known = [*catalogue(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
-        raise InputError(f"There is no reference '{text}'.{suggestion(text, [*known, 'binomial.two-sided'])}")
+        raise InputError(
+            f"There is no reference '{text}'.{suggestion(text, [*known, 'binomial.two-sided'])} "
+            "For one of your own, write FILE.py:ID or MODEL.toml:rb."
+        )
     return None
 
 

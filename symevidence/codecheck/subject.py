@@ -43,9 +43,9 @@ def _function(target: str | bytes) -> Callable[..., Any]:
     except InputError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(
-            f"Cannot import {target if isinstance(target, str) else 'the function'}: {type(error).__name__}: {error}"
-        ) from None
+        label = target if isinstance(target, str) else "the function"
+        advice = ". Install symevidence in your code's environment." if isinstance(error, ModuleNotFoundError) else ""
+        raise InputError(f"Cannot import {label}: {type(error).__name__}: {error}{advice}") from None
 
 
 def _imported(target: str) -> Any:

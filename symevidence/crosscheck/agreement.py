@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
 from ..syntax.printer import quantified
 from ..syntax.substitution import Lambda, substitute
-from ..syntax.terms import BINDERS, RELATIONS, Term
+from ..syntax.terms import BINDERS, RELATIONS, Term, subterms
 from ..timelimit import within
 from .evaluation import DIGITS, NoValue, Values, value
 from .quadrature import Number, Unreliable, mp
@@ -15,6 +16,7 @@ from .quadrature import Number, Unreliable, mp
 Example = Mapping[str, Term | Lambda]
 _TRIAL_VALUES = [mp.mpf(text) for text in ("1", "2", "3", "0.5", "0.75", "1.375", "-1", "0", "5")]
 _MAY_CANCEL = BINDERS | {"log", "loggamma", "sin", "cos", "Abs", "Max", "Min", "Piecewise"}
+_ROUNDED = BINDERS | {"exp", "erf", "atan", "log", "loggamma", "gamma", "sqrt", "pow"}
 _CLEAR_GAP = 1e-12  # quadrature can fall short of its goal, so a smaller gap is no disagreement
 
 
@@ -63,13 +65,24 @@ def _scale(term: Term, values: Values) -> Number:
     return 1 if size < 1e-30 and term.op in _MAY_CANCEL else size
 
 
+def _loses_digits(statement: Term, values: Values) -> bool:
+    """Whether a sum of rounded terms cancels so far that what is computed from it cannot be trusted."""
+    for term in subterms(statement, under_binders=True):
+        if term.op == "add" and term.ops & _ROUNDED and term.free <= values.keys() and term not in statement.args:
+            with suppress(NoValue):
+                if abs(value(term, values)) < _CLEAR_GAP * _scale(term, values):
+                    return True
+    return False
+
+
 class _Judge(NamedTuple):
     certain: bool
 
     def truth(self, statement: Term, values: Values) -> bool | None:
         op, args = statement.op, statement.args
         if op in RELATIONS:
-            return self.compared(statement, values)
+            holds = self.compared(statement, values)
+            return None if holds is False and _loses_digits(statement, values) else holds
         if op == "forall":
             names, body = quantified(statement)
             trials = product(_TRIAL_VALUES[: 9 if len(names) < 2 else 5], repeat=len(names))

@@ -47,6 +47,10 @@ def verifying(*targets: Target, timeout: float = RESULT_SECONDS, jobs: int | Non
             if not Path(target).is_file():
                 raise InputError(f"There is no file '{target}'.")
             chosen[Path(target)] = None
+        elif target.lower().endswith(".toml"):
+            raise InputError(f"'{target}' is a model; give it to derive.")
+        elif ".py:" in target.lower():
+            raise InputError(f"A file is checked as a whole; give '{target.rpartition(':')[0]}'.")
         else:
             chosen |= dict.fromkeys(select(target))
     yield from _results([target for target in chosen if isinstance(target, Result)], timeout, jobs)

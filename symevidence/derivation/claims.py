@@ -20,6 +20,7 @@ from .report import witness_text
 CLAIM_SECONDS = 10.0
 LONGEST_TIMEOUT = 86_400
 _GRACE_SECONDS = 0.2
+_LOOK_LIKE_CONSTANTS = {"π": "pi for the constant", "inf": "oo for infinity", "infinity": "oo for infinity"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Out
     sources = [claim, *(given if isinstance(given, list | tuple) else [given])]
     notation = Notation()
     shown = [statement_of(notation.read(source)) for source in sources]
-    if "π" in shown[0].free and not any("π" in hypothesis.free for hypothesis in shown[1:]):
-        raise InputError("π is an ordinary variable here, and no hypothesis mentions it. Write pi for the constant.")
+    for name in sorted(shown[0].free.difference(*(hypothesis.free for hypothesis in shown[1:]))):
+        if constant := _LOOK_LIKE_CONSTANTS.get(name.lower()):
+            raise InputError(f"{name} is an ordinary variable here, and no hypothesis mentions it. Write {constant}.")
     notation.events = EventSpace(events_in(shown))
     statement, *hypotheses = map(notation.expand, shown)
     hypotheses += dict.fromkeys([*notation.events.axioms, *(h for source in sources for h in assumptions(source))])

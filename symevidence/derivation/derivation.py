@@ -241,21 +241,39 @@ class Derivation:
         using: Support | None = None,
     ) -> Step:
         """Find the unique global minimiser where a condition holds, or prove that `at` is it."""
-        shown, x, condition = self._read(objective), self._read(unknown), self._read(where)
+        return self._extremum(">", self._read(objective), self._read(unknown), self._read(where), at, why, using)
 
+    def maximise(
+        self,
+        objective: Source,
+        unknown: str,
+        why: str = "",
+        *,
+        where: Source = TRUE,
+        at: Source = None,
+        using: Support | None = None,
+    ) -> Step:
+        """Find the unique global maximiser where a condition holds, or prove that `at` is it."""
+        return self._extremum("<", self._read(objective), self._read(unknown), self._read(where), at, why, using)
+
+    def _extremum(
+        self, elsewhere: str, shown: Term, x: Term, condition: Term, at: Source, why: str, using: Support | None
+    ) -> Step:
         def statement(value: Term) -> Term:
             there = [
                 self._notation.fold(substitute(self._notation.expand(t), {x.name: self._notation.expand(value)}))
                 for t in (condition, shown)
             ]
-            return all_of(there[0], quantified(make(">", shown, there[1]), [x.name], [condition, make("!=", x, value)]))
+            return all_of(
+                there[0], quantified(make(elsewhere, shown, there[1]), [x.name], [condition, make("!=", x, value)])
+            )
 
         if at is not None:
             return self._step(
                 statement(self._read(at)), why, lambda goal: self._scope(using).prove(goal), self._read(at)
             )
         equation = self._ledger.compute(
-            lambda: computing.balance(self._notation.expand(shown), x), f"minimise {shown!r}"
+            lambda: computing.balance(self._notation.expand(shown), x), f"find where {shown!r} turns"
         )
         return self._solved(equation, x, condition, statement, why, using)
 

@@ -14,6 +14,7 @@ from ..derivation.ledger import Halt, Step
 from ..derivation.report import Report, Written
 from ..derivation.result import Result
 from ..errors import InputError
+from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
 from ..syntax.terms import TRUE, Term, all_of, conjuncts, make
@@ -98,8 +99,11 @@ class Engine(Joint):
             chain.integrate(f"integrate out `{name}`", over=name)
         outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in _nested(self._chosen[kind]) if b.name not in inner))
         chain.eq(shown, f"integrate out {outer}" if outer else "substitute and simplify")
-        family = self._family(d, kind, d._full(chain)) if kind in ("prior", "posterior") else None
-        return d.conclude(*filter(None, (chain, family)), formula=chain)
+        if kind in ("prior", "posterior") and (member := self._family(d, kind, d._full(chain))):
+            d._report.family = member.family, dict(member.parameters)
+            values = " and ".join(f"{keyword} `{value!r}`" for keyword, value in member.parameters.items())
+            d._report.remark = f"This is the {member.family} distribution with {values}."
+        return d.conclude(chain, formula=chain)
 
     def _set_the_scene(self, d: Derivation, kind: str) -> None:
         x = self.x.name
@@ -146,7 +150,8 @@ class Engine(Joint):
                 term = computing.value_of(d._ledger.scope, term, d._familiar, only=name)
         return term
 
-    def _family(self, d: Derivation, kind: str, density: Term) -> Step | None:
+    def _family(self, d: Derivation, kind: str, density: Term) -> Member | None:
+        """The named distribution that the kernel shows the density to be, if there is one."""
         scope, lower, upper = d._ledger.scope, self.support.lower, self.support.upper
         d._ledger.restart_clock()
         lower, upper, conditions = *map(d._full, (lower, upper)), []
@@ -173,9 +178,9 @@ class Engine(Joint):
                     member = Member(member.family, {**member.parameters, "minimum": lower})
                 claim = make("==", self.names[kind], member.part("density", self.x))
                 claim = make("implies", all_of(*conditions), claim) if conditions else claim
-                if scope.attempt(d._full(claim)):
-                    d._report.family = member.family, dict(member.parameters)
-                    return d.have(claim, f"compare with the {member.family} density")
+                theorem = scope.attempt(goal := d._full(claim))
+                if theorem and kernel.establishes(theorem, goal, scope.given):
+                    return member
         return None
 
 

@@ -7,9 +7,10 @@ from contextlib import suppress
 from itertools import permutations
 
 from ..errors import InputError
+from ..kernel.calculus import domain
 from ..kernel.errors import Rejected
 from ..syntax.substitution import fresh, substitute
-from ..syntax.terms import INFINITY, TRUE, Term, conjuncts, make, mul, variable
+from ..syntax.terms import INFINITY, TRUE, Term, conjuncts, make, mul, subterms, variable
 from ..tactics import computing
 from ..tactics.logic import binders_in
 from ..tactics.nonexistence import has_no_value
@@ -62,17 +63,11 @@ class Joint:
                 raise InputError(
                     f"The hypothesis {hypothesis!r} restricts a parameter; put its range in its prior instead."
                 )
-        has_value = make("defined", expand(self.model.likelihood))
-        if not self._scope(*ranges).attempt(has_value):
-            raise InputError(f"The likelihood may have no value: {self._obligation(self._scope(*ranges), has_value)}")
-
-    @staticmethod
-    def _obligation(scope: Scope, goal: Term) -> str:
-        try:
-            scope.prove(goal)
-        except Stuck as complaint:
-            return f"it needs {complaint.goal!r}. Add a hypothesis to 'given'."
-        return "add a hypothesis to 'given'."
+        scope, likelihood = self._scope(*ranges), expand(self.model.likelihood)
+        if not scope.attempt(make("defined", likelihood)):
+            needs = (domain(part) for part in reversed(subterms(likelihood)) if not part.is_statement)
+            need = next((f": it needs {need!r}" for need in needs if not scope.deeper().attempt(need)), "")
+            raise InputError(f"The likelihood may have no value{need}. Add a hypothesis to 'given'.")
 
     def _mass(self, scope: Scope, name: str, integral: Term) -> Term:
         """What a Density is divided by: a closed form if there is one, or else the integral itself."""

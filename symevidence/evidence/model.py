@@ -15,7 +15,7 @@ from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import is_name
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import Term, variable
-from .priors import Prior, read_prior
+from .priors import Prior, PriorText, read_prior
 
 BUILT_IN_MODELS = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.toml"))}
 STATISTICS = (
@@ -84,9 +84,9 @@ class Model(Displayed):
             with _reading(f"the prior of {parameter}"):
                 self.priors[parameter] = read_prior(text, variable(parameter))
         with _reading("given"):
-            declared = [
-                h for source in (likelihood, *hypotheses) for h in assumptions(source) if h.free.isdisjoint(self.priors)
-            ]
+            assumed = [h for source in (likelihood, *hypotheses) for h in assumptions(source)]
+            assumed += [h for text in prior.values() if isinstance(text, PriorText) for h in text.assumed]
+            declared = [h for h in assumed if h.free.isdisjoint(self.priors)]
             self.given = list(dict.fromkeys([*(statement_of(self.notation.read(h)) for h in hypotheses), *declared]))
         self.defaults = {key: self.notation.read(value) for key, value in _table(default, "default").items()}
         self.data, self.latex = (

@@ -8,6 +8,7 @@ from ..errors import InputError, suggestion
 from ..syntax.notation import read
 from ..syntax.parser import BUILT_IN, parse
 from ..syntax.substitution import substitute
+from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import INFINITY, ONE, TRUE, ZERO, Term, all_of, infinite, make
 from .families import FAMILIES, Member
 
@@ -27,10 +28,18 @@ class Prior(NamedTuple):
         return make(">", x, self.lower) if len(ends) == 1 and infinite(self.upper) else all_of(*ends)
 
 
-def prior(family: str, *density: Any, **keywords: Any) -> str:
+class PriorText(str):
+    """A prior's text, with what its SymPy symbols assume."""
+
+    assumed: list[Term]
+
+
+def prior(family: str, *density: Any, **keywords: Any) -> PriorText:
     """A prior from SymPy expressions, as in prior("Gamma", shape=a, rate=b)."""
     arguments = [*(repr(read(f)) for f in density), *(f"{k}={read(v)!r}" for k, v in keywords.items())]
-    return f"{family}({', '.join(arguments)})"
+    text = PriorText(f"{family}({', '.join(arguments)})")
+    text.assumed = [h for source in (*density, *keywords.values()) for h in assumptions(source)]
+    return text
 
 
 def _arguments(text: str, start: int) -> tuple[list[str], int]:

@@ -86,7 +86,7 @@ def _in_worker(function: Callable[..., Outcome], *args: Any) -> Outcome:
 
 def _extended(value: Any, what: str) -> Term:
     if not is_infinity(value) and (number := exact_number(value)) < 0:
-        raise InputError(f"{what} cannot be negative, but one is {value}.")
+        raise InputError(f"{what} cannot be negative, but one is {str(value).strip()}.")
     return INFINITY if is_infinity(value) else lift(number)
 
 

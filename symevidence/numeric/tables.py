@@ -6,8 +6,9 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from ..errors import InputError, reading, suggestion
@@ -16,6 +17,7 @@ from ..syntax.numbers import DECIMAL
 MAX_BYTES = 500_000_000
 MISSING = frozenset({"", "na", "nan", "n/a", "#n/a", "null", "none", ".", "-", "?"})
 _LOOKS_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*(e[-+]?\d+)?|[-+]?inf|true|false", re.IGNORECASE)
+_HAS_UNIT = re.compile(r"[-+−]?[$€£]?\d[\d.,]*\s?(%|[a-z]{0,3})", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _SEPARATORS = "\t;,| "
 Row = tuple[int, list[str]]  # its number in the file, and its cells
@@ -23,6 +25,12 @@ Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 def _is_number(cell: str) -> bool:
     return bool(_LOOKS_NUMERIC.fullmatch(cell.strip()))
+
+
+def _counts_rows(cells: list[str]) -> bool:
+    """Whether a column goes up in ones, as an id or a year does."""
+    numbers = [int(cell) for cell in cells if re.fullmatch(r"[0-9]{1,18}", cell)]
+    return len(numbers) == len(cells) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 @dataclass
@@ -50,15 +58,13 @@ class Table:
 
     def only_numeric_column(self) -> int:
         width = len(self.header or self.rows[0][1])
-        named = [
-            i for i in range(width) if not self.header or self.header[i] or width == 1
-        ]  # R's row names have no heading
-        numeric = [
-            i
-            for i in named
-            if len(named) == 1 or any(_is_number(cells[i]) for _, cells in self.rows[:50] if i < len(cells))
-        ]
-        if len(numeric) == 1:
+        # R's row names have no heading.
+        named = [i for i in range(width) if not self.header or self.header[i] or width == 1]
+        if len(named) == 1:
+            return named[0]
+        columns = {i: [cells[i].strip() for _, cells in self.rows[:50] if i < len(cells)] for i in named}
+        numeric = [i for i in named if any(_is_number(c) or _HAS_UNIT.fullmatch(c) for c in columns[i])]
+        if len(numeric) == 1 and not _counts_rows(columns[numeric[0]]):
             return numeric[0]
         if not self.header:
             raise InputError(
@@ -70,7 +76,7 @@ class Table:
             "choose one with --column."
         )
 
-    def numbers(self, position: int, words: Collection[str] = ()) -> list[str]:
+    def numbers(self, position: int, words: Collection[str] = (), form: re.Pattern[str] = DECIMAL) -> list[str]:
         """A column's cells as decimals with a point. `words` pass, in lower case; any other text is an error."""
         name = f"column '{self.header[position]}'" if self.header else "the list"
         cells = [cells[position].strip().replace("−", "-") if position < len(cells) else "" for _, cells in self.rows]
@@ -88,7 +94,7 @@ class Table:
                     f"thousands. Write {name} with decimal points and no grouping."
                 )
             cells = [cell.replace(",", ".") for cell in cells]
-        wrong = [i for i, cell in enumerate(cells) if not DECIMAL.fullmatch(cell)]
+        wrong = [i for i, cell in enumerate(cells) if not form.fullmatch(cell)]
         for i in wrong:
             if (word := cells[i].lower()) not in words:
                 problem = (
@@ -156,9 +162,13 @@ def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
     return table
 
 
+def _is_filled(row: Row) -> bool:
+    """A lone pair of quotes is a missing value, not an empty row."""
+    return bool("".join(row[1]).strip()) or row[1] == [""]
+
+
 def _arranged(path: str, rows: list[Row], expected: Collection[str], separator: str) -> Table:
-    is_filled: Callable[[Row], bool] = lambda row: bool("".join(row[1]).strip()) or row[1] == [""]  # noqa: E731
-    filled = [row for row in rows if is_filled(row) and not row[1][0].lstrip().startswith("# ")]
+    filled = [row for row in rows if _is_filled(row) and not row[1][0].lstrip().startswith("# ")]
     wanted = {name.lower() for name in expected}
     start = next(
         (i + 1 for i, (_, cells) in enumerate(filled[:100]) if wanted and wanted <= {c.strip().lower() for c in cells}),
@@ -196,7 +206,7 @@ def _arranged(path: str, rows: list[Row], expected: Collection[str], separator: 
             if cell.strip() or i + 1 < len(cells)
         ]
     return Table(
-        path, header, data, [row[0] for row in rows if not is_filled(row) and data[0][0] < row[0] < data[-1][0]]
+        path, header, data, [row[0] for row in rows if not _is_filled(row) and data[0][0] < row[0] < data[-1][0]]
     )
 
 

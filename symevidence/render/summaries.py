@@ -47,7 +47,8 @@ def _evaluation(result: Evaluation) -> Table:
     notes = [f"RB and BF above 1 favour {result.hypothesis}; below 1 they count against it."]
     if result.log_rb is not None and result.log_bf is not None and result.log_rb * result.log_bf < 0:
         notes.append("Here the sharp-prior Bayes factor points the other way.")
-    notes += [f"Not certified: {reason}." for reason in dict.fromkeys(result.uncertified.values())]
+    if reasons := dict.fromkeys(part for reason in result.uncertified.values() for part in reason.split("; ")):
+        notes.append(f"Not certified: {'; '.join(reasons)}.")
     return f"{_DIRECTIONS[result.evidence]} {result.hypothesis}", rows, notes + result.notes
 
 
@@ -103,7 +104,7 @@ def _model(model: Model) -> list[str]:
     lines += [f"  {symbol(name)} ~ {text}" for name, text in model.prior_texts.items()]
     if model.given:
         lines.append(f"  given {', '.join(map(pretty, model.given))}")
-    return lines
+    return [*lines, f"  inputs {', '.join(model.inputs)}"]
 
 
 def described(thing: Report | Model | Tabular) -> str:

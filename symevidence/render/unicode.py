@@ -16,8 +16,12 @@ def symbol(name: str) -> str:
     if name.startswith("P("):
         return re.sub(r"~(\w+)", r"\1ᶜ", name).replace("&", "∩")
     stem, index = stem_and_index(name)
-    stem = re.sub(r"^(\w)bar$", "\\1\u0304", stem)
-    return GREEK.get(stem, stem) + (index.translate(_LOWERED) if index.isdigit() else (f"_{index}" if index else ""))
+    bare = re.sub(r"^(\w)bar$", "\\1\u0304", stem.rstrip("'"))
+    return (
+        GREEK.get(bare, bare)
+        + "'" * stem.count("'")
+        + (index.translate(_LOWERED) if index.isdigit() else (f"_{index}" if index else ""))
+    )
 
 
 def pretty(term: Term) -> str:

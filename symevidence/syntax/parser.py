@@ -20,6 +20,17 @@ _PLAIN = (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min", "implies", "iff", 
 _SPECIAL = ("Piecewise", "Integral", "Sum", "Limit", "Derivative", "forall")
 _ALIASES = {"ln": "log", "abs": "Abs", "max": "Max", "min": "Min"}
 BUILT_IN = (*_PLAIN, *_SPECIAL, *_ALIASES)
+_WRITTEN_OUT = {
+    "choose": "binomial(n, k)",
+    "tan": "sin(x)/cos(x)",
+    "sinh": "(exp(x) - exp(-x))/2",
+    "cosh": "(exp(x) + exp(-x))/2",
+    "tanh": "(exp(2*x) - 1)/(exp(2*x) + 1)",
+    "erfc": "1 - erf(x)",
+    **dict.fromkeys(("Phi", "pnorm"), "(1 + erf(x/sqrt(2)))/2"),
+    **dict.fromkeys(("E", "Var"), "a moment as an Integral or a Sum"),
+}
+_MISPLACED = {"!": " Write factorial(n).", ",": " Join statements with 'and', and write decimals with a point."}
 _SPELLINGS = {
     **{"^": "**", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*"},
     **{"∞": "oo", "∩": "&", "∪": "+"},
@@ -97,7 +108,8 @@ class _Parser:
 
     def unexpected(self, wanted: str) -> NoReturn:
         found = "the end" if self.next.kind == "end" else repr(self.next.text)
-        self.fail(f"expected {wanted}, found {found}")
+        advice = _MISPLACED.get(self.next.text, "") if self.next.text == "!" or not self.depth else ""
+        self.fail(f"expected {wanted}, found {found}.{advice}")
 
     def build(self, token: _Token, op: str, *args: Term, name: str = "") -> Term:
         ends = args if op in RELATIONS or op == "neg" else args[1:] if op in ("Integral", "Sum", "Limit") else ()
@@ -217,8 +229,15 @@ class _Parser:
                 self.fail(f"{name} takes {arity} argument{'s' * (arity != 1)}, not {len(args)}", token)
             return self.build(token, "predicate" if is_statement else "call", *args, name=name)
         if name not in (*EVENT_MEASURES, *EVENT_RELATIONS):
-            self.fail(f"unknown function '{name}'.{suggestion(name, (*BUILT_IN, *self.functions))}", token)
+            self.fail(f"unknown function '{name}'.{self.advice(name)}", token)
         return self.about_events(token)
+
+    def advice(self, name: str) -> str:
+        if name in _WRITTEN_OUT:
+            return f" Write {_WRITTEN_OUT[name]}."
+        if len(name) == 1:
+            return f" A product needs *, as in {name}*(...)."
+        return suggestion(name, (*BUILT_IN, *self.functions))
 
     def special(self, token: _Token) -> Term:
         op = token.text

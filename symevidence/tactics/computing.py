@@ -63,8 +63,8 @@ def solutions(scope: Scope, equation: Term, unknown: Term, familiar: list[Term])
 
 
 def balance(objective: Term, x: Term) -> Term:
-    """The equation for a minimum: the two arms of a Max meet, or the slope is zero."""
-    if objective.op == "Max" and len(objective.args) == 2:
+    """The equation for an extremum: the two arms of a Max or Min meet, or the slope is zero."""
+    if objective.op in ("Max", "Min") and len(objective.args) == 2:
         return make("==", *objective.args)
     return make("==", derivative(objective, x.name), 0)
 

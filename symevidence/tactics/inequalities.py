@@ -41,10 +41,15 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
     return scope.glue(goal, logs, scope.apply("log-increasing", x=x, y=y))
 
 
+def _open_factors(scope: Scope, gap: Term) -> list[Term]:
+    """The factors whose sign is not plain."""
+    factors = [base for base, _ in scope.form(gap).powers if base.op in ("add", "log")]
+    return [base for base in factors if not any(scope.shows(base, way, 0) for way in "<>")]
+
+
 def by_factors(scope: Scope, goal: Term) -> Theorem | None:
     """Find the sign of each factor of the gap by itself."""
-    factors = [base for base, _ in scope.form(goal.args[0] - goal.args[1]).powers if base.op in ("add", "log")]
-    open_factors = [base for base in factors if not any(scope.shows(base, way, 0) for way in "<>")]
+    open_factors = _open_factors(scope, goal.args[0] - goal.args[1])
     if len(open_factors) < 2 or scope.depth > 2:
         return None
     signs = []
@@ -168,7 +173,8 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     if scope.depth > _DEEPEST or not points or goal.ops & {"call", "Sum", "Integral", "floor"}:
         return None
     attempts = []
-    for x in map(variable, sorted(goal.free)):
+    deciding = {name for factor in _open_factors(scope, larger - smaller) for name in factor.free}
+    for x in map(variable, sorted(deciding or goal.free)):
         for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):
             for anchor in _anchors(scope, gap, x):
                 if _grows_from(gap, x, anchor, points):

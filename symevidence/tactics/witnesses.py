@@ -102,9 +102,12 @@ def _without_value(empty: Scope, instance: Term) -> Finding:
     if binders_in(simpler) and _quick_truth(simpler) != "undefined":
         return _missing(empty, instance, equations, binders_in(simpler))
     parts = (t for t in reversed(subterms(simpler)) if not t.is_statement and not infinite(t))
-    culprit = next((repr(t) for t in parts if _quick_truth(make("defined", t)) == "false"), "a side")
+    culprit = next((t for t in parts if _quick_truth(make("defined", t)) == "false"), None)
+    reason = "a side has no value" if culprit is None else f"{culprit!r} has no value"
+    if culprit is not None and culprit.op == "div":
+        reason += ", since it divides by zero"
     theorem = restored(_has_no_truth(instance), equations, partial(_closed, empty.deeper(8)))
-    return "undefined", f"{culprit} has no value", _checked(theorem, _has_no_truth(instance))
+    return "undefined", reason, _checked(theorem, _has_no_truth(instance))
 
 
 def _missing(empty: Scope, instance: Term, equations: list[Theorem], binders: list[Term]) -> Finding:
