@@ -1,7 +1,6 @@
 """Print the figures of docs/figures.md. Name sections to run only those: python benchmarks/run.py claims check."""
 
 import json
-import os
 import random
 import subprocess
 import sys
@@ -29,6 +28,13 @@ interest = "mu"
 given = ["n > 0", "ss >= 0", "tau0 > 0", "alpha0 > 0", "beta0 > 0"]
 prior = { t = "Gamma(shape=alpha0, rate=beta0)", mu = "Normal(mean=mu0, variance=tau0**2/t)" }
 """
+# A child's peak memory starts at its parent's, so a small process stands between this one and the command.
+METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]])
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
 
 
 def seconds(work):
@@ -39,10 +45,9 @@ def seconds(work):
 
 def cold(*arguments):
     """A new process: its seconds, the megabytes of the largest process under it, and its output."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
-    output = process.stdout.read()
-    return time.perf_counter() - start, os.wait4(process.pid, 0)[2].ru_maxrss / 1024, output
+    done = subprocess.run([sys.executable, "-c", METER, *map(str, arguments)], capture_output=True, text=True)
+    taken, kilobytes = map(float, done.stderr.split()[-2:])
+    return taken, kilobytes / 1024, done.stdout
 
 
 def command(label, *arguments, repeats=3):
