@@ -126,6 +126,11 @@ def test_steps_compute_their_right_side_from_sympy_input():
     assert here(lambda d: d.minimise("x - 3*log(x)", "x", where="x > 0")).formula == 3
 
 
+def test_a_maximiser_is_proved_and_a_minimiser_does_not_pass_for_one():
+    assert here(lambda d: d.maximise("p**3*(1 - p)", "p", where="0 < p < 1")).formula == sympy.Rational(3, 4)
+    assert here(lambda d: d.maximise("(x - 1)**2", "x")).verdict == "refuted"
+
+
 def test_a_divergent_integral_gets_no_value():
     report = here(lambda d: d.calc("Integral(1/x**2, (x, -1, 1))").integrate())
     assert (report.verdict, report.formula) == ("unknown", None)

@@ -109,6 +109,9 @@ def test_a_name_is_a_function_only_before_a_bracket():
     [
         ("x + * 2", "column 5"),
         ("2 x", r"needs \*"),
+        ("p(1 - p)", r"needs \*"),
+        ("n!", "factorial"),
+        ("choose(n, 2)", "binomial"),
         ("gama(x)", "'gamma'"),
         ("log(x, 2)", "1 argument"),
         ("(x < 1) + 1", "not a statement"),

@@ -103,7 +103,7 @@ def prove(arguments: Namespace) -> int:
             emit_json(answer)
         else:
             where = f"at {terminal.witness_line(answer['witness'])}: " if answer["witness"] else ""
-            which = f"{answer['id']}: " if "id" in answer else ""
+            which = f"{answer['id']}: " if answer.get("id") is not None else ""
             hint = " (e is a variable; write exp(1) for the constant)" if "e" in (answer["witness"] or ()) else ""
             headline(answer["verdict"], status, which + where + answer["reason"] + hint)
     return _worst(statuses)

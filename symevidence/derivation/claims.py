@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -113,9 +114,10 @@ def prove_file(
             }
 
     with reading(path), open(path, encoding="utf-8-sig") as lines:
-        yield from workers.shared.map(
-            answer, ((number, line) for number, line in enumerate(lines, 1) if line.strip()), jobs
-        )
+        filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+        if (first := next(filled, None)) is None:
+            raise InputError(f"'{path}' holds no claims.")
+        yield from workers.shared.map(answer, chain([first], filled), jobs)
 
 
 def _claim_row(row: Any) -> dict[str, Any]:

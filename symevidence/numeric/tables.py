@@ -19,6 +19,7 @@ MISSING = frozenset({"", "na", "nan", "n/a", "#n/a", "null", "none", ".", "-", "
 _LOOKS_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*(e[-+]?\d+)?|[-+]?inf|true|false", re.IGNORECASE)
 _HAS_UNIT = re.compile(r"[-+−]?[$€£]?\d[\d.,]*\s?(%|[a-z]{0,3})", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average):?", re.IGNORECASE)
 _SEPARATORS = "\t;,| "
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
@@ -116,7 +117,8 @@ class Table:
 
 
 def _split(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines = (line if line.strip() else "" for line in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     return [(reader.line_num, cells) for cells in reader]
 
 
@@ -159,6 +161,9 @@ def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
                 f"'{path}', row {number}: there are {len(cells)} cells under {width} headings. "
                 "If a comma marks decimals, separate the columns with semicolons."
             )
+    for number, cells in table.rows[-3:]:
+        if _SUMMARY.fullmatch(cells[0].strip()):
+            raise InputError(f"'{path}', row {number}: '{cells[0].strip()}' looks like a summary. Delete that row.")
     return table
 
 
