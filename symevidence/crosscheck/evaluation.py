@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from mpmath import libmp
 
 from ..syntax.substitution import canonical
-from ..syntax.terms import BINDERS, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
+from ..syntax.terms import BINDERS, ONE, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
 from .quadrature import WIDE_BITS, Function, Number, Unreliable, integral, mp
 
 Values = Mapping[str, Number]
@@ -66,7 +66,9 @@ def value(term: Term, values: Values) -> Number:
     if infinite(term):
         return infinite(term) * mp.inf
     if term.op in BINDERS:
-        return _binder(canonical(term), tuple((name, values[name]) for name in sorted(term.free)), mp.prec)
+        constant, rest = _constant_outside(term)
+        known = tuple((name, values[name]) for name in sorted(rest.free))
+        return value(constant, values) * _binder(rest, known, mp.prec)
     if term.op == "number":
         return mp.mpf(term.number.numerator) / term.number.denominator
     if term.op == "variable":
@@ -114,6 +116,16 @@ def _factors(term: Term, name: str) -> list[Term]:
     if term.op == "neg":
         return [*_factors(term.args[0], name), lift(-1)]
     return [factor for arg in term.args for factor in _factors(arg, name)] if term.op == "mul" else [term]
+
+
+@lru_cache(maxsize=1 << 10)
+def _constant_outside(binder: Term) -> tuple[Term, Term]:
+    """An integral without its constant factors is computed once, however often an outer integral needs it."""
+    if binder.op != "Integral":
+        return ONE, canonical(binder)
+    factors = _factors(binder.args[0], binder.name)
+    moving, fixed = ([f for f in factors if (binder.name in f.free) == moves] for moves in (True, False))
+    return mul(*fixed), canonical(binder.with_args((mul(*moving), *binder.args[1:])))
 
 
 def _raw_function(term: Term, name: str, values: Values) -> Function:
