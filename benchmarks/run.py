@@ -205,7 +205,7 @@ def check(folder):
 
 if __name__ == "__main__":
     random.seed(0)
-    IMPORT = sorted(cold("-c", "import sympy")[0] for _ in range(5))[2]
+    IMPORT = min(cold("-c", "import sympy")[0] for _ in range(9))
     print(f"import sympy: {IMPORT:.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
         for section in (verify, derive, evaluation, combine, check, claims, scaling):

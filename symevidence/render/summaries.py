@@ -61,7 +61,9 @@ def _check(result: Check) -> Table:
         count, answer = result.counts[str(trial.kind)], trial.to_json()
         notes += ["", f"{trial.kind}, at {count:,} point{'s' if count > 1 else ''}; the simplest is"]
         notes += [f"  inputs    {witness_line(trial.point)}", f"  got       {answer['got']}"]
-        notes.append(f"  expected  {trial.expected}" + (f" (digits that agree: {trial.digits})" if trial.error < 1 else ""))
+        notes.append(
+            f"  expected  {trial.expected}" + (f" (digits that agree: {trial.digits})" if trial.error < 1 else "")
+        )
     notes += [line for hint in result.hints for line in ("", f"Hint: {hint}")]
     return (
         heading,
