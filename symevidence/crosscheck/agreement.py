@@ -86,7 +86,11 @@ class _Judge(NamedTuple):
         if op == "forall":
             names, body = quantified(statement)
             trials = product(_TRIAL_VALUES[: 9 if len(names) < 2 else 5], repeat=len(names))
-            return all(self.truth(body, {**values, **dict(zip(names, t, strict=True))}) is not False for t in trials)
+            for trial in trials:
+                holds = self.truth(body, {**values, **dict(zip(names, trial, strict=True))})
+                if holds is False or holds is None and self.certain:
+                    return holds
+            return True
         if op in ("when", "implies"):
             holds = self.truth(args[0], values)
             conclusion = True if holds is False else self.truth(args[1], values)

@@ -12,8 +12,8 @@ from ..kernel import smt
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..kernel.signs import POLYNOMIAL
-from ..syntax.substitution import substitute
-from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, all_of, infinite, make, subterms, variable
+from ..syntax.substitution import body_at, substitute
+from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, all_of, conjuncts, infinite, make, subterms, variable
 from . import asking
 from .logic import binders_in, reduced
 from .points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
@@ -93,6 +93,9 @@ class Hunt:
         """It looks further when the search is patient."""
         if "call" in self.claim.ops:
             return None
+        for part in conjuncts(self.claim):
+            if part.op == "forall" and (failure := self._in_an_instance(part)):
+                return failure
         statement = self.claim
         with suppress(Rejected):
             statement = reduced(self.scope, self.claim, partly=True)[0]
@@ -101,6 +104,14 @@ class Hunt:
         is_numeric = all(b.op == "Sum" and "oo" not in b.ops for b in binders_in(statement))
         candidates = self._by_scanning(statement) if is_numeric and self.names else self._by_trying()
         return self._first(chain(leads, () if self.points else self._on_equations(), candidates))
+
+    def _in_an_instance(self, universal: Term) -> Failure | None:
+        """The bound variable becomes a free one, with its condition as a hypothesis, and joins the witness."""
+        scope, body = self.scope, body_at(universal, self.scope.fresh(universal.name, self.claim))
+        if body.op == "when":
+            scope, body = scope.assuming(body.args[0]), body.args[1]
+        inside = Hunt(scope, body)
+        return inside.quick() or inside.thorough()
 
     def _first(self, candidates: Iterable[Exact]) -> Failure | None:
         tried: list[Exact] = []
