@@ -82,7 +82,8 @@ def show(arguments: Namespace) -> int:
 def derive(arguments: Namespace) -> int:
     model = api.load_model(arguments.model)
     if not arguments.json:
-        emit(f"{model!r}\n")
+        emit(repr(model))
+        emit("")
     return _print_reports((report for one in [model] for report in api.derive(one).values()), arguments)
 
 
