@@ -51,7 +51,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{"div": operator.truediv, "Abs": abs, "Max": lambda *xs: max(xs), "Min": lambda *xs: min(xs)},
     **{"pi": lambda: +mp.pi, "trigamma": lambda x: mp.psi(1, x)},
 }
-_COMPARE = {
+COMPARE = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -94,7 +94,7 @@ def _chooses(condition: Term, values: Values) -> bool:
     op, args = condition.op, condition.args
     if op in RELATIONS:
         left, right = (value(arg, values) for arg in args)
-        return bool(_COMPARE[op](0, 0) if mp.almosteq(left, right, mp.eps * 1000, 0) else _COMPARE[op](left, right))
+        return bool(COMPARE[op](0, 0) if mp.almosteq(left, right, mp.eps * 1000, 0) else COMPARE[op](left, right))
     if op in ("and", "or"):
         return (all if op == "and" else any)(_chooses(arg, values) for arg in args)
     if op == "integer":

@@ -8,6 +8,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from .. import workers
+from ..crosscheck.evaluation import COMPARE
 from ..derivation.checking import RESULT_SECONDS
 from ..derivation.report import Report
 from ..derivation.result import look_up
@@ -27,14 +28,6 @@ _UNARY = {
     "Abs": abs,
     "loggamma": arb.lgamma,
     **{f: getattr(arb, f) for f in ("exp", "log", "sqrt", "gamma", "erf", "sin", "cos", "atan")},
-}
-_COMPARE = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
 }
 
 
@@ -83,8 +76,8 @@ class Domain:
         match hypothesis.op, hypothesis.args:
             case "integer", [x] if x.op == "variable":
                 return lambda point: point[x.name] % 1 == 0
-            case op, [x, bound] if op in _COMPARE and x.op == "variable" and bound.is_integer_literal:
-                compare, number = _COMPARE[op], int(bound.number)
+            case op, [x, bound] if op in COMPARE and x.op == "variable" and bound.is_integer_literal:
+                compare, number = COMPARE[op], int(bound.number)
                 return lambda point: compare(point[x.name], number)
         return slowly
 
