@@ -22,7 +22,7 @@ from ..errors import InputError
 from ..numeric.digits import as_mpf, as_text
 from ..numeric.tables import MISSING, read_table
 from .grading import KINDS, Grader, Trial
-from .inputs import Inputs, Point, Ranges, complexity
+from .inputs import Inputs, Point, Ranges, complexity, rounded
 from .references import Reference, reference_for
 from .subject import Subject
 
@@ -256,7 +256,7 @@ def _slack(grader: Grader, trial: Trial) -> float:
     """How far the truth moves when each number that may have been rounded to 15 digits is nudged that much."""
     slack = 1e-14
     for name, value in trial.point.items():
-        if not isinstance(value, int) and value == float(f"{value:.15g}"):
+        if not isinstance(value, int) and value == rounded(value, 15):
             step = max(10.0 ** (math.floor(math.log10(abs(value))) - 14) / 2, math.ulp(value))
             nudged = [grader.truth(trial.point | {name: value + way * step}) for way in (1, -1)]
             slack += 1.5 * max(
@@ -284,7 +284,7 @@ def table(
         list[list[Any]](),
     )
     for point in inputs.draw(2 * count):
-        point = {name: inputs.typed(name, float(f"{value:.15g}")) for name, value in point.items()}
+        point = {name: inputs.typed(name, rounded(value, 15)) for name, value in point.items()}
         if inputs.allows(point) and (truth := reference.truth(point, 12)) is not None:
             with ctx.workprec(128):
                 log = (

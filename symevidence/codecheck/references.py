@@ -12,7 +12,8 @@ from ..derivation.checking import verify
 from ..derivation.report import Report
 from ..derivation.result import catalogue
 from ..errors import InputError, suggestion
-from ..evidence.engine import DERIVE_SECONDS, TITLES, engine
+from ..evidence.engine import DERIVE_SECONDS, engine
+from ..evidence.joint import TITLES
 from ..evidence.model import BUILT_IN_MODELS, Model, load_model
 from ..kernel import balls
 from ..numeric.digits import Ball

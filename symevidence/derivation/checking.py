@@ -3,7 +3,7 @@
 import ast
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from copy import deepcopy
@@ -19,7 +19,6 @@ from .result import Result, catalogue, declared, located, look_up
 
 RESULT_SECONDS = 30.0
 Target = str | Path | Result
-Progress = Callable[[Report], None]
 
 
 def select(pattern: str) -> list[Result]:

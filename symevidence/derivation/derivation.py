@@ -241,7 +241,7 @@ class Derivation:
         using: Support | None = None,
     ) -> Step:
         """Find the unique global minimiser where a condition holds, or prove that `at` is it."""
-        return self._extremum(">", self._read(objective), self._read(unknown), self._read(where), at, why, using)
+        return self._extremum(">", objective, unknown, where, at, why, using)
 
     def maximise(
         self,
@@ -254,11 +254,20 @@ class Derivation:
         using: Support | None = None,
     ) -> Step:
         """Find the unique global maximiser where a condition holds, or prove that `at` is it."""
-        return self._extremum("<", self._read(objective), self._read(unknown), self._read(where), at, why, using)
+        return self._extremum("<", objective, unknown, where, at, why, using)
 
     def _extremum(
-        self, elsewhere: str, shown: Term, x: Term, condition: Term, at: Source, why: str, using: Support | None
+        self,
+        elsewhere: str,
+        objective: Source,
+        unknown: str,
+        where: Source,
+        at: Source,
+        why: str,
+        using: Support | None,
     ) -> Step:
+        shown, x, condition = self._read(objective), self._read(unknown), self._read(where)
+
         def statement(value: Term) -> Term:
             there = [
                 self._notation.fold(substitute(self._notation.expand(t), {x.name: self._notation.expand(value)}))
@@ -269,9 +278,8 @@ class Derivation:
             )
 
         if at is not None:
-            return self._step(
-                statement(self._read(at)), why, lambda goal: self._scope(using).prove(goal), self._read(at)
-            )
+            best = self._read(at)
+            return self._step(statement(best), why, lambda goal: self._scope(using).prove(goal), best)
         equation = self._ledger.compute(
             lambda: computing.balance(self._notation.expand(shown), x), f"find where {shown!r} turns"
         )
@@ -316,13 +324,12 @@ class Derivation:
             return found
 
         shown = self._notation.fold(self._ledger.compute(equation, f"work on both sides of {identity.shown!r}"))
-        return self._step(
-            shown,
-            why,
-            lambda goal: with_instances(self._scope([]), goal).glue(
-                goal, *lemmas, *with_instances(self._scope([]), goal).related(goal)
-            ),
-        )
+
+        def prove(goal: Term) -> Theorem:
+            near = with_instances(self._scope([]), goal)
+            return near.glue(goal, *lemmas, *near.related(goal))
+
+        return self._step(shown, why, prove)
 
     def differentiate(self, identity: Step, why: str = "", *, at: Source) -> Step:
         """From `forall(x, condition, left == right)`, equate the derivatives at an inner point."""

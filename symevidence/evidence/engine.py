@@ -24,17 +24,10 @@ from ..tactics.scope import OutOfTime
 from ..tactics.shapes import roots
 from ..tactics.tidy import tidy
 from .families import Member, recognise
-from .joint import SEARCH_SECONDS, Joint, missing_hypothesis
+from .joint import SEARCH_SECONDS, TITLES, Joint, missing_hypothesis
 from .model import Model, load_model
 
 DERIVE_SECONDS = 90.0
-TITLES = {
-    "marginal": "The marginal density of the data",
-    "prior": "The prior density of `{}`",
-    "posterior": "The posterior density of `{}`",
-    "rb": "The relative belief ratio of `{}`",
-    "bf": "The Bayes factor for a value of `{}`, under a sharp prior",
-}
 
 
 def derive(model: str | Path | Model) -> dict[str, Report]:
@@ -81,8 +74,9 @@ class Engine(Joint):
             d.let(self.names[earlier].name, self._chosen[earlier])
         uses = [earlier for earlier in uses if kind != "rb" or earlier != "marginal"]
         known = {self.names[earlier].name: self.integrals[earlier] for earlier in uses}
-        definition, value, complaint = self._worked_out(d, [substitute(c, known) for c in self.definitions(kind)])
-        self._chosen[kind], self.integrals[kind] = self.definitions(kind)[definition], value
+        orders = self.definitions(kind)
+        position, value, complaint = self._worked_out(d, [substitute(order, known) for order in orders])
+        self._chosen[kind], self.integrals[kind] = orders[position], value
         shown = d._notation.fold(value)
         d.let(self.names[kind].name, self._chosen[kind])
         if binders_in(value):

@@ -59,9 +59,6 @@ class Member(NamedTuple):
     def part(self, field: str, x: Term = ZERO) -> Term:
         return substitute(_parsed(getattr(FAMILIES[self.family], field)), {**self.parameters, "x": x})
 
-    def __str__(self) -> str:
-        return f"{self.family}({', '.join(f'{name}={value!r}' for name, value in self.parameters.items())})"
-
 
 def _guesses(scope: Scope, density: Form, x: Term, lower: Term, upper: Term) -> Iterator[Member]:
     bases, exponent = powers(scope, density, x)

@@ -22,7 +22,13 @@ from .model import Model
 from .priors import Prior
 
 SEARCH_SECONDS = 3.0
-QUANTITIES = ("marginal", "prior", "posterior", "rb", "bf")
+TITLES = {
+    "marginal": "The marginal density of the data",
+    "prior": "The prior density of `{}`",
+    "posterior": "The posterior density of `{}`",
+    "rb": "The relative belief ratio of `{}`",
+    "bf": "The Bayes factor for a value of `{}`, under a sharp prior",
+}
 
 
 class Joint:
@@ -33,7 +39,7 @@ class Joint:
         self.priors = dict(self._proper_priors())
         self.support = self._hull(model.interest)
         taken = {*model.inputs, *model.priors, *model.notation.definitions}
-        self.names = {kind: variable(fresh(kind, taken)) for kind in (*QUANTITIES, "likelihood")}
+        self.names = {kind: variable(fresh(kind, taken)) for kind in (*TITLES, "likelihood")}
 
     def _scope(self, *statements: Term) -> Scope:
         return open_scope([self.model.notation.expand(s) for s in (*self.hypotheses, *statements)], 3 * SEARCH_SECONDS)
@@ -70,7 +76,7 @@ class Joint:
             raise InputError(f"The likelihood may have no value{need}. Add a hypothesis to 'given'.")
 
     def _mass(self, scope: Scope, name: str, integral: Term) -> Term:
-        """What a Density is divided by: a closed form if there is one, or else the integral itself."""
+        """The integral that a Density is divided by. One that is shown to diverge is refused."""
         full = self.model.notation.expand(integral)
         try:
             computing.value_of(scope, full, [])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 from flint import arb, ctx, fmpq_poly
 
@@ -48,7 +49,7 @@ class Doubts(set[str]):
     """What was computed without proof."""
 
     def value(self, term: Term, point: dict[str, Ball]) -> Ball:
-        """Rigorous where Arb can do it. An improper integral goes to mpmath, which is trusted to 26 digits."""
+        """Rigorous where Arb can do it. An improper integral goes to mpmath, which is trusted to 29 digits."""
         if "Integral" not in term.ops:
             return arb(balls.value(term, point))
         self.add("an integral with no closed form was computed by quadrature")
@@ -80,14 +81,8 @@ class Stretch:
         self.is_zero = not scope.form(rb).coefficient
         bases, exponent = powers(scope, scope.form(rb), x)
         logs = (as_term(power) * make("log", make("Abs", base)) for base, power in bases.items())
-        self.shape = substitute(add(*logs, as_term(exponent)), numbers)  # log RB, up to a constant
-        self.factor = substitute(
-            rb
-            / make(
-                "exp", add(*(as_term(p) * make("log", make("Abs", b)) for b, p in bases.items()), as_term(exponent))
-            ),
-            numbers,
-        )
+        shape = add(*logs, as_term(exponent))  # log RB, up to a constant
+        self.shape, self.factor = substitute(shape, numbers), substitute(rb / make("exp", shape), numbers)
         self.components = self._components(scope, posterior, ends, numbers)
         self.scope = open_scope(
             [make("<", self.lower.exact or ZERO, x), make("<", x, self.upper.exact or ZERO)], _SECONDS
@@ -140,15 +135,7 @@ class Stretch:
         low, high = (
             None if infinite(end.exact or ZERO) else estimate(end.exact or ZERO, {}) for end in (self.lower, self.upper)
         )
-        return (
-            (low + high) / 2
-            if low is not None and high is not None
-            else low + 1
-            if low is not None
-            else Fraction(0)
-            if high is None
-            else high - 1
-        )
+        return Fraction(_between(low, high))
 
     def turning_points(self) -> list[Place] | None:
         """Every point inside at which the slope is zero, in order. None if RB is constant."""
@@ -242,6 +229,13 @@ class Stretch:
         )
 
 
+def _between(low: Any, high: Any) -> Any:
+    """A point inside a range of numbers or of terms. None stands for an infinite end."""
+    if low is None:
+        return 0 if high is None else high - 1
+    return low + 1 if high is None else (low + high) / 2
+
+
 def _same(a: Term, b: Term) -> bool:
     return infinite(a) == infinite(b) if infinite(a) or infinite(b) else estimate(a - b, {}) == 0
 
@@ -310,15 +304,7 @@ def stretches(
     found = []
     inner_cuts = [heights[value] for value in sorted(value for value in heights if value is not None)]
     for low, high in pairwise([ends[0], *inner_cuts, ends[1]]):
-        inner = (
-            (low + high) / 2
-            if not infinite(low) and not infinite(high)
-            else low + 1
-            if not infinite(low)
-            else ZERO
-            if infinite(high)
-            else high - 1
-        )
+        inner = lift(_between(*(None if infinite(end) else end for end in (low, high))))
         at = numbers | {x.name: substitute(inner, numbers)}
         facts = [t if balls.settled(substitute(t, at), {}) else negation(t) for t in cases if t.op in RELATIONS]
         scope = open_scope(

@@ -5,6 +5,7 @@ from above; weights under which its faces contradict each other bound it from be
 """
 
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial, reduce
 from itertools import count, product
 from typing import Any, NamedTuple
 
@@ -158,12 +159,7 @@ def density_ratio_centre(rows: list[Vector]) -> Centre:
     size = len(states)
     gains = [[arb(max(p[i] / p[j] for p in rows)).log() for j in states] for i in states]
 
-    def largest(balls: list[Ball]) -> Ball:
-        best = balls[0]
-        for ball in balls[1:]:
-            best = best.max(ball)
-        return best
-
+    largest = partial(reduce, arb.max)
     walks = [[arb(0)] * size]
     for _ in states:
         walks.append([largest([walks[-1][i] + gains[i][j] for i in states]) for j in states])

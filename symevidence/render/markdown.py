@@ -109,7 +109,7 @@ def described(thing: Report | Model | Tabular) -> str:
         tex = TexPrinter(thing.latex)
         formulas = [
             make("==", variable("L"), thing.likelihood),
-            *(make("==", d.head, d.shown) for d in thing.notation.definitions.values()),
+            *(d.as_statement for d in thing.notation.definitions.values()),
         ]
         priors = [
             rf"\pi({tex.symbol(name)}) {'=' if prior.is_normalised else chr(92) + 'propto'} {tex(prior.density)}"

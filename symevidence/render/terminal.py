@@ -22,7 +22,7 @@ def witness_line(witness: Mapping[str, object] | None) -> str:
 
 def _definitions(definitions: list[Definition]) -> Iterator[str]:
     for position, d in enumerate(definitions):
-        yield f"{'' if position else 'where':7}{pretty(make('iff' if d.shown.is_statement else '==', d.head, d.shown))}"
+        yield f"{'' if position else 'where':7}{pretty(d.as_statement)}"
 
 
 def failure(step: Line) -> Iterator[str]:
@@ -58,7 +58,7 @@ def summary(report: Report, defined: set[Definition]) -> Iterator[str]:
     if report.closed_form and report.statement:
         statement = report.statement.shown.args[0] if report.statement.shown.op == "and" else report.statement.shown
         formula = next(
-            (make("==", d.head, d.shown) for d in report.definitions if d.head is report.closed_form.shown),
+            (d.as_statement for d in report.definitions if d.head is report.closed_form.shown),
             report.closed_form.shown,
         )
         is_equation = statement.op == "==" and statement.args[1] is report.closed_form.shown
@@ -121,5 +121,5 @@ def _in_full(report: Report) -> Iterator[str]:
     yield from _troubles(report)
     if report.depends_on:
         yield f"uses: {', '.join(report.depends_on)}"
-    if points := sum(step.points for step in report.steps):
-        yield f"mpmath agreed with the steps at {points} points in all, to {report.digits} digits"
+    if report.points:
+        yield f"mpmath agreed with the steps at {report.points} points in all, to {report.digits} digits"
