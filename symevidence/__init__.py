@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .codecheck.checking import assert_matches as assert_matches, check as check, table as table
-    from .derivation.checking import verify as verify, verifying as verifying
+    from .codecheck.references import formula as formula
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
@@ -21,20 +21,20 @@ if TYPE_CHECKING:
     from .evidence.engine import derive as derive
     from .evidence.model import Model as Model, load_model as load_model
     from .evidence.priors import prior as prior
+    from .evidence.targets import verify as verify, verifying as verifying
     from .numeric.analysis import evaluate as evaluate
     from .numeric.combining import (
         combine as combine,
         combine_distributions as combine_distributions,
         project as project,
     )
-    from .numeric.formula import formula as formula
     from .render.latex import latex as latex, reports_of as reports_of
     from .render.markdown import gallery as gallery
     from .render.plots import plot as plot
     from .verdict import Verdict as Verdict
 
 _HOMES = {
-    "derivation.checking": "verify verifying",
+    "evidence.targets": "verify verifying",
     "derivation.claims": "prove prove_file",
     "derivation.derivation": "Derivation Refutation",
     "derivation.ledger": "Step",
@@ -48,7 +48,7 @@ _HOMES = {
     "numeric.analysis": "evaluate",
     "codecheck.checking": "assert_matches check table",
     "numeric.combining": "combine combine_distributions project",
-    "numeric.formula": "formula",
+    "codecheck.references": "formula",
     "render.latex": "latex reports_of",
     "render.markdown": "gallery",
     "render.plots": "plot",

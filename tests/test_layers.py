@@ -10,6 +10,7 @@ LAYERS = [
     "tactics",
     "derivation",
     "evidence",
+    "enclosure",
     "numeric",
     "codecheck",
     "render",

@@ -105,8 +105,7 @@ def prove(arguments: Namespace) -> int:
         else:
             where = f"at {terminal.witness_line(answer['witness'])}: " if answer["witness"] else ""
             which = f"{answer['id']}: " if answer.get("id") is not None else ""
-            hint = " (e is a variable; write exp(1) for the constant)" if "e" in (answer["witness"] or ()) else ""
-            headline(answer["verdict"], status, which + where + answer["reason"] + hint)
+            headline(answer["verdict"], status, which + where + answer["reason"])
     return _worst(statuses)
 
 

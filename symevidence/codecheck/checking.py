@@ -14,11 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from flint import ctx
-
 from .. import workers
 from ..display import Displayed
 from ..errors import InputError
+from ..kernel.balls import precision
 from ..numeric.digits import as_mpf, as_text
 from ..numeric.tables import MISSING, read_table
 from .grading import KINDS, Grader, Trial
@@ -286,7 +285,7 @@ def table(
     for point in inputs.draw(2 * count):
         point = {name: inputs.typed(name, rounded(value, 15)) for name, value in point.items()}
         if inputs.allows(point) and (truth := reference.truth(point, 12)) is not None:
-            with ctx.workprec(128):
+            with precision(128):
                 log = (
                     "-Inf"
                     if truth.is_zero()

@@ -8,9 +8,9 @@ from typing import Any
 
 from flint import acb, arb, ctx
 
-from ..kernel.balls import Unsure
+from ..kernel.balls import Unsure, precision
 from ..numeric.digits import Ball, bits_for, is_narrow
-from ..numeric.formula import Exact, exact_point
+from ..numeric.inputs import Exact, exact_point
 from ..numeric.tails import scaled_beta_tail
 
 SIDES = ("two-sided", "greater", "less")
@@ -37,7 +37,7 @@ def _integral(f: Callable[[Any, bool], Any], low: Ball, high: Ball, size: Ball, 
 def _certified(compute: Callable[[dict[str, Ball], int], Ball], point: Mapping[str, Exact], digits: int) -> Ball:
     digits -= 3  # with its guard bits, a narrow ball still has 16 digits for the usual 10
     for bits in (bits_for(digits) + 8, 2 * bits_for(digits)):
-        with ctx.workprec(2 * bits + 40):
+        with precision(2 * bits + 40):
             if is_narrow(ball := compute({name: arb(x) for name, x in exact_point(point).items()}, bits), digits):
                 return ball
     raise Unsure

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
+from ..kernel.balls import precision
 from ..numeric.digits import Ball, as_mpf, as_text
 from .inputs import Point
 from .references import Reference, reference_for
@@ -47,7 +48,7 @@ class Grader(NamedTuple):
         truth = self.reference.truth(point)
         if truth is None or not self.log:
             return truth
-        with ctx.workprec(128):
+        with precision(128):
             return -arb("inf") if truth.is_zero() else truth.log() if truth > 0 else None
 
     def error(self, got: float, truth: Ball) -> float:
@@ -129,7 +130,7 @@ class Grader(NamedTuple):
             return False
         if value is None or not isinstance(trial.got, float):
             return False
-        with ctx.workprec(128):
+        with precision(128):
             return math.isclose(float(value.log() if self.log else value), trial.got, rel_tol=1e-6)
 
 

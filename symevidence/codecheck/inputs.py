@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError, suggestion
 from ..kernel.calculus import derivative
-from ..numeric.formula import Domain
+from ..numeric.inputs import Domain
 from ..syntax.numbers import exact_number
 from ..syntax.terms import Term, conjuncts, lift, make, variable
 from ..tactics.points import estimate, linear_root

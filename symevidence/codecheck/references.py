@@ -1,27 +1,29 @@
 """What code is checked against: a proved formula, a model's, the user's own, or a default test."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from .. import workers
-from ..derivation.checking import verify
+from ..derivation.checking import RESULT_SECONDS
 from ..derivation.report import Report
-from ..derivation.result import catalogue
+from ..derivation.result import catalogue, look_up
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine
 from ..evidence.joint import TITLES
 from ..evidence.model import BUILT_IN_MODELS, Model, load_model
+from ..evidence.targets import quantity_named, result_in_file
 from ..kernel import balls
 from ..numeric.digits import Ball
-from ..numeric.formula import Domain, Exact, Formula, formula, formula_of
-from ..syntax.notation import read, statement_of
+from ..numeric.formula import Formula, formula_from, formula_of
+from ..numeric.inputs import Domain, Exact
+from ..syntax.ambiguity import declared_by, refuse_ambiguous
+from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import parse
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import Term
+from ..syntax.terms import Term, subterms
 from . import default_tests
 
 Point = Mapping[str, Exact]
@@ -29,24 +31,23 @@ _PROVED = "the proved formula, in ball arithmetic"
 _BOUNDED = "quadrature in ball arithmetic, with a rigorous error bound"
 _ORDER = "t r n n2 xbar ss successes total sigma mu0 tau0 alpha0 beta0 lower upper omega reported".split()
 _DEFAULT_TESTS = [f"{test}.{side}" for test in ("jzs-t", "pearson") for side in default_tests.SIDES]
+_POINTS_BY_QUADRATURE = 200
 
 
 @dataclass
 class Reference:
-    id: str
-    names: list[str]
-    given: list[Term]
-    compute: Callable[[Point, int], Ball]
+    formula: Formula
     method: str
-    term: Term | None = None
+    is_derived: bool = True  # a sample size is then a count, even if its theorem holds for any number
     is_evidence: bool = False  # whether 1 divides evidence for from evidence against
     optional: dict[str, str | None] = field(default_factory=dict)  # if left out, it copies this input or is absent
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
-    default_points: int = 2000
     rivals: dict[str, str] = field(default_factory=dict)  # references that code confuses with this one
 
     def __post_init__(self) -> None:
-        self.names.sort(key=lambda name: (_ORDER.index(name) if name in _ORDER else len(_ORDER), name))
+        self.id, self.term, self.given = self.formula.name, self.formula.term, self.formula.domain.given
+        self.names = sorted(self.formula.names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
+        self.default_points = _POINTS_BY_QUADRATURE if self.term is None or "Integral" in self.term.ops else 2000
 
     def restricted_to(self, names: Iterable[str]) -> Domain:
         return Domain(hypothesis for hypothesis in self.given if hypothesis.free <= set(names))
@@ -55,37 +56,40 @@ class Reference:
         """None where it cannot be settled. The guard bits make 10 digits here worth 18."""
         copied = {name: point[source] for name, source in self.optional.items() if source and name not in point}
         try:
-            return self.compute({**point, **copied} if copied else point, digits)
+            return self.formula.ball({**point, **copied} if copied else point, digits)
         except (balls.Unsure, balls.NoValue):
             return None
 
 
-def _of_formula(found: Formula, method: str = _PROVED, defaults: Mapping[str, Term] | None = None) -> Reference:
+def _of_result(found: Formula, defaults: Mapping[str, Term] | None = None) -> Reference:
     model, _, kind = found.name.rpartition(".")
-    if defaults is None and model in BUILT_IN_MODELS:
-        defaults = load_model(model).defaults
-    copies = {name: d.name for name, d in (defaults or {}).items() if {name, d.name} <= set(found.names)}
-    reference = Reference(
-        found.name, list(found.names), found.domain.given, found.ball, method, found.term, optional=dict(copies)
-    )
-    reference.is_evidence = kind in ("rb", "bf") or model == "bayes-factor"
+    if defaults is None:
+        defaults = load_model(model).defaults if model in BUILT_IN_MODELS else {}
+    method = _BOUNDED if found.term is None or "Integral" in found.term.ops else _PROVED
+    copies: dict[str, str | None] = {name: d.name for name, d in defaults.items() if {name, d.name} <= set(found.names)}
+    reference = Reference(found, method, is_evidence=kind in ("rb", "bf") or model == "bayes-factor", optional=copies)
     if model == "normal-gamma" and kind in ("rb", "bf"):
         other = "bf" if kind == "rb" else "rb"
         reference.rivals = {f"{model}.{other}": f"It returns {other.upper()} where {kind.upper()} is wanted."}
     return reference
 
 
-def _derived(model: Model, kind: str) -> Formula:
-    return formula_of(engine(model).results[kind].checked()[0])
+def _in_catalogue(id: str) -> Formula:
+    return formula_of(look_up(id).checked()[0])
 
 
-def _of_model(source: str | Model, kind: str) -> Reference:
-    if kind not in TITLES:
-        raise InputError(
-            f"Say which of the model's quantities is meant, as in MODEL.toml:rb; the choices are {', '.join(TITLES)}."
-        )
+def _in_model(model: Model, kind: str) -> Formula:
+    derived, expand = engine(model), model.notation.expand
+    given = [*derived.hypotheses, *([derived.support.inside(derived.x)] if kind != "marginal" else [])]
+    return formula_from(derived.results[kind].id, derived.quantity(kind), map(expand, given))
+
+
+def _of_model(source: str, kind: str) -> Reference:
     model = load_model(source)
-    return _of_formula(workers.shared.call(DERIVE_SECONDS, _derived, model, kind), defaults=model.defaults)
+    try:
+        return _of_result(workers.shared.call(DERIVE_SECONDS, _in_model, model, kind), model.defaults)
+    except workers.Died as died:
+        raise InputError(f"The model could not be derived: {died}.") from None
 
 
 def _default_test(id: str) -> Reference:
@@ -93,36 +97,31 @@ def _default_test(id: str) -> Reference:
     rivals = {
         f"{test}.{other}": f"It returns the value for '{other}'." for other in default_tests.SIDES if other != side
     }
-    settings: dict[str, Any] = {"is_evidence": True, "default_points": 200, "rivals": rivals}
     if test == "pearson":
-        given = [parse("-1 < r < 1"), parse("integer(n)"), parse("n >= 3")]
-        return Reference(id, ["r", "n"], given, partial(default_tests.pearson, side), _BOUNDED, **settings)
-    given = list(map(parse, ("integer(n)", "n >= 2", "integer(n2)", "n2 >= 2", "scale > 0")))
-    settings |= {"optional": {"n2": None}, "ranges": {"t": (-1e3, 1e3), "scale": (0.01, 100.0)}}
-    return Reference(id, ["t", "n", "n2", "scale"], given, partial(default_tests.jzs, side), _BOUNDED, **settings)
+        given = map(parse, ("-1 < r < 1", "integer(n)", "n >= 3"))
+        found = Formula(id, ["r", "n"], given, partial(default_tests.pearson, side))
+        return Reference(found, _BOUNDED, is_evidence=True, rivals=rivals)
+    given = map(parse, ("integer(n)", "n >= 2", "integer(n2)", "n2 >= 2", "scale > 0"))
+    found = Formula(id, ["t", "n", "n2", "scale"], given, partial(default_tests.jzs, side))
+    ranges = {"t": (-1e3, 1e3), "scale": (0.01, 100.0)}
+    return Reference(found, _BOUNDED, is_evidence=True, optional={"n2": None}, ranges=ranges, rivals=rivals)
 
 
 def _by_name(text: str) -> Reference | None:
-    path, _, part = text.rpartition(":") if not text.lower().endswith((".toml", ".py")) else (text, "", "")
-    if path.lower().endswith(".toml"):
-        return _of_model(path, part)
-    if path.lower().endswith(".py"):
-        reports = {report.id: report for report in verify(Path(path))}
-        if part not in reports:
-            raise InputError(f"Name a result of the file, as in {path}:ID; it has {', '.join(reports)}.")
-        return _of_formula(formula_of(reports[part]))
+    if text.lower().endswith(".py"):
+        raise InputError(f"Name a result of the file, as in {text}:ID.")
+    if (report := result_in_file(text)) is not None:
+        return _of_result(formula_of(report))
+    if quantity := quantity_named(text):
+        return _of_model(*quantity)
     if text in _DEFAULT_TESTS:
         return _default_test(text)
     if text == "binomial.two-sided":
         bf = _of_model("beta-binomial", "bf")
-        reference = _of_formula(Formula(1 / (bf.term or parse("1")), bf.given, text))
-        reference.is_evidence = True
-        return reference
+        assert bf.term is not None
+        return Reference(formula_from(text, 1 / bf.term, bf.given), _PROVED, is_evidence=True)
     if text in catalogue():
-        return _of_formula(formula(text))
-    model, _, kind = text.rpartition(".")
-    if model in BUILT_IN_MODELS and kind in TITLES:
-        return _of_model(model, kind)
+        return _of_result(workers.shared.call(RESULT_SECONDS, _in_catalogue, text))
     if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in (*BUILT_IN_MODELS, "jzs-t", "pearson"):
         known = [*catalogue(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
         raise InputError(
@@ -132,17 +131,31 @@ def _by_name(text: str) -> Reference | None:
     return None
 
 
+def _own(source: Any, notation: Notation, hypotheses: list[Term]) -> Reference:
+    if (shown := notation.read(source)).is_statement or not shown.free or "call" in shown.ops:
+        raise InputError("A reference formula must be an expression in at least one variable, and in numbers alone.")
+    refuse_ambiguous([shown], hypotheses, notation.symbols)
+    bases = {part.args[0].name for part in subterms(shown, under_binders=True) if part.op == "pow"}
+    for name in sorted(
+        (shown.free & {"π"} | bases & shown.free & {"e"}) - declared_by(hypotheses) - notation.symbols.keys()
+    ):
+        raise InputError(
+            f"{name} may be an input or a constant. Write {'pi' if name == 'π' else 'exp(...)'}, or give a hypothesis about {name} alone."
+        )
+    return Reference(
+        formula_from(repr(shown), notation.expand(shown), ()), "your formula, in ball arithmetic", is_derived=False
+    )
+
+
 def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
     """Hypotheses in `given` narrow any reference, and give the domain of a formula."""
-    sources = [given] if isinstance(given, str) else list(given)
-    hypotheses = [statement_of(read(source)) for source in sources] + assumptions(against)
-    reference = _of_formula(formula_of(against)) if isinstance(against, Report) else None
+    sources, notation = [given] if isinstance(given, str) else list(given), Notation()
+    hypotheses = [notation.expand(statement_of(notation.read(source))) for source in sources]
+    hypotheses += [h for source in (against, *sources) for h in assumptions(source)]
+    reference = _of_result(formula_of(against)) if isinstance(against, Report) else None
     if isinstance(against, str):
         reference = _by_name(against.strip())
-    if reference is None:
-        if (term := read(against)).is_statement or not term.free:
-            raise InputError("A reference formula must be an expression in at least one variable.")
-        reference = _of_formula(Formula(term, name=repr(term)), "your formula, in ball arithmetic", {})
+    reference = reference or _own(against, notation, hypotheses)
     for name in sorted(set().union(*(h.free for h in hypotheses)) - set(reference.names)):
         raise InputError(
             f"A hypothesis mentions '{name}', "
@@ -150,3 +163,11 @@ def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
         )
     reference.given = [*reference.given, *hypotheses]
     return reference
+
+
+def formula(reference: Any) -> Formula:
+    """Whatever `check` takes as a reference, as a function of its inputs."""
+    found = reference_for(reference)
+    found.formula.domain = Domain(found.given)
+    found.formula.optional = [name for name, source in found.optional.items() if source is None]
+    return found.formula

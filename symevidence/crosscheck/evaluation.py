@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from mpmath import libmp
 
 from ..syntax.substitution import canonical
-from ..syntax.terms import BINDERS, ONE, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
+from ..syntax.terms import BINDERS, COMPARE, ONE, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
 from .quadrature import WIDE_BITS, Function, Number, Unreliable, integral, mp
 
 Values = Mapping[str, Number]
@@ -50,14 +50,6 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "neg": lambda x: mp.fneg(x, exact=True),
     **{"div": operator.truediv, "Abs": abs, "Max": lambda *xs: max(xs), "Min": lambda *xs: min(xs)},
     **{"pi": lambda: +mp.pi, "trigamma": lambda x: mp.psi(1, x)},
-}
-COMPARE = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
 }
 
 

@@ -1,18 +1,22 @@
 """Proving single claims, and files of them."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import workers
 from ..errors import InputError, reading
+from ..syntax.ambiguity import refuse_ambiguous
 from ..syntax.events import EventSpace, events_in
 from ..syntax.notation import Notation, statement_of
+from ..syntax.sequences import for_every_index
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import Term
 from ..verdict import Verdict
@@ -21,7 +25,7 @@ from .report import witness_text
 CLAIM_SECONDS = 10.0
 LONGEST_TIMEOUT = 86_400
 _GRACE_SECONDS = 0.2
-_LOOK_LIKE_CONSTANTS = {"π": "pi for the constant", "inf": "oo for infinity", "infinity": "oo for infinity"}
+_FACTORIAL = "Write factorial(n) == m for the factorial, or n != m with spaces."
 
 
 @dataclass(frozen=True)
@@ -48,18 +52,36 @@ def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Out
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
     sources = [claim, *(given if isinstance(given, list | tuple) else [given])]
-    notation = Notation()
-    shown = [statement_of(notation.read(source)) for source in sources]
-    for name in sorted(shown[0].free.difference(*(hypothesis.free for hypothesis in shown[1:]))):
-        if constant := _LOOK_LIKE_CONSTANTS.get(name.lower()):
-            raise InputError(f"{name} is an ordinary variable here, and no hypothesis mentions it. Write {constant}.")
-    notation.events = EventSpace(events_in(shown))
-    statement, *hypotheses = map(notation.expand, shown)
-    hypotheses += dict.fromkeys([*notation.events.axioms, *(h for source in sources for h in assumptions(source))])
+    question = _question(sources)
+    rewritten = (
+        re.sub(r"(?<![\w.])(\w+)!=(?!\s*0(?![\d.]))", r"factorial(\1) ==", claim) if isinstance(claim, str) else claim
+    )
+    if isinstance(claim, str) and rewritten != claim:
+        with suppress(InputError):
+            question = question._replace(with_factorial=_question([rewritten, *sources[1:]]).claim)
     try:
-        return workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), statement, hypotheses, timeout)
+        return workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
     except workers.Died as died:
         return Outcome(Verdict.UNKNOWN, str(died), None, timeout)
+
+
+class _Question(NamedTuple):
+    written: list[Term]  # the claim and the hypotheses, in the claim syntax
+    claim: Term
+    given: list[Term]
+    declared: frozenset[str]  # SymPy's symbols are variables, whatever their names
+    with_factorial: Term | None = None  # the claim if `n!=m` is an equation
+
+
+def _question(sources: list[Any]) -> _Question:
+    notation = Notation()
+    shown = list(map(statement_of, notation.read_together(sources)))
+    shown += dict.fromkeys(h for source in sources for h in notation.read_together(assumptions(source)))
+    shown[1:] = [for_every_index(hypothesis, shown) for hypothesis in shown[1:]]
+    refuse_ambiguous(shown[:1], shown[1:], notation.symbols)
+    notation.events = EventSpace(events_in(shown))
+    claim, *given = map(notation.expand, shown)
+    return _Question(shown, claim, [*given, *notation.events.axioms], frozenset(notation.symbols))
 
 
 class _Judge:
@@ -68,12 +90,17 @@ class _Judge:
     def __reduce__(self) -> tuple[Any, ...]:
         return _loaded_judge, ()
 
-    def __call__(self, claim: Term, given: list[Term], seconds: float) -> Outcome:
+    def __call__(self, question: _Question, seconds: float) -> Outcome:
+        from ..tactics.readings import Reading, other_readings, refuse_unsided_limits
         from ..tactics.verdicts import judge
 
-        start = time.perf_counter()
+        start, (written, claim, given, declared, with_factorial) = time.perf_counter(), question
+        readings = list(other_readings(claim, given, declared))
+        if with_factorial is not None:
+            readings.append(Reading(_FACTORIAL, with_factorial, tuple(given), is_far_fetched=True))
         try:
-            judgement = judge(claim, given, seconds)
+            refuse_unsided_limits(written, given)
+            judgement = judge(claim, given, seconds - (time.perf_counter() - start), readings)
         except (RecursionError, MemoryError, OverflowError):
             return Outcome(Verdict.UNKNOWN, "the claim is too large to work with", None, time.perf_counter() - start)
         return Outcome(

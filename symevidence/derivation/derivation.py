@@ -4,33 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Protocol
+from typing import Any
 
 from ..errors import InputError, suggestion
 from ..kernel import axioms, theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
+from ..syntax.conventions import in_kernel_terms
 from ..syntax.events import EventSpace
 from ..syntax.notation import statement_of
+from ..syntax.sequences import for_every_index, is_element, stem_of
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import TRUE, Term, all_of, conjuncts, make, subterms, variable
+from ..syntax.terms import RELATIONS, TRUE, Term, all_of, conjuncts, make, subterms, variable
 from ..tactics import computing
 from ..tactics.logic import in_case, specialised, with_instances
 from ..tactics.scope import Scope, of
 from ..tactics.tidy import tidy
 from ..tactics.witnesses import Witness
-from .ledger import Halt, Instance, Ledger, Step, caller, quantified
+from .gate import conditions_for
+from .ledger import Earlier, Halt, Instance, Ledger, Step, caller, quantified
 from .report import Block, Report
 
 Source = Any  # text, a number, a SymPy expression, a term, or a step that computed a value
 Support = Iterable[Step | Instance]
-
-
-class Earlier(Protocol):
-    id: str
-
-    def checked(self) -> tuple[Report, Theorem | None]: ...
 
 
 class Derivation:
@@ -39,18 +36,19 @@ class Derivation:
         self._notation = self._ledger.notation
         self._last: Step | None = None
 
-    def _read(self, source: Source) -> Term:
+    def _read(self, source: Source, bound: Iterable[str] = ()) -> Term:
         """SymPy has already used what its symbols were declared to be, so that becomes a hypothesis."""
         if isinstance(source, Step):
             return source.shown if source.value is None else source.value
+        shown = self._notation.read(source, [*self._ledger.bound, *bound])
         self._given(h for h in assumptions(source) if h not in self._ledger.hypotheses)
-        return self._notation.read(source)
+        return shown
 
     def _full(self, source: Source) -> Term:
         return self._notation.expand(self._read(source))
 
     def _meanings(self, values: dict[str, Source]) -> dict[str, Term | Lambda]:
-        return {name: self._notation.meaning(v if isinstance(v, str) else self._read(v)) for name, v in values.items()}
+        return self._notation.meanings({name: v if isinstance(v, str) else self._read(v) for name, v in values.items()})
 
     @property
     def _familiar(self) -> list[Term]:
@@ -60,7 +58,9 @@ class Derivation:
 
     def given(self, *hypotheses: Source) -> Step:
         """Add hypotheses to the result."""
+        self._notation.read_together(h for h in hypotheses if not isinstance(h, Step))
         terms = [statement_of(self._read(hypothesis)) for hypothesis in hypotheses]
+        terms = [for_every_index(term, [*terms, *self._ledger.hypotheses]) for term in terms]
         self._given(terms)
         return Step(all_of(*terms), kernel.assume(self._notation.expand(all_of(*terms))))
 
@@ -144,7 +144,8 @@ class Derivation:
         return Chain(self, self._read(start))
 
     def _earlier(self, result: Earlier | str) -> tuple[Report, Theorem]:
-        report, theorem = (self._look_up(result) if isinstance(result, str) else result).checked()
+        self._ledger.earlier.append(earlier := self._look_up(result) if isinstance(result, str) else result)
+        report, theorem = earlier.checked()
         if report.id not in self._report.depends_on:
             self._report.depends_on.append(report.id)
         self._report.cited = sorted({*self._report.cited, *report.cited})
@@ -173,7 +174,8 @@ class Derivation:
             for statement in (theorem.conclusion, *theorem.hypotheses)
             for t in subterms(statement, under_binders=True)
         ]
-        known = {t.name for t in parts if t.op == "call"}.union(
+        self._notation.sequences.arities |= {stem_of(t): len(t.args) for t in parts if is_element(t)}
+        known = {stem_of(t) for t in parts if t.op == "call"}.union(
             theorem.conclusion.free, *(h.free for h in theorem.hypotheses)
         )
         for name in values.keys() - known:
@@ -184,7 +186,7 @@ class Derivation:
         stated = (
             part
             for h in report.given
-            for part in conjuncts(kernel.instantiate(kernel.assume(h.full), meanings).conclusion)
+            for part in conjuncts(kernel.instantiate(kernel.assume(in_kernel_terms(h.full)), meanings).conclusion)
         )
         conditions = [part for part in stated if not part.free.isdisjoint(names)]
 
@@ -301,6 +303,7 @@ class Derivation:
                 r
                 for r in roots
                 if len(roots) == 1
+                and condition is TRUE
                 or self._ledger.scope.deeper().attempt(
                     all_of(make("defined", r), substitute(self._notation.expand(condition), {x.name: r}))
                 )
@@ -350,18 +353,20 @@ class Derivation:
     def fix(self, names: str, *conditions: Source) -> Iterator[Step]:
         """Work with arbitrary values that meet the conditions. The block's last step then holds for all of them."""
         ledger, listed = self._ledger, tuple(names.replace(",", " ").split())
-        shown = [statement_of(self._read(condition)) for condition in conditions]
+        shown = [statement_of(self._read(condition, listed)) for condition in conditions]
         for name in set(listed) & (ledger.scope.names | self._notation.definitions.keys()):
             raise InputError(f"'{name}' is already in use, so it cannot stand for an arbitrary value.")
         outside, hypotheses, full = (ledger.scope, list(ledger.hypotheses), list(map(self._notation.expand, shown)))
         ledger.blocks.append(Block(listed, tuple(shown), len(ledger.lines)))
-        self._assume(*full)
-        self._last = None
-        yield (block := Step())
+        try:
+            self._assume(*full)
+            self._last = None
+            yield (block := Step())
+        finally:  # an exception that the author catches must not leave the conditions in force
+            ledger.blocks.pop()
+            ledger.scope, ledger.hypotheses = outside, hypotheses
         if (last := self._last) is None:
             raise InputError("The block has no step.")
-        ledger.blocks.pop()
-        ledger.scope, ledger.hypotheses = outside, hypotheses
         block.shown, block.value = quantified(last.shown, listed, shown), last.value
         if last.theorem is not None and kernel.establishes(
             last.theorem, last.theorem.conclusion, [*outside.given, *full]
@@ -399,7 +404,7 @@ class Derivation:
     @contextmanager
     def largest(self, name: str, size: Source, first: Source, last: Source) -> Iterator[Step]:
         """Let `name` be an index at which `size` is largest. The block's last step must not mention it."""
-        j, shown, ends = variable(name), self._read(size), (self._read(first), self._read(last))
+        j, shown, ends = variable(name), self._read(size, [name]), (self._read(first), self._read(last))
         i = self._ledger.scope.fresh("i", j, shown, *ends)
 
         def in_range(index: Term) -> Term:
@@ -430,12 +435,18 @@ class Derivation:
     # Ending
 
     def conclude(self, *parts: Source, formula: Source = None, why: str = "from the steps above") -> Step:
-        """The result: steps and further statements together. Its formula must be a part of it."""
+        """The result: steps and further statements together. They must give the formula as a value."""
         steps = [part if isinstance(part, Step) else self.have(part, why) for part in parts]
         theorems = [step.theorem for step in steps if step.theorem is not None]
         joined = None if len(theorems) < len(steps) else theorems[0] if len(steps) == 1 else kernel.conjoin(*theorems)
         shown = steps[0].shown if len(steps) == 1 else make("and", *(step.shown for step in steps))
-        self._last = Step(shown, joined, None if formula is None else self._read(formula))
+        value = None if formula is None else self._read(formula)
+        if value is not None and conditions_for(self._notation.expand(value), self._notation.expand(shown)) is None:
+            raise InputError(
+                f"The formula {value!r} is not what the result gives. It must be a whole side of an equation in the "
+                "result, or the solution or the optimum that a step found."
+            )
+        self._last = Step(shown, joined, value)
         return self._last
 
     def refute(self, claim: Source, **witness: Source) -> Refutation:
@@ -475,11 +486,11 @@ class Chain(Step):
         line = ledger.record(
             shown, why, lambda goal: d._scope(using).prove(goal), continues=is_unbroken and self._lines > 0
         )
+        self.shown = make(next(op for op in (way, way + "=", "==") if op in relations), self._start, right)
         if self._lines == 0 or line.theorem is None:
             self.theorem = line.theorem
         elif self.theorem is not None:
-            self.theorem = kernel.chain(self.theorem, line.theorem)
-        self.shown = make(next(op for op in (way, way + "=", "==") if op in relations), self._start, right)
+            self.theorem = self._joined(self.theorem, line.theorem)
         self.value, self._lines = right, self._lines + 1
         if ledger.scope is self._after and is_unbroken:  # forget the chain's earlier ends
             self._before.evaluated.update(ledger.scope.evaluated)
@@ -489,6 +500,14 @@ class Chain(Step):
         d._last = ledger.keep(self)
         self._after = ledger.scope
         return self
+
+    def _joined(self, earlier: Theorem, line: Theorem) -> Theorem | None:
+        goal, scope = self._derivation._notation.expand(self.shown), self._derivation._ledger.scope
+        if {earlier.conclusion.op, line.conclusion.op, goal.op} <= RELATIONS:
+            return kernel.chain(earlier, line)
+        return Scope(scope.search).glue(
+            goal, earlier, line
+        )  # a two-sided limit or a divergence is more than a comparison
 
     def eq(self, right: Source, why: str = "", *, using: Support | None = None) -> Chain:
         return self._line("==", self._derivation._read(right), why, using)

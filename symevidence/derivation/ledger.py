@@ -9,12 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Protocol
 from zlib import crc32
 
 from ..crosscheck.agreement import agreement
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
+from ..syntax.ambiguity import refuse_ambiguous
 from ..syntax.notation import Notation
 from ..syntax.substitution import Lambda
 from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make
@@ -22,11 +24,13 @@ from ..tactics import witnesses
 from ..tactics.hunt import from_z3
 from ..tactics.points import Sampler
 from ..tactics.prover import open_scope
+from ..tactics.readings import other_readings, refuse_unsided_limits
 from ..tactics.scope import OutOfTime, Scope
-from ..tactics.verdicts import diagnose
+from ..tactics.tables import elements, plain_sequences
+from ..tactics.verdicts import Judgement, diagnose, under_every_reading
 from ..tactics.witnesses import Witness
 from ..verdict import Verdict, weakest
-from .report import Block, Line, Written
+from .report import Block, Line, Report, Written
 
 STEP_SECONDS = 10.0
 _PACKAGE = Path(__file__).parent
@@ -34,6 +38,15 @@ _PACKAGE = Path(__file__).parent
 
 class Halt(Exception):
     """The derivation cannot go on. The message says why."""
+
+
+class Earlier(Protocol):
+    """A result that a derivation uses."""
+
+    id: str
+
+    def checked(self) -> tuple[Report, Theorem | None]: ...
+    def cross_checked(self) -> Report: ...
 
 
 @dataclass
@@ -86,6 +99,7 @@ class Ledger:
         self.blocks: list[Block] = []
         self.lines: list[Line] = []
         self.declared_examples: list[Witness] = []
+        self.earlier: list[Earlier] = []
         self._checked: list[tuple[Line, Term, tuple[Term, ...]]] = []
         self._examples: dict[tuple[tuple[Term, ...], frozenset[str]], list[Witness]] = {}
 
@@ -93,7 +107,7 @@ class Ledger:
         self.scope.search.deadline = time.monotonic() + seconds
 
     def written(self, shown: Term) -> Written:
-        return Written(shown, self.notation.expand(shown, keep_events=True))
+        return Written(shown, self.notation.written_out(shown))
 
     def compute(self, work: Callable[[], Term], what: str) -> Term:
         self.restart_clock()
@@ -113,6 +127,7 @@ class Ledger:
     ) -> Step:
         """Check one step. One that is neither proved nor refuted is assumed, so that later steps are checked too."""
         goal, full = self.notation.expand(shown), self.written(shown).full
+        self.refuse_ambiguous(full)
         for block in reversed(self.blocks):
             full = quantified(full, block.names, (self.written(condition).full for condition in block.conditions))
         line = Line(Written(shown, full), why, Verdict.PROVED, caller(), tuple(self.blocks), continues, uses)
@@ -125,8 +140,7 @@ class Ledger:
                 line.verdict = weakest(earlier.verdict for earlier in self.lines if earlier.verdict.exit_status == 3)
             self._checked.append((line, goal, tuple(self.hypotheses)))
         except (Rejected, OutOfTime) as complaint:
-            self.restart_clock(0.4 * STEP_SECONDS)
-            judgement = diagnose(self.bare_scope(), goal, str(complaint) or "the time ran out", self.examples(goal))
+            judgement = self.diagnosed(goal, str(complaint) or "the time ran out")
             line.verdict, line.problem = judgement.verdict, judgement.reason
             line.witness = None if judgement.witness is None else dict(judgement.witness)
             if judgement.witness is None:
@@ -134,6 +148,28 @@ class Ledger:
             theorem = kernel.assume(goal) if judgement.witness is None else None  # type: ignore[assignment]
         self.lines.append(line)
         return Step(shown, theorem, shown.args[1] if shown.op == "==" else None)
+
+    @property
+    def _declared(self) -> set[str]:
+        """Names that are variables, however much they look like constants."""
+        examples = (name for example in self.declared_examples for name in example)
+        return {*self.notation.symbols, *self.bound, *examples}
+
+    @property
+    def bound(self) -> list[str]:
+        return [name for block in self.blocks for name in block.names]
+
+    def refuse_ambiguous(self, full: Term) -> None:
+        refuse_ambiguous([full], self.hypotheses, self._declared)
+        refuse_unsided_limits([full], self.hypotheses)
+
+    def diagnosed(self, goal: Term, reason: str) -> Judgement:
+        """The verdict on a statement whose proof has failed."""
+        examples = self.examples(goal)
+        self.restart_clock(0.4 * STEP_SECONDS)
+        judgement = diagnose(self.bare_scope(), goal, reason, examples)
+        readings = other_readings(goal, self.hypotheses, self._declared)
+        return under_every_reading(judgement, readings, time.monotonic() + 0.4 * STEP_SECONDS)
 
     def keep(self, step: Step) -> Step:
         if step.theorem is not None:
@@ -146,11 +182,12 @@ class Ledger:
     def examples(self, statement: Term = TRUE, hypotheses: tuple[Term, ...] | None = None) -> list[Witness]:
         """Up to three points, with meanings for the unknown functions, at which the kernel confirms the hypotheses."""
         hypotheses = tuple(self.hypotheses) if hypotheses is None else hypotheses
-        names = statement.free.union(*(h.free for h in hypotheses))
+        names = statement.free.union(*(h.free for h in hypotheses), (e.name for e in elements(statement)))
         if (hypotheses, names) not in self._examples:
+            guesses = list(plain_sequences(statement, *hypotheses)) if elements(statement, *hypotheses) else [{}]
             found = [
                 example
-                for declared in self.declared_examples or [{}]
+                for declared in self.declared_examples or guesses
                 for example in self._completed(declared, hypotheses, names)
             ]
             self._examples[hypotheses, names] = found[:3]

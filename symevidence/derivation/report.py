@@ -2,25 +2,45 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..display import Displayed
+from ..syntax.names import SEQUENCE
 from ..syntax.notation import Definition
-from ..syntax.printer import text
+from ..syntax.printer import numeral, text
+from ..syntax.sequences import is_element
 from ..syntax.substitution import Lambda
 from ..syntax.sympy_bridge import to_sympy
-from ..syntax.terms import Term
+from ..syntax.terms import Term, branches, conjuncts, make, variable
 from ..verdict import Verdict, weakest
 
 
-def witness_text(witness: Any) -> dict[str, str] | None:
-    def spelled(value: Term | Lambda) -> str:
-        if isinstance(value, Lambda):
-            return f"{', '.join(value.parameters)} -> {text(value.body)}"
-        return str(value.number) if value.op == "number" else text(value)
+def equations_of(witness: Mapping[str, Term | Lambda]) -> Iterator[tuple[Term, Term]]:
+    """Each name or call with its value. A sequence that is given by a table comes element by element."""
+    for name, value in witness.items():
+        if isinstance(value, Term):
+            yield variable(name), value
+        elif name.endswith(SEQUENCE) and (cells := _cells(value)):
+            yield from ((make("call", *place, name=name), number) for place, number in cells)
+        else:
+            yield make("call", *map(variable, value.parameters), name=name), value.body
 
-    return None if witness is None else {name: spelled(value) for name, value in witness.items()}
+
+def _cells(table: Lambda) -> list[tuple[list[Term], Term]]:
+    rows = list(branches(table.body))[:-1] if table.body.op == "Piecewise" else []
+    is_table = all(not value.free and all(c.op == "==" for c in conjuncts(case)) for value, case in rows)
+    return [([c.args[1] for c in conjuncts(case)], value) for value, case in rows if is_table]
+
+
+def witness_text(witness: Mapping[str, Term | Lambda] | None) -> dict[str, str] | None:
+    def entry(left: Term, value: Term) -> tuple[str, str]:
+        if left.op == "call" and not is_element(left):
+            return left.name, f"{', '.join(map(text, left.args))} -> {text(value)}"
+        return text(left), numeral(value.number) if value.op == "number" else text(value)
+
+    return None if witness is None else dict(entry(*equation) for equation in equations_of(witness))
 
 
 class Written(NamedTuple):
@@ -66,6 +86,7 @@ class Report(Displayed):
     given: list[Written] = field(default_factory=list)
     statement: Written | None = None
     closed_form: Written | None = None
+    guards: list[Term] = field(default_factory=list)  # conditions within the statement, which the formula needs
     integral: Written | None = None  # of a model's quantity that has no closed form
     family: tuple[str, dict[str, Term]] | None = None  # of a model's prior or posterior
     steps: list[Line] = field(default_factory=list)
@@ -79,8 +100,12 @@ class Report(Displayed):
     repairs: tuple[str, ...] = ()
     problem: str | None = None
     is_bad_input: bool = False
+    is_withdrawn: bool = False  # the second opinion rejects it, or what it rests on
     digits: int = 0
     seconds: float = 0.0
+
+    def __bool__(self) -> bool:
+        return bool(self.verdict)
 
     @property
     def formula(self) -> Any:

@@ -14,17 +14,18 @@ from typing import Any
 
 from ..crosscheck.evaluation import DIGITS
 from ..errors import InputError, suggestion
-from ..kernel import theorem as kernel
+from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..syntax.terms import BINDERS, Term, subterms
+from ..syntax.terms import Term, all_of, conjuncts
 from ..tactics import witnesses
 from ..tactics.hunt import Hunt
-from ..tactics.scope import OutOfTime
-from ..tactics.verdicts import contradictory, diagnose
+from ..tactics.scope import OutOfTime, Scope
+from ..tactics.verdicts import contradictory
 from ..verdict import Verdict, weakest
 from .derivation import Derivation, Refutation
-from .ledger import STEP_SECONDS, Halt, Ledger, Step
-from .report import Report, witness_text
+from .gate import Gate
+from .ledger import Halt, Ledger, Step
+from .report import Report, Written, witness_text
 
 Script = Callable[[Derivation], Step | Refutation]
 declared: list[Result] = []  # in the order of their declaration; loaders take theirs from here
@@ -59,17 +60,30 @@ class Result:
         return self._outcome[:2]
 
     def cross_checked(self) -> Report:
+        """The report, once mpmath has tried its steps and those that it rests on. A doubted theorem is withdrawn."""
         report, _ = self.checked()
         assert self._outcome
-        start = time.perf_counter()
-        if not report.digits and (line := self._outcome[2].cross_check()):
-            report.verdict = line.verdict = Verdict.UNKNOWN
-            report.problem = (
-                f"{line.place}: INTERNAL ERROR: the kernel proved this step, "
-                f"but mpmath disagrees at {witness_text(line.witness)}. Please report it."
-            )
+        ledger, start = self._outcome[2], time.perf_counter()
+        if not report.digits:
+            doubted = [earlier.id for earlier in ledger.earlier if earlier.cross_checked().is_withdrawn]
+            if line := ledger.cross_check():
+                line.verdict = Verdict.UNKNOWN
+                self._withdraw(
+                    f"{line.place}: INTERNAL ERROR: the kernel proved this step, "
+                    f"but mpmath disagrees at {witness_text(line.witness)}. Please report it."
+                )
+            elif doubted:
+                self._withdraw(f"it rests on {doubted[0]}, which the second opinion rejects")
         report.digits, report.seconds = DIGITS, report.seconds + time.perf_counter() - start
         return report
+
+    def _withdraw(self, problem: str) -> None:
+        assert self._outcome
+        report, _, ledger = self._outcome
+        report.verdict, report.problem, report.is_withdrawn = Verdict.UNKNOWN, problem, True
+        report.remark = "" if report.family else report.remark
+        report.closed_form = report.family = report.witness = None
+        self._outcome = report, None, ledger
 
 
 def result(id: str, *, source: str = "", title: str | None = None) -> Callable[[Script], Result]:
@@ -147,17 +161,20 @@ def _run(result: Result) -> tuple[Report, Theorem | None, Ledger]:
             theorem = _conclude(report, ledger, ending)
     except Halt as halt:
         report.problem = str(halt)
-    except OutOfTime:
-        report.problem = "the time ran out"
+    except (OutOfTime, Rejected) as complaint:
+        report.problem = str(complaint) or "the time ran out"
     except (Exception, SystemExit) as error:
         report.problem, report.is_bad_input = located(error, *result.place), True
+    if report.family and theorem is None:
+        report.family, report.remark = None, ""
     report.seconds = time.perf_counter() - start
     return report, theorem, ledger
 
 
 def _refute(report: Report, ledger: Ledger, ending: Refutation) -> None:
-    report.statement = ledger.written(ending.claim)
-    claim, scope = ledger.notation.expand(ending.claim), ledger.bare_scope()
+    gate = Gate(report)
+    report.statement = _stated(gate, ledger, ending.claim)
+    claim, scope = gate.notation.expand(ending.claim), Scope(ledger.scope.search).assuming(*gate.given)
     if missing := sorted(claim.free.union(scope.names) - ending.witness.keys()):
         raise InputError(f"The witness needs a value for {', '.join(missing)}.")
     if failure := witnesses.confirmed(scope, claim, ending.witness):
@@ -167,11 +184,20 @@ def _refute(report: Report, ledger: Ledger, ending: Refutation) -> None:
         report.problem = "the kernel could not confirm that the witness meets the hypotheses and fails the claim"
 
 
-def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
-    report.statement, claim = ledger.written(ending.shown), ledger.notation.expand(ending.shown)
-    examples = ledger.examples(claim)
+def _stated(gate: Gate, ledger: Ledger, shown: Term) -> Written:
+    statement = gate.written(shown)
+    ledger.hypotheses = [part for hypothesis in gate.given for part in conjuncts(hypothesis)]
+    ledger.refuse_ambiguous(all_of(statement.full, *(hypothesis.full for hypothesis in gate.report.given)))
     ledger.restart_clock()
-    if not examples and not Hunt(ledger.bare_scope(), claim).hypotheses_can_hold():
+    return statement
+
+
+def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
+    gate = Gate(report)
+    report.statement, claim = _stated(gate, ledger, ending.shown), gate.notation.expand(ending.shown)
+    examples = ledger.examples(claim)  # the kernel has confirmed the hypotheses at each
+    ledger.restart_clock()
+    if not examples and Hunt(ledger.bare_scope(), claim).consistency() is None:
         is_vacuous = contradictory(ledger.bare_scope())
         report.verdict = Verdict.VACUOUS if is_vacuous else Verdict.UNKNOWN
         report.problem = (
@@ -181,28 +207,15 @@ def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
         )
         return None
     steps = weakest(line.verdict for line in ledger.lines)
-    if steps == "proved" and ending.theorem and kernel.establishes(ending.theorem, claim, ledger.hypotheses):
-        report.verdict, report.cited = Verdict.PROVED, sorted({*report.cited, *ending.theorem.cited})
-        report.closed_form = (
-            ledger.written(ending.value)
-            if ending.value and _is_closed_form(ledger.notation.expand(ending.value), claim)
-            else None
-        )
-        return ending.theorem
     if steps == "proved":
-        raise InputError("The returned step holds only inside its block; return the block.")
+        if ending.theorem is None:
+            raise InputError("The returned step proves nothing.")
+        gate.admit(ending.theorem, ending.shown, ending.value)
+        return ending.theorem
     # A wrong step does not make the result false: only a witness against the result itself does.
-    ledger.restart_clock(0.4 * STEP_SECONDS)
-    judgement = diagnose(ledger.bare_scope(), claim, "a step failed", examples)
+    judgement = ledger.diagnosed(claim, "a step failed")
     if judgement.witness is not None:
         report.verdict, report.witness = judgement.verdict, dict(judgement.witness)
     elif steps == judgement.verdict == "supported":
         report.verdict = Verdict.SUPPORTED
     return None
-
-
-def _is_closed_form(value: Term, claim: Term) -> bool:
-    is_part = any(part is value for part in subterms(claim, under_binders=True))
-    return (
-        is_part and value.ops.isdisjoint({*BINDERS, "call", "oo"}) and all(name.isidentifier() for name in value.free)
-    )

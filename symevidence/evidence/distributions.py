@@ -7,17 +7,13 @@ from typing import Any
 from flint import fmpq
 
 from ..errors import InputError
-from ..kernel.balls import exact
+from ..kernel.balls import exact, fraction
 from ..syntax.numbers import exact_number
 from ..syntax.sympy_bridge import to_sympy
 from ..syntax.terms import INFINITY, add, lift, make, mul
 
 Vector = list[Any]  # of fmpq
 Weights = Iterable[Any]
-
-
-def fraction(number: Any) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
 
 
 def normalised(*vectors: Weights) -> list[Vector]:

@@ -10,6 +10,7 @@ import cloudpickle
 
 from .. import workers
 from ..derivation.derivation import Derivation
+from ..derivation.gate import Gate
 from ..derivation.ledger import Halt, Step
 from ..derivation.report import Report, Written
 from ..derivation.result import Result
@@ -19,13 +20,14 @@ from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
 from ..syntax.terms import TRUE, Term, all_of, conjuncts, make
 from ..tactics import computing
+from ..tactics.inequalities import ORDERINGS
 from ..tactics.logic import binders_in, in_case
 from ..tactics.scope import OutOfTime
 from ..tactics.shapes import roots
 from ..tactics.tidy import tidy
 from .families import Member, recognise
 from .joint import SEARCH_SECONDS, TITLES, Joint, missing_hypothesis
-from .model import Model, load_model
+from .model import Model, load_model, with_symbolic_shapes
 
 DERIVE_SECONDS = 90.0
 
@@ -48,14 +50,16 @@ def engine(model: Model) -> Engine:
 
 @cache
 def _engine(pickled: bytes) -> Engine:
-    return Engine(cloudpickle.loads(pickled))
+    model = cloudpickle.loads(pickled)
+    general, shapes = with_symbolic_shapes(model)
+    return _Specialised(general, shapes) if shapes else Engine(model)
 
 
 class Engine(Joint):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._chosen: dict[str, Term] = {}  # each quantity's definition, in the order of integration that worked
-        self.integrals: dict[str, Term] = {}  # each quantity as far as it could be worked out
+        self._unsolved: dict[str, Term] = {}  # that definition written out, for when its closed form is not proved
         self.results = {kind: self._result(kind) for kind in TITLES}
 
     def _result(self, kind: str) -> Result:
@@ -65,6 +69,15 @@ class Engine(Joint):
         )
         return Result(heading.id, lambda d: self._derivation(d, kind), heading)
 
+    def quantity(self, kind: str) -> Term:
+        """As far as the kernel has worked it out."""
+        report = self.results[kind].checked()[0]
+        if written := report.closed_form or report.integral:
+            return self.model.notation.expand(written.full)
+        if report.is_bad_input or kind not in self._unsolved:
+            raise InputError(f"{report.id} is {report.verdict}: {report.problem}")
+        return self._unsolved[kind]
+
     def _derivation(self, d: Derivation, kind: str) -> Step:
         uses = {"posterior": ["marginal"], "rb": ["marginal", "prior", "posterior"], "bf": ["marginal"]}.get(kind, [])
         self._set_the_scene(d, kind)
@@ -73,10 +86,12 @@ class Engine(Joint):
                 raise Halt(f"it rests on {self.results[earlier].id}, which failed")
             d.let(self.names[earlier].name, self._chosen[earlier])
         uses = [earlier for earlier in uses if kind != "rb" or earlier != "marginal"]
-        known = {self.names[earlier].name: self.integrals[earlier] for earlier in uses}
+        known = {self.names[earlier].name: self.quantity(earlier) for earlier in uses}
         orders = self.definitions(kind)
-        position, value, complaint = self._worked_out(d, [substitute(order, known) for order in orders])
-        self._chosen[kind], self.integrals[kind] = orders[position], value
+        candidates = [substitute(order, known) for order in orders]
+        self._chosen[kind], self._unsolved[kind] = orders[0], d._full(candidates[0])
+        position, value, complaint = self._worked_out(d, candidates, [b for t in known.values() for b in binders_in(t)])
+        self._chosen[kind] = orders[position]
         shown = d._notation.fold(value)
         d.let(self.names[kind].name, self._chosen[kind])
         if binders_in(value):
@@ -84,8 +99,8 @@ class Engine(Joint):
             raise Halt(f"no closed form was found{missing_hypothesis(complaint)}")
         for earlier in uses:
             d.use(self.results[earlier])
-        if "marginal" in uses and not d._ledger.scope.shows(self.integrals["marginal"], "!=", 0):
-            d.have(make(">", d._notation.fold(self.integrals["marginal"]), 0), "the marginal density is positive")
+        if "marginal" in uses and not d._ledger.scope.shows(self.quantity("marginal"), "!=", 0):
+            d.have(make(">", d._notation.fold(self.quantity("marginal")), 0), "the marginal density is positive")
         chain = d.calc(self.names[kind])
         integrated = [b.name for b in _nested(d._full(self._chosen[kind])) if b.name in self.priors]
         inner = integrated[:-1] if kind == "marginal" else []
@@ -93,10 +108,8 @@ class Engine(Joint):
             chain.integrate(f"integrate out `{name}`", over=name)
         outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in _nested(self._chosen[kind]) if b.name not in inner))
         chain.eq(shown, f"integrate out {outer}" if outer else "substitute and simplify")
-        if kind in ("prior", "posterior") and (member := self._family(d, kind, d._full(chain))):
-            d._report.family = member.family, dict(member.parameters)
-            values = " and ".join(f"{keyword} `{value!r}`" for keyword, value in member.parameters.items())
-            d._report.remark = f"This is the {member.family} distribution with {values}."
+        if kind in ("prior", "posterior") and chain.theorem is not None:
+            self._name_the_family(d, self.names[kind], d._full(chain))
         return d.conclude(chain, formula=chain)
 
     def _set_the_scene(self, d: Derivation, kind: str) -> None:
@@ -117,14 +130,16 @@ class Engine(Joint):
         if inside is not TRUE and kind != "marginal":
             d.given(inside)
 
-    def _worked_out(self, d: Derivation, candidates: list[Term]) -> tuple[int, Term, Exception | None]:
+    def _worked_out(
+        self, d: Derivation, candidates: list[Term], hopeless: list[Term]
+    ) -> tuple[int, Term, Exception | None]:
         """The first order of integration that gives a closed form; or the first, with what can be done of it."""
         scope, complaint = d._ledger.scope, None
         for patient in (False, True):
             for position, candidate in enumerate(candidates[: 1 if patient else None]):
                 d._ledger.restart_clock(SEARCH_SECONDS)
                 scope.search.patient, full = patient, d._full(candidate)
-                if any(b in binders_in(self.integrals[k]) for b in binders_in(full) for k in self.integrals):
+                if any(binder in hopeless for binder in binders_in(full)):
                     break
                 try:
                     return position, computing.value_of(scope.deeper(0), full, d._familiar), None
@@ -144,38 +159,63 @@ class Engine(Joint):
                 term = computing.value_of(d._ledger.scope, term, d._familiar, only=name)
         return term
 
-    def _family(self, d: Derivation, kind: str, density: Term) -> Member | None:
-        """The named distribution that the kernel shows the density to be, if there is one."""
-        scope, lower, upper = d._ledger.scope, self.support.lower, self.support.upper
+    def _name_the_family(self, d: Derivation, name: Term, density: Term) -> None:
+        """Both have mass 1, so a density that is a member's all over the member's support is that member's."""
         d._ledger.restart_clock()
-        lower, upper, conditions = *map(d._full, (lower, upper)), []
-        for edge in (
-            t.args[0] - t.args[1]
-            for c in _conditions(density)
-            for t in conjuncts(c)
-            if self.x.name in t.free and t.op in ("<", "<=", ">", ">=")
-        ):
-            with suppress(Rejected):  # a likelihood that vanishes below a point moves the start of the range
-                start = make("Max", lower, roots(scope, edge, self.x)[0])
-                lower, conditions = start, [make(">", self.x, start)]
         with suppress(Rejected, OutOfTime):
-            inside = in_case(scope, *conditions, *[c for c in _conditions(density) if self.x.name not in c.free][:1])
-            if found := recognise(inside, inside.form(density), self.x, lower, upper):
-                member = Member(
-                    found[0].family,
-                    {
-                        k: d._notation.fold(tidy(scope, v, d._familiar, like=[density]))
-                        for k, v in found[0].parameters.items()
-                    },
-                )
-                if conditions and member.family == "Pareto":
-                    member = Member(member.family, {**member.parameters, "minimum": lower})
-                claim = make("==", self.names[kind], member.part("density", self.x))
-                claim = make("implies", all_of(*conditions), claim) if conditions else claim
-                theorem = scope.attempt(goal := d._full(claim))
-                if theorem and kernel.establishes(theorem, goal, scope.given):
-                    return member
-        return None
+            if (member := self._guess(d, density)) is None:
+                return
+            lower, upper = member.part("lower"), member.part("upper")
+            claim = all_of(
+                member.part("conditions"),
+                make("<=", self.support.lower, lower),
+                make("<=", upper, self.support.upper),
+                make("when", member.inside(self.x), make("==", name, member.part("density", self.x))),
+            )
+            Gate(d._report).admit_family(d._ledger.scope.prove(d._full(claim)), claim, member.family, member.parameters)
+
+    def _guess(self, d: Derivation, density: Term) -> Member | None:
+        scope, x = d._ledger.scope, self.x
+        lower, upper, conditions = *map(d._full, self.support[1:3]), []
+        for comparison in (
+            t for c in _conditions(density) for t in conjuncts(c) if x.name in t.free and t.op in ORDERINGS
+        ):
+            for start in roots(scope, comparison.args[0] - comparison.args[1], x)[:1]:
+                lower = make("Max", lower, start)  # a likelihood that vanishes below a point moves the start
+                conditions = [make(">", x, lower)]
+        inside = in_case(scope, *conditions, *[c for c in _conditions(density) if x.name not in c.free][:1])
+        if not (found := recognise(inside, inside.form(density), x, lower, upper)):
+            return None
+        family, parameters = found[0]
+        spelled = {k: d._notation.fold(tidy(scope, v, d._familiar, like=[density])) for k, v in parameters.items()}
+        return Member(family, spelled | ({"minimum": lower} if conditions and family == "Pareto" else {}))
+
+
+class _Specialised(Engine):
+    """A model with large numbers for the shapes in a mixture, as a case of the same model with symbols for them."""
+
+    def __init__(self, general: Model, shapes: dict[str, Term]) -> None:
+        super().__init__(general)
+        self._shapes = shapes
+        self._general = Engine(general)
+        self.hypotheses = [h for h in self.hypotheses if h.free.isdisjoint(shapes)]
+
+    def quantity(self, kind: str) -> Term:
+        return self.model.notation.expand(substitute(self._general.quantity(kind), self._shapes))
+
+    def _derivation(self, d: Derivation, kind: str) -> Step:
+        report, theorem = self._general.results[kind].checked()
+        self._set_the_scene(d, kind)
+        for head, shown, _ in report.definitions[len(d._report.definitions) :]:
+            d.let(head.name, substitute(shown, self._shapes))
+        if theorem is None or report.statement is None:
+            d._report.integral = d._ledger.written(d._notation.fold(self.quantity(kind)))
+            raise Halt("no closed form was found")
+        instance, shown = (
+            kernel.instantiate(theorem, {name: d._full(value) for name, value in self._shapes.items()}),
+            substitute(report.statement.shown, self._shapes),
+        )
+        return d._step(shown, "integrate, with the shapes left general", lambda _: d._ledger.scope.settle(instance))
 
 
 def _conditions(term: Term) -> list[Term]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..kernel.algebra import NOUGHT, Form, as_term
 from ..syntax.parser import parse
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ONE, ZERO, Term
+from ..syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, make
 from ..tactics.scope import Scope
 from ..tactics.shapes import polynomial_of, powers
 
@@ -50,6 +50,11 @@ FAMILIES = {
 _parsed = cache(parse)
 
 
+def strictly_between(lower: Term, x: Term, upper: Term) -> Term:
+    ends = [make("<", *pair) for pair in ((lower, x), (x, upper)) if not any(map(infinite, pair))]
+    return make(">", x, lower) if len(ends) == 1 and infinite(upper) else all_of(*ends)
+
+
 class Member(NamedTuple):
     """One distribution of a family."""
 
@@ -58,6 +63,12 @@ class Member(NamedTuple):
 
     def part(self, field: str, x: Term = ZERO) -> Term:
         return substitute(_parsed(getattr(FAMILIES[self.family], field)), {**self.parameters, "x": x})
+
+    def inside(self, x: Term) -> Term:
+        return strictly_between(self.part("lower"), x, self.part("upper"))
+
+    def given(self, values: Mapping[str, Term]) -> "Member":
+        return Member(self.family, {name: substitute(term, values) for name, term in self.parameters.items()})
 
 
 def _guesses(scope: Scope, density: Form, x: Term, lower: Term, upper: Term) -> Iterator[Member]:

@@ -14,10 +14,12 @@ from ..syntax.terms import INFINITY, TRUE, Term, conjuncts, make, mul, subterms,
 from ..tactics import computing
 from ..tactics.logic import binders_in
 from ..tactics.nonexistence import has_no_value
-from ..tactics.points import Sampler
+from ..tactics.points import Sampler, truth_at
 from ..tactics.prover import open_scope
 from ..tactics.scope import OutOfTime, Scope, Stuck, right_side
 from ..tactics.witnesses import exactly
+from .families import Member
+from .mass import has_mass_one
 from .model import Model
 from .priors import Prior
 
@@ -54,7 +56,9 @@ class Joint:
                     raise InputError(f"The prior of {name} needs {condition!r}; {advice}.")
             outside, x = self._scope(*ranges), variable(name)
             ranges.append(prior.inside(x))
-            if not prior.is_normalised:
+            if prior.components:
+                self._confirm_mass(outside, name, prior)
+            else:
                 if not self._scope(*ranges).attempt(make(">=", expand(prior.density), 0)):
                     raise InputError(
                         f"Could not show that the density of {name} is never negative; "
@@ -74,12 +78,33 @@ class Joint:
             needs = (domain(part) for part in reversed(subterms(likelihood)) if not part.is_statement)
             need = next((f": it needs {need!r}" for need in needs if not scope.deeper().attempt(need)), "")
             raise InputError(f"The likelihood may have no value{need}. Add a hypothesis to 'given'.")
+        for point in Sampler(scope.given, likelihood.free).points(count=12, tries=30):
+            if truth_at(make("<", likelihood, 0), point) == "true":
+                where = ", ".join(
+                    f"{name} = {value}" for name, value in sorted(point.items()) if name in likelihood.free
+                )
+                raise InputError(
+                    f"The likelihood is negative at {where}. Give the likelihood and not its logarithm, or add a "
+                    "hypothesis to 'given'."
+                )
+
+    def _confirm_mass(self, scope: Scope, name: str, prior: Prior) -> None:
+        expand = self.model.notation.expand
+        components = [
+            (expand(weight), Member(family, {k: expand(value) for k, value in parameters.items()}))
+            for weight, (family, parameters) in prior.components
+        ]
+        with suppress(Rejected, OutOfTime):
+            if has_mass_one(scope, make("Integral", *map(expand, prior[:3]), name=name), components):
+                return
+        raise InputError(f"Could not show that the prior of {name} has mass 1. Try writing it as a Density.")
 
     def _mass(self, scope: Scope, name: str, integral: Term) -> Term:
         """The integral that a Density is divided by. One that is shown to diverge is refused."""
         full = self.model.notation.expand(integral)
         try:
-            computing.value_of(scope, full, [])
+            if not scope.form(computing.value_of(scope, full, [])).coefficient:
+                raise InputError(f"The density of {name} has mass 0.")
         except (Rejected, OutOfTime) as complaint:
             for point in Sampler(scope.given, full.free).points(count=3, tries=20):
                 with suppress(Rejected, OutOfTime):

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import InputError, suggestion
-from ..syntax.notation import read
-from ..syntax.parser import BUILT_IN, parse
+from ..syntax.notation import Notation, read
+from ..syntax.parser import BUILT_IN
 from ..syntax.substitution import substitute
-from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import INFINITY, ONE, TRUE, ZERO, Term, all_of, infinite, make
-from .families import FAMILIES, Member
+from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make
+from .families import FAMILIES, Member, strictly_between
 
 _NAMES = {name.lower(): name for name in (*FAMILIES, "Density")}
+_PLACEHOLDER = "distribution_number_"
 _OPENING = re.compile(r"\b([^\W\d]\w*)\s*\(")
 
 
@@ -21,24 +21,24 @@ class Prior(NamedTuple):
     lower: Term
     upper: Term
     conditions: Term
-    is_normalised: bool
+    components: tuple[tuple[Term, Member], ...] = ()  # with their weights; a Density has none
+    mixture: Term = ONE  # the weighted sum as written, with a name for each component
 
     def inside(self, x: Term) -> Term:
-        ends = [make("<", *pair) for pair in ((self.lower, x), (x, self.upper)) if not any(map(infinite, pair))]
-        return make(">", x, self.lower) if len(ends) == 1 and infinite(self.upper) else all_of(*ends)
+        return strictly_between(self.lower, x, self.upper)
 
 
 class PriorText(str):
-    """A prior's text, with what its SymPy symbols assume."""
+    """A prior's text, with the SymPy expressions that it was written from."""
 
-    assumed: list[Term]
+    sources: list[Any]
 
 
 def prior(family: str, *density: Any, **keywords: Any) -> PriorText:
     """A prior from SymPy expressions, as in prior("Gamma", shape=a, rate=b)."""
     arguments = [*(repr(read(f)) for f in density), *(f"{k}={read(v)!r}" for k, v in keywords.items())]
     text = PriorText(f"{family}({', '.join(arguments)})")
-    text.assumed = [h for source in (*density, *keywords.values()) for h in assumptions(source)]
+    text.sources = [*density, *keywords.values()]
     return text
 
 
@@ -71,7 +71,7 @@ def _calls(text: str) -> Iterator[tuple[int, int, str, list[str]]]:
             position = end
 
 
-def _component(name: str, arguments: list[str], x: Term) -> Prior:
+def _keywords(name: str, arguments: list[str], notation: Notation) -> dict[str, Term]:
     wanted = ("lower", "upper") if name == "Density" else FAMILIES[name].keywords
     usage = f"{name}({'f, ' * (name == 'Density')}{', '.join(f'{keyword}=...' for keyword in wanted)})"
     values = {}
@@ -82,55 +82,61 @@ def _component(name: str, arguments: list[str], x: Term) -> Prior:
             raise InputError(
                 f"{name} {'has two values for' if keyword in values else 'has no keyword'} '{keyword}': write {usage}."
             )
-        values[keyword] = parse(found[2].strip())
-        if (
-            values[keyword].is_statement
-            or x.name in values[keyword].free
-            or infinite(values[keyword])
-            and name != "Density"
-        ):
-            raise InputError(
-                f"'{keyword}' must be a finite number that does not depend on {x.name}; "
-                "otherwise the prior is improper or circular."
-            )
-    if name == "Density" and arguments and not (density := parse(arguments[0])).is_statement:
-        lower, upper = values.get("lower", -INFINITY), values.get("upper", INFINITY)
-        return Prior(density, lower, upper, make("<", lower, upper), is_normalised=False)
-    if name == "Density" or values.keys() != set(wanted):
+        values[keyword] = notation.read(found[2].strip())
+        if values[keyword].is_statement or infinite(values[keyword]) and name != "Density":
+            raise InputError(f"'{keyword}' must be a finite number; otherwise the prior is improper.")
+    if not arguments or name != "Density" and values.keys() != set(wanted):
         raise InputError(f"{name} is missing something: write {usage}.")
-    member = Member(name, values)
-    return Prior(member.part("density", x), member.part("lower"), member.part("upper"), member.part("conditions"), True)
+    return values
 
 
-def read_prior(text: str, x: Term) -> Prior:
-    calls = list(_calls(text))
-    if not calls:
+def read_prior(text: str, x: Term, notation: Notation) -> Prior:
+    if not (calls := list(_calls(text))):
         raise InputError(f"expected a distribution such as {', '.join(_NAMES.values())}.")
-    parts = {f"component_{i}": _component(name, arguments, x) for i, (_, _, name, arguments) in enumerate(calls)}
-    for (start, end, _, _), placeholder in reversed(list(zip(calls, parts, strict=True))):
-        text = text[:start] + placeholder + text[end:]
-    return parts["component_0"] if (mixture := parse(text)).op == "variable" else _mixed(mixture, parts, x)
+    if _PLACEHOLDER in text:
+        raise InputError(f"'{_PLACEHOLDER}' cannot be part of a name here.")
+    keywords = [_keywords(name, arguments, notation) for _, _, name, arguments in calls]
+    for position, (start, end, _, _) in reversed(list(enumerate(calls))):
+        text = f"{text[:start]} {_PLACEHOLDER}{position} {text[end:]}"
+    mixture, families = notation.read(text), [name for _, _, name, _ in calls]
+    for term in (mixture, *(value for values in keywords for value in values.values())):
+        if x.name in notation.expand(term).free:
+            raise InputError(f"a parameter, an end or a weight depends on {x.name}, so the prior is circular.")
+    if "Density" not in families:
+        return mixed(mixture, list(map(Member, families, keywords)), x)
+    if mixture.op != "variable" or (density := notation.read(calls[0][3][0])).is_statement:
+        raise InputError("a Density holds one formula and stands alone; write a mixture inside it.")
+    lower, upper = keywords[0].get("lower", -INFINITY), keywords[0].get("upper", INFINITY)
+    return Prior(density, lower, upper, make("<", lower, upper))
 
 
-def _mixed(mixture: Term, parts: dict[str, Prior], x: Term) -> Prior:
-    if mixture.is_statement or not all(part.is_normalised for part in parts.values()):
-        raise InputError(
-            "a mixture is a weighted sum of named distributions, such as w*Normal(...) + (1 - w)*Normal(...)."
-        )
-    weights = [substitute(mixture, {other: ONE if other == name else ZERO for other in parts}) for name in parts]
-    lowers, uppers = (list(dict.fromkeys(getattr(part, end) for part in parts.values())) for end in ("lower", "upper"))
+def _weights(term: Term) -> list[Term]:
+    """Of the components, in order. Anything but a weighted sum is refused."""
+    holding = [i for i, arg in enumerate(term.args) if any(name.startswith(_PLACEHOLDER) for name in arg.free)]
+    if term.op == "variable":
+        return [ONE]
+    if term.op == "add" and len(holding) == len(term.args):
+        return [weight for arg in term.args for weight in _weights(arg)]
+    if term.op in ("mul", "neg") and len(holding) == 1 or term.op == "div" and holding == [0]:
+        before, inner, after = term.args[: holding[0]], term.args[holding[0]], term.args[holding[0] + 1 :]
+        return [term.with_args((*before, weight, *after)) for weight in _weights(inner)]
+    raise InputError("a mixture is a weighted sum of named distributions, such as w*Normal(...) + (1 - w)*Normal(...).")
+
+
+def mixed(mixture: Term, members: list[Member], x: Term) -> Prior:
+    weights, supports = _weights(mixture), [(member.part("lower"), member.part("upper")) for member in members]
     lower, upper = (
-        next(filter(infinite, ends), ends[0] if len(ends) == 1 else make(op, *ends))
-        for op, ends in (("Min", lowers), ("Max", uppers))
+        next(filter(infinite, ends), ends[0] if len(set(ends)) == 1 else make(op, *dict.fromkeys(ends)))
+        for op, ends in zip(("Min", "Max"), zip(*supports, strict=True), strict=True)
     )
     densities = {
-        name: part.density
-        if (part.lower, part.upper) == (lower, upper)
-        else make("Piecewise", part.density, part.inside(x), 0, TRUE)
-        for name, part in parts.items()
+        f"{_PLACEHOLDER}{position}": member.part("density", x)
+        if support == (lower, upper)
+        else make("Piecewise", member.part("density", x), member.inside(x), 0, TRUE)
+        for position, (member, support) in enumerate(zip(members, supports, strict=True))
     }
-    adds_up = make("==", substitute(mixture, dict.fromkeys(parts, ONE)), 1)
-    conditions = all_of(
-        *(part.conditions for part in parts.values()), *(make(">=", weight, 0) for weight in weights), adds_up
-    )
-    return Prior(substitute(mixture, densities), lower, upper, conditions, True)
+    conditions = [member.part("conditions") for member in members]
+    if mixture.op != "variable":
+        conditions += [*(make(">=", weight, 0) for weight in weights), make("==", add(*weights), 1)]
+    components = tuple(zip(weights, members, strict=True))
+    return Prior(substitute(mixture, densities), lower, upper, all_of(*conditions), components, mixture)

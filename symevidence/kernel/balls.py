@@ -1,13 +1,17 @@
 """Rigorous evaluation at a point: exact fractions where possible, Arb balls otherwise."""
 
-from collections.abc import Callable, Mapping
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache, partial
 from math import prod
+from threading import RLock
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpz
 
-from ..syntax.terms import OPPOSITE, RELATIONS, Term, branches, infinite
+from ..syntax.terms import COMPARE, OPPOSITE, RELATIONS, Term, branches, infinite
 from .calculus import spelled_out
 from .errors import Rejected
 
@@ -16,6 +20,7 @@ Point = Mapping[str, Value]
 PRECISIONS = (96, 512, 4096)
 _EXACT_BITS = 20_000
 _MOST_TERMS = 200_000
+_precision_lock = RLock()
 
 
 class NoValue(Exception):
@@ -26,16 +31,30 @@ class Unsure(Rejected):
     """The balls are too wide to tell, or the term is not one that they can evaluate."""
 
 
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Arb's precision belongs to the whole process, so threads take turns at it."""
+    with _precision_lock:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
+
+
 def exact(number: Fraction) -> Value:
     return fmpq(number.numerator, number.denominator)
 
 
+def fraction(number: Value) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
 def _is(relation: str, x: Value) -> bool:
     """Whether x stands in this relation to zero. Arb says False both ways when it cannot tell."""
-    certain = {"==": x == 0, "!=": x != 0, "<": x < 0, "<=": x <= 0, ">": x > 0, ">=": x >= 0}
-    if not certain[relation] and not certain[OPPOSITE[relation]]:
+    if not (holds := COMPARE[relation](x, 0)) and not COMPARE[OPPOSITE[relation]](x, 0):
         raise Unsure
-    return bool(certain[relation])
+    return bool(holds)
 
 
 def _whole(x: Value) -> int | None:
@@ -83,6 +102,11 @@ def _power(x: Value, y: Value) -> Value:
     return arb(x) ** arb(y)
 
 
+def _quotient(x: Value, y: Value) -> Value:
+    _require(_is("!=", y))
+    return x / y
+
+
 def _off_poles(x: Value) -> Value:
     _require(bool(x > 0) or _whole(x) is None or _is(">", x))
     return x
@@ -112,23 +136,19 @@ def _floor(x: Value) -> Value:
     return fmpq(x.floor()) if isinstance(x, fmpq) else x.floor()
 
 
-def _largest(*values: Value) -> Value:
-    best = values[0]
-    for x in values[1:]:
-        best = best if best >= x else x if x >= best else arb(best).max(arb(x))
-    return best
+def _larger(x: Value, y: Value) -> Value:
+    return x if x >= y else y if y >= x else arb(x).max(arb(y))
 
 
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "add": lambda *terms: sum(terms),
-    "mul": lambda *factors: prod(factors),
-    "neg": lambda x: -x,
-    "div": lambda x, y: x * _integer_power(y, -1),
-    "pi": arb.pi,
+    "add": operator.add,
+    "mul": operator.mul,
+    "neg": operator.neg,
+    "div": _quotient,
     "pow": _power,
     "Abs": abs,
-    "Max": _largest,
-    "Min": lambda *values: -_largest(*(-x for x in values)),
+    "Max": _larger,
+    "Min": lambda x, y: -_larger(-x, -y),
     "floor": _floor,
     "log": lambda x: _positive(x).log(),
     "loggamma": lambda x: _positive(x).lgamma(),
@@ -152,17 +172,58 @@ def _kept_small(x: Value) -> Value:
     return x
 
 
+@lru_cache(maxsize=1 << 12)
+def _program(term: Term) -> list[tuple[Callable[..., Value], int, int]]:
+    """Steps that compute each distinct subterm once: a function and the places of its arguments, -1 for none.
+
+    Place 0 holds the point, and each step fills the next place.
+    """
+    steps: list[tuple[Callable[..., Value], int, int]] = []
+    places: dict[Term, int] = {}
+
+    def step(function: Callable[..., Value], first: int = 0, second: int = -1) -> int:
+        steps.append((function, first, second))
+        return len(steps)
+
+    def place(term: Term) -> int:
+        if term not in places:
+            places[term] = placed(term)
+        return places[term]
+
+    def placed(term: Term) -> int:
+        if term.op == "number":
+            number = exact(term.number)
+            return step(lambda _: number)
+        if term.op not in _FUNCTIONS:
+            plain = spelled_out(term)
+            return step(partial(_by_parts, term)) if plain is None else place(plain)
+        function, (first, *rest) = _FUNCTIONS[term.op], map(place, term.args)
+        if not rest and term.op not in ("add", "mul", "Max", "Min"):
+            return step(function, first)
+        for other in rest:
+            first = step(function, first, other)
+        return first
+
+    if (answer := place(term)) != len(steps):
+        step(lambda x: x, answer)
+    return steps
+
+
 def value(term: Term, point: Point) -> Value:
-    """The value of a term at the working precision."""
+    """The value of a term at the working precision. Each operation first confirms that it has a value."""
+    found: list[Value] = [point]
+    for function, first, second in _program(term):
+        found.append(_kept_small(function(found[first]) if second < 0 else function(found[first], found[second])))
+    return found[-1]
+
+
+def _by_parts(term: Term, point: Point) -> Value:
+    """A term that is not simply a function of the values of its arguments."""
     op = term.op
-    if op == "number":
-        return exact(term.number)
     if op == "variable" and term.name in point:
         return point[term.name]
-    if op in _FUNCTIONS:
-        return _kept_small(_FUNCTIONS[op](*[value(arg, point) for arg in term.args]))
-    if (plain := spelled_out(term)) is not None:
-        return value(plain, point)
+    if op == "pi":
+        return arb.pi()
     if op == "Piecewise":
         for branch, condition in branches(term):
             holds = truth(condition, point)
@@ -198,14 +259,19 @@ def _integral(term: Term, point: Point, lower: Value, upper: Value) -> Value:
     if ctx.prec > PRECISIONS[1]:
         raise Unsure
     ends = acb(arb(lower)), acb(arb(upper))
-    effort = {"rel_tol": arb(2) ** (-2 * ctx.prec // 3), "eval_limit": 60 * ctx.prec}
+    tolerance, length = arb(2) ** (-2 * ctx.prec // 3), ends[1] - ends[0]
+    sizes = [abs(integrand(ends[0] + length * j / 7) * length).mid() for j in range(8)]
+    size = max((size for size in sizes if size.is_finite()), default=arb(1))  # Arb's default ignores the scale
+    effort = {"rel_tol": tolerance, "abs_tol": size * tolerance / 1024, "eval_limit": 60 * ctx.prec}
     return _kept_small(acb.integral(lambda z, _: integrand(z), *ends, **effort).real)
 
 
 # Each is NaN on its branch cuts and poles whatever Arb asks for. So a finite integral shows that the
 # real integrand has a value all along the path.
 _ANALYTIC: dict[str, Callable[..., Value]] = {
-    **{op: _FUNCTIONS[op] for op in ("add", "mul", "neg")},
+    "add": lambda *terms: sum(terms),
+    "mul": lambda *factors: prod(factors),
+    "neg": operator.neg,
     **{op: getattr(acb, op) for op in ("exp", "sin", "cos", "erf", "gamma")},
     "div": lambda x, y: x / y,
     "log": lambda x: x.log(analytic=True),
@@ -284,7 +350,7 @@ def _connected(statement: Term, point: Point) -> bool | None:
 def settled(statement: Term, point: Point) -> bool | None:
     """The truth value at an exact point, raising the precision until it is certain."""
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with precision(bits):
             try:
                 return truth(statement, point)
             except Unsure:
@@ -295,7 +361,7 @@ def settled(statement: Term, point: Point) -> bool | None:
 def holds_on_box(statement: Term, box: Mapping[str, tuple[Fraction, Fraction]], most_boxes: int) -> bool:
     """Whether bisection shows the statement true at every point of a closed box."""
     pending = [({name: (exact(low), exact(high)) for name, (low, high) in box.items()}, 0)]
-    with ctx.workprec(PRECISIONS[0]):
+    with precision(PRECISIONS[0]):
         for _ in range(most_boxes):
             sides, depth = pending.pop()
             try:

@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq_mpoly_ctx
 
 from ..syntax.terms import Term
-from .balls import exact
+from .balls import exact, fraction
 from .errors import Rejected
 
 Power = int | Fraction
@@ -75,7 +75,7 @@ class _Ring:
             pairs = zip(self.roots.items(), map(int, degrees), strict=True)
             return monomial((base, Fraction(degree, root)) for (base, root), degree in pairs if degree)
 
-        return polynomial((powers(degrees), Fraction(int(c.p), int(c.q))) for degrees, c in flint.terms())
+        return polynomial((powers(degrees), fraction(c)) for degrees, c in flint.terms())
 
 
 @lru_cache(maxsize=1 << 12)
@@ -84,7 +84,7 @@ def factored(terms: Polynomial) -> tuple[Fraction, tuple[tuple[Polynomial, int],
     if not (ring := _Ring(terms)).is_small:
         return terms[0][1], ((polynomial((powers, number / terms[0][1]) for powers, number in terms), 1),)
     constant, factors = ring.to_flint(terms).factor()
-    return Fraction(int(constant.p), int(constant.q)), tuple((ring.from_flint(f), int(n)) for f, n in factors)
+    return fraction(constant), tuple((ring.from_flint(f), int(n)) for f, n in factors)
 
 
 def divided(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:

@@ -12,11 +12,12 @@ from itertools import combinations
 from typing import Any, Protocol
 
 import z3
-from flint import arb, ctx
+from flint import arb
 
 from ..syntax.substitution import canonical
-from ..syntax.terms import CALCULUS, OPPOSITE, PI, RELATIONS, Term, branches, make
+from ..syntax.terms import CALCULUS, OPPOSITE, PI, RELATIONS, Term, branches, make, subterms
 from . import balls
+from .balls import precision
 from .calculus import domain, strict_arguments
 from .errors import Rejected
 
@@ -39,6 +40,7 @@ _SHAPES = {
     "floor": "(<= {v} {0}) (< {0} (+ {v} 1))",
 }
 _HIGHEST_POWER, _HIGHEST_ROOT = 64, 12
+_EXACT = RELATIONS | {"number", "variable", "add", "mul", "neg", "div", "sqrt", "Abs", "Max", "Min", "and", "or", "not"}
 _MOST_MEGABYTES = 600
 
 
@@ -53,6 +55,14 @@ class Reader(Protocol):
 
 def may_be_infinite(term: Term) -> bool:
     return may_be_infinite(term.args[0]) if term.op == "neg" else term.op in ("oo", "Limit")
+
+
+def is_seen_exactly(statement: Term) -> bool:
+    """Whether z3's problem is the statement itself, and not a relaxation of it."""
+    powers = [t.args[1] for t in subterms(statement) if t.op == "pow"]
+    return statement.ops <= _EXACT | {"pow"} and all(
+        n.is_integer_literal and abs(n.number) <= _HIGHEST_POWER for n in powers
+    )
 
 
 def _numeral(number: Fraction) -> str:
@@ -246,7 +256,7 @@ class Problem:
 
 @lru_cache(maxsize=1 << 10)
 def _enclosure(term: Term) -> tuple[Fraction, ...]:
-    with ctx.workprec(64):
+    with precision(64):
         try:
             ball = arb(balls.value(term, {}))
         except (balls.NoValue, balls.Unsure):
@@ -269,6 +279,13 @@ def _tactic(has_integers: bool) -> Any:
         return z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt")
     preparation = ("simplify", "propagate-values", "purify-arith", "elim-term-ite", "solve-eqs", "simplify")
     return z3.Then(*preparation, "tseitin-cnf", "nlsat")
+
+
+def satisfiable(source: str, milliseconds: int) -> bool:
+    """z3's model, in exact algebraic numbers, is put back into the problem."""
+    if (found := solver(source, milliseconds)).check() != z3.sat:
+        return False
+    return all(z3.is_true(found.model().eval(assertion, True)) for assertion in found.assertions())
 
 
 @lru_cache(maxsize=1 << 12)

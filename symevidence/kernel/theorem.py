@@ -13,8 +13,8 @@ from typing import NamedTuple, NoReturn, final
 from weakref import WeakKeyDictionary
 
 from ..syntax.substitution import Lambda, body_at, canonical, replace, substitute
-from ..syntax.terms import Term, add, all_of, any_of, conjuncts, infinite, lift, make, subterms, variable
-from . import axioms, balls, calculus, series
+from ..syntax.terms import FALSE, SIDES, Term, add, all_of, any_of, conjuncts, infinite, lift, make, subterms, variable
+from . import axioms, balls, calculus, series, smt
 from .context import Context, evaluated_in
 from .errors import Rejected
 from .signs import POLYNOMIAL
@@ -71,6 +71,7 @@ def _read(theorem: Theorem) -> _Sequent:
 def _theorem(conclusion: Term, *sources: _Sequent, needing: Iterable[Term] = (), citing: Iterable[str] = ()) -> Theorem:
     hypotheses = frozenset(needing).union(*(source.hypotheses for source in sources))
     _require(all(type(s) is Term and s.is_statement for s in (conclusion, *hypotheses)), "expected a statement")
+    _require(all(s.ops.isdisjoint(SIDES) for s in (conclusion, *hypotheses)), "notation must be written out")
     theorem = object.__new__(Theorem)
     _made[theorem] = _Sequent(hypotheses, conclusion, frozenset(citing).union(*(source.cited for source in sources)))
     return theorem
@@ -247,6 +248,16 @@ def subdivide(statement: Term, box: Mapping[str, tuple[Fraction, Fraction]], mos
     _require(statement.is_statement and balls.holds_on_box(statement, sides, most_boxes), "subdivision did not show it")
     inside = [all_of(make("<=", low, variable(x)), make("<=", variable(x), high)) for x, (low, high) in sides.items()]
     return _theorem(statement, needing=inside)
+
+
+def solvable(statement: Term, milliseconds: int) -> Theorem:
+    """An algebraic statement is true at some point: it is not the case that it fails everywhere."""
+    _require(statement.is_statement and smt.is_seen_exactly(statement), "not an algebraic statement")
+    _require(smt.satisfiable(Context(()).problem([statement], False).source, milliseconds), "no point was found")
+    nowhere = make("when", statement, FALSE)
+    for name in sorted(statement.free):
+        nowhere = make("forall", nowhere, name=name)
+    return _theorem(make("not", nowhere))
 
 
 @final

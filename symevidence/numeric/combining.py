@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from flint import arb, ctx
+from flint import arb
 
 from .. import workers
 from ..display import Displayed
 from ..errors import InputError, suggestion
 from ..evidence.distributions import Vector, Weights, common_support, normalised
 from ..kernel import balls
+from ..kernel.balls import precision
 from ..syntax.numbers import exact_number, is_infinity
 from ..syntax.substitution import substitute
 from ..syntax.sympy_bridge import to_sympy
@@ -112,7 +113,7 @@ def _combined(result: Combination) -> Combination:
     top = ONE if result.kind == "probabilities" else INFINITY
 
     def at(id: str, low: Term, high: Term) -> Term:
-        term = substitute(derived_here(id).term, {"lower": low, "upper": high})
+        term = substitute(derived_here(id), {"lower": low, "upper": high})
         is_extreme = kappa in (ZERO, INFINITY)
         return (
             right_side(scope.facts.take_limit(make("Limit", term, kappa, name="kappa")))
@@ -133,7 +134,7 @@ def _combined(result: Combination) -> Combination:
         term, regret = at(FORMULAS[result.kind], lower, upper), at("odds.worst-regret", *odds)
         result.term = min(tidy(scope, term), term, key=lambda spelling: len(repr(spelling)))
         scope.facts.decide(make("==", result.term, term))
-        result.regret = derived_here("regret.catch-all").term
+        result.regret = derived_here("regret.catch-all")
     result.value, result.worst_regret = (
         as_mpf(arb("inf") if infinite(t) else certified(partial(balls.value, t, {}), result.digits))
         for t in (result.term, regret)
@@ -184,7 +185,7 @@ def _pooled(rows: list[Vector], distance: str, constraints: list[Vector] | None,
         raise InputError(f"There are {len(support):,} states; the limit for combining is {MAX_STATES}.")
     size, kept = len(rows[0]), [[row[i] for i in support] for row in rows]
     if constraints is None and distance == "density-ratio" and any(row != kept[0] for row in kept):
-        with ctx.workprec(
+        with precision(
             2 * bits_for(digits) + 4 * len(support) + 2 * max(int(p.height_bits()) for row in kept for p in row)
         ):
             centre = density_ratio_centre(kept)
@@ -193,7 +194,7 @@ def _pooled(rows: list[Vector], distance: str, constraints: list[Vector] | None,
     if not is_narrow(centre.radius, digits):
         raise InputError(f"The radius could not be certified to {digits} digits; it lies in {centre.radius}.")
     probabilities = dict(zip(support, centre.distribution, strict=True))
-    with ctx.workprec(2 * bits_for(digits)):
+    with precision(2 * bits_for(digits)):
         bounds = as_mpf(centre.radius.lower()), as_mpf(centre.radius.upper())
     return Pooled(
         [as_mpf(probabilities.get(i, arb(0))) for i in range(size)], as_mpf(centre.radius), bounds, distance, digits

@@ -1,325 +1,172 @@
-"""RB as a function of the parameter, for given numbers: cut into arcs on which it only rises or only falls."""
+"""RB as a function of the parameter, for given numbers, on stretches where it is smooth and never zero."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import partial
+from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
-from flint import arb, ctx, fmpq_poly
+from flint import arb
 
-from ..crosscheck import evaluation
-from ..crosscheck.quadrature import Unreliable, integral, mp
+from ..enclosure.charts import between
+from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
+from ..enclosure.pieces import smooth_ranges
+from ..enclosure.zeros import in_order, zeros
 from ..evidence.families import Member, recognise
-from ..kernel import balls
 from ..kernel.algebra import as_term
-from ..kernel.balls import Unsure
+from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, RELATIONS, ZERO, Term, add, all_of, branches, infinite, lift, make, subterms
-from ..tactics.logic import binders_in
-from ..tactics.points import estimate, linear_root
+from ..syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, make, variable
 from ..tactics.prover import open_scope
-from ..tactics.scope import OutOfTime, Scope, negation, right_side
-from ..tactics.shapes import coefficients, powers, roots, summands
-from .digits import Ball, as_mpf
+from ..tactics.scope import Scope, right_side
+from ..tactics.shapes import powers, roots, summands
 from .tails import probability
 
-_SECONDS = 20.0
+SECONDS = 20.0
 
 
-@dataclass(eq=False)
-class Place:
-    """A value of the parameter. `exact` is a term for it, where it has one."""
+class Level(NamedTuple):
+    """A value of log RB. `shape` gives it up to the constant of one formula, which makes ties easier to see."""
 
-    ball: Callable[[], Ball]
-    exact: Term | None = None
-
-    @staticmethod
-    def of(term: Term) -> Place:
-        return Place(lambda: infinite(term) * arb("inf") if infinite(term) else arb(balls.value(term, {})), term)
-
-
-class Doubts(set[str]):
-    """What was computed without proof."""
-
-    def value(self, term: Term, point: dict[str, Ball]) -> Ball:
-        """Rigorous where Arb can do it. An improper integral goes to mpmath, which is trusted to 29 digits."""
-        if "Integral" not in term.ops:
-            return arb(balls.value(term, point))
-        self.add("an integral with no closed form was computed by quadrature")
-        return self.estimated(lambda: evaluation.value(term, {name: mp.mpf(as_mpf(x)) for name, x in point.items()}))
-
-    def estimated(self, compute: Callable[[], object]) -> Ball:
-        try:
-            return arb(compute()) * arb(1, 1e-29)
-        except (Unreliable, evaluation.NoValue):
-            raise Unsure from None
+    height: Term
+    formula: Term = ZERO
+    shape: Term = ZERO
 
 
 class Stretch:
-    """A range on which the formulas have no cases left. They are read with symbols, then given their numbers."""
+    """As it stands, one on which RB is zero. The subclasses have a formula."""
 
-    def __init__(
-        self,
-        scope: Scope,
-        x: Term,
-        ends: tuple[Term, Term],
-        rb: Term,
-        posterior: Term,
-        numbers: dict[str, Term],
-        doubts: Doubts,
-    ) -> None:
-        self.x, self.doubts = x, doubts
-        self.lower, self.upper = (Place.of(substitute(end, numbers)) for end in ends)
-        self.rb, self.posterior = substitute(rb, numbers), substitute(posterior, numbers)
-        self.is_zero = not scope.form(rb).coefficient
-        bases, exponent = powers(scope, scope.form(rb), x)
-        logs = (as_term(power) * make("log", make("Abs", base)) for base, power in bases.items())
-        shape = add(*logs, as_term(exponent))  # log RB, up to a constant
-        self.shape, self.factor = substitute(shape, numbers), substitute(rb / make("exp", shape), numbers)
-        self.components = self._components(scope, posterior, ends, numbers)
-        self.scope = open_scope(
-            [make("<", self.lower.exact or ZERO, x), make("<", x, self.upper.exact or ZERO)], _SECONDS
-        )
-
-    def _components(
-        self, scope: Scope, posterior: Term, ends: tuple[Term, Term], numbers: dict[str, Term]
-    ) -> list[tuple[Member, Term]] | None:
-        """The posterior as a mixture of named distributions, if it is one."""
-        for terms in ([posterior], summands(posterior, self.x)):
-            parts = list(map(scope.form, terms))
-            with suppress(Rejected):
-                found = [recognise(scope, part, self.x, *ends) for part in parts if part.coefficient]
-                if all(found):
-                    return [
-                        (
-                            Member(m.family, {k: substitute(v, numbers) for k, v in m.parameters.items()}),
-                            substitute(as_term(w), numbers),
-                        )
-                        for m, w in filter(None, found)
-                    ]
-        return None
+    def __init__(self, constants: Constants, low: Term, high: Term) -> None:
+        self.constants, self.low, self.high = constants, low, high
 
     def height(self, x: Ball) -> Ball:
         """log RB."""
-        return self.doubts.value(self.rb, {self.x.name: x}).log()
+        return -arb("inf")
 
-    def end_height(self, end: Place) -> Term | None:
-        """The limit of log RB at an end of the stretch, from inside."""
-        if self.is_zero:
-            return -INFINITY
-        assert end.exact is not None
-        sign = 1 if end is self.lower else -1
-        with suppress(Rejected):
-            limit = make(
-                "Limit",
-                substitute(self.shape, {self.x.name: sign * self.x}),
-                end.exact if sign > 0 else -end.exact,
-                name=self.x.name,
-            )
-            value = right_side(open_scope([], _SECONDS).facts.take_limit(limit))
-            return (
-                value
-                if infinite(value)
-                else value + make("log", substitute(self.factor, {self.x.name: lift(self.inner_point())}))
-            )
-        return None
+    def level_at(self, place: Term) -> Level:
+        """At an end, the limit from inside."""
+        return Level(-INFINITY)
 
-    def inner_point(self) -> Fraction:
-        low, high = (
-            None if infinite(end.exact or ZERO) else estimate(end.exact or ZERO, {}) for end in (self.lower, self.upper)
-        )
-        return Fraction(_between(low, high))
-
-    def turning_points(self) -> list[Place] | None:
+    def turning_points(self) -> list[Term] | None:
         """Every point inside at which the slope is zero, in order. None if RB is constant."""
-        if self.is_zero:
-            return None
-        if binders_in(self.shape) and any(self.x.name in b.free for b in binders_in(self.shape)):
-            return self._scanned()
-        slope = self.scope.form(derivative(self.shape, self.x.name))
-        if not slope.coefficient:
-            return None
-        found: list[Place] = []
-        for base in (
-            base
-            for base, n in slope.powers
-            if n > 0 and self.x.name in base.free and not self.scope.shows(base, "!=", 0)
-        ):
-            polynomial = coefficients(self.scope, self.scope.form(base), self.x)
-            if polynomial and all(c.is_number for c in polynomial.values()):
-                found += _real_roots({int(n): c.coefficient for n, c in polynomial.items()})
-            elif (zeros := self._all_zeros(base)) is not None:
-                found += map(Place.of, zeros)
-            else:
-                return self._scanned()
-        with ctx.workprec(4000):
-            return sorted(
-                (p for p in found if self.lower.ball() < p.ball() < self.upper.ball()), key=lambda p: p.ball().mid()
-            )
-
-    def _all_zeros(self, factor: Term) -> list[Term] | None:
-        with suppress(Rejected, OutOfTime):
-            zeros = [root for root in roots(self.scope, factor, self.x) if self.scope.holds(make("defined", root))]
-            self.scope.prove(make("when", all_of(*(make("!=", self.x, root) for root in zeros)), make("!=", factor, 0)))
-            return zeros
         return None
 
-    def _scanned(self) -> list[Place]:
-        """Peaks and troughs seen on a grid, refined by parabolas. Others may have been missed."""
-        self.doubts.add("the peaks of RB were found by a scan")
-        with ctx.workprec(140):
-            along, samples = path(self.lower.ball(), self.upper.ball()), []
-            for u in (arb(step) / 4 for step in range(-48, 49)):
-                with suppress(Unsure):
-                    samples += [(u, height.mid())] if (height := self.height(along(u))).is_finite() else []
-
-            def rise(u: Ball) -> Ball:
-                step = arb(2) ** -34
-                return (self.height(along(u + step)) - self.height(along(u - step))).mid()
-
-            found = [
-                along(zero_between(rise, a, b, 64)).mid() * arb(1, 1e-18)
-                for (a, low), (_, middle), (b, high) in zip(samples, samples[1:], samples[2:], strict=False)
-                if (middle - low) * (high - middle) < 0
-            ]
-        return [Place(partial(arb, ball)) for ball in found]
-
-    def mass(self, low: Place, high: Place) -> Ball:
+    def mass(self, low: Term, high: Term) -> Ball:
         """The posterior probability between two places."""
-        if self.components is not None:
-            total = arb(0)
-            for member, weight in self.components:
-                ends = (
-                    None if p.exact is not None and _same(p.exact, member.part(side)) else p.ball()
-                    for p, side in ((low, "lower"), (high, "upper"))
-                )
-                total += self.doubts.value(weight, {}) * probability(
-                    member.family, {k: self.doubts.value(v, {}) for k, v in member.parameters.items()}, *ends
-                )
-            return total
-        a, b = low.ball(), high.ball()
-        if a.is_finite() and b.is_finite() and not binders_in(self.posterior):
-            with suppress(Unsure):
-                return balls.value(
-                    make(
-                        "Integral",
-                        self.posterior,
-                        make("variable", name="#a"),
-                        make("variable", name="#b"),
-                        name=self.x.name,
-                    ),
-                    {"#a": a, "#b": b},
-                )
-        raise Unsure
+        return arb(0)
 
-    def estimated_mass(self, low: Place, high: Place) -> Ball:
-        self.doubts.add("a posterior probability was computed by quadrature")
-        return self.doubts.estimated(
-            lambda: integral(
-                evaluation.as_function(self.posterior, self.x.name, {}),
-                *(mp.mpf(as_mpf(p.ball())) for p in (low, high)),
-            )
+    def confirmed_mass(self, low: Term, high: Term) -> Ball:
+        return self.mass(low, high)
+
+
+class Formulas:
+    """RB and the posterior with no cases left. They are read with their symbols, which keeps them small."""
+
+    def __init__(self, scope: Scope, x: Term, rb: Term, posterior: Term, numbers: dict[str, Term]) -> None:
+        self.scope, self.x, self.numbers, self.symbolic_posterior = scope, x, numbers, posterior
+        try:
+            bases, exponent = powers(scope, scope.form(rb), x)
+            factors, rest = [(base, as_term(power)) for base, power in bases.items()], as_term(exponent)
+        except Rejected:
+            factors, rest = [(rb, ONE)], ZERO
+        shape = add(*(power * make("log", make("Abs", base)) for base, power in factors), rest)
+        slope = add(*(power * derivative(base, x.name) / base for base, power in factors), derivative(rest, x.name))
+        self.rb, self.posterior, self.shape, self.slope = (
+            substitute(t, numbers) for t in (rb, posterior, shape, slope)
         )
 
+    def stretches(self, constants: Constants, low: Term, high: Term) -> Iterator[Stretch]:
+        ends = smooth_ranges(constants, self.shape, self.x.name, low, high)
+        return (_Certified(self, constants, *pair) for pair in pairwise(ends))
 
-def _between(low: Any, high: Any) -> Any:
-    """A point inside a range of numbers or of terms. None stands for an infinite end."""
-    if low is None:
-        return 0 if high is None else high - 1
-    return low + 1 if high is None else (low + high) / 2
+
+class _Certified(Stretch):
+    def __init__(self, formulas: Formulas, constants: Constants, low: Term, high: Term) -> None:
+        super().__init__(constants, low, high)
+        self.formulas, self.x = formulas, formulas.x
+
+    def _at(self, term: Term, place: Term) -> Term:
+        return substitute(term, {self.x.name: place})
+
+    @cached_property
+    def _constant(self) -> Term:
+        """What log RB exceeds its shape by."""
+        inside = between(self.low, self.high)
+        return make("log", self._at(self.formulas.rb, inside)) - self._at(self.formulas.shape, inside)
+
+    def height(self, x: Ball) -> Ball:
+        return self.constants.ball(self.formulas.shape, {self.x.name: x}) + self.constants.ball(self._constant)
+
+    def level_at(self, place: Term) -> Level:
+        if place not in (self.low, self.high):
+            rb, shape = (self._at(term, place) for term in (self.formulas.rb, self.formulas.shape))
+            return Level(make("log", rb), self._constant, shape)
+        shape = self._limit(place)
+        return Level(shape if infinite(shape) else shape + self._constant, self._constant, shape)
+
+    def _limit(self, end: Term) -> Term:
+        shape = self.constants.plain(self.formulas.shape)
+        if not infinite(end):
+            with suppress(NoValue, Unsure):
+                self.constants.value(there := self._at(shape, end))
+                return there
+        body, point = (shape, end) if end is self.low else (self._at(shape, -self.x), -end)
+        signs = [
+            make(("==", ">", "<")[self.constants.order(c, ZERO)], c, 0)
+            for c in map(variable, sorted((body.free | point.free) - {self.x.name}))
+        ]
+        try:
+            return right_side(open_scope(signs, SECONDS).facts.take_limit(make("Limit", body, point, name=self.x.name)))
+        except Rejected:
+            raise OutOfReach("the limit of RB at an end of the range was not found") from None
+
+    def turning_points(self) -> list[Term] | None:
+        slope, x = self.constants.plain(self.formulas.slope), self.x
+        inside = [make("<", a, b) for a, b in ((self.low, x), (x, self.high)) if not infinite(a) and not infinite(b)]
+        scope = open_scope(inside, SECONDS)
+        with suppress(Rejected):  # the normal form cancels what it can, and gives simple zeros their exact form
+            if not (form := scope.form(slope)).coefficient:
+                return None
+            factors = [base for base, n in form.powers if n > 0 and x.name in base.free]
+            found = (zeros(self.constants, f, x.name, self.low, self.high, _guesses(scope, f, x)) for f in factors)
+            return in_order(self.constants, (zero for some in found for zero in some))
+        return zeros(self.constants, slope, x.name, self.low, self.high)
+
+    @cached_property
+    def _components(self) -> list[tuple[Member, Term]] | None:
+        """The posterior as a mixture of named distributions, if it is one."""
+        scope, numbers, posterior = self.formulas.scope, self.formulas.numbers, self.formulas.symbolic_posterior
+        for terms in ([posterior], summands(posterior, self.x)):
+            with suppress(Rejected):
+                parts = [part for part in map(scope.form, terms) if part.coefficient]
+                if all(found := [recognise(scope, part, self.x, self.low, self.high) for part in parts]):
+                    return [(m.given(numbers), substitute(as_term(w), numbers)) for m, w in filter(None, found)]
+        return None
+
+    def mass(self, low: Term, high: Term) -> Ball:
+        """The tails of a named distribution are quicker than quadrature, at many digits above all."""
+        with suppress(Unsure):
+            if self._components is not None:
+                parts = (
+                    self.constants.ball(w) * self._probability(member, low, high) for member, w in self._components
+                )
+                return sum(parts, arb(0))
+        return self.constants.ball(make("Integral", self.formulas.posterior, low, high, name=self.x.name))
+
+    def _probability(self, member: Member, low: Term, high: Term) -> Ball:
+        pairs = (low, member.part("lower")), (high, member.part("upper"))
+        ends = (None if _same(end, own) else self.constants.ball(end) for end, own in pairs)
+        return probability(member.family, {k: self.constants.ball(v) for k, v in member.parameters.items()}, *ends)
 
 
 def _same(a: Term, b: Term) -> bool:
-    return infinite(a) == infinite(b) if infinite(a) or infinite(b) else estimate(a - b, {}) == 0
+    return infinite(a) == infinite(b) if infinite(a) or infinite(b) else is_exactly_zero(a - b)
 
 
-def _real_roots(polynomial: dict[int, Fraction]) -> Iterator[Place]:
-    """Of an irreducible polynomial."""
-    c = [polynomial.get(n, Fraction(0)) for n in range(max(polynomial) + 1)]
-    if len(c) == 2:
-        yield Place.of(lift(-c[0] / c[1]))
-    elif len(c) == 3 and (discriminant := c[1] ** 2 - 4 * c[0] * c[2]) > 0:
-        yield from (Place.of((sign * make("sqrt", discriminant) - c[1]) / (2 * c[2])) for sign in (-1, 1))
-    elif len(c) > 3:
-
-        def real() -> list[Ball]:
-            return sorted(
-                (z.real for z, _ in fmpq_poly(list(map(balls.exact, c))).complex_roots() if z.imag.is_zero()),
-                key=arb.mid,
-            )
-
-        yield from (Place(lambda i=i: real()[i]) for i in range(len(real())))  # type: ignore[misc]
-
-
-def path(low: Ball, high: Ball) -> Callable[[Ball], Ball]:
-    """A rising map from the whole line onto an interval, which reaches any scale in few steps."""
-    if low.is_finite() and high.is_finite():
-        return lambda u: low + (high - low) / (1 + (-u).exp()) if u.mid() < 0 else high - (high - low) / (1 + u.exp())
-    if low.is_finite() or high.is_finite():
-        return (lambda u: low + u.exp()) if low.is_finite() else (lambda u: high - (-u).exp())
-    return lambda u: u.sinh()
-
-
-def zero_between(f: Callable[[Ball], Ball], a: Ball, b: Ball, bits: int) -> Ball:
-    """An estimate of the zero of f between points of opposite sign: secants, with bisection as a safeguard."""
-    fa, fb = f(a).mid(), f(b).mid()
-    for step in range(6 * bits):
-        c = (b - fb * (b - a) / (fb - fa)).mid()
-        if not c.is_finite() or not (c - a) * (c - b) < 0 or step % 4 == 3 and step < 120 and abs(b - a) > 0.01:
-            c = ((a + b) / 2).mid()
-        if not (value := f(c)).is_finite():
-            raise Unsure
-        if value.contains(0) or abs(c - b) < arb(2) ** -bits * (1 + abs(c)) and abs(value) < abs(fb) / 2 or c in (a, b):
-            return c
-        a, fa = (b, fb) if value.mid() * fb < 0 else (a, fa / 2)
-        b, fb = c, value.mid()
-    return b
-
-
-def stretches(
-    given: list[Term],
-    x: Term,
-    ends: tuple[Term, Term],
-    rb: Term,
-    posterior: Term,
-    numbers: dict[str, Term],
-    doubts: Doubts,
-) -> list[Stretch]:
-    """Cut the range wherever a formula changes its case."""
-    cases = [t for term in (rb, posterior) for t in subterms(term) if t.op in RELATIONS or t.op == "Abs"]
-    cuts = [linear_root(t.args[0] - (t.args[1] if t.args[1:] else 0), x.name) for t in cases if x.name in t.free]
-    heights = {
-        estimate(substitute(cut, numbers), {}): cut
-        for cut in cuts
-        if cut is not None
-        and balls.settled(substitute(all_of(make("<", ends[0], cut), make("<", cut, ends[1])), numbers), {})
-    }
-    found = []
-    inner_cuts = [heights[value] for value in sorted(value for value in heights if value is not None)]
-    for low, high in pairwise([ends[0], *inner_cuts, ends[1]]):
-        inner = lift(_between(*(None if infinite(end) else end for end in (low, high))))
-        at = numbers | {x.name: substitute(inner, numbers)}
-        facts = [t if balls.settled(substitute(t, at), {}) else negation(t) for t in cases if t.op in RELATIONS]
-        scope = open_scope(
-            [
-                *given,
-                *facts,
-                *(make("<", a, b) for a, b in ((low, x), (x, high)) if not infinite(a) and not infinite(b)),
-            ],
-            _SECONDS,
-        )
-        found.append(Stretch(scope, x, (low, high), _chosen(rb, at), _chosen(posterior, at), numbers, doubts))
-    return found
-
-
-def _chosen(term: Term, at: dict[str, Term]) -> Term:
-    if term.op == "Piecewise":
-        return next(_chosen(value, at) for value, case in branches(term) if balls.settled(substitute(case, at), {}))
-    return term if term.op == "Integral" else term.with_args(_chosen(arg, at) for arg in term.args)
+def _guesses(scope: Scope, factor: Term, x: Term) -> Iterator[Term]:
+    with suppress(Rejected):
+        yield from roots(scope, factor, x)

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import mpmath
-from flint import arb, ctx
+from flint import arb
 from mpmath import libmp
 
+from ..enclosure.constants import Ball as Ball, OutOfReach
 from ..errors import InputError
-from ..kernel.balls import Unsure
+from ..kernel.balls import Unsure, precision
 
 DEFAULT_DIGITS, MAX_DIGITS = 15, 1000
 _GUARD_BITS = 30  # so a printed number is within 0.500000001 of a unit in its last place
-Ball = Any
 
 
 def checked_digits(digits: int) -> int:
@@ -35,12 +35,14 @@ def is_narrow(ball: Ball, digits: int) -> bool:
     return bool(ball.is_exact() or ball.is_finite() and ball.rel_accuracy_bits() >= bits_for(digits))
 
 
-def certified(compute: Callable[[], Ball], digits: int) -> Ball:
-    for bits in precisions(digits):
-        with ctx.workprec(bits):
+def certified(compute: Callable[[], Ball], digits: int, doublings: int = 7) -> Ball:
+    for bits in precisions(digits, doublings):
+        with precision(bits):
             try:
                 if is_narrow(ball := arb(compute()), digits):
                     return ball
+            except OutOfReach:
+                raise
             except Unsure:
                 continue
     raise Unsure(f"the value could not be certified to {digits} digits")

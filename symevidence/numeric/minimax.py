@@ -13,6 +13,7 @@ from flint import arb, ctx, fmpq
 
 from ..errors import InputError
 from ..evidence.distributions import RATIOS, Vector, prefixes
+from ..kernel.balls import precision
 from .digits import Ball, bits_for
 from .quadratic import Face, Outcome, dot, nearest
 
@@ -128,7 +129,7 @@ def nearest_to_all(rows: list[Vector], kind: str, constraints: list[Vector], dig
         for x in (*(p for row in rows for p in row), 1 / high, 1 / high * (high - 1) or fmpq(1))
     )
     gap, guess = fmpq(1, 2 ** (bits_for(digits) + 20)), None
-    with ctx.workprec(7 * bits_for(digits) + 150 + 6 * range_bits):
+    with precision(7 * bits_for(digits) + 150 + 6 * range_bits):
         for turn in count():
             if high - low <= 4 * (margin := gap * (high - 1)):
                 break

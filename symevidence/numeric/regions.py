@@ -2,55 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
+from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
+from ..enclosure.zeros import enclosed_zero, in_order
 from ..kernel import balls
 from ..kernel.balls import Unsure
-from ..syntax.substitution import substitute
-from ..syntax.terms import ZERO, Term, infinite, lift, make
-from .curve import Place, Stretch, path, zero_between
-from .digits import Ball
-from .formula import is_exactly_zero
+from ..syntax.terms import ZERO, Term, infinite
+from .curve import Level, Stretch
+from .profiles import Axis
 
-_is_zero = cache(is_exactly_zero)
-
-
-@dataclass(eq=False)
-class Level:
-    """A value of log RB. `shape` gives it up to its stretch's constant, which makes ties easier to see."""
-
-    ball: Callable[[], Ball]
-    exact: Term | None = None
-    shape: tuple[Stretch, Term] | None = None
-
-    def versus(self, other: Level) -> int:
-        a, b = self.ball(), other.ball()
-        if a < b or a > b or self is other or a == b:
-            return 0 if self is other else (a > b) - (a < b)
-        if self.shape and other.shape and self.shape[0] is other.shape[0] and _is_zero(self.shape[1] - other.shape[1]):
-            return 0
-        if self.exact is not None and other.exact is not None and _is_zero(self.exact - other.exact):
-            return 0
-        raise Unsure
-
-
-NO_EVIDENCE = Level(lambda: arb(0), ZERO)
+NO_EVIDENCE = Level(ZERO)
 
 
 class Knot(NamedTuple):
-    place: Place
+    place: Term
     level: Level
 
 
 class Arc(NamedTuple):
+    """RB only rises on it, only falls, or is constant."""
+
     stretch: Stretch
     start: Knot
     stop: Knot
@@ -58,129 +35,92 @@ class Arc(NamedTuple):
 
 class Interval(NamedTuple):
     stretch: Stretch
-    low: Place
-    high: Place
-
-
-def level_at(stretch: Stretch, place: Place) -> Level:
-    if stretch.is_zero:
-        return Level(lambda: -arb("inf"))
-    at = {stretch.x.name: place.exact or ZERO}
-    exact = (
-        (make("log", substitute(stretch.rb, at)), (stretch, substitute(stretch.shape, at)))
-        if place.exact is not None
-        else ()
-    )
-    return Level(_per_precision(lambda: stretch.height(place.ball())), *exact)
-
-
-def _per_precision(compute: Callable[[], Ball]) -> Callable[[], Ball]:
-    remembered = cache(lambda _: compute())
-    return lambda: remembered(ctx.prec)
-
-
-def _end(stretch: Stretch, place: Place) -> Knot:
-    if (limit := stretch.end_height(place)) is not None:
-        return Knot(
-            place,
-            Level(
-                _per_precision(
-                    lambda: infinite(limit) * arb("inf") if infinite(limit) else stretch.doubts.value(limit, {})
-                ),
-                None if infinite(limit) else limit,
-            ),
-        )
-    stretch.doubts.add("RB was not followed to the very ends of the range")
-
-    def far_out() -> Ball:
-        for u in (12, 9, 6, 4, 2):
-            with suppress(Unsure):
-                if (
-                    height := stretch.height(
-                        path(stretch.lower.ball(), stretch.upper.ball())(arb(-u if place is stretch.lower else u))
-                    )
-                ).is_finite():
-                    return height
-        raise Unsure
-
-    return Knot(place, Level(_per_precision(far_out)))
+    low: Term
+    high: Term
 
 
 class Landscape:
     """The arcs of RB. The hypothesised value is a knot, so that the level through it is crossed there exactly."""
 
-    def __init__(self, stretches: list[Stretch], hypothesis: Fraction) -> None:
-        self.arcs: list[Arc] = []
-        self.flat: set[Stretch] = set()
-        self.hypothesis: Level | None = None
-        marked = Place.of(lift(hypothesis))
+    def __init__(self, constants: Constants, stretches: Iterable[Stretch], hypothesis: Term) -> None:
+        self.constants, self.arcs, self.flat = constants, list[Arc](), set[Stretch]()
+        self.hypothesis: Level | None = None  # None where two stretches meet
         for stretch in stretches:
             if (places := stretch.turning_points()) is None:
                 self.flat.add(stretch)
-            with ctx.workprec(4000):
-                places = [p for p in places or [] if p.exact is not marked.exact]
-                if stretch.lower.ball() < marked.ball() < stretch.upper.ball():
-                    places = sorted([*places, marked], key=lambda place: place.ball().mid())
-            knots = [
-                _end(stretch, stretch.lower),
-                *(Knot(p, level_at(stretch, p)) for p in places),
-                _end(stretch, stretch.upper),
-            ]
-            self.hypothesis = next((knot.level for knot in knots if knot.place is marked), self.hypothesis)
+            is_inside = constants.order(stretch.low, hypothesis) < 0 < constants.order(stretch.high, hypothesis)
+            inner = in_order(constants, [*(places or ()), *[hypothesis] * is_inside])
+            knots = [Knot(place, stretch.level_at(place)) for place in (stretch.low, *inner, stretch.high)]
+            if is_inside:
+                self.hypothesis = next(knot.level for knot in knots if knot.place is hypothesis)
             self.arcs += [Arc(stretch, *pair) for pair in pairwise(knots)]
+
+    def _versus(self, a: Level, b: Level) -> int:
+        if infinite(a.height) or infinite(b.height) or a.height is b.height:
+            return self.constants.order(a.height, b.height)
+        gap = a.shape - b.shape if a.formula is b.formula is not ZERO else a.height - b.height
+        if not (value := self.constants.value(gap)) != 0 and not (value == 0 or is_exactly_zero(gap)):
+            raise Unsure
+        return int(value > 0) - int(value < 0)
 
     def split(self, level: Level) -> tuple[list[Interval], list[Interval]]:
         """Where RB is above the level, and where it is not."""
         sides: tuple[list[Interval], list[Interval]] = [], []
         for stretch, start, stop in self.arcs:
-            first, last = start.level.versus(level), stop.level.versus(level)
+            first, last = self._versus(start.level, level), self._versus(stop.level, level)
             if first * last < 0:
-                crossing = _crossing(stretch, start.place, stop.place, level, last)
+                crossing = self._crossing(stretch, start.place, stop.place, level, last)
                 pieces = [(first, start.place, crossing), (last, crossing, stop.place)]
             else:
                 pieces = [(first or last, start.place, stop.place)]
             for sign, low, high in pieces:
                 side = sides[sign <= 0]
                 touches = sign > 0 and low is start.place and first == 0  # RB only reaches the level there
-                if side and side[-1].high is low and not touches:
+                if side and side[-1].stretch is stretch and side[-1].high is low and not touches:
                     low = side.pop().low
                 side.append(Interval(stretch, low, high))
         return sides
 
-    def content(self, inside: list[Interval], outside: list[Interval]) -> Ball:
-        """The posterior probability of some intervals: directly, as one minus the rest, or by plain quadrature."""
-        with suppress(Unsure):
-            return sum((s.mass(low, high) for s, low, high in inside if not s.is_zero), arb(0))
-        with suppress(Unsure):
-            if not (rest := 1 - sum((s.mass(low, high) for s, low, high in outside if not s.is_zero), arb(0))).contains(
-                0
-            ):
-                return rest
-        return sum((s.estimated_mass(low, high) for s, low, high in inside if not s.is_zero), arb(0))
+    def _crossing(self, stretch: Stretch, low: Term, high: Term, level: Level, way: int) -> Term:
+        along, target = Axis(self.constants.ball(low), self.constants.ball(high)), self.constants.ball(level.height)
+        ball = along(_zero_on_the_line(lambda u: way * (stretch.height(along(u)) - target)))
+        if ball.contains(0) and self._versus(stretch.level_at(ZERO), level) == 0:
+            return ZERO
+        return self.constants.named(lambda: ball)
 
-    def peaks(self) -> list[Place]:
+    def content(self, inside: list[Interval], outside: list[Interval]) -> Ball:
+        """The posterior probability of some intervals."""
+        if all(type(interval.stretch) is Stretch for interval in outside):
+            return arb(1)
+        total = sum((stretch.confirmed_mass(low, high) for stretch, low, high in inside), arb(0))
+        if total < 0 or total > 1:
+            raise OutOfReach("the posterior does not have mass 1")
+        return total
+
+    def peaks(self) -> list[Term]:
         """Where RB, or its limit at an end, is greatest."""
-        knots = list({id(knot): knot for arc in self.arcs for knot in arc[1:]}.values())
-        top = max(knots, key=lambda knot: knot.level.ball().mid())
-        best = [knot for knot in knots if knot.level.versus(top.level) >= 0]
+        knots = list(dict.fromkeys(knot for arc in self.arcs for knot in arc[1:]))
+        top = max(knots, key=lambda knot: self.constants.ball(knot.level.height).mid())
+        best = [knot for knot in knots if self._versus(knot.level, top.level) >= 0]
         if any(arc.stretch in self.flat and arc.start in best for arc in self.arcs):
             return []
-        return list({knot.place.exact or id(knot): knot.place for knot in best}.values())
+        return list(dict.fromkeys(knot.place for knot in best))
 
     def region_of_content(self, content: Fraction) -> list[Interval]:
         """The values whose RB is above the level that leaves this much posterior probability."""
-        top = max((knot.level.ball() for arc in self.arcs for knot in arc[1:]), key=arb.mid)
-        along = path(-arb("inf"), top)
+        heights = (self.constants.ball(knot.level.height) for arc in self.arcs for knot in arc[1:])
+        along = Axis(-arb("inf"), max(heights, key=arb.mid))
+
+        def above(height: Ball) -> list[Interval]:
+            return self.split(Level(self.constants.named(lambda: height)))[0]
 
         def excess(u: Ball) -> Ball:
-            return balls.exact(content) - self.content(*self.split(Level(lambda: along(u))))
+            return balls.exact(content) - sum((stretch.mass(*ends) for stretch, *ends in above(along(u))), arb(0))
 
-        level = along(_enclosed_zero(excess))
-        return self.split(Level(lambda: level))[0]
+        return above(along(_zero_on_the_line(excess)))
 
 
-def _enclosed_zero(rising: Callable[[Ball], Ball]) -> Ball:
-    """A ball across which a rising function on the whole line certainly changes sign."""
+def _zero_on_the_line(rising: Callable[[Ball], Ball]) -> Ball:
     ends = []
     for way in (-1, 1):
         u = arb(way)
@@ -189,18 +129,4 @@ def _enclosed_zero(rising: Callable[[Ball], Ball]) -> Ball:
                 raise Unsure
             u *= 2
         ends.append(u)
-    centre = zero_between(rising, ends[0], ends[1], ctx.prec - 8)
-    for bits in range(ctx.prec - 12, 0, -max(8, ctx.prec // 12)):
-        radius = (arb(2) ** -bits * (1 + abs(centre))).mid()
-        with suppress(Unsure):
-            if rising((centre - radius).mid()) < 0 < rising((centre + radius).mid()):
-                return (centre - 2 * radius).union(centre + 2 * radius)
-    raise Unsure
-
-
-def _crossing(stretch: Stretch, low: Place, high: Place, level: Level, way: int) -> Place:
-    along, target = path(low.ball(), high.ball()), level.ball()
-    ball = along(_enclosed_zero(lambda u: way * (stretch.height(along(u)) - target)))
-    if ball.contains(0) and level_at(stretch, zero := Place.of(ZERO)).versus(level) == 0:
-        return zero
-    return Place(lambda: ball)
+    return enclosed_zero(rising, *ends)

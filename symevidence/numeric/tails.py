@@ -4,7 +4,7 @@ from typing import Any
 
 from flint import acb, arb, ctx
 
-from ..kernel.balls import Unsure
+from ..kernel.balls import Unsure, precision
 from .digits import Ball
 
 _LARGE_SHAPE = 2000  # beyond it, Arb's hypergeometric series are slow near the mean
@@ -60,7 +60,7 @@ def scaled_beta_tail(x: Ball, rest: Ball, a: Ball, b: Ball, bits: int) -> Ball:
             term, total, k = -term * ratio, total + term, k + 1
         return (total + term.union(arb(0))) * rest ** (b - 1) * ((a + b).lgamma() - (a + 1).lgamma() - b.lgamma()).exp()
     if a > 30 and rest < 0.5 and a * rest < bits:
-        with ctx.workprec(ctx.prec + 2 * bits):
+        with precision(ctx.prec + 2 * bits):
             near = (
                 rest**b
                 * x**a

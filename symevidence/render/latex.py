@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..derivation.checking import Target, verify
+from ..derivation.checking import Target
 from ..derivation.report import Report
 from ..errors import InputError
 from ..evidence.engine import derive
 from ..evidence.model import BUILT_IN_MODELS, Model
+from ..evidence.targets import verify
 from ..syntax.notation import Definition
 from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
 from .prose import Display, Math, Piece, Reference

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from ..derivation.report import Block, Line, Report
+from ..derivation.report import Block, Line, Report, equations_of
 from ..syntax.notation import Definition, used_definitions
 from ..syntax.printer import SUM
-from ..syntax.substitution import Lambda, replace
-from ..syntax.terms import RELATIONS, Term, all_of, make, subterms, variable
+from ..syntax.substitution import replace
+from ..syntax.terms import RELATIONS, Term, all_of, make, subterms
 from .breaking import LINE, abbreviations, rows
 from .prose import (
     Display,
@@ -115,12 +115,7 @@ class Layout:
         return punctuated([*pieces, mark])
 
     def witness(self) -> list[Piece]:
-        equations = []
-        for name, value in (self.report.witness or {}).items():
-            if isinstance(value, Lambda):
-                equations.append(make("==", make("call", *map(variable, value.parameters), name=name), value.body))
-            else:
-                equations.append(make("==", variable(name), value))
+        equations = [make("==", *sides) for sides in equations_of(self.report.witness or {})]
         return punctuated(["Take ", *listed([self.prose.math(e)] for e in equations), ". "]) if equations else []
 
     def proof(self) -> list[Piece]:

@@ -112,7 +112,7 @@ def described(thing: Report | Model | Tabular) -> str:
             *(d.as_statement for d in thing.notation.definitions.values()),
         ]
         priors = [
-            rf"\pi({tex.symbol(name)}) {'=' if prior.is_normalised else chr(92) + 'propto'} {tex(prior.density)}"
+            rf"\pi({tex.symbol(name)}) {'=' if prior.components else chr(92) + 'propto'} {tex(prior.density)}"
             for name, prior in thing.priors.items()
         ]
         given: list[Piece] = [piece for h in thing.given for piece in (", ", Math(tex.inline(h)))]

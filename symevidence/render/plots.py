@@ -7,16 +7,16 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from flint import arb, ctx
-
 from ..codecheck.checking import Check
+from ..enclosure.integrals import new_constants
 from ..errors import InputError
 from ..files import write_whole
 from ..kernel import balls
-from ..numeric.analysis import Evaluation
+from ..kernel.balls import precision
 from ..numeric.combining import Combination
-from ..numeric.curve import Doubts
-from ..syntax.terms import Term, infinite
+from ..numeric.evaluation import Evaluation
+from ..syntax.substitution import substitute
+from ..syntax.terms import Term, infinite, lift
 from .unicode import symbol
 
 _BLUE, _ORANGE, _GREY, _RED = "#0b62a4", "#d97706", "#6b7280", "#c0262d"
@@ -45,14 +45,16 @@ def plot(result: Evaluation | Combination | Check, path: str | Path | None = Non
 
 
 def _height(term: Term, point: dict[str, Fraction]) -> float:
-    with ctx.workprec(256):
+    with precision(64 if "Integral" in term.ops else 256):
         try:
-            return float(Doubts().value(term, {name: arb(balls.exact(value)) for name, value in point.items()}))
+            return float(new_constants().ball(substitute(term, {name: lift(value) for name, value in point.items()})))
         except (balls.Unsure, balls.NoValue):
             return math.nan
 
 
 def _evidence(figure: Any, result: Evaluation) -> None:
+    if not result.curves:
+        raise InputError("RB was not found, so there is nothing to draw.")
     name, hypothesis = result.interest, result.inputs[result.interest]
     regions = [tuple(map(_fraction, interval)) for interval in result.plausible_region or []]
     marks = [

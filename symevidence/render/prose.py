@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..syntax.printer import AND, chains, quantified
-from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, conjuncts, variable
+from ..syntax.terms import RELATIONS, SIDES, TRUE, ZERO, Term, conjuncts, variable
 from .breaking import rows
 from .spelling import RANGE, cleaned, marked
 from .tex import TexPrinter
@@ -86,7 +86,7 @@ class Prose:
         return [part if isinstance(part, str) else Math(self.tex.inline(part)) for part in marked(source)]
 
     def math(self, term: Term, is_main: bool = False) -> Piece:
-        is_tall = not term.ops.isdisjoint({"Integral", "Sum", "Limit"})
+        is_tall = not term.ops.isdisjoint({"Integral", "Sum", "Limit", *SIDES})
         room = _SHORT if is_main or is_tall else _INLINE
         if width(self.tex.inline(term)) <= room and "Piecewise" not in term.ops:
             return Math(self.tex.inline(term))

@@ -1,35 +1,13 @@
 """What the LaTeX and Unicode printers share: Greek names, and dropping what no author would write."""
 
 import re
-import unicodedata
 
 from ..errors import InputError
 from ..syntax.parser import EVENT_MEASURES, Signature, parse
 from ..syntax.printer import without_minus
 from ..syntax.terms import ONE, ZERO, Term, add, all_of, conjuncts, lift, make, mul
 
-_LETTERS = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
-    "phi chi psi omega"
-).split()
-_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
-GREEK = {
-    name: unicodedata.lookup(
-        f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"
-    )
-    for name in (*_LETTERS, *_CAPITALS)
-}
-
-
 RANGE = "∈"  # the name of a predicate that only the printers know: i is one of a, ..., b
-
-
-def stem_and_index(name: str) -> tuple[str, str]:
-    """`alpha0` and `alpha_0` are alpha with the index 0. A renamed variable ends in underscores, shown as primes."""
-    bare = name.rstrip("_") or "x"
-    found = re.fullmatch(r"(_*.+?)(?:_(.+)|(\d+))", bare)
-    stem, index = (found[1], found[2] or found[3]) if found else (bare, "")
-    return stem + "'" * (len(name) - len(bare)), index
 
 
 def marked(source: str) -> list[str | Term]:

@@ -3,8 +3,8 @@
 from ..codecheck.checking import Check
 from ..derivation.report import Report
 from ..evidence.model import Model
-from ..numeric.analysis import Evaluation
 from ..numeric.combining import Combination, Pooled
+from ..numeric.evaluation import Evaluation
 from .terminal import harmless, in_full, witness_line
 from .unicode import pretty, symbol
 

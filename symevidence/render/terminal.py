@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from ..derivation.report import Block, Line, Report, witness_text
 from ..syntax.notation import Definition, used_definitions
-from ..syntax.terms import RELATIONS, Term, make
+from ..syntax.terms import RELATIONS, Term, conjuncts, make
 from .unicode import pretty, symbol, words
 
 
@@ -56,14 +56,15 @@ def summary(report: Report, defined: set[Definition]) -> Iterator[str]:
     """What `verify` prints under a result's line. It leaves out what is already `defined`, and adds to that."""
     shown: list[Term] = [report.integral.shown] if report.integral else []
     if report.closed_form and report.statement:
-        statement = report.statement.shown.args[0] if report.statement.shown.op == "and" else report.statement.shown
+        first = conjuncts(report.statement.shown)[0]
+        is_equation = first.op == "==" and first.args[1] is report.closed_form.shown
         formula = next(
             (d.as_statement for d in report.definitions if d.head is report.closed_form.shown),
             report.closed_form.shown,
         )
-        is_equation = statement.op == "==" and statement.args[1] is report.closed_form.shown
-        shown.append(statement.args[1] if is_equation else formula.args[1] if formula.is_statement else formula)
-        yield pretty(statement if is_equation else formula)
+        line = first if is_equation else report.statement.shown if report.guards else formula
+        shown.append(line.args[1] if line.op == "==" else line)
+        yield pretty(line)
     if report.family:
         yield f"that is, {report.family_text}"
     yield from _troubles(report)
@@ -111,7 +112,8 @@ def _in_full(report: Report) -> Iterator[str]:
         line = pretty(shown.with_args((make("variable", name="…"), shown.args[1])) if step.continues else shown)
         reason = "; ".join(
             filter(
-                None, (step.uses and f"by {step.uses}", step.reason, "" if step.verdict == "proved" else step.verdict)
+                None,
+                (step.uses and f"by {step.uses}", step.reason, "" if step.verdict == "proved" else str(step.verdict)),
             )
         )
         yield f"{number:>2}. {indent}{line}"

@@ -8,6 +8,7 @@ from sympy import Symbol
 from sympy.printing.latex import LatexPrinter
 
 from ..syntax.events import is_about_events
+from ..syntax.names import GREEK, stem_and_index
 from ..syntax.parser import parse
 from ..syntax.printer import (
     AND,
@@ -21,11 +22,14 @@ from ..syntax.printer import (
     SUM,
     chains,
     decimal,
+    numeral,
     quantified,
+    side_of,
     without_minus,
 )
-from ..syntax.terms import RELATIONS, TRUE, Term, branches, lift, variable
-from .spelling import GREEK, RANGE, cleaned, stem_and_index
+from ..syntax.sequences import is_element, stem_of
+from ..syntax.terms import CALCULUS, RELATIONS, SIDES, TRUE, Term, branches, lift, variable
+from .spelling import RANGE, cleaned
 from .text import GREEK_NAMES, escaped
 
 IMPLICATION = OR - 1
@@ -128,7 +132,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
             case "number" if digits := decimal(term.number):
                 return digits, ATOM
             case "number" if term.is_integer_literal:
-                power = re.fullmatch(r"10{6,}", digits := str(term.number))
+                power = re.fullmatch(r"10{6,}", digits := numeral(term.number))
                 return (f"10^{{{len(digits) - 1}}}", POWER) if power else (digits, ATOM)
             case "number":
                 return self._fraction(lift(term.number.numerator), lift(term.number.denominator))
@@ -161,7 +165,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
                 return rf"\binom{{{self._small(args[0])}}}{{{self._small(args[1])}}}", ATOM
             case "Piecewise":
                 return self._cases(term), OPEN_ENDED
-            case "Integral" | "Sum" | "Limit" | "Derivative":
+            case _ if op in CALCULUS or op in SIDES:
                 return self._binder(term)
             case "call" | "predicate":
                 return self._call(term)
@@ -201,12 +205,17 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
             return rf"\int_{{{small[0]}}}^{{{small[1]}}} {inside} \, d{x}", PRODUCT
         if term.op == "Sum":
             return rf"\sum_{{{x} = {small[0]}}}^{{{small[1]}}} {self._at(OPEN_ENDED, body)}", OPEN_ENDED
-        if term.op == "Limit":
-            side = "" if "oo" in ends[0].ops else "^{+}"
+        if term.op != "Derivative":
+            side = f"^{{{side_of(term)}}}" if side_of(term) in ("+", "-") else ""
             with self._flat():
                 point = self._at(ATOM, ends[0]) + side if side else small[0]
             return rf"\lim_{{{x} \to {point}}} {self._at(OPEN_ENDED, body)}", OPEN_ENDED
-        if body.op == "call" and body.args == (variable(term.name),) and "#" not in self.symbols.get(body.name, ""):
+        if (
+            body.op == "call"
+            and not is_element(body)
+            and body.args == (variable(term.name),)
+            and "#" not in self.symbols.get(body.name, "")
+        ):
             return f"{{{self.symbol(body.name)}}}'{self._arguments((ends[0],))}", ATOM
         slope = rf"\frac{{d}}{{d{x}}} {self._at(POWER, body)}"
         return (
@@ -220,6 +229,9 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
         if name in ("∩", "∪"):
             level, symbol = (PRODUCT, r" \cap ") if name == "∩" else (SUM, r" \cup ")
             return symbol.join(self._at(POWER, arg) for arg in args), level
+        if is_element(term):
+            base = self.symbol(stem_of(term))
+            return (f"{{{base}}}" if "_" in base else base) + f"_{{{', '.join(map(self._small, args))}}}", ATOM
         if name == RANGE:
             index, first, last = map(self._small, args)
             return rf"{index} \in \{{{first}, \dots, {last}\}}", RELATION

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from .spelling import GREEK
+from ..syntax.names import GREEK
 
 GREEK_NAMES = {letter: name for name, letter in GREEK.items()} | {
     "µ": "mu",

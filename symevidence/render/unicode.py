@@ -3,12 +3,30 @@
 import re
 from functools import lru_cache
 
-from ..syntax.printer import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, chains, quantified, text, without_minus
-from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, branches, variable
-from .spelling import GREEK, RANGE, cleaned, marked, stem_and_index
+from ..syntax.names import GREEK, stem_and_index
+from ..syntax.printer import (
+    AND,
+    ATOM,
+    NOT,
+    OR,
+    POWER,
+    PRODUCT,
+    RELATION,
+    SUM,
+    chains,
+    numeral,
+    quantified,
+    side_of,
+    text,
+    without_minus,
+)
+from ..syntax.sequences import is_element, stem_of
+from ..syntax.terms import CALCULUS, RELATIONS, SIDES, TRUE, Term, branches, variable
+from .spelling import RANGE, cleaned, marked
 
 _RAISED, _LOWERED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SYMBOLS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "implies": "⟹", "when": "⟹", "iff": "⟺", "pi": "π", "oo": "∞"}
+_MARKS = {"+": "⁺", "-": "⁻"}
 _FUNCTIONS = {"gamma": "Γ", "loggamma": "log Γ", "beta": "B", "Max": "max", "Min": "min"}
 
 
@@ -48,7 +66,7 @@ def _chain(links: list[Term]) -> str:
 def _printed(term: Term) -> tuple[str, int]:
     op, args = term.op, term.args
     x = symbol(term.name) if term.name.isidentifier() or op == "variable" else term.name
-    inner = [_printed(arg)[0] for arg in args] if op in (*CALCULUS, "Abs") else []
+    inner = [_printed(arg)[0] for arg in args] if op in (*CALCULUS, *SIDES, "Abs") else []
     match op:
         case "number":
             return (digits := text(term)).replace(
@@ -69,7 +87,9 @@ def _printed(term: Term) -> tuple[str, int]:
         case "div":
             return (f"{_at(PRODUCT + (args[0].op in ('div', 'number')), args[0])}/{_at(POWER, args[1])}", PRODUCT)
         case "pow":
-            power = str(args[1].number).translate(_RAISED) if args[1].is_integer_literal else f"^{_at(ATOM, args[1])}"
+            power = (
+                numeral(args[1].number).translate(_RAISED) if args[1].is_integer_literal else f"^{_at(ATOM, args[1])}"
+            )
             return _at(ATOM, args[0]) + power, POWER
         case "sqrt":
             return f"√{_at(ATOM, args[0])}", POWER
@@ -83,8 +103,11 @@ def _printed(term: Term) -> tuple[str, int]:
             return f"∫[{inner[1]}, {inner[2]}] {_at(PRODUCT, args[0])} d{x}", SUM
         case "Sum":
             return f"Σ[{x} = {inner[1]}..{inner[2]}] {_at(PRODUCT, args[0])}", SUM
-        case "Limit":
-            return f"lim[{x} → {inner[1]}{'⁺' * ('oo' not in args[1].ops)}] {_at(PRODUCT, args[0])}", SUM
+        case _ if op == "Limit" or op in SIDES:
+            point = _at(ATOM, args[1]) + _MARKS[side] if (side := side_of(term)) in _MARKS else inner[1]
+            return f"lim[{x} → {point}] {_at(PRODUCT, args[0])}", SUM
+        case "call" if is_element(term):
+            return f"{symbol(stem_of(term))}[{', '.join(_printed(arg)[0] for arg in args)}]", ATOM
         case "Derivative" if args[0].op == "call" and args[0].args == (variable(term.name),):
             return f"{symbol(args[0].name)}′({inner[1]})", ATOM
         case "Derivative":

@@ -1,11 +1,11 @@
 """Statements about events, as statements about the probabilities of their atoms."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import combinations, product
 
 from ..errors import InputError
 from .parser import EVENT_MEASURES, EVENT_RELATIONS
-from .terms import Term, add, all_of, make, mul, subterms, variable
+from .terms import BINDERS, Term, add, all_of, make, mul, subterms, variable
 
 MAX_EVENTS = 6
 Atoms = frozenset[tuple[bool, ...]]
@@ -45,6 +45,8 @@ class EventSpace:
             if event.name not in self.names:
                 raise InputError(f"'{event.name}' is used as an event, but is not among the declared events.")
             return frozenset(atom for atom in self.atoms if atom[self.names.index(event.name)])
+        if event.op != "call" or event.name not in ("ᶜ", "∪", "∩"):
+            raise InputError(f"'{event!r}' is used as an event, but an event is a free name, or made from such names.")
         first, *rest = map(self._set, event.args)
         return (
             frozenset(self.atoms) - first
@@ -59,7 +61,19 @@ class EventSpace:
             return self._probability(event & given) / self._probability(given)
         return add(*(name for atom, name in self.atoms.items() if atom in event))
 
-    def translated(self, term: Term) -> Term:
+    def translated(self, term: Term, functions: Container[str] = ()) -> Term:
+        """With probabilities of atoms in place of all that is said about events. `functions` are the author's own."""
+        if is_about_events(term) and term.name not in functions:
+            return self._of_atoms(term)
+        if term.name in self.names and term.op in (*BINDERS, "variable"):
+            use = "used as a number" if term.op == "variable" else f"bound by {term.op.rstrip('+-')}"
+            raise InputError(
+                f"'{term.name}' is {use}, and is also an event inside P(...). An event is a free name: compare "
+                "events with subset(A, B), and give a function or a number another name."
+            )
+        return term.with_args(self.translated(arg, functions) for arg in term.args) if term.args else term
+
+    def _of_atoms(self, term: Term) -> Term:
         """One P, RB, BF, subset, disjoint, partition or independent."""
         is_conditional = term.args[0].name == "|"
         events = list(map(self._set, term.args[0].args if is_conditional else term.args))

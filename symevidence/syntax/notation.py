@@ -3,18 +3,23 @@
 A statement is shown as its author wrote it, and checked with the notation written out.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from .events import EventSpace, is_about_events
+from .conventions import in_kernel_terms, with_sides
+from .events import EventSpace, events_in
 from .matching import match
-from .parser import BUILT_IN, Signature, is_name, parse
+from .names import SEQUENCE, is_name
+from .numbers import exact_number
+from .parser import BUILT_IN, Signature, parse
+from .sequences import Sequences, subscripts
 from .substitution import Lambda, canonical, substitute
-from .sympy_bridge import from_sympy
+from .sympy_bridge import Symbols, from_sympy
 from .terms import BINDERS, Term, lift, make, subterms, variable
 
 MAX_SIZE = 200_000
@@ -30,19 +35,23 @@ class Definition(NamedTuple):
         return make("iff" if self.shown.is_statement else "==", self.head, self.shown)
 
 
-def read(source: Any, functions: dict[str, Signature] | None = None) -> Term:
-    """A term from text, a number or a SymPy expression."""
-    if isinstance(source, Term):
-        return source
+def _as_written(source: Any, functions: dict[str, Signature], symbols: Symbols) -> Term:
     if isinstance(source, bool):
         raise InputError(f"Python has already evaluated this to {source}. Write it as text, or use sympy.Eq.")
     if isinstance(source, int | Fraction):
         return lift(source)
-    if isinstance(source, str | float | Decimal):
-        return parse(str(source), functions)
+    if isinstance(source, float | Decimal):
+        return lift(exact_number(source))
+    if isinstance(source, str):
+        return parse(source, functions)
     if hasattr(source, "free_symbols"):
-        return from_sympy(source)
+        return from_sympy(source, symbols)
     raise InputError(f"Expected text, a number or a SymPy expression, not {type(source).__name__}.")
+
+
+def read(source: Any) -> Term:
+    """A term from text, a number or a SymPy expression, with no notation of an author's."""
+    return Notation().read(source)
 
 
 def statement_of(term: Term) -> Term:
@@ -56,15 +65,27 @@ class Notation:
     definitions: dict[str, Definition] = field(default_factory=dict)
     functions: dict[str, Signature] = field(default_factory=dict)
     events: EventSpace = field(default_factory=lambda: EventSpace(()))
+    sequences: Sequences = field(default_factory=Sequences)
+    symbols: Symbols = field(default_factory=dict)
+    _bodies: dict[str, Term] = field(default_factory=dict)  # of the definitions, with their events as written
 
-    def read(self, source: Any, *local_functions: str) -> Term:
-        return read(source, dict.fromkeys(local_functions, Signature()) | self.functions)
+    def read(self, source: Any, bound: Iterable[str] = ()) -> Term:
+        """`bound` names what is bound around it, by a block or as the parameters of a definition."""
+        return source if isinstance(source, Term) else self.read_together([source], bound)[0]
+
+    def read_together(
+        self, sources: Iterable[Any], bound: Iterable[str] = (), callable: Iterable[str] = ()
+    ) -> list[Term]:
+        """What one of them shows to be a sequence is a sequence in all."""
+        functions = dict.fromkeys(callable, Signature()) | self.functions
+        terms = [s if isinstance(s, Term) else _as_written(s, functions, self.symbols) for s in sources]
+        return self.sequences.resolved(terms, dict.fromkeys(bound, "forall"), self.definitions, self.functions)
 
     def _head(self, text: str) -> Term:
         name = text.partition("(")[0].strip()
         if not is_name(name) or "(" in text and name in BUILT_IN:
             raise InputError(f"'{name}' cannot be used as a name here.")
-        if name in self.definitions or "(" in text and name in self.functions:
+        if name in (*self.definitions, *self.events.names) or "(" in text and name in self.functions:
             raise InputError(f"'{name}' is already defined.")
         head = parse(text, {name: Signature()})
         if any(arg.op != "variable" for arg in head.args) or len(set(head.args)) < len(head.args):
@@ -80,13 +101,23 @@ class Notation:
     def define(self, text: str, source: Any) -> Definition:
         head = self._head(text)
         parameters = [arg.name for arg in head.args]
-        shown = self.read(source, *parameters)
-        if shown.is_statement and not head.args or head.name in shown.free and not head.args:
+        is_read = isinstance(source, Term)
+        return self.adopt(head, source if is_read else self.read_together([source], parameters, parameters)[0])
+
+    def adopt(self, head: Term, shown: Term) -> Definition:
+        parameters = frozenset(arg.name for arg in head.args)
+        body = self.written_out(shown, parameters)
+        if not head.args and (shown.is_statement or head.name in body.free):
             raise InputError(f"'{head.name}' must stand for a number, and not be defined by itself.")
+        for earlier in self.definitions.values():
+            if not head.args and head.name in earlier.shown.free - {arg.name for arg in earlier.head.args}:
+                raise InputError(f"The definition of {earlier.head!r} uses '{head.name}'; define '{head.name}' first.")
         if head.args:
             self.functions[head.name] = Signature(len(head.args), shown.is_statement)
             head = make("predicate" if shown.is_statement else "call", *head.args, name=head.name)
-        self.definitions[head.name] = Definition(head, shown, self.expand(shown, frozenset(parameters)))
+        takes_events = not parameters.isdisjoint([*events_in([body]), *self.events.names])
+        self._bodies[head.name] = body
+        self.definitions[head.name] = Definition(head, shown, body if takes_events else self._translated(body))
         return self.definitions[head.name]
 
     def meaning(self, source: Any) -> Term | Lambda:
@@ -97,27 +128,74 @@ class Notation:
         if isinstance(source, str) and "->" in source:
             parameters, _, body = source.partition("->")
             names = [name.strip() for name in parameters.split(",")]
-            return Lambda(tuple(names), self.expand(self.read(body), frozenset(names)))
+            return Lambda(tuple(names), self.expand(self.read(body, names), frozenset(names)))
         return self.expand(self.read(source))
 
-    def expand(self, term: Term, hidden: frozenset[str] = frozenset(), keep_events: bool = False) -> Term:
-        """Write the notation out. As on a blackboard, a binder also binds inside the abbreviations under it."""
+    def meanings(self, values: Mapping[str, Any]) -> dict[str, Term | Lambda]:
+        """A function that is given for a sequence goes under the sequence's own name."""
+        found = {name: self.meaning(source) for name, source in values.items()}
+        return {
+            name
+            + SEQUENCE
+            * (isinstance(meaning, Lambda) and name not in self.functions and name in self.sequences.arities): meaning
+            for name, meaning in found.items()
+        }
+
+    def expand(self, term: Term, hidden: frozenset[str] = frozenset()) -> Term:
+        """The term in the kernel's logic."""
+        return self._translated(self.written_out(term, hidden))
+
+    def _translated(self, term: Term) -> Term:
+        return in_kernel_terms(self.events.translated(term, self.functions))
+
+    def written_out(self, term: Term, hidden: frozenset[str] = frozenset()) -> Term:
+        """Without abbreviations. As on a blackboard, a binder also binds inside the abbreviations under it."""
         definition = None if term.name in hidden or term.op in BINDERS else self.definitions.get(term.name)
-        if definition and term.op != definition.head.op:
-            definition = None
-        if is_about_events(term) and term.name not in self.functions and term.name not in hidden:
-            return term if keep_events else self.events.translated(term)
         inner = hidden | {term.name} if term.op in BINDERS else hidden
-        args = [self.expand(arg, hidden if position else inner, keep_events) for position, arg in enumerate(term.args)]
-        expanded = _applied(definition, args, self) if definition else term.with_args(args)
-        if expanded.size > MAX_SIZE:
+        args = [self.written_out(arg, hidden if position else inner) for position, arg in enumerate(term.args)]
+        if term.op in BINDERS:
+            self._refuse_capture(term, args[0])
+        is_defined = definition is not None and term.op == definition.head.op
+        written = self._applied(definition, args, hidden) if definition and is_defined else term.with_args(args)
+        if written.size > MAX_SIZE:
             raise InputError(f"Written out, the formula has more than {MAX_SIZE:,} parts.")
-        return expanded
+        return written
+
+    def _refuse_capture(self, binder: Term, body: Term) -> None:
+        x = binder.name
+        for name in sorted(body.free - {x}) if binder.op == "Sum" else ():
+            if x in subscripts(name):
+                raise InputError(
+                    f"'{name}' was read as a plain variable, but a sum over {x} now holds it. Write it with [{x}]."
+                )
+        is_shadowing = binder.op == "Derivative" and x in self._bodies and not self.definitions[x].head.args
+        if is_shadowing and (tied := sorted(self._bodies[x].free & body.free)):
+            raise InputError(f"{x} is defined by {tied[0]}, so {binder!r} cannot hold {tied[0]} fixed as {x} varies.")
+
+    def _applied(self, definition: Definition, args: list[Term], hidden: frozenset[str]) -> Term:
+        """The body at these arguments. A parameter that the body calls takes the name of a function."""
+        head, body = definition.head, self._bodies[definition.head.name]
+        if len(args) != len(head.args):
+            raise InputError(f"{head!r} is given {len(args)} arguments.")
+        values = {parameter.name: arg for parameter, arg in zip(head.args, args, strict=True)}
+        if shadowed := (hidden - values.keys()) & self.definitions.keys():
+            body = self.written_out(definition.shown, shadowed | values.keys())  # a binder binds these names too
+        functions = {}
+        for call in subterms(body, under_binders=True):
+            if call.op == "call" and call.name in values:
+                if values[call.name].op != "variable":
+                    raise InputError(f"{head!r} needs the name of a function for '{call.name}'.")
+                names = tuple(f"#x{i}" for i in range(len(call.args)))
+                called = make("call", *map(variable, names), name=values[call.name].name)
+                functions[call.name] = Lambda(names, self.written_out(called))
+        return substitute(body, values, functions)
 
     def fold(self, term: Term) -> Term:
         """Put the notation back wherever it fits exactly."""
-        folded = self._folded(term)
-        return folded if canonical(self.expand(folded)) is canonical(term) else term
+        with suppress(InputError):
+            if canonical(self.expand(folded := self._folded(term))) is canonical(term):
+                return with_sides(folded)
+        return with_sides(term)
 
     def _folded(self, term: Term) -> Term:
         for head, _, body in sorted(self.definitions.values(), key=lambda d: -d.body.size):
@@ -125,21 +203,6 @@ class Notation:
             if found is not None and len(found) == len(head.args):
                 return head.with_args(self._folded(found[arg.name]) for arg in head.args)
         return term.with_args(map(self._folded, term.args))
-
-
-def _applied(definition: Definition, args: list[Term], notation: Notation) -> Term:
-    """The body at these arguments. A parameter that the body calls takes the name of a function."""
-    values = {parameter.name: arg for parameter, arg in zip(definition.head.args, args, strict=True)}
-    functions = {}
-    for call in subterms(definition.body, under_binders=True):
-        if call.op == "call" and call.name in values:
-            if values[call.name].op != "variable":
-                raise InputError(f"{definition.head!r} needs the name of a function for '{call.name}'.")
-            names = tuple(f"#x{i}" for i in range(len(call.args)))
-            functions[call.name] = Lambda(
-                names, notation.expand(make("call", *map(variable, names), name=values[call.name].name))
-            )
-    return substitute(definition.body, values, functions)
 
 
 def used_definitions(definitions: list[Definition], terms: Iterable[Term]) -> list[Definition]:

@@ -1,19 +1,19 @@
 """The claim syntax: text to terms, with no evaluation."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import NamedTuple, NoReturn
 
 from ..errors import InputError, suggestion
-from .terms import RELATIONS, UNARY_FUNCTIONS, Term, all_of, infinite, lift, make, variable
+from .names import CONSTANTS, FRACTIONS, KEYWORDS, NAME, OTHER_SPELLINGS, SEQUENCE, is_name
+from .terms import RELATIONS, SIDES, UNARY_FUNCTIONS, Term, all_of, lift, make, misplaces_infinity, variable
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 60
 MAX_DIGITS = 1_000
 
-CONSTANTS = ("pi", "oo", "True", "False")
-KEYWORDS = ("and", "or", "not")
 EVENT_MEASURES = ("P", "RB", "BF")
 EVENT_RELATIONS = ("subset", "disjoint", "partition", "independent")
 _PLAIN = (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min", "implies", "iff", "integer", "defined")
@@ -33,12 +33,11 @@ _WRITTEN_OUT = {
 _MISPLACED = {"!": " Write factorial(n).", ",": " Join statements with 'and', and write decimals with a point."}
 _SPELLINGS = {
     **{"^": "**", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*"},
-    **{"∞": "oo", "∩": "&", "∪": "+"},
+    **{"∩": "&", **OTHER_SPELLINGS},
 }
-_NAME = r"[^\W\d²³¹⁰-⁹¼-¾ᶜⁿⁱ][^\W²³¹⁰-⁹¼-¾ᶜⁿⁱ]*"
 _TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE](?P<power>[-+]?[0-9]+))?)"
-    rf"|(?P<name>{_NAME}|∞)|(?P<symbol>\*\*|[=!<>]=|\S)"
+    rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE](?P<power>[-+]?[0-9]+))?|[{FRACTIONS}])"
+    rf"|(?P<name>{NAME}|∞)|(?P<symbol>\*\*|[=!<>]=|'[-+]+'|\"[-+]+\"|\S)"
 )
 
 
@@ -55,10 +54,6 @@ class _Token(NamedTuple):
     column: int
 
 
-def is_name(text: str) -> bool:
-    return bool(re.fullmatch(_NAME, text)) and text not in (*CONSTANTS, *KEYWORDS)
-
-
 def parse(source: str, functions: Mapping[str, Signature] | None = None) -> Term:
     """Read an expression or a statement."""
     if len(source) > MAX_LENGTH:
@@ -70,6 +65,7 @@ class _Parser:
     def __init__(self, source: str, functions: Mapping[str, Signature]) -> None:
         self.source, self.functions = source, functions
         self.position = self.depth = 0
+        self.bracketed: Term | None = None  # what the latest brackets held
         self.tokens = [self.token(found) for found in _TOKEN.finditer(source)]
         self.tokens.append(_Token("end", "", len(source.rstrip())))
 
@@ -112,8 +108,7 @@ class _Parser:
         self.fail(f"expected {wanted}, found {found}.{advice}")
 
     def build(self, token: _Token, op: str, *args: Term, name: str = "") -> Term:
-        ends = args if op in RELATIONS or op == "neg" else args[1:] if op in ("Integral", "Sum", "Limit") else ()
-        if sum(bool(infinite(arg)) for arg in args) > sum(bool(infinite(arg)) for arg in ends):
+        if misplaces_infinity(op, args):
             self.fail("oo can only be an end of a range, the point of a limit or one side of a comparison", token)
         try:
             return make(op, *args, name=name)
@@ -156,10 +151,19 @@ class _Parser:
             return self.build(self.take(), "not", self.nested(self.comparison))
         left, links = self.sum(), []
         while self.next.text in RELATIONS:
+            self.refuse_factorial(left)
             token, right = self.take(), self.sum()
             links.append(self.build(token, token.text, left, right))
             left = right
         return all_of(*links) if links else left
+
+    def refuse_factorial(self, left: Term) -> None:
+        """`3!=7` and `(n + 1)!=m` may each be an equation about a factorial."""
+        before, sign, after = self.tokens[self.position - 1 : self.position + 2]
+        is_tight = self.source.startswith("!=", before.column + len(before.text)) and after.text != "0"
+        is_bracketed = before.text == ")" and left.op == "add" and left is self.bracketed
+        if is_tight and (left.is_integer_literal and after.kind == "number" or is_bracketed):
+            self.fail(f"this has two readings. Write factorial({left!r}) == ... or {left!r} != ... with spaces.", sign)
 
     def sum(self) -> Term:
         token, terms = self.next, [self.product()]
@@ -199,14 +203,26 @@ class _Parser:
         if self.accept("("):
             term = self.nested(self.statement)
             self.expect(")")
+            self.bracketed = term
             return term
         if token.kind == "number":
-            return lift(Fraction(self.take().text))
+            return lift(Fraction(unicodedata.normalize("NFKC", self.take().text).replace("⁄", "/")))
         if token.kind != "name" or token.text in KEYWORDS:
             self.unexpected("a number, a name or '('")
         self.take()
+        if token.text in CONSTANTS and self.next.text not in ("(", "["):
+            return -make("digamma", 1) if token.text == "EulerGamma" else Term(token.text)
+        if self.next.text != "(" and not is_name(token.text):
+            advice = "" if token.text.isascii() else " Write a power with **."
+            self.fail(f"'{token.text}' cannot be the name of a variable.{advice}", token)
+        if self.accept("["):
+            term = self.nested(
+                lambda: self.build(token, "call", *self.listed(self.sum, ","), name=token.text + SEQUENCE)
+            )
+            self.expect("]")
+            return term
         if not self.accept("("):
-            return Term(token.text) if token.text in CONSTANTS else variable(token.text)
+            return variable(token.text)
         term = self.nested(lambda: self.application(token))
         self.expect(")")
         return term
@@ -255,7 +271,8 @@ class _Parser:
         if op == "Limit":
             name = self.name().name
             self.expect(",")
-            return self.build(token, op, body, self.sum(), name=name)
+            point = self.sum()
+            return self.build(token, self.side() if self.accept(",") else op, body, point, name=name)
         while True:
             self.expect("(")
             name = self.name().name
@@ -268,6 +285,14 @@ class _Parser:
             if not self.accept(","):
                 return body
             self.descend()
+
+    def side(self) -> str:
+        if self.accept("dir"):
+            self.expect("==")
+        if (op := f"Limit{self.next.text[1:-1]}") not in SIDES:
+            self.unexpected("the side '+', '-' or '+-', in quotes")
+        self.take()
+        return op
 
     def branch(self) -> Term:
         self.expect("(")
@@ -298,7 +323,7 @@ class _Parser:
         def joined(name: str, parts: list[Term]) -> Term:
             return parts[0] if len(parts) == 1 else make("call", *parts, name=name)
 
-        return joined("∪", self.listed(lambda: joined("∩", self.listed(self.event, "&", "and")), "+", "or"))
+        return joined("∪", self.listed(lambda: joined("∩", self.listed(self.event, "&", "and")), "+", "∪", "or"))
 
     def event(self) -> Term:
         if self.accept("~", "not"):

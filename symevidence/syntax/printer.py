@@ -1,8 +1,10 @@
 """Terms to text in the claim syntax. Parsing the text gives a term with the same meaning."""
 
+from decimal import Decimal
 from fractions import Fraction
 
-from .terms import RELATIONS, Term, branches, variable
+from .sequences import is_element, stem_of
+from .terms import RELATIONS, SIDES, Term, branches, infinite, variable
 
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGNED, POWER, ATOM = range(9)
 _EVENT_SYMBOLS = {"∪": (" + ", SUM), "∩": (" & ", PRODUCT)}
@@ -45,12 +47,22 @@ def quantified(forall: Term) -> tuple[list[str], Term]:
     return names, forall
 
 
+def side_of(limit: Term) -> str:
+    """Nothing at an infinite point, which has one side."""
+    return "" if infinite(limit.args[1]) else SIDES.get(limit.op, "+")
+
+
+def numeral(number: Fraction | int) -> str:
+    """`str` refuses an integer of more than 4,300 digits, and Decimal does not."""
+    return "/".join(f"{Decimal(part):f}" for part in (number.numerator, number.denominator)).removesuffix("/1")
+
+
 def decimal(number: Fraction) -> str | None:
     """The exact decimal of a fraction, where that is how a person would write it."""
     places = next((places for places in range(3, 60) if 10**places % number.denominator == 0), None)
     if places is None or number.denominator < 100 or abs(number.numerator) == 1:
         return None
-    digits = str(abs(number.numerator) * 10**places // number.denominator).rjust(places + 1, "0")
+    digits = numeral(abs(number.numerator) * 10**places // number.denominator).rjust(places + 1, "0")
     return f"{'-' * (number < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
 
 
@@ -71,7 +83,7 @@ def _printed(term: Term) -> tuple[str, int]:
     args = term.args
     match term.op:
         case "number":
-            digits = decimal(term.number) or str(term.number)
+            digits = decimal(term.number) or numeral(term.number)
             return digits, PRODUCT if "/" in digits else SIGNED if term.number < 0 else ATOM
         case "variable":
             return term.name, ATOM
@@ -108,8 +120,10 @@ def _printed(term: Term) -> tuple[str, int]:
             return _applied(term.op, *(_applied("", *branch)[0] for branch in branches(term)))
         case "Integral" | "Sum":
             return _applied(term.op, args[0], _applied("", term.name, *args[1:])[0])
-        case "Limit":
-            return _applied(term.op, args[0], term.name, args[1])
+        case op if op == "Limit" or op in SIDES:
+            return _applied("Limit", args[0], term.name, args[1], *[f"'{side_of(term)}'"] * bool(side_of(term)))
+        case "call" if is_element(term):
+            return f"{stem_of(term)}[{', '.join(map(text, args))}]", ATOM
         case "Derivative":
             point = "" if args[1] is variable(term.name) else f" = {text(args[1])}"
             return _applied(term.op, args[0], term.name + point)

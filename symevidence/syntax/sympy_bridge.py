@@ -1,20 +1,42 @@
 """Terms to SymPy expressions and back. SymPy is imported on first use."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import count
 from typing import Any
 
 from ..errors import InputError
-from .substitution import fresh
-from .terms import FALSE, INFINITY, PI, RELATIONS, TRUE, UNARY_FUNCTIONS, Term, add, branches, lift, make, mul, variable
+from .names import SEQUENCE, is_name
+from .parser import BUILT_IN, EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS
+from .sequences import is_element, stem_of
+from .terms import (
+    FALSE,
+    INFINITY,
+    PI,
+    RELATIONS,
+    TRUE,
+    UNARY_FUNCTIONS,
+    Term,
+    add,
+    branches,
+    infinite,
+    lift,
+    make,
+    misplaces_infinity,
+    mul,
+    variable,
+)
 
+Symbols = dict[str, Any]
 _SYMPY_NAMES = {
     **{name: name for name in (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min")},
     **{"add": "Add", "mul": "Mul", "pow": "Pow", "and": "And", "or": "Or", "not": "Not"},
     **{"implies": "Implies", "when": "Implies", "iff": "Equivalent"},
 }
 _OURS = {theirs: ours for ours, theirs in reversed(_SYMPY_NAMES.items())}
-_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_WHOLES = ("integer", "even", "odd")
 
 
 def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
@@ -52,6 +74,8 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
                 return args[0] / args[1]
             case "integer":
                 return sympy.Contains(args[0], sympy.Integers)
+            case "call" if is_element(term):
+                return sympy.IndexedBase(stem_of(term))[tuple(args)]
             case "call":
                 return sympy.Function(term.name)(*args)
         raise InputError(f"SymPy has no counterpart of {op}(...).")
@@ -59,83 +83,168 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
     return visit(term, symbols or {})
 
 
-def from_sympy(expression: Any) -> Term:
-    """The expression as it now stands; what SymPy simplified while building it cannot be recovered."""
+def from_sympy(expression: Any, symbols: Symbols | None = None) -> Term:
+    """The expression as it now stands; what SymPy simplified while building it cannot be recovered.
+
+    Only what is listed here is understood. `symbols` keeps those already met, by name.
+    """
+    return _Reader({} if symbols is None else symbols).term(expression)
+
+
+class _Reader:
+    def __init__(self, symbols: Symbols) -> None:
+        import sympy
+
+        self.sympy, self.symbols = sympy, symbols
+        self.constants = {sympy.pi: PI, sympy.oo: INFINITY, -sympy.oo: -INFINITY, sympy.E: make("exp", 1)}
+        self.constants |= {sympy.true: TRUE, sympy.false: FALSE, sympy.EulerGamma: -make("digamma", 1)}
+
+    def term(self, expression: Any) -> Term:
+        try:
+            found = self._understood(expression)
+        except InputError:
+            raise
+        except (ValueError, TypeError, AttributeError):  # a number where a statement belongs, or the like
+            found = None
+        if found is None or misplaces_infinity(found.op, found.args):
+            raise InputError(f"The claim syntax has no counterpart of SymPy's {expression}.")
+        return found
+
+    def _understood(self, expression: Any) -> Term | None:
+        sympy, kind, args, read = self.sympy, type(expression).__name__, expression.args, self.term
+        if not args and expression in self.constants:
+            return self.constants[expression]
+        if isinstance(expression, sympy.core.function.AppliedUndef):
+            return make("call", *map(read, args), name=self._function(expression.func))
+        if expression.is_Rational:
+            return lift(Fraction(int(expression.p), int(expression.q)))
+        if expression.is_Relational:
+            return make(expression.rel_op, *map(read, args))
+        if getattr(sympy, kind, None) is not type(expression):  # a class of the user's may have any name
+            return None
+        match kind:
+            case "Symbol" | "Dummy" | "Idx":
+                return variable(self._name(expression))
+            case "Float":
+                return lift(_shortest_decimal(expression))
+            case "Indexed" if expression.base in (
+                sympy.IndexedBase(str(expression.base), real=r) for r in (None, True)
+            ):
+                return make("call", *map(read, expression.indices), name=_spelled(str(expression.base)) + SEQUENCE)
+            case "Add":
+                return add(*map(read, expression.as_ordered_terms()))
+            case "Mul":
+                return self._quotient(expression.as_ordered_factors())
+            case "Pow" if args[1] == sympy.S.Half:
+                return make("sqrt", read(args[0]))
+            case "Pow" if args[1].is_Rational and args[1] < 0:
+                return self._quotient([expression])
+            case "Piecewise":
+                return make(kind, *(read(part) for branch in args for part in branch.args))
+            case "Integral" | "Sum" if all(len(limits) == 3 for limits in expression.limits):
+                body = read(args[0])
+                for x, *ends in expression.limits:
+                    body = make(kind, body, *map(read, ends), name=self._name(x))
+                return body
+            case "Limit" if not (args[1].is_integer and args[0].has(sympy.sin, sympy.cos, sympy.floor)):
+                side = "" if args[2].is_infinite else str(args[3])
+                return make(kind + side, read(args[0]), read(args[2]), name=self._name(args[1]))
+            case "Derivative":
+                body = read(args[0])
+                for x in expression.variables:
+                    body = make(kind, body, read(x), name=self._name(x))
+                return body
+            case "Contains" if args[1] == sympy.Integers:
+                return make("integer", read(args[0]))
+            case "polygamma" if args[0] in (0, 1):
+                return make(("digamma", "trigamma")[args[0]], read(args[1]))
+        return make(_OURS[kind], *map(read, args)) if kind in _OURS else None
+
+    def _name(self, symbol: Any) -> str:
+        if type(symbol) is self.sympy.Idx and symbol.lower is None:
+            symbol = symbol.label
+        if type(symbol) not in (self.sympy.Symbol, self.sympy.Dummy):
+            raise InputError(f"{symbol} stands where the claim syntax needs a plain symbol.")
+        _assumed(symbol)
+        name = _spelled(f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name)
+        if self.symbols.setdefault(name, symbol) != symbol:
+            raise InputError(f"Two different SymPy symbols are named '{name}'; their assumptions may differ. Use one.")
+        return name
+
+    def _function(self, function: Any) -> str:
+        if (name := _spelled(function.__name__)) in (*BUILT_IN, *EVENT_MEASURES, *EVENT_RELATIONS):
+            raise InputError(f"Function('{name}') is an unknown function, but {name} is built in. Choose another name.")
+        if function not in (self.sympy.Function(function.__name__), self.sympy.Function(function.__name__, real=True)):
+            raise InputError(f"Function('{name}') has assumptions. State them as hypotheses.")
+        return name
+
+    def _quotient(self, factors: list[Any]) -> Term:
+        above, below = [], []
+        for factor in factors:
+            if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+                raised = factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp, evaluate=False)
+                below.append(self.term(raised))
+            elif factor.is_Rational:
+                above.append(lift(abs(factor.p)))
+                below.append(lift(factor.q))
+            else:
+                above.append(self.term(factor))
+        if any(map(infinite, (*above, *below))):
+            raise ValueError
+        is_negative = sum(bool(factor.is_Rational and factor < 0) for factor in factors) % 2
+        return -(mul(*above) / mul(*below)) if is_negative else mul(*above) / mul(*below)
+
+
+def _spelled(name: str) -> str:
+    """A symbol named in LaTeX, such as \\mu_{0}, is mu_0."""
+    plain = re.sub(r"[\\{}]", "", name)
+    if not is_name(plain) and not is_name(plain := plain + "_"):
+        raise InputError(f"The symbol '{name}' needs a name of letters, digits and underscores.")
+    return plain
+
+
+def _shortest_decimal(number: Any) -> Fraction:
+    """The decimal that a float prints as in Python: the shortest that gives it back."""
+    from mpmath import libmp
+
+    if abs(number._mpf_[2]) > 4 * MAX_DIGITS or number._prec > 4 * MAX_DIGITS:
+        raise InputError(f"A number may have at most {MAX_DIGITS:,} digits; write it as a power.")
+    texts = (libmp.to_str(number._mpf_, digits) for digits in count(1))
+    return Fraction(next(text for text in texts if libmp.from_str(text, number._prec, "n") == number._mpf_))
+
+
+def _assumed(symbol: Any) -> list[str]:
+    """What the symbol was declared to be, which must be no more than the claim syntax can say."""
     import sympy
 
-    kind, args = type(expression).__name__, expression.args
-    constants = {sympy.pi: PI, sympy.oo: INFINITY, -sympy.oo: -INFINITY, sympy.E: make("exp", 1)}
-    constants |= {sympy.true: TRUE, sympy.false: FALSE, sympy.EulerGamma: -make("digamma", 1)}
-    if not args and expression in constants:
-        return constants[expression]
-    if expression.is_Symbol:
-        return variable(_name(expression))
-    if expression.is_Rational or expression.is_Float:
-        return lift(Fraction(str(expression)))
-    if expression.is_Relational:
-        return make(expression.rel_op, *map(from_sympy, args))
-    if isinstance(expression, sympy.core.function.AppliedUndef):
-        return make("call", *map(from_sympy, args), name=kind)
-    match kind:
-        case "Add":
-            return add(*map(from_sympy, expression.as_ordered_terms()))
-        case "Mul":
-            return _quotient(expression.as_ordered_factors())
-        case "Pow" if args[1] == sympy.S.Half:
-            return make("sqrt", from_sympy(args[0]))
-        case "Pow" if args[1].is_Rational and args[1] < 0:
-            return _quotient([expression])
-        case "Piecewise":
-            return make(kind, *(from_sympy(part) for branch in args for part in branch.args))
-        case "Integral" | "Sum" if all(len(limits) == 3 for limits in expression.limits):
-            body = from_sympy(args[0])
-            for x, *ends in expression.limits:
-                body = make(kind, body, *map(from_sympy, ends), name=_name(x))
-            return body
-        case "Limit" if str(args[3]) == "+" or args[2].is_infinite:
-            return make(kind, from_sympy(args[0]), from_sympy(args[2]), name=_name(args[1]))
-        case "Derivative":
-            body = from_sympy(args[0])
-            for x in expression.variables:
-                body = make(kind, body, from_sympy(x), name=_name(x))
-            return body
-        case "Contains" if args[1] == sympy.Integers:
-            return make("integer", from_sympy(args[0]))
-        case "polygamma" if args[0] in (0, 1):
-            return make(("digamma", "trigamma")[args[0]], from_sympy(args[1]))
-        case "Implies":
-            return make("implies", *map(from_sympy, args))
-        case _ if kind in _OURS:
-            return make(_OURS[kind], *map(from_sympy, args))
-    raise InputError(f"The claim syntax has no counterpart of SymPy's {expression}.")
-
-
-def _name(symbol: Any) -> str:
-    return fresh(f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name, ("pi", "oo"))
-
-
-def _quotient(factors: list[Any]) -> Term:
-    above, below = [], []
-    for factor in factors:
-        if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
-            below.append(
-                from_sympy(factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp, evaluate=False))
-            )
-        elif factor.is_Rational:
-            above.append(lift(abs(factor.p)))
-            below.append(lift(factor.q))
-        else:
-            above.append(from_sympy(factor))
-    is_negative = sum(bool(factor.is_Rational and factor < 0) for factor in factors) % 2
-    return -(mul(*above) / mul(*below)) if is_negative else mul(*above) / mul(*below)
+    signs = [kind for kind in _SIGNS if getattr(symbol, f"is_{kind}")][:1]
+    kinds = signs + [kind for kind in _WHOLES if getattr(symbol, f"is_{kind}")]
+    said = sympy.Symbol("x", real=True, **dict.fromkeys(kinds, True)).assumptions0
+    if symbol.assumptions0 not in (said, {"commutative": True}):
+        odd = sorted(f"{k}={v}" for k, v in symbol._assumptions_orig.items() if said.get(k) != v or not symbol.is_real)
+        raise InputError(
+            f"The symbol {symbol} is declared with {', '.join(odd)}. Only signs, real, integer, even and odd "
+            "are understood."
+        )
+    return kinds
 
 
 def assumptions(expression: Any) -> list[Term]:
     """What the symbols were declared to be. SymPy has already relied on it, so it must be a hypothesis."""
     found = []
-    for symbol in sorted(getattr(expression, "free_symbols", ()), key=str):
-        x = from_sympy(symbol)
-        found += [make(relation, x, 0) for kind, relation in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")][:1]
-        wholes = ((x, symbol.is_integer), (x / 2, symbol.is_even), ((x + 1) / 2, symbol.is_odd))
-        found += [make("integer", whole) for whole, is_assumed in wholes if is_assumed]
+    for symbol in sorted((s for s in getattr(expression, "free_symbols", ()) if not s.is_Indexed), key=str):
+        if (symbol := getattr(symbol, "label", symbol)).is_Symbol and not _is_label(symbol, expression):
+            x = from_sympy(symbol)
+            wholes = {
+                "integer": make("integer", x),
+                "even": make("integer", x / 2),
+                "odd": make("integer", (x + 1) / 2),
+            }
+            found += [wholes.get(kind) or make(_SIGNS[kind], x, 0) for kind in _assumed(symbol)]
     return found
+
+
+def _is_label(symbol: Any, expression: Any) -> bool:
+    import sympy
+
+    return any(base.label == symbol for base in expression.atoms(sympy.IndexedBase))

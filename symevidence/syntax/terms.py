@@ -5,13 +5,15 @@ Building a term never evaluates it. Equal terms are the same object, so `is` com
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, NoReturn, final
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-RELATIONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+COMPARE = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
+RELATIONS = frozenset(COMPARE)
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 UNARY_FUNCTIONS = (
     *("exp", "log", "sqrt", "gamma", "loggamma", "digamma", "trigamma", "erf"),
@@ -19,13 +21,14 @@ UNARY_FUNCTIONS = (
 )
 # A binder binds its name in its first argument. A Derivative's second argument is the point.
 CALCULUS = frozenset({"Integral", "Sum", "Limit", "Derivative"})
-BINDERS = CALCULUS | {"forall"}
+SIDES = {"Limit+": "+", "Limit-": "-", "Limit+-": "+-"}  # limits that name their side, which are notation
+BINDERS = CALCULUS | {"forall", *SIDES}
 
 # What each operator takes: n is a number, s a statement, ? either; a final + repeats the pattern.
 _NUMBER_VALUED = {
     **dict.fromkeys(("number", "variable", "pi", "oo"), ""),
     **dict.fromkeys((*UNARY_FUNCTIONS, "neg"), "n"),
-    **dict.fromkeys(("div", "pow", "beta", "binomial", "Limit", "Derivative"), "nn"),
+    **dict.fromkeys(("div", "pow", "beta", "binomial", "Limit", "Derivative", *SIDES), "nn"),
     **dict.fromkeys(("add", "mul", "Max", "Min", "call"), "n+"),
     **{"Integral": "nnn", "Sum": "nnn", "Piecewise": "ns+"},
 }
@@ -72,7 +75,8 @@ class Term:
         put(term, "free", frozenset((name,) if op == "variable" else ()).union(*free))
         put(term, "ops", frozenset((op,)).union(*[arg.ops for arg in args]))
         put(term, "size", 1 + sum([arg.size for arg in args]))
-        put(term, "digest", hash((crc32((op + name).encode()), *key[3:], *[arg.digest for arg in args])))
+        label = f"{key[3]:x}/{key[4]:x}" if op == "number" else op + name  # Python hashes -1 and -2 alike
+        put(term, "digest", hash((crc32(label.encode()), *[arg.digest for arg in args])))
         _interned[key] = term
         return term
 
@@ -94,7 +98,7 @@ class Term:
 
     def __format__(self, spec: str) -> str:
         """In an f-string a term brings its own brackets, so it can be pasted into any formula."""
-        return f"({self!r})" if self.args else repr(self) if self.op != "number" else f"({self.number})"
+        return f"({self!r})" if self.args or self.op == "number" else repr(self)
 
     def __add__(self, other: Operand) -> Term:
         return add(self, other)
@@ -203,6 +207,12 @@ def branches(piecewise: Term) -> Iterator[tuple[Term, Term]]:
 def infinite(term: Term) -> int:
     """1 for `oo`, -1 for `-oo`, and 0 for anything else."""
     return -infinite(term.args[0]) if term.op == "neg" else int(term.op == "oo")
+
+
+def misplaces_infinity(op: str, args: Sequence[Term]) -> bool:
+    """oo can only be an end of a range, the point of a limit or one side of a comparison."""
+    ends = args if op in RELATIONS or op == "neg" else args[1:] if op in ("Integral", "Sum", "Limit", *SIDES) else ()
+    return sum(bool(infinite(arg)) for arg in args) > sum(bool(infinite(arg)) for arg in ends)
 
 
 def subterms(term: Term, *, under_binders: bool = False) -> list[Term]:

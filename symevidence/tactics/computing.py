@@ -25,7 +25,9 @@ def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = 
             any(map(near.decided, choice.args[1::2]))  # so that the cases come out on top
         if infinite(value) or only is not None and binders_in(value):
             return value
-        return tidy(near, value, familiar, like=[term])
+        shorter = tidy(near, value, familiar, like=[term])
+        # No later step proves what is left inside an integral that has no closed form.
+        return shorter if only is None or near.shows(shorter, "==", value) else value
     except Undecided as question:
         if scope.depth > 4:
             raise Stuck(question.statement) from None

@@ -6,12 +6,13 @@ from fractions import Fraction
 from itertools import chain, islice, product
 
 import z3
-from flint import arb, ctx
+from flint import arb
 
-from ..kernel import smt
+from ..kernel import smt, theorem as kernel
+from ..kernel.balls import precision
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
-from ..kernel.signs import POLYNOMIAL
+from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, substitute
 from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, all_of, conjuncts, infinite, make, subterms, variable
 from . import asking
@@ -19,11 +20,11 @@ from .logic import binders_in, reduced
 from .points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
 from .scope import Scope
 from .shapes import roots
-from .witnesses import Failure, confirmed, exactly, satisfies
+from .tables import elements, plain_sequences, tables
+from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
 
 Exact = dict[str, Term]
 _FAILING = ("false", "undefined")
-_ALGEBRAIC = POLYNOMIAL | RELATIONS | {"div", "sqrt", "Abs", "Max", "Min", "and", "or", "not"}
 
 
 def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
@@ -41,14 +42,6 @@ def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: i
                     yield {
                         n: (v.approx(60) if z3.is_algebraic_value(v) else v).as_fraction() for n, v in values.items()
                     }
-
-
-def _is_algebraic(statement: Term) -> bool:
-    """Whether z3 sees the statement exactly, and not a relaxation of it."""
-    return all(
-        t.op in _ALGEBRAIC or t.op == "pow" and t.args[1].is_integer_literal and abs(t.args[1].number) <= 64
-        for t in subterms(statement)
-    )
 
 
 def _length(value: Fraction) -> int:
@@ -73,16 +66,44 @@ class Hunt:
         if not self.points:
             self.points = list(filter(self.sampler.meets, from_z3(scope, TRUE, self.names)))
 
-    def hypotheses_can_hold(self) -> bool:
-        if self.points:
-            return True
-        if not any(h.ops & {*CALCULUS, "call"} for h in self.scope.given):
+    def consistency(self) -> Theorem | None:
+        """A theorem that the hypotheses can hold."""
+        given = self.scope.given
+        if not self.points and not any(h.ops & {*CALCULUS, "call"} for h in given):
             self.points = self.sampler.points(count=4, tries=150, wild=True)
-        for witness in chain(map(exactly, self.points), self._on_equations()):
+        for witness in self._examples():
             with suppress(Rejected):
-                satisfies(self.scope, self.scope.given, witness)
-                return True
-        return all(map(_is_algebraic, self.scope.given)) and any(from_z3(self.scope, TRUE, self.names, 2000))
+                return satisfies(self.scope, given, witness)
+        with suppress(Rejected):
+            return kernel.solvable(all_of(*given), 2000)
+        return None
+
+    def _examples(self) -> Iterator[Witness]:
+        given = self.scope.given
+        if not elements(*given):
+            yield from chain(map(exactly, self.points), self._on_equations())
+            return
+        for table in tables(TRUE, list(given)):
+            yield from map(table.witness, islice(self._within(table.claim, table.given)._examples(), 2))
+        for sequences in plain_sequences(*given):
+            small = self._within(TRUE, [at(h, sequences) for h in given])
+            yield from ({**numbers, **sequences} for numbers in islice(small._examples(), 2))
+
+    def _within(self, claim: Term, given: list[Term]) -> "Hunt":
+        return Hunt(Scope(self.scope.search).assuming(*given), claim)
+
+    def _among_sequences(self) -> Failure | None:
+        given = list(self.scope.given)
+        for table in tables(self.claim, given):
+            small = self._within(table.claim, table.given)
+            failure = small.quick() or (small.thorough() if self.scope.search.patient else None)
+            if failure and (failure := confirmed(self.scope, self.claim, table.witness(failure.witness))):
+                return failure
+        for sequences in plain_sequences(self.claim, *given) if self.scope.search.patient else ():
+            starts = Sampler([h for h in given if "call" not in h.ops], self.names).points(count=1, tries=12)
+            if starts and (failure := confirmed(self.scope, self.claim, {**exactly(starts[0]), **sequences})):
+                return failure
+        return None
 
     def quick(self) -> Failure | None:
         if self.claim.ops & {"Integral", "Limit", "Derivative", "call"}:
@@ -91,6 +112,8 @@ class Hunt:
 
     def thorough(self) -> Failure | None:
         """It looks further when the search is patient."""
+        if elements(self.claim, *self.scope.given):
+            return self._among_sequences()
         if "call" in self.claim.ops:
             return None
         for part in conjuncts(self.claim):
@@ -168,7 +191,7 @@ class Hunt:
 
         def height(point: Point) -> arb:
             value = ball_at(gap, point, 400) if self.sampler.meets(point) else None
-            with ctx.workprec(400):
+            with precision(400):
                 return arb("inf" if value is None else value)
 
         count, rounds = (3, 300) if self.scope.search.patient else (1, 50)

@@ -8,9 +8,10 @@ from math import ceil, floor
 from random import Random
 from typing import Literal
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from ..kernel import balls
+from ..kernel.balls import precision
 from ..kernel.calculus import derivative, domain
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
@@ -26,7 +27,7 @@ def _exact(point: Mapping[str, Fraction]) -> balls.Point:
 
 
 def truth_at(statement: Term, point: Mapping[str, Fraction], bits: int = 192) -> Truth:
-    with ctx.workprec(bits):
+    with precision(bits):
         try:
             holds = balls.truth(statement, _exact(point))
         except balls.Unsure:
@@ -35,7 +36,7 @@ def truth_at(statement: Term, point: Mapping[str, Fraction], bits: int = 192) ->
 
 
 def ball_at(term: Term, point: Mapping[str, Fraction], bits: int = 192) -> balls.Value | None:
-    with ctx.workprec(bits):
+    with precision(bits):
         try:
             return balls.value(term, _exact(point))
         except (balls.Unsure, balls.NoValue):
@@ -47,8 +48,7 @@ def estimate(term: Term, point: Mapping[str, Fraction]) -> Fraction | None:
     value = ball_at(term, point)
     if value is None or not isinstance(value, fmpq) and abs(arb(value).mid().man_exp()[1]) > 4000:
         return None
-    value = value if isinstance(value, fmpq) else value.mid().fmpq()
-    return Fraction(int(value.p), int(value.q))
+    return balls.fraction(value if isinstance(value, fmpq) else value.mid().fmpq())
 
 
 def critical_terms(statement: Term) -> list[Term]:

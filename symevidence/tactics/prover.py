@@ -11,6 +11,7 @@ from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
 from . import comparison, inequalities, lemmas
+from .convergence import by_convergence
 from .enclosures import enclosure
 from .integrals import integrate
 from .limits import differentiate, take_limit
@@ -80,6 +81,10 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
     if all(scope.holds(make("defined", binder)) for binder in binders):
         with suppress(Rejected):
             return scope.facts.decide(goal)
+
+    with suppress(Stuck):
+        if theorem := by_convergence(scope, goal):
+            return theorem
 
     def by_values() -> Theorem:
         try:
@@ -167,7 +172,7 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
             inequalities.by_halving,
         )
         methods += [partial(tactic, scope, goal) for tactic in tactics]
-    methods.append(partial(_by_evaluating_facts, scope, goal))
+    methods += [partial(by_convergence, scope, goal), partial(_by_evaluating_facts, scope, goal)]
     if scope.depth == 0 and scope.search.patient:
         methods.append(partial(scope.solve, goal, facts, 4000))
     try:

@@ -24,7 +24,7 @@ def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable
     """An equal term. It reuses the familiar terms where they fit, and keeps the order of the symbols in `like`."""
     try:
         writer = _Writer(scope, [*like, term])
-        for known in familiar:
+        for known in (known for known in familiar if known.free <= term.free):  # or it would bring in other names
             writer.learn(known, is_named=True)
         parts = [t for source in (term, *like) for t in subterms(source, under_binders=True) if t.free <= term.free]
         raised = (t for t in parts if t.op in ("sqrt", "pow") and not t.args[-1].is_integer_literal)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..crosscheck.agreement import agreement
+from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..syntax.terms import FALSE, Term, all_of
@@ -14,6 +16,7 @@ from ..verdict import Verdict
 from . import witnesses
 from .hunt import Hunt
 from .prover import open_scope
+from .readings import Reading
 from .scope import OutOfTime, Scope, negation
 from .witnesses import Failure, Witness, exactly
 
@@ -29,13 +32,37 @@ class Judgement:
     cited: frozenset[str] = frozenset()
 
 
-def judge(claim: Term, given: list[Term], seconds: float) -> Judgement:
+def judge(claim: Term, given: list[Term], seconds: float, readings: Iterable[Reading] = ()) -> Judgement:
+    """The verdict that every natural reading shares. Readings that are shown to differ are refused."""
+    deadline = time.monotonic() + seconds
+    return under_every_reading(_judged(claim, given, seconds), readings, deadline)
+
+
+def under_every_reading(judgement: Judgement, readings: Iterable[Reading], deadline: float) -> Judgement:
+    for reading in readings if judgement.witness is not None else ():
+        if reading.claim is None:
+            raise InputError(reading.advice)
+        other = _judged(reading.claim, list(reading.given), max(deadline - time.monotonic(), 0.0))
+        if reading.is_far_fetched and other.verdict != "proved":
+            continue
+        if other.verdict in ("proved", "vacuous"):
+            raise InputError(
+                f"The claim is {judgement.verdict} on one reading and {other.verdict} on another. {reading.advice}"
+            )
+        if other.witness is None:
+            return Judgement(Verdict.UNKNOWN, f"it fails on one reading, and is open on another. {reading.advice}")
+        if reading.values:  # a witness that serves both readings
+            judgement = replace(other, witness=dict(sorted({**other.witness, **reading.values}.items())))
+    return judgement
+
+
+def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
     scope = open_scope(given, seconds)
     start, possible, reason = scope.search.deadline - seconds, False, ""
     scope.search.deadline = start + 0.3 * seconds
     hunt = Hunt(scope, claim)
     with suppress(OutOfTime):
-        if not (possible := hunt.hypotheses_can_hold()) and contradictory(scope):
+        if not (possible := hunt.consistency() is not None) and contradictory(scope):
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
         if failure := hunt.quick():
             return _failed(failure)

@@ -6,10 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from ..kernel import theorem as kernel
+from ..kernel.calculus import domain
+from ..kernel.context import Context
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..syntax.substitution import Lambda, substitute
-from ..syntax.terms import TRUE, Term, all_of, infinite, lift, make, subterms
+from ..syntax.conventions import diverges
+from ..syntax.substitution import Lambda, replace, substitute
+from ..syntax.terms import BINDERS, TRUE, Term, all_of, infinite, lift, make, subterms
 from .logic import binders_in, reduced, restored
 from .nonexistence import has_no_value
 from .points import Point, truth_at
@@ -52,11 +55,26 @@ def _checked(theorem: Theorem, goal: Term) -> Theorem:
     return theorem
 
 
+def _with_values_everywhere(function: Lambda) -> Lambda:
+    """An example such as `x -> 1/x` is given the value 0 wherever it has none."""
+    if Context(()).defined(body := function.body):
+        return function
+    needs = (need for part in reversed(subterms(body)) if (need := domain(part)).free)
+    has_value = all_of(*needs) if body.ops.isdisjoint({"Piecewise", *BINDERS}) else make("defined", body)
+    return function._replace(body=make("Piecewise", body, has_value, 0, TRUE))
+
+
 def satisfies(scope: Scope, given: Iterable[Term], witness: Witness) -> Theorem:
-    """The kernel's proof that the hypotheses hold at the witness, and that its numbers have values."""
+    """The kernel's proof that the hypotheses hold at the witness, whose numbers and functions have values."""
     values = {name: value for name, value in witness.items() if isinstance(value, Term)}
-    functions = {name: f for name, f in witness.items() if isinstance(f, Lambda)}
-    needs = kernel.instantiate(kernel.assume(at(all_of(*given), functions)), values).hypotheses
+    functions = {
+        name: _with_values_everywhere(
+            f._replace(body=substitute(f.body, {k: v for k, v in values.items() if k not in f.parameters}))
+        )
+        for name, f in witness.items()
+        if isinstance(f, Lambda)
+    }
+    needs = kernel.instantiate(kernel.assume(all_of(*given)), values | functions).hypotheses
     return _closed(Scope(scope.search, depth=1), all_of(*sorted(needs, key=lambda need: (need.size, need.digest))))
 
 
@@ -112,10 +130,10 @@ def _without_value(empty: Scope, instance: Term) -> Finding:
 
 def _missing(empty: Scope, instance: Term, equations: list[Theorem], binders: list[Term]) -> Finding:
     lemmas = {}
-    for binder in binders if not _compares_with_infinity(instance) else ():
+    for binder in binders:
         with suppress(Rejected):
             lemmas[binder] = has_no_value(empty, binder)
-    if not lemmas:
+    if not lemmas or _could_hold_at_infinity(empty, instance, list(lemmas)):
         return None
     goal = _has_no_truth(instance)
     theorem = _checked(restored(goal, equations, lambda rest: empty.glue(rest, *lemmas.values())), goal)
@@ -127,9 +145,16 @@ def _has_no_truth(instance: Term) -> Term:
     return make("not", make("defined", instance))
 
 
-def _compares_with_infinity(claim: Term) -> bool:
-    """Whether the claim says that an integral or a sum is infinite, which some would call true of a divergent one."""
-    return any(
-        t.op in ("==", ">=", "<=") and any(map(infinite, t.args)) and t.ops & {"Integral", "Sum"}
-        for t in subterms(claim)
-    )
+def _could_hold_at_infinity(empty: Scope, instance: Term, totals: list[Term]) -> bool:
+    """Whether the totals diverge to oo or -oo, and a reader who counts those as values could call the claim true."""
+    equations = (t for t in subterms(instance) if t.op == "==" and "Limit" not in t.ops)
+    if any(total in subterms(equation) for equation in equations for total in totals):
+        return False
+    for total in totals:
+        ways = (
+            way for way in (1, -1) if total.op != "Limit" and (claim := diverges(total, way)) and empty.attempt(claim)
+        )
+        if (way := next(ways, None)) is None:
+            return False
+        instance = replace(instance, total, way * make("pow", 10, 1000))
+    return "Limit" in instance.ops or truth_at(instance, {}) == "true"

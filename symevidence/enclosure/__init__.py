@@ -1,0 +1,1 @@
+"""Certified integrals and zeros in one variable, over finite and infinite ranges."""

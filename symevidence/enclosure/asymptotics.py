@@ -1,0 +1,253 @@
+"""A term for all w beyond a point, as a short sum of scales such as exp(-w**2)/w, with ball coefficients.
+
+The claim of an expansion is that at each such w, some numbers inside the balls make it equal to the term.
+Unlike a limit, it holds from a known point on, so it bounds the tail of an integral and rules out zeros.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cmp_to_key, reduce
+from typing import Any
+
+from flint import arb, fmpq
+
+from ..kernel import balls
+from ..kernel.balls import NoValue, Unsure
+from ..kernel.calculus import derivative
+from ..syntax.parser import Signature, parse
+from ..syntax.substitution import substitute
+from ..syntax.terms import Term, make, variable
+from .charts import W
+from .constants import Ball, Constants, OutOfReach
+
+# A scale is exp(sum of rational * basis). A basis is a scale that grows without bound, a Multiple of one, or
+# an integer n for log taken n times of w. So w**2 is {(1, 2)}, and exp(-w) is {(0, -1)}.
+Scale = frozenset[tuple[Any, Any]]
+Expansion = dict[Scale, balls.Value]
+_CONSTANT: Scale = frozenset()
+_ONE, _MOST_TERMS = fmpq(1), 5
+_U, _SHARE = variable("u"), variable("share")  # a share is some number between 0 and 1
+_FOR_LARGE = {
+    "gamma": "exp(loggamma(u))",
+    "loggamma": "(u - 1/2)*log(u) - u + log(2*pi)/2 + share/(12*u)",
+    "digamma": "log(u) - 1/(2*u) - share/(12*u**2)",
+    "trigamma": "1/u + 1/(2*u**2) + share/(6*u**3)",
+    "atan": "pi/2 - atan(1/u)",
+    "erf": "1 - erfc(u)",
+    "erfc": "exp(-u**2)*(1 - share/(2*u**2))/(u*sqrt(pi))",
+}
+_FOR_NEGATIVE = {"atan": "-atan(-u)", "erf": "-erf(-u)", "erfc": "2 - erfc(-u)"}
+_FOR_SMALL = {
+    "gamma": "gamma(u + 1)/u",
+    "loggamma": "loggamma(u + 1) - log(u)",
+    "digamma": "digamma(u + 1) - 1/u",
+    "trigamma": "trigamma(u + 1) + 1/u**2",
+}
+
+
+@cache
+def _template(text: str) -> Term:
+    return parse(text, {"erfc": Signature(1)})
+
+
+@dataclass(frozen=True, eq=False)
+class Multiple:
+    """A scale times a factor inside a ball. The factor may vary with w, so it cancels only against itself."""
+
+    factor: Ball
+    scale: Scale
+
+
+def _logarithm_taken(times: int) -> Scale:
+    return frozenset({(times + 1, _ONE)})
+
+
+_LOG_W = _logarithm_taken(1)
+
+
+def _depth(scale: Scale) -> int | None:
+    """n, if the scale is log taken n times of w."""
+    (basis, power), *others = scale or [(None, 0)]
+    return basis - 1 if isinstance(basis, int) and basis and power == 1 and not others else None
+
+
+def _collected(pairs: Iterable[tuple[Any, balls.Value]]) -> dict[Any, balls.Value]:
+    total: dict[Any, balls.Value] = {}
+    for key, c in pairs:
+        total[key] = total[key] + c if key in total else c
+    return {key: c for key, c in total.items() if not c == 0}  # noqa: SIM201  (for a ball, != is a stronger claim)
+
+
+def _product(left: Scale, right: Scale, power: Any = 1) -> Scale:
+    """left*right**power."""
+    return frozenset(_collected([*left, *((basis, c * power) for basis, c in right)]).items())
+
+
+def _log(scale: Scale) -> Expansion:
+    return _collected(
+        (basis.scale, c * basis.factor)
+        if isinstance(basis, Multiple)
+        else (_logarithm_taken(basis) if isinstance(basis, int) else basis, c)
+        for basis, c in scale
+    )
+
+
+def _compare(left: Scale, right: Scale) -> int:
+    """Which scale is the larger in the end. It only guides the arithmetic, and no bound rests on it."""
+    if (a := _depth(left)) is not None and (b := _depth(right)) is not None:
+        return (a < b) - (a > b)
+    if not (log := _log(_product(left, right, -1))):
+        return 0
+    return 1 if arb(log[_largest(log)]).mid() > 0 else -1
+
+
+def _largest(expansion: Expansion) -> Scale:
+    return max(expansion, key=cmp_to_key(_compare))
+
+
+class Beyond:
+    """Raises Unsure where the start is too early for a bound."""
+
+    def __init__(self, constants: Constants, start: Ball) -> None:
+        self.constants, self.start = constants, start
+        self._found: dict[Term, Expansion] = {W: {_logarithm_taken(0): _ONE}, _SHARE: {_CONSTANT: arb(0.5, 0.5)}}
+        self._range = cache(self._range_of)
+
+    def sign(self, term: Term) -> int:
+        """The sign that the term keeps from the start on."""
+        if not (expansion := self._expand(term)) or not (factor := self._over(expansion, _largest(expansion))) != 0:
+            raise Unsure
+        return 1 if factor > 0 else -1
+
+    def integral(self, term: Term) -> Ball:
+        return sum((c * self._integral_of(scale) for scale, c in self._expand(term).items()), arb(0))
+
+    def _integral_of(self, scale: Scale) -> Ball:
+        (basis, power), *others = scale or [(None, 0)]
+        if not others and basis == 0 and power < 0:
+            return (power * self.start).exp() / -power
+        if not others and basis == 1 and power < -1:
+            return self.start ** (power + 1) / -(power + 1)
+        return self._range(_product(scale, _logarithm_taken(0), 2)).union(arb(0)) / self.start
+
+    # Bounds
+
+    def _least(self, scale: Scale) -> Ball:
+        if (times := _depth(scale)) is None:
+            return 1 / self._most(_product(_CONSTANT, scale, -1))
+        if not (least := reduce(lambda x, _: x.log(), range(times), self.start)) > 0:
+            raise Unsure
+        return least
+
+    def _most(self, scale: Scale) -> Ball:
+        powers = dict(scale)
+        if not scale:
+            return arb(1)
+        if all(isinstance(basis, int) for basis in powers) and sorted(powers.values()) == [-1, 1]:
+            below, above = sorted(powers, key=powers.__getitem__)
+            if 0 < below < above:  # a product of ratios log(y)/y, each of which falls once y is past e
+                *ys, _ = (self._least(_logarithm_taken(n)) for n in range(below - 1, above))
+                return reduce(arb.__mul__, (y.log() / y if y > 3 else arb(-1).exp() for y in ys))
+        if not (log := _log(scale)):
+            raise Unsure
+        if _depth(top := _largest(log)) is None and log.get(_LOG_W, 0) > 0:  # w is an easier bound than its logarithm
+            log = _collected((_logarithm_taken(0) if s == _LOG_W else s, c) for s, c in log.items())
+        if not (factor := self._over(log, top)) < 0:
+            raise Unsure
+        return (factor.upper() * self._least(top)).exp()
+
+    def _range_of(self, scale: Scale) -> Ball:
+        return self._most(scale).union(arb(0)) if scale else arb(1)
+
+    def _over(self, expansion: Expansion, scale: Scale = _CONSTANT) -> Ball:
+        """A ball that holds the expansion divided by a scale."""
+        return sum((c * self._range(_product(other, scale, -1)) for other, c in expansion.items()), arb(0))
+
+    # Arithmetic
+
+    def _shortened(self, terms: Iterable[tuple[Scale, balls.Value]]) -> Expansion:
+        if len(expansion := _collected(terms)) <= _MOST_TERMS:
+            return expansion
+        scales = sorted(expansion, key=cmp_to_key(_compare), reverse=True)
+        kept, rest = scales[: _MOST_TERMS - 1], scales[_MOST_TERMS - 1 :]
+        return {s: expansion[s] for s in kept} | {rest[0]: self._over({s: expansion[s] for s in rest}, rest[0])}
+
+    def _times(self, left: Expansion, right: Expansion) -> Expansion:
+        return self._shortened((_product(s, t), a * b) for s, a in left.items() for t, b in right.items())
+
+    def _near(self, function: Term, x: Expansion) -> Expansion:
+        """A function of u at a bounded expansion, by the mean value theorem."""
+        centre, small = x.get(_CONSTANT, fmpq(0)), {scale: c for scale, c in x.items() if scale}
+        try:
+            height = balls.value(function, {_U.name: centre})
+            along = {_U.name: centre + self._over(small).union(arb(0))}
+            balls.value(function, along)
+            slope = balls.value(derivative(function, _U.name), along) if small else 0
+        except NoValue:
+            raise Unsure from None
+        return _collected([(_CONSTANT, height), *((scale, slope * c) for scale, c in small.items())])
+
+    def _factored(self, term: Term) -> tuple[Scale, Expansion]:
+        """The largest scale, and the bounded expansion that it multiplies."""
+        top = _largest(expansion := self._expand(term) or {_CONSTANT: fmpq(0)})
+        return top, {_product(scale, top, -1): c for scale, c in expansion.items()}
+
+    def _expand(self, term: Term) -> Expansion:
+        if term not in self._found:
+            self._found[term] = self._expanded(term)
+        return self._found[term]
+
+    def _expanded(self, term: Term) -> Expansion:
+        op, args = term.op, term.args
+        if term.free.isdisjoint((W.name, _SHARE.name)):
+            return _collected([(_CONSTANT, self.constants.value(term))])
+        match op:
+            case "add":
+                return self._shortened(pair for arg in args for pair in self._expand(arg).items())
+            case "mul":
+                return reduce(self._times, map(self._expand, args))
+            case "neg":
+                return self._expand(-1 * args[0])
+            case "div":
+                return self._expand(args[0] * args[1] ** -1)
+            case "pow":
+                return self._power(*args)
+            case "exp":
+                return self._exp(self._expand(args[0]))
+            case "log":
+                top, rest = self._factored(args[0])
+                for scale in filter(_depth, _log(top)):
+                    self._least(scale)  # a scale must be positive, and log(log(w)) is not at first
+                return self._shortened([*_log(top).items(), *self._near(make("log", _U), rest).items()])
+        return self._function(term.name or op, args[0])
+
+    def _power(self, base: Term, power: Term) -> Expansion:
+        if W.name in power.free or not isinstance(n := self.constants.value(power), fmpq):
+            return self._expand(make("exp", power * make("log", base)))
+        if n.q == 1 and 0 < n <= 4:
+            return reduce(self._times, [self._expand(base)] * int(n.p))
+        top, rest = self._factored(base)
+        return self._times({_product(_CONSTANT, top, n): _ONE}, self._near(make("pow", _U, balls.fraction(n)), rest))
+
+    def _exp(self, x: Expansion) -> Expansion:
+        growing = {scale: c for scale, c in x.items() if _compare(scale, _CONSTANT) > 0}
+        scale = frozenset(
+            (s if (depth := _depth(s)) is None else depth, c) if isinstance(c, fmpq) else (Multiple(c, s), _ONE)
+            for s, c in growing.items()
+        )
+        bounded = self._near(make("exp", _U), {s: c for s, c in x.items() if s not in growing})
+        return self._times({scale: _ONE}, bounded)
+
+    def _function(self, name: str, u: Term) -> Expansion:
+        if name not in (*_FOR_LARGE, "sin", "cos"):
+            raise OutOfReach(f"{name} has no expansion here")
+        top = _largest(x := self._expand(u) or {_CONSTANT: fmpq(0)})
+        growth = _compare(top, _CONSTANT)
+        if growth > 0 and name in ("sin", "cos"):
+            return {_CONSTANT: arb(0, 1)}
+        table = _FOR_SMALL if growth < 0 else {} if not growth else _FOR_LARGE if self.sign(u) > 0 else _FOR_NEGATIVE
+        if name in table:
+            return self._expand(substitute(_template(table[name]), {_U.name: u}))
+        return self._near(1 - make("erf", _U) if name == "erfc" else make(name, _U), x)

@@ -1,0 +1,116 @@
+"""Notation that the kernel's logic lacks: limits from the left or from both sides, and divergence to infinity."""
+
+from ..errors import InputError
+from .substitution import body_at, replace
+from .terms import (
+    RELATIONS,
+    SIDES,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    infinite,
+    make,
+    subterms,
+    variable,
+)
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def from_the_side(limit: Term, side: str) -> Term:
+    """The kernel's limit, which is from the right."""
+    body, point = limit.args
+    if side == "-" and not infinite(point):
+        body, point = body_at(limit, -variable(limit.name)), -point
+    return make("Limit", body, point, name=limit.name)
+
+
+def with_sides(term: Term) -> Term:
+    """A term of the kernel's as an author would write it, each limit naming its side."""
+    if "Limit" not in term.ops:
+        return term
+    op = "Limit+" if term.op == "Limit" and not infinite(term.args[1]) else term.op
+    return make(op, *map(with_sides, term.args), name=term.name)
+
+
+def _sides_agree(limit: Term) -> Term:
+    return make("==", from_the_side(limit, "+"), from_the_side(limit, "-"))
+
+
+def _is_two_sided(term: Term) -> bool:
+    return SIDES.get(term.op) == "+-" and not infinite(term.args[1])
+
+
+def may_diverge(term: Term) -> list[Term]:
+    """The integrals and the infinite sums that the term's value is made from."""
+    return [t for t in subterms(term) if t.op == "Integral" or t.op == "Sum" and any(map(infinite, t.args[1:]))]
+
+
+def diverges(term: Term, way: int) -> Term | None:
+    """That the term is oo, or -oo: it has no value, but its part of the other sign has. None if that cannot be said."""
+    op, args = term.op, term.args
+    if op in ("Integral", "Sum"):
+        if may_diverge(args[0]):
+            return None
+
+        def rest_converges(sign: int) -> Term:
+            return make("defined", term.with_args((make("Min" if sign > 0 else "Max", args[0], 0), *args[1:])))
+
+        has_no_value = make("not", make("defined", term))
+        if op == "Sum" or infinite(args[1]) < 0 or infinite(args[2]) > 0:
+            return all_of(has_no_value, rest_converges(way))
+        return all_of(has_no_value, _by_sign(args[2], args[1], rest_converges(way), rest_converges(-way)))
+    moving, fixed = ([arg for arg in args if bool(may_diverge(arg)) == moves] for moves in (True, False))
+    if len(moving) != 1 or op not in ("neg", "add", "mul", "div") or op == "div" and moving[0] is not args[0]:
+        return None
+    same, opposite = diverges(moving[0], way), diverges(moving[0], -way)
+    if same is None or opposite is None or op == "neg":
+        return opposite
+    if op == "add":
+        return all_of(same, *(make("defined", arg) for arg in fixed))
+    return _by_sign(fixed[0] if len(fixed) == 1 else make("mul", *fixed), ZERO, same, opposite)
+
+
+def _by_sign(a: Term, b: Term, if_above: Term, if_below: Term) -> Term:
+    if a.op == b.op == "number" and a is not b:
+        return if_above if a.number > b.number else if_below
+    return any_of(all_of(make(">", a, b), if_above), all_of(make("<", a, b), if_below))
+
+
+def _against_infinity(comparison: Term, only_truth_matters: bool) -> Term:
+    op, (side, end) = comparison.op, comparison.args
+    if infinite(side):
+        op, side, end = _MIRRORED.get(op, op), end, side
+    op = op if infinite(end) > 0 else _MIRRORED.get(op, op)
+    if not infinite(end) or not may_diverge(side) or only_truth_matters and op in ("<", "!="):
+        return comparison
+    if (is_infinite := diverges(side, infinite(end))) is None:
+        raise InputError(
+            f"'{comparison!r}' needs arithmetic with infinity. Compare one integral or sum with oo, "
+            "or write defined(...) to say that a formula is finite."
+        )
+    if op in ("==", ">="):
+        return is_infinite
+    if op == "<=":
+        return any_of(make("==", side, side), is_infinite)
+    return all_of(make("!=" if op == ">" else "==", side, side), make("not", is_infinite))
+
+
+def in_kernel_terms(term: Term, only_truth_matters: bool = True) -> Term:
+    """Under `not`, it also matters whether a statement that is not true is false, or has no truth value."""
+    if term.ops.isdisjoint({*SIDES, "oo"}):
+        return term
+    agreements = []
+    if term.is_statement and not any(arg.is_statement for arg in term.args):
+        while limit := next((t for t in subterms(term) if _is_two_sided(t) and "Piecewise" not in term.ops), None):
+            agreements.append(in_kernel_terms(_sides_agree(limit)))
+            term = replace(term, limit, from_the_side(limit, "+"))
+    keeps = only_truth_matters and term.op in ("and", "or", "forall", "when")
+    term = term.with_args(in_kernel_terms(arg, keeps) for arg in term.args)
+    if _is_two_sided(term):
+        return make("Piecewise", from_the_side(term, "+"), _sides_agree(term))
+    if term.op in SIDES:
+        return from_the_side(term, SIDES[term.op])
+    term = _against_infinity(term, only_truth_matters) if term.op in RELATIONS else term
+    return all_of(term, *agreements) if agreements else term

@@ -1,0 +1,48 @@
+"""Statements that turn on whether an integral or a sum converges."""
+
+from contextlib import suppress
+
+from ..kernel.errors import Rejected, Undecided
+from ..kernel.theorem import Theorem
+from ..syntax.terms import RELATIONS, Term, subterms
+from .comparison import exists
+from .logic import binders_in
+from .nonexistence import has_no_value
+from .scope import Scope, Stuck
+
+
+def _is_question(term: Term) -> bool:
+    return term.op == "defined" and term.args[0].op in ("Integral", "Sum")
+
+
+def _settled(scope: Scope, total: Term) -> Theorem:
+    """That the total has a value, or that it has none. Where that depends on a parameter, ask for a case split."""
+    with scope.search.patiently(False), suppress(Stuck):
+        return has_no_value(scope, total)
+    try:
+        return scope.evaluate(total)
+    except Stuck as complaint:
+        with suppress(Rejected):
+            return exists(scope, total)
+        condition = complaint.goal
+        if condition.op in RELATIONS and condition.free and condition.free <= total.free and not binders_in(condition):
+            scope.decided(condition)
+    return has_no_value(scope, total)
+
+
+def by_convergence(scope: Scope, goal: Term) -> Theorem | None:
+    parts = [part for statement in (goal, *scope.given) for part in subterms(statement)]
+    if not any(part.op == "not" and _is_question(part.args[0]) for part in parts):
+        return None
+    lemmas: list[Theorem] = []
+    for total in dict.fromkeys(part.args[0] for part in parts if _is_question(part) and "call" not in part.ops):
+        try:
+            lemmas.append(_settled(scope, total))
+        except Undecided:
+            raise
+        except Rejected:
+            continue
+        with suppress(Rejected):
+            return scope.solve(goal, [*scope.theorems, *lemmas], 300, normalise=False)
+    known = scope.knowing(*lemmas)
+    return None if known is scope else known.glue(goal, *known.theorems)
