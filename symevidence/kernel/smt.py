@@ -2,7 +2,7 @@
 
 z3 sees a relaxation: each point that makes the statements true gives it a model, so `unsat` shows that
 no such point exists. A transcendental term becomes a new variable with a few true facts. A comparison
-is true, or false, only where both sides have a value, so z3's own value for 1/0 is never used.
+is true, or false, only where both sides have a value, so a quotient by zero is left free.
 """
 
 from collections.abc import Callable, Iterable
@@ -211,8 +211,11 @@ class Problem:
                 chosen = f"(ite {self._truth(condition, True)} {branch} {chosen})"
             return chosen
         args = [self._value(arg) for arg in strict_arguments(term)]
-        if op in ("add", "mul", "neg", "div"):
-            return _applied({"add": "+", "mul": "*", "neg": "-", "div": "/"}[op], args)
+        if op in ("add", "mul", "neg"):
+            return _applied({"add": "+", "mul": "*", "neg": "-"}[op], args)
+        if op == "div":
+            divisor = term.args[1]
+            return _applied("/", args) if divisor.op == "number" and divisor.number else self._quotient(*args)
         if op == "Abs":
             return f"(ite (< {args[0]} 0) (- {args[0]}) {args[0]})"
         if op in ("Max", "Min"):
@@ -222,8 +225,18 @@ class Problem:
             power = Fraction(1, 2) if op == "sqrt" else term.args[1].number
             if abs(power.numerator) <= _HIGHEST_POWER and power.denominator <= _HIGHEST_ROOT:
                 raised = _applied("*", ["1.0", *[self._root(args[0], power.denominator)] * abs(power.numerator)])
-                return raised if power >= 0 else f"(/ 1.0 {raised})"
+                return raised if power >= 0 else self._quotient("1.0", raised)
         return self._abstracted(term, args)
+
+    def _quotient(self, top: str, bottom: str) -> str:
+        """z3's own division is an uninterpreted function at zero, and nlsat gives up on those."""
+
+        def build() -> str:
+            quotient = self._new("Real")
+            self._assert(f"(or (= {bottom} 0) (= (* {quotient} {bottom}) {top}))")
+            return quotient
+
+        return self._named(("quotient", top, bottom), "Real", build)
 
     def _root(self, base: str, degree: int) -> str:
         def build() -> str:
@@ -267,8 +280,8 @@ def solver(source: str, milliseconds: int) -> Any:
 def _tactic(has_integers: bool) -> Any:
     if has_integers:
         return z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt")
-    preparation = ("simplify", "propagate-values", "purify-arith", "elim-term-ite", "solve-eqs", "simplify")
-    return z3.Then(*preparation, "tseitin-cnf", "nlsat")
+    substitution = z3.With("solve-eqs", theory_solver=False)  # or it would solve q*b == a by dividing again
+    return z3.Then("simplify", "propagate-values", "elim-term-ite", substitution, "simplify", "tseitin-cnf", "nlsat")
 
 
 @lru_cache(maxsize=1 << 12)
