@@ -60,11 +60,7 @@ def _result(report: Report, shared: list[Definition], for_github: bool) -> Itera
         yield f"**Counterexample.** {_spelled(layout.witness(), for_github)}"
     if proof := _spelled(layout.proof(), for_github):
         heading = {"theorem": "Proof", "erratum": "Arithmetic", "unproved": "Attempt"}[kind(report)]
-        yield (
-            f"<details><summary>{heading}</summary>\n\n{proof}\n\n</details>"
-            if for_github
-            else f"**{heading}.**\n\n{proof}"
-        )
+        yield f"**{heading}.**\n\n{proof}"  # not folded: GitHub renders no displayed mathematics inside <details>
     yield _spelled(status(report), for_github)
 
 
