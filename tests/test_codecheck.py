@@ -32,6 +32,10 @@ def reference(id, **point):
     return mp.mpf(as_mpf(reference_for(id).truth({name: Fraction(value) for name, value in point.items()})))
 
 
+def table_rows(against, **options):
+    return list(csv.DictReader(io.StringIO(se.table(against, **options))))
+
+
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_each_fault_is_found_and_right_code_passes(name):
     against = "normal-gamma.rb" if "rb" in name.split("_") else "normal-gamma.bf"
@@ -132,7 +136,7 @@ def test_a_run_that_skips_most_points_does_not_pass():
 
 
 def test_a_results_file_is_graded(tmp_path):
-    cases = list(csv.DictReader(io.StringIO(se.table("odds.geometric-mean", points=50))))
+    cases = table_rows("odds.geometric-mean", points=50)
     assert len(cases) == 50 and all(float(case["lower"]) == float(f"{float(case['lower']):.15g}") for case in cases)
     lines = [
         ";".join(case[name] for name in ("lower", "upper", "kappa", "reference")).replace(".", ",") for case in cases
@@ -147,6 +151,38 @@ def test_a_results_file_is_graded(tmp_path):
     ]
     path.write_text("lower,upper,value\n1,4,2\n")
     assert_refused(run("check", path, "--against", "odds.geometric-mean"), "no column 'kappa'")
+
+
+@pytest.mark.parametrize(
+    ("ranges", "count"),
+    [
+        ({"x": "1/3", "y": "0.7071067811865476"}, 1),
+        ({"x": "1/3"}, 20),
+        ({"x": ("1", "1.000000000000001"), "y": 1}, 6),
+        ({"x": ("0.33333333333333", "1/3"), "y": "1/3"}, 20),
+    ],
+)
+def test_a_fixed_value_or_a_narrow_range_gives_rows_that_pass(tmp_path, ranges, count):
+    cases = table_rows("x - y", ranges=ranges, points=20)
+    assert len(cases) == count
+    for case in cases:
+        assert_close(case["reference"], mp.mpf(float(case["x"])) - float(case["y"]), 16)
+    (path := tmp_path / "cases.csv").write_text(se.table("x - y", ranges=ranges, points=20))
+    assert se.check(path, "x - y", names={"reference": "value"}).passed
+
+
+def test_fixed_values_leave_the_search_its_points():
+    result = se.check(lambda x: x, "x + a - b + c - d", ranges=dict.fromkeys("abcd", "1/3"), points=100)
+    assert result.passed and result.points >= 80
+
+
+def test_the_logarithm_in_a_table_is_right_near_1():
+    assert_close(table_rows("1 + x", ranges={"x": "1e-60"})[0]["log_reference"], mp.mpf(1e-60), 16)
+
+
+def test_a_range_that_float64_cannot_hold_is_refused():
+    with pytest.raises(se.InputError, match="outside float64"):
+        se.table("x", ranges={"x": "1e-400"})
 
 
 def test_inputs_rounded_to_15_digits_raise_no_false_alarm(tmp_path):

@@ -274,36 +274,37 @@ def table(
     points: int | None = None,
     seed: int = 0,
 ) -> str:
-    """CSV text: inputs that survive being written with 15 digits, `reference` and `log_reference`."""
+    """CSV text: inputs, with 15 digits unless a range needs more, then `reference` and `log_reference`."""
     reference, ranges = reference_for(against, given), ranges or {}
     drawn = _required(reference, ranges)
     copies = {name: source for name, source in reference.optional.items() if source and name not in drawn}
-    inputs, count, rows = (
-        Inputs(reference, drawn, ranges, full_range, seed),
-        points or reference.default_points // 2,
-        list[list[Any]](),
-    )
+    inputs = Inputs(reference, drawn, ranges, full_range, seed)
+    count, rows = points or reference.default_points // 2, dict[tuple[float, ...], list[Any]]()
     for point in inputs.draw(2 * count):
-        point = {name: inputs.typed(name, rounded(value, 15)) for name, value in point.items()}
-        if inputs.allows(point) and (truth := reference.truth(point, 12)) is not None:
-            with ctx.workprec(128):
-                log = (
-                    "-Inf"
-                    if truth.is_zero()
-                    else "0"
-                    if truth.contains(1)
-                    else as_text(as_mpf(truth.log()), 17)
-                    if truth > 0
-                    else "NA"
-                )
-            rows.append(
-                [*point.values(), *(point[source] for source in copies.values()), as_text(as_mpf(truth), 17), log]
-            )
+        if tuple((short := inputs.shortened(point)).values()) not in rows:  # in a very narrow range they coincide
+            point = short
+        if cells := _reference_cells(reference, point):
+            rows[tuple(point.values())] = [*(point[source] for source in copies.values()), *cells]
         if len(rows) == count:
             break
     if not rows:
         raise InputError(f"{reference.id} could not be settled at any point; add hypotheses with --given.")
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
-        [[*drawn, *copies, "reference", "log_reference"], *rows]
+        [[*drawn, *copies, "reference", "log_reference"], *([*values, *cells] for values, cells in rows.items())]
     )
     return text.getvalue()
+
+
+def _reference_cells(reference: Reference, point: Point) -> list[str] | None:
+    """The value and its logarithm. Near 1 the logarithm needs more digits of the value, up to the reach of float64."""
+    for digits in (12, 40, 340):
+        if (truth := reference.truth(point, digits)) is None:
+            return None
+        value = as_text(as_mpf(truth), 17)
+        if not truth > 0:
+            return [value, "-Inf" if truth.is_zero() else "NA"]
+        with ctx.workprec(128):
+            log = truth.log()
+        if log.is_exact() or log.rel_accuracy_bits() >= 60:
+            return [value, as_text(as_mpf(log), 17)]
+    return [value, "0"]

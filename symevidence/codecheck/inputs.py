@@ -163,7 +163,18 @@ class Inputs:
         if 0 < low < high / 10:
             return rounded(math.exp(uniform(math.log(low), math.log(high))), 6)
         share = rounded(uniform(0, 0.5) if spread < 2 else 10 ** uniform(-min(spread, 12), 0) / 2, 4)
-        return rounded(low + (high - low) * share if self._sign() > 0 else high - (high - low) * share, 13)
+        value = low + (high - low) * share if self._sign() > 0 else high - (high - low) * share
+        has_room = high - low > 1e-9 * abs(value)  # a fixed value or a very narrow range has none for rounding
+        return rounded(value, 13) if has_room else value
+
+    def shortened(self, point: Point) -> Point:
+        """With 15 digits, which R and spreadsheets keep, for each input that is still allowed then."""
+        short = {name: self.typed(name, rounded(value, 15)) for name, value in point.items()}
+        if self.allows(short):
+            return short
+        for name, value in short.items():
+            point = moved if self.allows(moved := point | {name: value}) else point
+        return point
 
     def near(self, point: Point) -> Point:
         """A neighbour, for climbing towards a larger error. It keeps to the sizes that drawing reaches."""
@@ -210,7 +221,7 @@ def _narrowing(name: str, ends: Any, reference: Reference) -> list[Term]:
     if len(pair) != 2:
         raise InputError(f"The range of {name} must be one value, or a low and a high one.")
     edges = [None if end in ("", None) else exact_number(end) for end in pair]
-    if any(edge is not None and abs(edge) > 1e308 for edge in edges):
+    if any(edge and not math.ulp(0) <= abs(edge) <= 1e308 for edge in edges):
         raise InputError(f"The range of {name} lies outside float64.")
     return [
         make(way, variable(name), lift(Fraction(float(e))))
