@@ -1,8 +1,8 @@
 """Worker processes, for work that may hang, crash or exit.
 
 A worker is a plain subprocess, so it starts the same way on Linux, macOS and Windows and never
-re-imports the caller's script, as multiprocessing would. At its time limit it writes down where it was
-and ends itself, even from inside a C library, and even if its parent has gone.
+re-imports the caller's script, as multiprocessing would. At its time limit it says where it was and ends itself,
+even from inside a C library. It uses no file and does not outlive its parent, so nothing is left however that ends.
 """
 
 import atexit
@@ -13,66 +13,97 @@ import re
 import signal
 import subprocess
 import sys
-import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, LifoQueue
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
-import cloudpickle
+from .pickling import dumps
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 DEFAULT_JOBS = min(os.cpu_count() or 1, 4)
-_START = "import sys; sys.path[:] = sys.argv[2:]; from symevidence.workers import serve; serve(sys.argv[1])"
+_IMPORT_SECONDS = 60
+_LONGEST_DUMPED_PATH = 500  # faulthandler cuts the rest
+_START = "import sys; sys.path[:] = sys.argv[1:]; from symevidence.workers import serve; serve()"
+# Its input closes when the parent ends. A thread in the worker would not do: a C library can keep it from running.
+_GUARD = "import os, signal, sys; signal.signal(2, signal.SIG_IGN); os.read(0, 1); os.kill(int(sys.argv[1]), 9)"
+
+_running: set["Worker"] = set()
+_replies: BinaryIO | None = None  # in a worker: marks, one a line, then an empty line and the reply, or else a dump
 
 
 class Died(Exception):
-    """The worker ran out of time, crashed or exited."""
+    """The worker ran out of time, crashed or exited. `mark` is the last that this call gave, if any."""
 
-    def __init__(self, dump: str, status: int) -> None:
-        self.timed_out = dump.startswith("Timeout")
-        self.frames = [(path, int(line)) for path, line in re.findall(r'File "(.*)", line (\d+)', dump)]
+    def __init__(self, dump: str, status: int, mark: int | None) -> None:
+        self.timed_out, self.mark = dump.startswith("Timeout"), mark
+        self._frames = re.findall(r'File "(.*)", line (\d+)', dump.rpartition("\nThread ")[2])  # the main one is last
         super().__init__("the time ran out" if self.timed_out else f"the process ended with status {status}")
+
+    def line_in(self, path: str) -> int | None:
+        """The line of this file that was running when the time ran out."""
+        is_cut = len(path) > _LONGEST_DUMPED_PATH
+        escaped = re.sub(r"[\0-\x1f\x7f]", lambda found: f"\\x{ord(found[0]):02x}", path[:_LONGEST_DUMPED_PATH])
+        dumped = escaped.encode("ascii", "backslashreplace").decode() + "..." * is_cut
+        lines = [int(line) for name, line in self._frames if name == dumped]
+        # A cut path also fits the files beside it, so only the outermost call is sure to be in this one.
+        return lines[-1 if is_cut else 0] if lines else None
 
 
 class Worker:
     def __init__(self) -> None:
-        handle, name = tempfile.mkstemp(prefix="symevidence-")
-        os.close(handle)
-        self._dump = Path(name)
         path = [*map(os.path.abspath, sys.path), str(Path(__file__).parent.parent)]
-        command = [sys.executable, "-c", _START, name, *path]
-        environment = os.environ | {"PYTHONHASHSEED": "0"}  # so that every run searches in the same order
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, *path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,
+            env=os.environ | {"PYTHONHASHSEED": "0"},  # so that every run searches in the same order
+        )
+        self._guard = subprocess.Popen(
+            [sys.executable, "-ISc", _GUARD, str(self._process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        _running.add(self)
 
-    def call(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
+    def exchange(self, seconds: float, request: bytes) -> bytes:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        request = cloudpickle.dumps((function, args))
-        try:
+        dump, last_mark = b"", None
+        with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):  # ValueError: closed by another thread
             pickle.dump((seconds, request), requests)
             requests.flush()
-            succeeded, outcome = pickle.load(replies)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            status = self._process.wait()
-            raise Died(self._dump.read_text(errors="replace") if self._dump.exists() else "", status) from None
-        if not succeeded:
-            raise outcome
-        return outcome  # type: ignore[no-any-return]
+            while (line := replies.readline()).strip().isdigit():
+                last_mark = int(line)
+            if line == b"\n":
+                return bytes(pickle.load(replies))
+            dump = line + replies.read()
+        raise Died(dump.decode(errors="replace"), self._process.wait(), last_mark)
 
-    def stop(self) -> None:
+    def kill(self) -> None:
+        self._guard.kill()
         self._process.kill()
-        self._process.wait()
-        self._dump.unlink(missing_ok=True)
 
     def close(self) -> None:
-        self.stop()
-        with suppress(OSError):
-            self._process.communicate()
+        _running.discard(self)
+        self.kill()
+        for process in (self._guard, self._process):
+            process.wait()
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with suppress(OSError):
+                    pipe.close()
+
+
+def kill_all() -> None:
+    """For a signal handler: it waits for nothing, and frees every thread that waits for a worker."""
+    for worker in list(_running):
+        worker.kill()
 
 
 class Pool:
@@ -92,23 +123,27 @@ class Pool:
 
     def close(self) -> None:
         while self._all:
-            self._all.pop().stop()
+            self._all.pop().close()
         self._idle = LifoQueue()
 
     def call(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
+        request = dumps((function, args))
         try:
             worker = self._idle.get_nowait()
         except Empty:
             self._all.add(worker := Worker())
         try:
-            return worker.call(seconds, function, *args)
-        except (Died, KeyboardInterrupt):
+            reply = worker.exchange(seconds, request)
+        except BaseException:  # whatever broke in, the next call must not get this one's reply
             self._all.discard(worker)
             worker.close()
             raise
-        finally:
-            if worker in self._all:
-                self._idle.put(worker)
+        if worker in self._all:
+            self._idle.put(worker)
+        succeeded, outcome = pickle.loads(reply)
+        if not succeeded:
+            raise outcome
+        return outcome  # type: ignore[no-any-return]
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None) -> Iterator[Result]:
         """Run `work`, which uses `call`, on several items at once. Results come in order, and few are held."""
@@ -132,27 +167,33 @@ class Pool:
 shared = Pool()  # for the toolkit's own work; users' code gets a pool of its own
 
 
-def serve(dump_path: str) -> None:
+def mark(position: int) -> None:
+    """In a worker, say how far the work has come. The caller learns it if the worker dies."""
+    if _replies:
+        _replies.write(b"%d\n" % position)
+        _replies.flush()
+
+
+def serve() -> None:
+    global _replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(10_000)
-    sys.unraisablehook = lambda _: None  # a time limit may strike inside a finaliser
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    sys.unraisablehook = lambda _: None  # a finaliser's trouble is no part of the answer
+    requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the work prints must not mix with the replies, nor with JSON output
-    with open(dump_path, "w") as dump, suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             seconds, request = pickle.load(requests)
-            faulthandler.dump_traceback_later(seconds + _IMPORT_SECONDS, file=dump, exit=True)
+            faulthandler.dump_traceback_later(seconds + _IMPORT_SECONDS, file=_replies, exit=True)
             try:
                 function, args = pickle.loads(request)
-                faulthandler.dump_traceback_later(seconds, file=dump, exit=True)
-                reply = cloudpickle.dumps((True, function(*args)))
+                faulthandler.dump_traceback_later(seconds, file=_replies, exit=True)
+                reply = dumps((True, function(*args)))
             except Exception as error:
-                reply = cloudpickle.dumps((False, error))
+                reply = dumps((False, error))
             faulthandler.cancel_dump_traceback_later()
-            sys.stdout.flush()
-            replies.write(reply)
-            replies.flush()
-
-
-_IMPORT_SECONDS = 60
+            with suppress(OSError):
+                sys.stdout.flush()
+            _replies.write(b"\n" + pickle.dumps(reply))
+            _replies.flush()

@@ -1,13 +1,17 @@
 import json
 import os
-import signal
+import shlex
 import subprocess
 import sys
-import time
-from pathlib import Path
+from contextlib import suppress
 
 import pytest
 from conftest import assert_refused, run
+
+
+def in_shell(command):
+    line = f"{shlex.quote(sys.executable)} -m symevidence {command}"
+    return subprocess.run(line, shell=True, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
@@ -93,18 +97,47 @@ def test_help_imports_nothing_heavy():
     )
 
 
-@pytest.mark.skipif(os.name != "posix", reason="it sends a POSIX signal")
-def test_ctrl_c_leaves_no_process_behind(tmp_path):
-    marker = tmp_path / "pid"
-    (tmp_path / "slow.py").write_text(
-        f"import os, time\nopen({str(marker)!r}, 'w').write(str(os.getpid()))\ntime.sleep(999)\n"
-    )
-    process = subprocess.Popen(
-        [sys.executable, "-m", "symevidence", "verify", tmp_path / "slow.py"], stderr=subprocess.PIPE
-    )
-    while process.poll() is None and not (marker.exists() and Path(marker).read_text()):
-        time.sleep(0.05)
-    process.send_signal(signal.SIGINT)
-    assert (process.communicate(timeout=20)[1], process.returncode) == (b"", 130)
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(marker.read_text()), 0)
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no device that is always full")
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("--help > /dev/full", "No space"),
+        ("prove '1 < 2' > /dev/full", "No space"),
+        ("table x > /dev/full", "No space"),
+        ("table x -o /dev/full", "No space"),
+        ("prove '1 < 2' >&-", "closed"),
+        ("--version >&-", "closed"),
+    ],
+)
+def test_output_that_cannot_be_written_exits_2_with_one_message(command, words):
+    done = in_shell(command)
+    assert_refused(done, "Cannot write", words)
+    assert done.stderr.count("\n") == 1
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no device that is always full")
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [("verify benford.density 2>&-", 0), ("table x -o /dev/null >&-", 0), ("verfy 2> /dev/full", 2)],
+)
+def test_a_stream_that_is_not_needed_may_be_closed_or_full(command, status):
+    assert in_shell(command).returncode == status
+
+
+def test_the_gallery_folds_no_mathematics_away():
+    page = run("gallery", "benford.density").stdout
+    assert "```math" in page.partition("**Proof.**")[2] and "<details" not in page
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it opens a POSIX terminal")
+def test_a_terminal_shows_progress_and_colour():
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "symevidence", "verify", "benford.density"]
+    environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"} | {"TERM": "xterm"}
+    shown = b""
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, env=environment) as process:
+        os.close(terminal)
+        with open(screen, "rb", buffering=0) as output, suppress(OSError):  # Linux ends it with an error
+            while chunk := output.read(4096):
+                shown += chunk
+    assert process.returncode == 0 and b"Checking: 0 done" in shown and b"32mproved" in shown

@@ -1,14 +1,17 @@
 """The arguments of each command. Nothing heavy is imported until one runs."""
 
 import argparse
+import errno
 import io
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
+from .. import workers
 from ..errors import InputError, suggestion
 
 
@@ -167,19 +170,48 @@ def _run(argv: Sequence[str]) -> int:
     return int(getattr(import_module(".commands", __package__), argv[0])(arguments))
 
 
+def _interrupt(number: int, _: object) -> NoReturn:
+    workers.kill_all()
+    raise KeyboardInterrupt(number)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python flushes once more as it exits, and that must not fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _refuse(message: str) -> int:
+    try:
+        print(f"symevidence: {import_module('symevidence.render.terminal').harmless(message)}", file=sys.stderr)
+    except OSError:
+        _discard(sys.stderr)
+    return 2
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    # Python drops what is printed to a closed stream. For standard output that must be an error.
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", write_through=False)
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
     try:
-        status = _run(sys.argv[1:] if argv is None else argv)
-        sys.stdout.flush()
-        return status
+        try:
+            return _run(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()
     except InputError as error:
-        print(f"symevidence: {import_module('symevidence.render.terminal').harmless(str(error))}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return _refuse(str(error))
+    except KeyboardInterrupt as interrupt:
+        return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)
+    except OSError as error:
+        _discard(sys.stdout)
+        if isinstance(error, BrokenPipeError):  # the reader has seen enough, as `head` has
+            return 141
+        if error.errno == errno.EBADF:
+            return _refuse("Cannot write the output: standard output is closed.")
+        is_output = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+        return _refuse(f"Cannot {'write the output' if is_output else 'go on'}: {error.strerror or error}.")

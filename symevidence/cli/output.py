@@ -3,6 +3,8 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from typing import Any, TypeVar
 
 from ..files import write_whole
@@ -36,17 +38,25 @@ def headline(word: str, status: int, rest: str) -> None:
     )
 
 
-def with_progress(items: Iterable[Item], what: str) -> Iterator[Item]:
-    """Count on standard error while waiting for the next item, if someone is watching."""
+@contextmanager
+def waiting(what: str) -> Iterator[None]:
+    """Show on standard error that work goes on, and for how long, if someone is watching."""
     if not sys.stderr.isatty():
-        yield from items
+        yield
         return
     from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
-    console, iterator, done = Console(stderr=True), iter(items), 0
-    while True:
-        with console.status(f"{what}: {done} done"):
+    with Progress(SpinnerColumn(), what, TimeElapsedColumn(), console=Console(stderr=True), transient=True) as display:
+        display.add_task(what, total=None)
+        yield
+
+
+def with_progress(items: Iterable[Item], what: str) -> Iterator[Item]:
+    """Count while waiting for the next item."""
+    iterator = iter(items)
+    for done in count():
+        with waiting(f"{what}: {done} done"):
             if (item := next(iterator, None)) is None:
                 return
-        done += 1
         yield item

@@ -8,7 +8,6 @@ import math
 import os
 import pickle
 import sys
-import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -17,10 +16,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cloudpickle
-
 from .. import workers
 from ..errors import InputError, suggestion
+from ..pickling import dumps
 
 CALL_SECONDS = 5.0
 _IMPORT_SECONDS, _BATCH_SECONDS, _BATCH_SIZE = 60.0, 0.25, 1000
@@ -96,17 +94,13 @@ def _answer(function: Callable[..., Any], args: list[float], keywords: dict[str,
     return Trouble("not a number", repr(value)[:80])
 
 
-def _batch(target: str | bytes, calls: list[tuple[list[float], dict[str, float]]], marker: str) -> list[Answer]:
-    """As many answers as come quickly. The marker's length tells which call was running, should the worker die."""
+def _batch(target: str | bytes, calls: list[tuple[list[float], dict[str, float]]]) -> list[Answer]:
+    """As many answers as come quickly. The mark tells which call was running, should the worker die."""
     function, answers, deadline = _function(target), list[Answer](), time.monotonic() + _BATCH_SECONDS
-    with (
-        open(marker, "wb", buffering=0) as progress,
-        redirect_stdout(io.StringIO()),
-        warnings.catch_warnings(record=True),
-    ):
-        for call in calls:
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(record=True):
+        for position, call in enumerate(calls):
+            workers.mark(position)
             answers.append(_answer(function, *call))
-            progress.write(b".")
             if time.monotonic() > deadline:
                 break
     return answers
@@ -117,12 +111,7 @@ class Subject:
 
     def __init__(self, target: str | Callable[..., Any], names: Mapping[str, str], pool: workers.Pool) -> None:
         self.label = target.rpartition(":")[2] if isinstance(target, str) else getattr(target, "__name__", "function")
-        try:
-            self._target: str | bytes = target if isinstance(target, str) else cloudpickle.dumps(target)
-        except (TypeError, pickle.PicklingError) as error:
-            raise InputError(
-                f"The function cannot be sent to a worker ({error}); give it as 'FILE.py:FUNCTION'."
-            ) from None
+        self._target = target if isinstance(target, str) else dumps(target)
         self._pool, self._names, self.deaths = pool, dict(names), 0
         self._parameters = self._started()
         self._bound: dict[str, str] = {}
@@ -163,32 +152,23 @@ class Subject:
 
     def answers(self, points: list[dict[str, float]]) -> Iterator[Answer]:
         """In order. They stop early once the function has hung, or has ended its process a few times."""
-        with tempfile.TemporaryDirectory(prefix="symevidence-") as folder:
-            marker, position = Path(folder, "progress"), 0
-            known: dict[int, Trouble] = {}
-            while position < len(points) and (self.deaths < 3 or known):
-                if position in known:
-                    yield known.pop(position)
-                    position += 1
-                    continue
-                end = min(known, default=position + _BATCH_SIZE)
-                try:
-                    found = self._pool.call(
-                        CALL_SECONDS + _BATCH_SECONDS,
-                        _batch,
-                        self._target,
-                        list(map(self.call_for, points[position:end])),
-                        str(marker),
-                    )
-                except workers.Died as died:
-                    trouble = (
-                        Trouble("hang", f"no answer in {CALL_SECONDS:g} s")
-                        if died.timed_out
-                        else Trouble("exit", str(died))
-                    )
-                    known[position + marker.stat().st_size] = trouble
-                    self.deaths += 3 if died.timed_out else 1
-                    self._started()
-                else:
-                    yield from found
-                    position += len(found)
+        position, known = 0, dict[int, Trouble]()
+        while position < len(points) and (self.deaths < 3 or known):
+            if position in known:
+                yield known.pop(position)
+                position += 1
+                continue
+            calls = list(map(self.call_for, points[position : min(known, default=position + _BATCH_SIZE)]))
+            try:
+                found = self._pool.call(CALL_SECONDS + _BATCH_SECONDS, _batch, self._target, calls)
+            except workers.Died as died:
+                known[position + (died.mark or 0)] = (
+                    Trouble("hang", f"no answer in {CALL_SECONDS:g} s")
+                    if died.timed_out
+                    else Trouble("exit", str(died))
+                )
+                self.deaths += 3 if died.timed_out else 1
+                self._started()
+            else:
+                yield from found
+                position += len(found)

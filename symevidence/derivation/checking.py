@@ -58,7 +58,7 @@ def verifying(*targets: Target, timeout: float = RESULT_SECONDS, jobs: int | Non
 
 
 def _stopped(heading: Report, place: tuple[str, int], died: workers.Died, timeout: float) -> Report:
-    line = next((line for path, line in died.frames if path == place[0]), place[1])
+    line = died.line_in(place[0]) or place[1]
     report = deepcopy(heading)
     report.problem = f"{place[0]}:{line}: " + (
         f"still running after {timeout:g} s, so it was stopped" if died.timed_out else str(died)
@@ -115,11 +115,11 @@ def _file(path: str, timeout: float) -> Iterator[Report]:
                 headings, problems = pool.call(timeout, _contents, path, skipped)
                 break
             except workers.Died as died:
-                yield _stopped(Report(Path(path).name, "The file itself"), (path, 1), died, timeout)
-                if not (lines := [line for name, line in died.frames if name == path]):
+                yield _stopped(Report(Path(path).name, "The file itself"), (path, died.mark or 1), died, timeout)
+                if died.mark is None:
                     return
-                skipped += (lines[-1],)
-        if not problems and not headings:
+                skipped += (died.mark,)
+        if not problems and not headings and not skipped:
             problems = [f"{path}: it declares no result; put @result(...) before a function"]
         for problem in problems:
             yield Report(Path(path).name, "The file itself", problem=problem, is_bad_input=True)
@@ -144,8 +144,8 @@ def _loaded(path: str, skipped: tuple[int, ...]) -> tuple[list[Result], list[str
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(Path(path).resolve().parent))
     for statement in statements:
-        first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-        if not any(first <= line <= (statement.end_lineno or first) for line in skipped):
+        if statement.lineno not in skipped:
+            workers.mark(statement.lineno)
             try:
                 exec(compile(ast.Module([statement], []), path, "exec"), vars(module))
             except (Exception, SystemExit) as error:
