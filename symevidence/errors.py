@@ -21,7 +21,7 @@ def reading(path: object) -> Iterator[None]:
     """Turn the ways in which reading a text file fails into one clear message."""
     try:
         yield
-    except UnicodeDecodeError:
-        raise InputError(f"'{path}' is not UTF-8 text. Save it as UTF-8.") from None
+    except UnicodeError:
+        raise InputError(f"'{path}' is not text, or its encoding cannot be read. Save it as UTF-8.") from None
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}.") from None

@@ -1,6 +1,5 @@
 """Each command is one call in the Python API, and the printing of what it returns."""
 
-import re
 import time
 from argparse import Namespace
 from collections import Counter
@@ -14,6 +13,7 @@ from ..errors import InputError
 from ..render import terminal
 from ..render.unicode import words
 from ..syntax.notation import Definition
+from ..tables.cells import split_list
 from ..verdict import Verdict
 from .output import emit, emit_json, headline, with_progress
 
@@ -121,9 +121,8 @@ def _print_result(result: Any, arguments: Namespace) -> None:
 
 def eval(arguments: Namespace) -> int:
     values = _pairs(arguments.values, "NAME=VALUE")
-    result = api.evaluate(
-        arguments.model, values, content=arguments.gamma, **_chosen(arguments, "data", "column", "digits")
-    )
+    options = _chosen(arguments, "data", "column", "sheet", "drop_missing", "digits")
+    result = api.evaluate(arguments.model, values, content=arguments.gamma, **options)
     _print_result(result, arguments)
     return 3 if any(getattr(result, name) is None for name in result.uncertified) else 0
 
@@ -137,10 +136,7 @@ def combine(arguments: Namespace) -> int:
     elif arguments.plot:
         raise InputError("--plot draws the regret of odds, Bayes factors or probabilities, not of distributions.")
     else:
-        rows = [
-            re.split(r"\s*;\s*" if ";" in word else r"\s*,\s*|\s+", word.strip().strip("()[]"))
-            for word in arguments.values
-        ]
+        rows = [split_list(word) for word in arguments.values]
         result = api.combine_distributions(rows, **_chosen(arguments, "distance", "digits"))
     _print_result(result, arguments)
     return 0

@@ -20,7 +20,9 @@ from .. import workers
 from ..display import Displayed
 from ..errors import InputError
 from ..numeric.digits import as_mpf, as_text
-from ..numeric.tables import MISSING, read_table
+from ..tables.cells import MISSING
+from ..tables.columns import Column
+from ..tables.table import open_table
 from .grading import KINDS, Grader, Trial
 from .inputs import Inputs, Point, Ranges, complexity, rounded
 from .references import Reference, reference_for
@@ -225,15 +227,18 @@ def assert_matches(function: Callable[..., Any] | str, against: Any, **options: 
 
 def _check_file(path: Path, grader: Grader, names: Mapping[str, str]) -> Check:
     reference, headings = grader.reference, {ours: theirs for theirs, ours in names.items()}
-    found = read_table(path, [headings.get("value", "value")])
-    present = [
-        name for name in reference.names if name not in reference.optional or found.has(headings.get(name, name))
-    ]
-    columns = [found.numbers(found.position(headings.get(name, name))) for name in present]
-    position = found.position(headings.get("value", "value"))
-    answers = found.numbers(position, MISSING | _SPECIAL_VALUES.keys(), _ANY_SIZE)
+    with open_table(path, [headings.get("value", "value")]) as found:
+        present = [
+            name for name in reference.names if name not in reference.optional or found.has(headings.get(name, name))
+        ]
+        columns = [Column(found, headings.get(name, name)) for name in present]
+        words = {word: word for word in (*MISSING, *_SPECIAL_VALUES)}
+        columns.append(Column(found, headings.get("value", "value"), words, _ANY_SIZE))
+        rows = [(row[0], [column.read(row) for column in columns]) for row in found.rows()]
+        for column in columns:
+            column.confirm_marks()
     domain, trials = reference.restricted_to(present), []
-    for (row, _), answer, *cells in zip(found.rows, answers, *columns, strict=True):
+    for row, (*cells, answer) in rows:
         point = {
             name: int(x) if (x := float(cell)).is_integer() and abs(x) < 2**53 else x
             for name, cell in zip(present, cells, strict=True)
@@ -249,7 +254,9 @@ def _check_file(path: Path, grader: Grader, names: Mapping[str, str]) -> Check:
             got = math.nan if answer in MISSING else float(answer)
             trial = grader.graded(point, got, truth)
             trials.append(grader.graded(point, got, truth, _slack(grader, trial)) if trial.kind else trial)
-    return _summed_up(path.name, grader, trials, len(answers) - len(trials))
+    result = _summed_up(path.name, grader, trials, len(rows) - len(trials))
+    result.hints += found.notes()
+    return result
 
 
 def _slack(grader: Grader, trial: Trial) -> float:

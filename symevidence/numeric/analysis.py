@@ -51,6 +51,7 @@ class Evaluation(Displayed):
     uncertified: dict[str, str] = field(default_factory=dict)  # the reason, by the name of the quantity
     notes: list[str] = field(default_factory=list)
     data_count: int | None = None
+    missing_count: int = 0
     symbols: dict[str, str] = field(default_factory=dict)
     curves: dict[str, Term] = field(default_factory=dict)  # prior, posterior and rb, in the parameter alone
     support: tuple[Term, ...] = ()
@@ -80,6 +81,7 @@ class Evaluation(Displayed):
             **{name: self.text(name) for name in names},
             **({} if self.gamma is None else {"gamma": str(self.gamma), "gamma_region": self.text("gamma_region")}),
             **({} if self.data_count is None else {"values_used": self.data_count}),
+            **({} if self.data_count is None else {"values_missing": self.missing_count}),
             "inputs": {name: str(value) for name, value in self.inputs.items()},
             "digits": self.digits,
             "uncertified": self.uncertified,
@@ -94,12 +96,14 @@ def evaluate(
     *,
     data: Any = None,
     column: str | None = None,
+    sheet: str | None = None,
+    drop_missing: bool = False,
     digits: int = DEFAULT_DIGITS,
     content: Any = None,
     **named: Any,
 ) -> Evaluation:
     """Analyse a model. Values go by name or in a mapping; `content` asks for the gamma-region with that content."""
-    model, given, notes, count = load_model(model), {**(values or {}), **named}, [], None
+    model, given, notes, count, missing = load_model(model), {**(values or {}), **named}, [], None, 0
     if data is not None:
         if not model.data:
             raise InputError(
@@ -107,11 +111,11 @@ def evaluate(
             )
         if twice := [name for name in model.data if name in given]:
             raise InputError(f"{twice[0]} comes from the data, so it cannot be given as well.")
-        observed = observations.sample(data, column)
-        given, count = given | observations.statistics(observed, model.data), len(observed.values)
-        notes.append(f"Used {count:,} value{'s' * (count > 1)}{observed.note}.")
-    elif column is not None:
-        raise InputError("A column was named, but there are no data.")
+        observed = observations.summarise(data, model.data, column, sheet, drop_missing)
+        given, count, missing = given | observed.statistics, observed.used, observed.missing
+        notes += observed.notes
+    elif column is not None or sheet is not None or drop_missing:
+        raise InputError("--column, --sheet and --drop-missing apply to data, but there are no data.")
     for name, default in model.defaults.items():
         given.setdefault(name, given.get(default.name, 0) if default.op == "variable" else repr(default))
     inputs = named_values(given, model.inputs, f"The model {model.name}")
@@ -127,6 +131,7 @@ def evaluate(
         gamma=gamma,
         notes=notes,
         data_count=count,
+        missing_count=missing,
         symbols=model.latex,
     )
     try:

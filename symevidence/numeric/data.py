@@ -1,71 +1,129 @@
-"""Observations, and a model's sufficient statistics from them, in exact decimal arithmetic."""
+"""A model's sufficient statistics from observations, exactly and in one pass."""
 
 import decimal
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..syntax.numbers import DECIMAL, exact_number
-from .tables import read_table
+from ..tables.cells import MISSING
+from ..tables.columns import Column
+from ..tables.table import open_table
 
 _TRUTHS = {"true": "1", "false": "0"}
+_BATCH = 10_000
+_Observation = tuple[int, Decimal | Fraction | None]  # its row or index, and its value unless that is missing
 
 
-class Sample(NamedTuple):
-    values: list[Any]  # all Decimal, or all Fraction
-    places: list[int]  # the row or the position of each
-    origin: str
-    note: str
+class Summary(NamedTuple):
+    statistics: dict[str, Fraction]
+    used: int
+    missing: int
+    notes: list[str]
 
 
-def sample(data: str | Path | Iterable[Any], column: str | None = None) -> Sample:
-    if isinstance(data, str | Path):
-        table = read_table(data, [column] if column else [])
-        position = table.position(column) if column else table.only_numeric_column()
-        values = [Decimal(_TRUTHS.get(cell, cell)) for cell in table.numbers(position, _TRUTHS)]
-        source = f" from column '{table.header[position]}'" if table.header else ""
-        if empty := table.empty_rows:
-            listed = ", ".join(map(str, empty[:10])) + (", ..." if empty[10:] else "")
-            source += f"; skipped empty {'rows' if empty[1:] else 'row'} {listed}"
-        return Sample(values, [number for number, _ in table.rows], f"'{data}', row", source)
+def summarise(
+    data: Any,
+    wanted: Mapping[str, str],
+    column: str | None = None,
+    sheet: str | None = None,
+    drop_missing: bool = False,
+) -> Summary:
+    """Read a file or a sequence. `wanted` gives the kind of statistic, such as "mean", for each name."""
+    if not isinstance(data, str | Path):
+        if sheet is not None:
+            raise InputError("A sheet was named, but the data are not a file.")
+        tally = _Tally("The data, index", wanted)
+        tally.add(_from_sequence(_items(data, column), drop_missing))
+        return tally.summary("", [])
+    name = None if column is None else str(column)
+    with open_table(data, [] if name is None else [name], sheet) as table:
+        numbers = Column(table, name, _TRUTHS | dict.fromkeys(MISSING if drop_missing else (), ""))
+        tally = _Tally(f"{table.origin}, row", wanted)
+        tally.add((row[0], Decimal(text) if (text := numbers.read(row)) else None) for row in table.rows())
+        numbers.confirm_marks()
+    source = f" from column '{numbers.heading}'" if table.header else f" from row {table.head[0][0]} on, with no header"
+    return tally.summary(source, table.notes())
+
+
+def _items(data: Any, column: str | None) -> Iterator[Any]:
+    # Going through a data frame or a mapping would give its keys.
+    if column is None and (isinstance(data, Mapping) or hasattr(data, "columns")):
+        raise InputError("The data have columns; choose one with column=.")
     try:
-        items = list(data if column is None else data[column])  # type: ignore[index]
-    except (TypeError, KeyError, IndexError):
+        items: Iterable[Any] = data if column is None else data[column]
+        return iter(items)
+    except (TypeError, KeyError, IndexError, ValueError):
         raise InputError(
             "The data must be a file or a sequence of numbers."
             if column is None
             else f"The data have no column '{column}'."
         ) from None
-    if not items:
-        raise InputError("The data hold no values.")
-    texts = [_TRUTHS.get(text.lower(), text) for text in map(str, items)]
-    if all(map(DECIMAL.fullmatch, texts)):
-        return Sample(list(map(Decimal, texts)), list(range(len(texts))), "The data, index", "")
-    fractions = []
-    for index, text in enumerate(texts):
-        try:
-            fractions.append(exact_number(text))
-        except InputError as error:
-            raise InputError(f"The data, index {index}: {error}") from None
-    return Sample(fractions, list(range(len(texts))), "The data, index", "")
 
 
-def statistics(observed: Sample, wanted: Mapping[str, str]) -> dict[str, Fraction]:
-    values, n = observed.values, len(observed.values)
-    with decimal.localcontext(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN):
+def _from_sequence(items: Iterable[Any], drop_missing: bool) -> Iterator[_Observation]:
+    for index, item in enumerate(items):
+        text = str(item).strip()
+        if DECIMAL.fullmatch(text := _TRUTHS.get(text.lower(), text)):
+            yield index, Decimal(text)
+        elif text.lower() not in MISSING:
+            try:
+                yield index, exact_number(text)
+            except InputError as error:
+                raise InputError(f"The data, index {index}: {error}") from None
+        elif drop_missing:
+            yield index, None
+        else:
+            raise InputError(
+                f"The data, index {index}: the value is missing ({item!r}). "
+                "Leave such values out with drop_missing=True."
+            )
+
+
+class _Tally:
+    def __init__(self, place: str, wanted: Mapping[str, str]) -> None:
+        self.place, self.wanted = place, wanted
+        self.used = self.missing = 0
+        self.total = self.squares = Fraction(0)
+        self.extremes: list[Fraction] = []
+
+    def add(self, observations: Iterator[_Observation]) -> None:
+        while batch := list(islice(observations, _BATCH)):
+            values: list[Any] = [value for _, value in batch if value is not None]
+            self.used, self.missing = self.used + len(values), self.missing + len(batch) - len(values)
+            if not values:
+                continue
+            if Fraction in map(type, values):
+                values = list(map(Fraction, values))
+            with decimal.localcontext(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN):
+                self._check_support(batch)
+                self.total += Fraction(sum(values))
+                self.squares += Fraction(sum([value * value for value in values]))
+            ends = [*self.extremes, Fraction(min(values)), Fraction(max(values))]
+            self.extremes = [min(ends), max(ends)]
+
+    def _check_support(self, batch: list[_Observation]) -> None:
         for kind, allowed in (("sum of counts", "a count"), ("sum of zeros and ones", "0 or 1")):
-            for place, value in zip(observed.places, values, strict=True) if kind in wanted.values() else ():
-                if value < 0 or value % 1 or value > 1 and allowed == "0 or 1":
-                    raise InputError(f"{observed.origin} {place}: {value} is not {allowed}.")
-        total, squares = Fraction(sum(values)), Fraction(sum([value * value for value in values]))
-    known = {
-        "count": Fraction(n),
-        "mean": total / n,
-        "sum of squares": squares,
-        "squared deviations": squares - total**2 / n,
-    }
-    known |= {"minimum": Fraction(min(values)), "maximum": Fraction(max(values))}
-    return {name: known.get(kind, total) for name, kind in wanted.items()}
+            for place, value in batch if kind in self.wanted.values() else ():
+                if value is not None and (value < 0 or value % 1 or value > 1 and allowed == "0 or 1"):
+                    raise InputError(f"{self.place} {place}: {value} is not {allowed}.")
+
+    def summary(self, source: str, notes: list[str]) -> Summary:
+        n, missing = self.used, self.missing
+        if not n:
+            raise InputError("Every value of the data is missing." if missing else "The data hold no values.")
+        known = {
+            "count": Fraction(n),
+            "mean": self.total / n,
+            "sum of squares": self.squares,
+            "squared deviations": self.squares - self.total**2 / n,
+            "minimum": self.extremes[0],
+            "maximum": self.extremes[1],
+        }
+        left_out = f"; left out {missing:,} missing value{'s' * (missing > 1)}" if missing else ""
+        notes = [*notes, f"Used {n:,} value{'s' * (n > 1)}{source}{left_out}."]
+        return Summary({name: known.get(kind, self.total) for name, kind in self.wanted.items()}, n, missing, notes)

@@ -1,0 +1,1 @@
+"""Tables of numbers as R, pandas, Excel or a person saves them."""
