@@ -25,12 +25,14 @@ def evaluate(
     *,
     data: Any = None,
     column: str | None = None,
+    sheet: str | None = None,
+    drop_missing: bool = False,
     digits: int = DEFAULT_DIGITS,
     content: Any = None,
     **named: Any,
 ) -> Evaluation:
     """Analyse a model. Values go by name or in a mapping; `content` asks for the gamma-region with that content."""
-    model, given, notes, count = load_model(model), {**(values or {}), **named}, [], None
+    model, given, notes, count, missing = load_model(model), {**(values or {}), **named}, [], None, 0
     if data is not None:
         if not model.data:
             raise InputError(
@@ -38,11 +40,11 @@ def evaluate(
             )
         if twice := [name for name in model.data if name in given]:
             raise InputError(f"{twice[0]} comes from the data, so it cannot be given as well.")
-        observed = observations.sample(data, column)
-        given, count = given | observations.statistics(observed, model.data), len(observed.values)
-        notes.append(f"Used {count:,} value{'s' * (count > 1)}{observed.note}.")
-    elif column is not None:
-        raise InputError("A column was named, but there are no data.")
+        observed = observations.summarise(data, model.data, column, sheet, drop_missing)
+        given, count, missing = given | observed.statistics, observed.used, observed.missing
+        notes += observed.notes
+    elif column is not None or sheet is not None or drop_missing:
+        raise InputError("--column, --sheet and --drop-missing apply to data, but there are no data.")
     inputs = model_inputs(model, given)
     gamma = None if content is None else exact_number(content)
     if gamma is not None and not 0 < gamma < 1:
@@ -55,6 +57,7 @@ def evaluate(
         gamma=gamma,
         notes=notes,
         data_count=count,
+        missing_count=missing,
         symbols=model.latex,
     )
     try:
