@@ -60,6 +60,8 @@ def read(tmp_path):
         ("Weight, kg\n1.5\n-2\n0.25\n", None),
         ("Sleep study\nextra\n1.5\n-2\n0.25\n", None),
         ("2026 trial of a drug\n\nx\n1.5\n-2\n0.25\n", None),
+        ('Sleep study\n""\nx\n1.5\n-2\n0.25\n', None),
+        ("day;x\n31.01.2026;1,5\n01.02.2026;-2\n02.02.2026;0,25\n", None),
         ("x,\n1.5,\n-2,\n0.25,\n", None),
         ("a,1.5\nb,-2\nc,0.25\n", None),
         ('"","x"\n"1",1.5\n"2",-2\n"3",0.25\n', None),
@@ -176,6 +178,14 @@ def test_what_the_numbers_mean(read, content, values):
         ("name,x\na,1\nb,2\nSource: the lab,2026\n", "x", "row 4.*note"),
         ("name,x\na,1\n\nSecond group,\nb,2\n", "x", "row 4.*among the data"),
         ("name,x\na,1\nb,2\n,3\n", "x", "row 4.*total"),
+        ("x\n1.5\n2\n4\n7.5\n", None, "row 5.*sum of the values"),
+        ("id,x\n1,1\n2,5\nYhteensä,6\n", "x", "row 4.*summary"),
+        ("t,x\ns,1\n0.5,3\n1.5,4\n", "x", "row 2.*'s'"),
+        ("Title\n\n0\n1.5\n2.5\n", None, "row 3.*--column 0"),
+        ("id,1\na,1.5\nb,2.5\n", None, "row 1.*--column 1"),
+        ("450\n0.12\n0.15\n0.11\n0.20\n", None, "row 1.*--column 450"),
+        (",5\n,7\n", None, "no header"),
+        ("1,234\n", None, "row 1.*one number or more"),
         ("x\n1\n2\n3,Total\n", None, "row 4"),
         ("a,b\n1,2\n3,4\n", None, "--column"),
         ("id,y\n1,yes\n2,no\n", None, "--column"),
@@ -194,13 +204,12 @@ def test_a_doubtful_file_is_refused(read, content, column, words):
         read(content, column)
 
 
-@pytest.mark.parametrize(
-    "label",
-    "Total|TOTAL:|Total (n=2)|Sub-total|Grand Total|A Total|Sum|Mean of x|Mean ± SD|Group A mean|Average|Median|SD|S.D."
-    "|Std. Dev.|St. Dev|Standard error|SE|Min|Max.|Max of x|Minimum|N|n =|Count|Sample size|95% CI|Mittelwert".split(
-        "|"
-    ),
-)
+LABELS = """Total|TOTAL:|Total (n=2)|Sub-total|Grand Total|A Total|Sum|Σ|Mean of x|Mean ± SD|Mean±SD|Group A mean|Average
+Median|SD|S.D.|Std. Dev.|St. Dev|Standard error|SE|Min|Max.|Max of x|Max x|All patients|x̄|Monthly total amount
+Minimum|Q1|N|n =|Count|Sample size|95% CI|Mittelwert|合計"""
+
+
+@pytest.mark.parametrize("label", LABELS.replace("\n", "|").split("|"))
 def test_a_summary_row_is_refused_wherever_it_stands(read, label):
     for order in (slice(None), slice(None, None, -1)):
         for names in ("abc", "123"):
@@ -429,6 +438,8 @@ def test_any_way_of_saving_gives_the_clean_statistics_or_a_refusal(tmp_path_fact
     try:
         found = summarise(path, WANTED, pick(heading, heading.upper()))
     except InputError as error:
-        assert flaw or "thousands" in str(error)
+        assert flaw or "thousands" in str(error) or 2 * values[-1] == sum(values)
     else:
+        if flaw == "hash" and found.used < len(values):  # taken for a comment
+            assert str(values.pop(place - 1)).translate(marks) in found.notes[0].replace("'# checked'", "")
         assert found.statistics == expected(*values)

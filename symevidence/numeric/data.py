@@ -46,6 +46,7 @@ def summarise(
         tally = _Tally(f"{table.origin}, row", wanted)
         tally.add((row[0], Decimal(text) if (text := numbers.read(row)) else None) for row in table.rows())
         numbers.confirm_marks()
+        tally.refuse_closing_total()
     source = f" from column '{numbers.heading}'" if table.header else f" from row {table.head[0][0]} on, with no header"
     return tally.summary(source, table.notes())
 
@@ -54,6 +55,8 @@ def _items(data: Any, column: str | None) -> Iterator[Any]:
     # Going through a data frame or a mapping would give its keys.
     if column is None and (isinstance(data, Mapping) or hasattr(data, "columns")):
         raise InputError("The data have columns; choose one with column=.")
+    if isinstance(data, bytes | bytearray):
+        raise InputError("The data are bytes; give the file's path.")
     try:
         items: Iterable[Any] = data if column is None else data[column]
         return iter(items)
@@ -90,11 +93,13 @@ class _Tally:
         self.used = self.missing = 0
         self.total = self.squares = Fraction(0)
         self.extremes: list[Fraction] = []
+        self.last: _Observation = (0, None)
 
     def add(self, observations: Iterator[_Observation]) -> None:
         while batch := list(islice(observations, _BATCH)):
             values: list[Any] = [value for _, value in batch if value is not None]
             self.used, self.missing = self.used + len(values), self.missing + len(batch) - len(values)
+            self.last = batch[-1]
             if not values:
                 continue
             if Fraction in map(type, values):
@@ -111,6 +116,20 @@ class _Tally:
             for place, value in batch if kind in self.wanted.values() else ():
                 if value is not None and (value < 0 or value % 1 or value > 1 and allowed == "0 or 1"):
                     raise InputError(f"{self.place} {place}: {value} is not {allowed}.")
+
+    def refuse_closing_total(self) -> None:
+        """A spreadsheet's sum may have no label. In few or one-digit values, it is too likely to be chance."""
+        place, last = self.last
+        if (
+            isinstance(last, Decimal)
+            and self.used > 3
+            and last.as_tuple().digits[1:]
+            and 2 * Fraction(last) == self.total
+        ):
+            raise InputError(
+                f"{self.place} {place}: {last} is the sum of the values above it, so it looks like a total. "
+                "Delete that row or, if it is an observation, move it up."
+            )
 
     def summary(self, source: str, notes: list[str]) -> Summary:
         n, missing = self.used, self.missing

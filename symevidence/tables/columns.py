@@ -16,6 +16,7 @@ _GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?P<mark>[.,'’\u00a0\u202f\u2009])\d{3}((?P=mark)\d{3})*(?!(?P=mark))([.,]\d+)?"
 )
 _MEASURE = re.compile(r"[<>≤≥~]?=?\s?[-+−]?[$€£]?\d[\d.,]*\s?(%|[a-z]{0,3})", re.IGNORECASE)
+_DATE = re.compile(r"\d+\.\d\d?\.\d+")
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -36,7 +37,8 @@ class Column:
         self._mark, self._is_settled = "", False
         self._rival = ""  # a cell that suggests that points mark thousands
         cells = [cells[self._position] for _, cells in table.head]
-        if name is None and (not table.header or table.width == 1) and may_be_heading(cells, bool(table.header)):
+        is_headed = bool(table.header) and table.header_row + 1 == table.head[0][0]
+        if name is None and (not table.header or table.width == 1) and may_be_heading(cells, is_headed, table.width):
             raise refusal(
                 table.origin,
                 table.head[0][0],
@@ -53,6 +55,8 @@ class Column:
             if "." in cell and (self._mark != "." or not self._is_settled):
                 self._note_mark(".", row[0], cell)
             return cell
+        if self._is_settled and self._mark == "," and self._form.fullmatch(text := cell.replace(",", ".")):
+            return text  # for speed
         if (word := self._words.get(cell.lower())) is not None:
             return word
         text, mark = _plain(cell.replace("−", "-"))
@@ -98,7 +102,10 @@ class Column:
             problem = f"{place} is missing{f' ({cell})' if cell else ''}.{advice}"
         else:
             problem = f"{place} is {quoted(cell)}, which is not a number. Correct it, or delete the row."
-        if not self._is_named and (row == self._table.head[0][0] or not is_value(cell)) and cell:
+        is_first = row == self._table.head[0][0]
+        if is_first and self.heading:
+            problem += " A row of units must be deleted."
+        if not self._is_named and cell and (is_first and not self.heading or not is_value(cell)):
             problem += " If it is the column's heading, name it with --column."
         return refusal(self._table.origin, row, problem)
 
@@ -125,11 +132,11 @@ def _only_numeric(table: Table) -> int:
     # Row names have no heading.
     headed = [i for i in range(table.width) if not table.header or table.header[i] or table.width == 1]
     columns = {i: [cells[i] for _, cells in table.head] for i in headed}
-    used = [i for i in headed if table.header or any(columns[i])]
-    if len(used) == 1:
-        return used[0]
-    numeric = [i for i in used if _holds_numbers(columns[i])]
-    if len(numeric) == 1 and not counts_up(columns[numeric[0]]):
+    if len(headed) == 1:
+        return headed[0]
+    numeric = [i for i in headed if _holds_numbers(columns[i])]
+    opens_with_commas = not table.header and table.separator == "," and not any(columns[0])  # ",5" may be a half
+    if len(numeric) == 1 and not counts_up(columns[numeric[0]]) and not opens_with_commas:
         return numeric[0]
     if table.header:
         raise InputError(f"{table.origin} has the columns {table.listed_columns()}; choose one with --column.")
@@ -145,5 +152,5 @@ def _only_numeric(table: Table) -> int:
 
 def _holds_numbers(cells: list[str]) -> bool:
     """A column of spoilt or missing numbers counts, so that another is not read in its place."""
-    measures = (cell for cell in cells if _MEASURE.fullmatch(cell) or is_number(cell) and cell.count(".") != 2)
+    measures = (cell for cell in cells if (_MEASURE.fullmatch(cell) or is_number(cell)) and not _DATE.fullmatch(cell))
     return any(measures) or all(cell.lower() in ("na", "nan", "#n/a") for cell in cells)

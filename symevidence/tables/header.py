@@ -17,7 +17,8 @@ def usual_width(rows: list[Row]) -> int:
 
 
 def find_header(rows: list[Row], names: Collection[str], separator: str) -> Row | None:
-    """The row that holds the names, or else the row of text that fits the data best. `rows` are not empty."""
+    """The row that holds the names, or else the row of text that fits the data best."""
+    rows = [row for row in rows if any(row[1])]
     width = usual_width(rows)
     start = next((i for i, (_, cells) in enumerate(rows) if _is_record(cells, width)), len(rows))
     lead, first = rows[:start], rows[start : start + 1]
@@ -69,12 +70,19 @@ def _is_title(cells: list[str]) -> bool:
     return extent(cells) == 1 and " " in cells[0] and not cells[0].endswith((")", "]"))
 
 
-def may_be_heading(cells: list[str], has_header: bool) -> bool:
-    """Whether a column starts with a year, or with the 0 of pandas, that is unlike the numbers under it."""
+def may_be_heading(cells: list[str], is_headed: bool, width: int) -> bool:
+    """Whether a column starts with a whole number, such as a year or the 0 of pandas, that is unlike the rest."""
     first, rest = cells[0], [cell for cell in cells[1:] if is_number(cell)]
-    are_whole = all(map(str.isdigit, rest))
+    if not rest or not first.isdigit():
+        return False
+    whole = sum(cell.lstrip("-").isdigit() for cell in rest)
     if _YEAR.fullmatch(first):
         sizes = [int(found[0]) for cell in rest if (found := re.match(r"[0-9]{1,18}", cell))]
-        return bool(rest) and not ((are_whole or has_header) and any(abs(size - int(first)) < 500 for size in sizes))
-    are_counts = "0" in rest or "1" in rest and are_whole
-    return first == "0" and not has_header and bool(rest) and not are_counts
+        return not ((is_headed or whole == len(rest)) and any(abs(size - int(first)) < 500 for size in sizes))
+    if is_headed:
+        return False
+    if first == "0":
+        return not ("0" in rest or "1" in rest and whole == len(rest))
+    # A program that writes two decimals or more would have written them here too.
+    has_decimals = len(rest) > 3 and all(re.search(r"[.,]\d\d", cell) for cell in rest)
+    return has_decimals or width > 1 and not whole

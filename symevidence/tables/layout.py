@@ -14,14 +14,15 @@ class Layout:
     def __init__(self, grid: Grid, first_rows: list[Row], names: Collection[str]) -> None:
         self.origin, self.separator = grid.origin, grid.separator
         filled = [row for row in first_rows if row[1]]
-        self._header_row, self._heading = find_header(filled, names, self.separator) or (0, [])
+        self.header_row, self._heading = find_header(first_rows, names, self.separator) or (0, [])
         opening = next((number for number, cells in filled if _may_open_data(cells)), 1)
-        self._top = self._header_row + 1 if self._heading else opening
+        self._top = self.header_row + 1 if self._heading else opening
         below = [row for row in filled if row[0] >= self._top]
         self._has_hash_ids = all(starts_with_hash(cells) for _, cells in below if has_value(cells))
         records = [cells for _, cells in below if has_value(cells) and not self._is_comment(cells)]
         if not records:
-            raise InputError(f"{self.origin} holds no numbers in its first {HEAD_ROWS:,} rows.")
+            where = f" in its first {len(first_rows):,} rows" if next(grid.rows, None) else ""
+            raise InputError(f"{self.origin} holds no numbers{where}.")
         self._is_list = self._runs_across(records)
         self.header = self._headings(records, grid.opens_with_quotes)
         self.width = 1 if self._is_list else len(self.header) or max(map(extent, records))

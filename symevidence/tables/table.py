@@ -45,7 +45,7 @@ class _PassedOver:
     def add(self, number: int, cells: Collection[str] = ()) -> None:
         self.count += 1
         if self.count <= _LISTED:
-            self.listed.append(f"{number} ({quoted(' '.join(filter(None, cells)))})" if cells else str(number))
+            self.listed.append(f"{number} ({quoted(' '.join(filter(None, cells)))})" if any(cells) else str(number))
 
     def __str__(self) -> str:
         more = f" and {self.count - _LISTED:,} more" if self.count > _LISTED else ""
@@ -59,13 +59,13 @@ class Table(Layout):
         super().__init__(grid, start := _first_rows(grid.rows), names)
         self._texts, self._empties, self._notes = _PassedOver("the text in row"), _PassedOver("empty row"), grid.notes
         for number, cells in start:
-            if number < self._top and number != self._header_row:
-                (self._texts if cells else self._empties).add(number, cells)
+            if number < self._top and number != self.header_row:
+                (self._texts if any(cells) else self._empties).add(number, cells)
         self._body = chain((row for row in start if row[0] >= self._top), grid.rows)
 
     def rows(self) -> Iterator[Row]:
         """The data, each row as wide as the table. They can be gone through once."""
-        watch = SummaryWatch(self.origin, self.head, first_is_named=bool(self.header and self.header[0]))
+        watch = SummaryWatch(self.origin, self.header, self.head)
         for row in self._without_text():
             number, cells = row
             if self._is_list:
@@ -98,7 +98,7 @@ class Table(Layout):
                     self._empties.add(empty)
                 first_empty = 0
             if cells[0].startswith("#") and self._is_comment(cells):
-                if 1 < len(cells) <= self.width and any(map(is_number, cells[1:])):
+                if 1 < len(cells) <= self.width and any(is_number(cell.lstrip("# ")) for cell in cells):
                     problem = f"{quoted(cells[0])} may start a comment or an observation. Delete the row, or its #."
                     raise refusal(self.origin, number, problem)
                 self._texts.add(*row)

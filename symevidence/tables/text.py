@@ -46,6 +46,9 @@ def _lines(file: IO[str], origin: str) -> Iterator[str]:
 
 def _as_list(lines: Iterable[str], origin: str) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
+        if re.fullmatch(r"[-+]?(\d*,\d+|\d{1,3}( \d{3})* 0\d\d)", line.strip()):
+            advice = "Write one on each line, with a decimal point and no grouping."
+            raise refusal(origin, number, f"{quoted(line.strip())} may be one number or more. {advice}")
         try:
             yield number, [] if line.isspace() else [line.strip()] if line.startswith("#") else split_list(line)
         except InputError as error:
