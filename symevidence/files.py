@@ -24,22 +24,22 @@ def open_text(path: str | Path) -> Iterator[IO[str]]:
         if not file.seekable():  # a pipe can be read only once
             shutil.copyfileobj(file, file := stack.enter_context(tempfile.TemporaryFile()))
         # With no text to score, the first encoding that fits wins. Scores take a short "µg/l" for noise.
-        candidates = ["utf_8", "utf_16", "cp1252"]
-        match = from_bytes(_first_block_beyond_ascii(file), steps=1, chunk_size=0, cp_isolation=candidates).best()
+        sample, candidates = _first_block_beyond_ascii(file), ["utf_8", "utf_16", "cp1252"]
+        match = from_bytes(sample, steps=1, chunk_size=0, cp_isolation=candidates, preemptive_behaviour=False).best()
         if match is None:
             raise UnicodeError
         file.seek(0)
         yield stack.enter_context(io.TextIOWrapper(file, match.encoding.replace("utf_8", "utf_8_sig")))
 
 
-def _first_block_beyond_ascii(file: IO[bytes]) -> bytearray:
+def _first_block_beyond_ascii(file: IO[bytes]) -> bytes:
     """The part of a file that tells encodings apart, wherever it lies."""
     file.seek(0)
     while (block := bytearray(file.read(_BLOCK_BYTES))) and block.isascii():
         pass
     while not block[-1:].isascii() and (more := file.read(2)):  # end on a whole character
         block += more
-    return block
+    return bytes(block)
 
 
 def write_whole(path: str | Path, content: bytes) -> None:

@@ -204,8 +204,8 @@ def test_a_doubtful_file_is_refused(read, content, column, words):
         read(content, column)
 
 
-LABELS = """Total|TOTAL:|Total (n=2)|Sub-total|Grand Total|A Total|Sum|Σ|Mean of x|Mean ± SD|Mean±SD|Group A mean|Average
-Median|SD|S.D.|Std. Dev.|St. Dev|Standard error|SE|Min|Max.|Max of x|Max x|All patients|x̄|Monthly total amount
+LABELS = """Total|TOTAL:|Total (n=2)|Sub-total|Grand Total|A Total|Sum|Σ|Mean of x|Mean ± SD|Mean±SD|Group A mean
+Average|Median|SD|S.D.|Std. Dev.|St. Dev|Standard error|SE|Min|Max.|Max of x|Max x|All patients|x̄|Monthly total amount
 Minimum|Q1|N|n =|Count|Sample size|95% CI|Mittelwert|合計"""
 
 
@@ -349,7 +349,7 @@ def workbook(path, **named_rows):
             archive.writestr(f"xl/worksheets/sheet{i}.xml", f"<worksheet><sheetData>{body}</sheetData></worksheet>")
             listed += f'<sheet name="{name}" sheetId="{i}" r:id="r{i}"/>'
             links += f'<Relationship Id="r{i}" Type="{SCHEMA}/worksheet" Target="worksheets/sheet{i}.xml"/>'
-        archive.writestr("xl/workbook.xml", f'<workbook xmlns:r="{SCHEMA}"><sheets>{listed}</sheets></workbook>')
+        archive.writestr("xl/workbook.xml", f'<workbook xmlns:r="{SCHEMA}"><sheets>{listed}</sheets>{STALE}</workbook>')
         archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
         book = f'<Relationship Id="r" Type="{SCHEMA}/officeDocument" Target="xl/workbook.xml"/>'
         archive.writestr("_rels/.rels", f"<Relationships>{book}</Relationships>")
@@ -359,6 +359,7 @@ def workbook(path, **named_rows):
 
 
 SCHEMA = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+STALE = '<calcPr fullCalcOnLoad="1"/>'  # as programs write that do not calculate
 DATE = (' s="1"><v>45000</v>',)
 
 
@@ -385,6 +386,7 @@ def test_a_sheet_is_chosen_where_several_hold_data(tmp_path):
         (DATE, "sheet 'Data', row 4.*2023-03-15"),
         ((' t="e"><f>1/0</f><v>#DIV/0!</v>',), "row 4.*#DIV/0!"),
         (("><f>B3*2</f><v/>",), "cell B4.*no saved value"),
+        (("><f>B3*2</f><v>0</v>",), "cell B4.*no saved value"),
     ],
 )
 def test_a_cell_of_a_workbook_that_is_no_number(tmp_path, value, words):

@@ -15,8 +15,10 @@ from .layout import HEAD_ROWS
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_CELLS = 10_000_000
-# calamine gives such a cell as empty. An empty text, which is marked t="str", is a true result.
-_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+_SPAN = re.compile(rb'<dimension ref="([A-Z]{1,3})(\d{1,9}):([A-Z]{1,3})(\d{1,9})"')
+_FORMULA = rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)'  # one that gives text may well be empty
+_UNCALCULATED = re.compile(_FORMULA + rb"(?:<v ?/>|<v></v>)?</c>")
+_PLACEHOLDER = re.compile(_FORMULA + rb"(?:<v ?/>|<v>0?</v>)?</c>")  # XlsxWriter saves 0, and asks for a recalculation
 
 
 def sheet_grid(path: Path, names: Collection[str], chosen: str | None) -> Grid:
@@ -38,16 +40,31 @@ def sheet_grid(path: Path, names: Collection[str], chosen: str | None) -> Grid:
 
 
 def _inspect(path: Path) -> None:
+    """Refuse what calamine would run out of memory on, or would give as an empty cell or a false 0."""
     with zipfile.ZipFile(path) as archive:
         parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise InputError(f"'{path}' unpacks to more than {MAX_UNPACKED_BYTES:,} bytes. Save the sheet as CSV.")
-        for part in parts:
-            if b"<f" in (content := archive.read(part)) and (cell := _UNCALCULATED.search(content)):
+        settings = b"".join(archive.read(part) for part in parts if part.filename.endswith("workbook.xml"))
+        without_value = _PLACEHOLDER if b'fullCalcOnLoad="1"' in settings else _UNCALCULATED
+        for content in map(archive.read, parts):
+            if span := _SPAN.search(content):
+                width = _column_number(span[3]) - _column_number(span[1]) + 1
+                _check_span(path, width * (int(span[4]) - int(span[2]) + 1))
+            if b"<f" in content and (cell := without_value.search(content)):
                 raise InputError(
                     f"'{path}', cell {cell[1].decode()}: the formula has no saved value. "
-                    "Open the workbook in a spreadsheet program and save it."
+                    "Recalculate the workbook in a spreadsheet program, and save it."
                 )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * int(26**i) for i, letter in enumerate(reversed(letters)))
+
+
+def _check_span(path: Path, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"'{path}' has a sheet that spans more than {MAX_CELLS:,} cells. Save the table as CSV.")
 
 
 def _named_sheet(path: Path, book: calamine.CalamineWorkbook, wanted: str) -> str:
@@ -86,8 +103,7 @@ def _only_sheet(path: Path, book: calamine.CalamineWorkbook, names: Collection[s
 
 def _rows(path: Path, book: calamine.CalamineWorkbook, name: str) -> Iterator[Row]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.height * sheet.width > MAX_CELLS:
-        raise InputError(f"'{path}', sheet '{name}' spans more than {MAX_CELLS:,} cells. Save its table as CSV.")
+    _check_span(path, sheet.height * sheet.width)  # a sheet need not state its span
     texts = ([*map(_text, values)] for values in sheet.iter_rows(preserve_errors=True))
     return ((number, cells if any(cells) else []) for number, cells in enumerate(texts, 1))
 
