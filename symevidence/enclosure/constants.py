@@ -80,5 +80,5 @@ class Constants(dict[str, Any]):
             with precision(bits):
                 gap = self.value(a - b)
             if gap != 0 or gap == 0 or is_exactly_zero(a - b):
-                return (gap > 0) - (gap < 0)
+                return int(gap > 0) - int(gap < 0)
         raise OutOfReach("two points could not be told apart")

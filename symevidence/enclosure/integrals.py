@@ -121,7 +121,7 @@ class _Integrator:
             middle, wide = Expander(self.constants, a, b, self.length)(f).plain()
         except Unsure:
             return halves()
-        polynomial, rest = sum(middle[n] / (n + 1) for n in range(0, last, 2)), wide[last] / (last + 1)
+        polynomial, rest = sum((middle[n] / (n + 1) for n in range(0, last, 2)), arb(0)), wide[last] / (last + 1)
         if not (value := (polynomial + rest) * (b - a)).is_finite() or rest.rad() > wide[0].rad():
             return halves()
         return [_Part(value, halves if rest.rad() > polynomial.rad() else None)]

@@ -17,7 +17,7 @@ from ..derivation.result import Result
 from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
-from ..syntax.substitution import substitute
+from ..syntax.substitution import replace, substitute
 from ..syntax.terms import TRUE, Term, all_of, conjuncts, make
 from ..tactics import computing
 from ..tactics.inequalities import ORDERINGS
@@ -148,15 +148,18 @@ class Engine(Joint):
                 finally:
                     scope.search.patient = True
         scope.search.patient = False
-        options = [self._partly(d, d._full(candidate)) for candidate in candidates]
+        options = [self._partly(d, d._full(candidate), hopeless) for candidate in candidates]
         position = min(range(len(options)), key=lambda i: len(_nested(options[i])))
         return position, options[position], complaint
 
-    def _partly(self, d: Derivation, term: Term) -> Term:
-        for name in (*(binder.name for binder in _nested(term)), ""):  # the last pass only tidies
-            d._ledger.restart_clock(SEARCH_SECONDS / 2)
-            with suppress(Rejected, OutOfTime):
-                term = computing.value_of(d._ledger.scope, term, d._familiar, only=name)
+    def _partly(self, d: Derivation, term: Term, hopeless: list[Term]) -> Term:
+        for whole in (binder for binder in binders_in(term) if binder not in hopeless):
+            value = whole
+            for name in (binder.name for binder in _nested(whole)):
+                d._ledger.restart_clock(SEARCH_SECONDS / 2)
+                with suppress(Rejected, OutOfTime):
+                    value = computing.value_of(d._ledger.scope, value, d._familiar, only=name)
+            term = replace(term, whole, value)
         return term
 
     def _name_the_family(self, d: Derivation, name: Term, density: Term) -> None:

@@ -137,7 +137,7 @@ class Joint:
                     values, key=lambda v: not all(scope.shows(v, ">=" if side else "<=", w) for w in values)
                 )
                 if not self._scope(self.priors[other].inside(variable(other))).shows(
-                    prior[1 + side], "<=" if side else ">=", ends[side]
+                    prior.upper if side else prior.lower, "<=" if side else ">=", ends[side]
                 ):
                     ends[side] = INFINITY if side else -INFINITY
         return prior._replace(lower=ends[0], upper=ends[1])

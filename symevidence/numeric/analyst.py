@@ -134,9 +134,8 @@ class Analyst:
             if posterior is ZERO or self._vanishes(prior, {}):
                 yield Stretch(self.constants, low, high)
             elif inner_integrals(rb, x.name):
-                yield Estimated(
-                    self.constants, x.name, *(substitute(t, self.numbers) for t in (rb, posterior)), low, high
-                )
+                rb, posterior = (substitute(term, self.numbers) for term in (rb, posterior))
+                yield Estimated(self.constants, x.name, rb, posterior, low, high)
             else:
                 inside = [make("<", a, b) for a, b in ((low, x), (x, high)) if not infinite(a) and not infinite(b)]
                 scope = open_scope([*self.facts, *facts, *inside], SECONDS)

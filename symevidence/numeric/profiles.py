@@ -159,7 +159,8 @@ def swapped(term: Term) -> Term:
 
 
 def in_this_order(constants: Constants, term: Term) -> Ball:
-    return Profile(constants, term.args[0], term.name, *term.args[1:], is_density=True).integral()
+    body, low, high = term.args
+    return Profile(constants, body, term.name, low, high, is_density=True).integral()
 
 
 def agreed(first: Ball, second: Ball) -> Ball:

@@ -47,6 +47,11 @@ def may_diverge(term: Term) -> list[Term]:
     return [t for t in subterms(term) if t.op == "Integral" or t.op == "Sum" and any(map(infinite, t.args[1:]))]
 
 
+def _forwards(total: Term, way: int) -> Term:
+    rest = total.with_args((make("Min" if way > 0 else "Max", total.args[0], 0), *total.args[1:]))
+    return all_of(make("not", make("defined", total)), make("defined", rest))
+
+
 def diverges(term: Term, way: int) -> Term | None:
     """That the term is oo, or -oo: it has no value, but its part of the other sign has. None if that cannot be said."""
     op, args = term.op, term.args
@@ -54,13 +59,10 @@ def diverges(term: Term, way: int) -> Term | None:
         if may_diverge(args[0]):
             return None
 
-        def rest_converges(sign: int) -> Term:
-            return make("defined", term.with_args((make("Min" if sign > 0 else "Max", args[0], 0), *args[1:])))
-
-        has_no_value = make("not", make("defined", term))
+        forwards = _forwards(term, way)
         if op == "Sum" or infinite(args[1]) < 0 or infinite(args[2]) > 0:
-            return all_of(has_no_value, rest_converges(way))
-        return all_of(has_no_value, _by_sign(args[2], args[1], rest_converges(way), rest_converges(-way)))
+            return forwards
+        return _by_sign(args[2], args[1], forwards, _forwards(term.with_args((args[0], args[2], args[1])), -way))
     moving, fixed = ([arg for arg in args if bool(may_diverge(arg)) == moves] for moves in (True, False))
     if len(moving) != 1 or op not in ("neg", "add", "mul", "div") or op == "div" and moving[0] is not args[0]:
         return None

@@ -68,6 +68,8 @@ class Sequences:
         def rewritten(term: Term, bound: frozenset[str]) -> Term:
             if term.op == "variable" and term.name not in bound and term.name not in defined:
                 stem, where = _split(term.name, indices) or ("", [])
+                if len(where) == 1 and where[0].isdecimal() and self.arities.get(stem) == len(where[0]) > 1:
+                    where = list(where[0])  # a_12 beside a_ij
                 if self.arities.get(stem) == len(where):
                     args = (lift(int(index)) if index.isdecimal() else variable(index) for index in where)
                     return make("call", *args, name=stem if stem in functions else stem + SEQUENCE)

@@ -10,7 +10,7 @@ from ..syntax.substitution import body_at, replace
 from ..syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
 from .inequalities import oriented
 from .logic import binders_in
-from .scope import Scope, first, of
+from .scope import Scope, Stuck, first, of, right_side
 from .totals import Total
 
 
@@ -50,7 +50,11 @@ def exists(scope: Scope, binder: Term) -> Theorem:
     bound = total.written
     for wave in (t for t in subterms(bound) if t.op in ("sin", "cos") or t.op == "pow" and t.args[0] is lift(-1)):
         bound = replace(bound, wave, ONE)
-    return total.apply("sum-converges", g=of(x, make("Abs", bound)), a=lo, s=lift(101) / 100)
+    bound, power = make("Abs", bound), lift(101) / 100
+    with suppress(Stuck):  # terms that fall like a power are compared with one that falls a little more slowly
+        order = right_side(scope.evaluate(make("Limit", -make("log", bound) / make("log", x), hi, name=x.name)))
+        power = power if infinite(order) else scope.normal((1 + order) / 2)
+    return total.apply("sum-converges", g=of(x, bound), a=lo, s=power)
 
 
 def sign_of(scope: Scope, binder: Term, relation: str) -> Theorem:

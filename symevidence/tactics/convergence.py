@@ -4,9 +4,10 @@ from contextlib import suppress
 
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
-from ..syntax.terms import RELATIONS, Term, subterms
+from ..syntax.terms import RELATIONS, Term, infinite, subterms
 from .comparison import exists
-from .logic import binders_in
+from .logic import binders_in, in_case
+from ..syntax.conventions import may_diverge
 from .nonexistence import has_no_value
 from .scope import Scope, Stuck
 
@@ -30,14 +31,21 @@ def _settled(scope: Scope, total: Term) -> Theorem:
     return has_no_value(scope, total)
 
 
+def _questions(scope: Scope, goal: Term) -> list[Term]:
+    """The totals whose existence is denied somewhere, with their companions, or is what a hypothesis says."""
+    parts = [part for statement in (goal, *scope.given) for part in subterms(statement) if "call" not in part.ops]
+    if any(part.op == "not" and _is_question(part.args[0]) for part in parts):
+        return list(dict.fromkeys(part.args[0] for part in parts if _is_question(part)))
+    finite = (h for h in scope.given if _is_question(h) or h.op in ("<", ">") and any(map(infinite, h.args)))
+    return [] if scope.depth > 3 or binders_in(goal) else [t for h in finite for t in may_diverge(h) if t in parts]
+
+
 def by_convergence(scope: Scope, goal: Term) -> Theorem | None:
-    parts = [part for statement in (goal, *scope.given) for part in subterms(statement)]
-    if not any(part.op == "not" and _is_question(part.args[0]) for part in parts):
-        return None
     lemmas: list[Theorem] = []
-    for total in dict.fromkeys(part.args[0] for part in parts if _is_question(part) and "call" not in part.ops):
+    for total in _questions(scope, goal):
+        plain = in_case(Scope(scope.search), *(h for h in scope.given if not may_diverge(h)))
         try:
-            lemmas.append(_settled(scope, total))
+            lemmas.append(_settled(plain, total))
         except Undecided:
             raise
         except Rejected:

@@ -14,7 +14,7 @@ from ..kernel.errors import Rejected, Undecided
 from ..kernel.normal import Normaliser
 from ..kernel.theorem import Facts, Theorem
 from ..syntax.substitution import Lambda, canonical, fresh, substitute
-from ..syntax.terms import CALCULUS, OPPOSITE, Operand, Term, all_of, conjuncts, lift, make, variable
+from ..syntax.terms import CALCULUS, OPPOSITE, Operand, Term, all_of, conjuncts, infinite, lift, make, variable
 from .points import Point, Sampler, truth_at
 
 
@@ -26,6 +26,8 @@ class Stuck(Rejected):
         self.goal = goal
 
     def __str__(self) -> str:
+        if self.goal.op == "defined" and infinite(self.goal.args[0]):
+            return "something in it is infinite; to say that an integral or a sum diverges, compare it with oo"
         return f"could not show {self.goal!r}"
 
 

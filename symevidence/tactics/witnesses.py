@@ -12,13 +12,14 @@ from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.conventions import diverges
 from ..syntax.substitution import Lambda, replace, substitute
-from ..syntax.terms import BINDERS, TRUE, Term, all_of, infinite, lift, make, subterms
+from ..syntax.terms import BINDERS, INFINITY, TRUE, Term, all_of, infinite, lift, make, subterms
 from .logic import binders_in, reduced, restored
 from .nonexistence import has_no_value
 from .points import Point, truth_at
 from .scope import Scope, right_side
 
 Witness = Mapping[str, Term | Lambda]
+_VAST = make("pow", 10, 1000)
 
 
 class Failure(NamedTuple):
@@ -156,5 +157,5 @@ def _could_hold_at_infinity(empty: Scope, instance: Term, totals: list[Term]) ->
         )
         if (way := next(ways, None)) is None:
             return False
-        instance = replace(instance, total, way * make("pow", 10, 1000))
-    return "Limit" in instance.ops or truth_at(instance, {}) == "true"
+        instance = replace(instance, total, way * _VAST)
+    return "Limit" in instance.ops or truth_at(replace(instance, INFINITY, _VAST), {}) == "true"
