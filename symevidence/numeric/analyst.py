@@ -27,7 +27,7 @@ from .inputs import Domain
 from .profiles import agreed, estimating_constants, inner_integrals, is_nested
 from .regions import NO_EVIDENCE, Interval, Landscape
 
-_QUANTITY_SECONDS = 60.0
+_QUANTITY_SECONDS = 120.0
 ANALYSIS_SECONDS = 10 * _QUANTITY_SECONDS
 _ESTIMATED = "it needs an integral in two dimensions, which was taken in both orders with the same result"
 _ESTIMATED_DIGITS = range(4, 9)
