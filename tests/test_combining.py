@@ -77,6 +77,24 @@ def test_the_minimiser_attains_its_radius_whatever_the_order(kind):
     assert_close(str(max(se.distance(row, reported, kind).n(20) for row in weights)), result.radius, 13)
 
 
+@pytest.mark.parametrize("tilt", ["1e-20", "1e-40", "1e-90"])
+def test_a_near_tie_does_not_spoil_the_digits_of_the_probabilities(tilt):
+    """However slight its tilt, the third state must be as low as the second is, or as high as the first."""
+    for sign, expected in ((1, [4, 1, 1]), (-1, [4, 1, 4])):
+        result = se.project([1, 1, 1], at_most=[([-1, 4, sign * Fraction(tilt)], 0)], distance="density-ratio")
+        assert_close(result.distribution, [mp.mpf(weight) / sum(expected) for weight in expected], 17)
+
+
+def test_many_distributions_on_many_states():
+    random = Random(0)
+    weights = [[random.randint(1, 100) for _ in range(30)] for _ in range(30)]
+    result = se.combine_distributions(weights)
+    reported = result.to_json()["distribution"]
+    assert_close(
+        [str(max(se.distance(row, reported).n(20) for row in weights)), *result.radius_bounds], [result.radius] * 3, 13
+    )
+
+
 def test_the_density_ratio_centre_commutes_with_updating():
     priors, likelihood = [(1, 1, 1), (1, 2, 6)], (2, 1, 1)
     before, after = (
@@ -121,6 +139,11 @@ def test_combining_numbers(kind, values, kappa, exact, regret):
         (lambda: se.combine_distributions([[1, 0], [1, 1]]), "different states"),
         (lambda: se.combine_distributions([[1, 1], [1, 1, 1]]), "different numbers of states"),
         (lambda: se.project([1, 1], equal=[([1, 0], 0)]), "infinite"),
+        (
+            lambda: se.combine_distributions([[1 + i * j % 97 for i in range(99)] for j in range(50)], digits=999),
+            "minute",
+        ),
+        (lambda: se.project([1] * 100, equal=[([i**j % 101 for i in range(100)], 1) for j in range(60)]), "minute"),
     ],
 )
 def test_what_has_no_answer_is_refused(call, words):

@@ -192,6 +192,8 @@ def _pooled(rows: list[Vector], distance: str, constraints: list[Vector] | None,
         centre = nearest_to_all(kept, distance, [[normal[i] for i in support] for normal in constraints or []], digits)
     if not is_narrow(centre.radius, digits):
         raise InputError(f"The radius could not be certified to {digits} digits; it lies in {centre.radius}.")
+    if not all(is_narrow(p, digits) for p in centre.distribution):
+        raise InputError(f"The probabilities could not be certified to {digits} digits.")
     probabilities = dict(zip(support, centre.distribution, strict=True))
     with ctx.workprec(2 * bits_for(digits)):
         bounds = as_mpf(centre.radius.lower()), as_mpf(centre.radius.upper())
