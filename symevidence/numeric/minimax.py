@@ -163,7 +163,7 @@ class _Problem:
             if high - low <= 4 * (margin := gap * (high - 1)):
                 break
             # Newton's method, with bisection as a safeguard. It aims short, as only a failed trial gives a guess.
-            period = 2 if high - low > (high - 1) / 1000 else 8
+            period = 8 if high - low < (high - 1) / 1000 and turn < 32 else 2
             if is_promising := low <= guess <= high and (turn + 1) % period != 0:
                 ratio = guess - (guess - low) * min(fmpq(1, 64), _rational(arb((guess - low) / (high - 1)).sqrt()))
             else:
@@ -171,7 +171,9 @@ class _Problem:
             ratio = _rational(arb(min(max(ratio + margin / 2, low + margin), high - 2 * margin)))
             if (outcome := self.trial(ratio)).is_feasible:
                 self.require_affordable(len(outcome.weights))
-                high, guess = ratio, ratio if is_promising else guess
+                if is_promising:  # it overshot: aim short once more, and after that bisect
+                    guess = ratio if guess < high else _ZERO
+                high = ratio
             else:
                 bound, guess = self.bounds_from(outcome)
                 low, certain = max(ratio, bound), max(certain, bound)
