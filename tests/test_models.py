@@ -145,7 +145,7 @@ def test_without_a_closed_form_the_integral_is_given_and_evaluated():
     result = evaluate(model, y=2, x=0)
     marginal = mp.quad(lambda x: mp.exp(-((2 - x) ** 2) / 2) / (mp.pi * (1 + x * x)), LINE)
     assert_close([result.rb, result.estimates], [mp.exp(-2) / marginal, 2], 14)
-    assert "rb" in result.uncertified
+    assert not result.uncertified
 
 
 def test_a_missing_hypothesis_is_named():

@@ -15,7 +15,7 @@ from ..render.unicode import words
 from ..syntax.notation import Definition
 from ..tables.cells import split_list
 from ..verdict import Verdict
-from .output import emit, emit_json, headline, with_progress
+from .output import emit, emit_json, headline, waiting, with_progress
 
 
 def _chosen(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -136,7 +136,8 @@ def combine(arguments: Namespace) -> int:
         raise InputError("--plot draws the regret of odds, Bayes factors or probabilities, not of distributions.")
     else:
         rows = [split_list(word) for word in arguments.values]
-        result = api.combine_distributions(rows, **_chosen(arguments, "distance", "digits"))
+        with waiting("Combining"):
+            result = api.combine_distributions(rows, **_chosen(arguments, "distance", "digits"))
     _print_result(result, arguments)
     return 0
 

@@ -15,7 +15,7 @@ from .. import workers
 from ..errors import InputError, reading
 from ..syntax.ambiguity import refuse_ambiguous
 from ..syntax.events import EventSpace, events_in
-from ..syntax.notation import Notation, statement_of
+from ..syntax.notation import Notation, refuse_decided, statement_of
 from ..syntax.sequences import for_every_index
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import Term
@@ -52,6 +52,7 @@ def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Out
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
     sources = [claim, *(given if isinstance(given, list | tuple) else [given])]
+    refuse_decided(claim)
     question = _question(sources)
     rewritten = (
         re.sub(r"(?<![\w.])(\w+)!=(?!\s*0(?![\d.]))", r"factorial(\1) ==", claim) if isinstance(claim, str) else claim

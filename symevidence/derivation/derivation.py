@@ -12,7 +12,7 @@ from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.conventions import in_kernel_terms
 from ..syntax.events import EventSpace
-from ..syntax.notation import statement_of
+from ..syntax.notation import refuse_decided, statement_of
 from ..syntax.sequences import for_every_index, is_element, stem_of
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.sympy_bridge import assumptions
@@ -137,6 +137,7 @@ class Derivation:
 
     def have(self, statement: Source, why: str = "", *, using: Support | None = None) -> Step:
         """State something and prove it from the hypotheses and the earlier steps, or only from those in `using`."""
+        refuse_decided(statement)
         return self._step(statement_of(self._read(statement)), why, lambda goal: self._scope(using).prove(goal))
 
     def calc(self, start: Source) -> Chain:
@@ -144,8 +145,9 @@ class Derivation:
         return Chain(self, self._read(start))
 
     def _earlier(self, result: Earlier | str) -> tuple[Report, Theorem]:
-        self._ledger.earlier.append(earlier := self._look_up(result) if isinstance(result, str) else result)
+        earlier = self._look_up(result) if isinstance(result, str) else result
         report, theorem = earlier.checked()
+        self._ledger.earlier += [earlier] * (theorem is not None)
         if report.id not in self._report.depends_on:
             self._report.depends_on.append(report.id)
         self._report.cited = sorted({*self._report.cited, *report.cited})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -99,12 +100,16 @@ class Ledger:
         self.blocks: list[Block] = []
         self.lines: list[Line] = []
         self.declared_examples: list[Witness] = []
+        self._end = math.inf
         self.earlier: list[Earlier] = []
         self._checked: list[tuple[Line, Term, tuple[Term, ...]]] = []
         self._examples: dict[tuple[tuple[Term, ...], frozenset[str]], list[Witness]] = {}
 
     def restart_clock(self, seconds: float = STEP_SECONDS) -> None:
-        self.scope.search.deadline = time.monotonic() + seconds
+        self.scope.search.deadline = min(time.monotonic() + seconds, self._end)
+
+    def stop_after(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
 
     def written(self, shown: Term) -> Written:
         return Written(shown, self.notation.written_out(shown))
@@ -169,7 +174,7 @@ class Ledger:
         self.restart_clock(0.4 * STEP_SECONDS)
         judgement = diagnose(self.bare_scope(), goal, reason, examples)
         readings = other_readings(goal, self.hypotheses, self._declared)
-        return under_every_reading(judgement, readings, time.monotonic() + 0.4 * STEP_SECONDS)
+        return under_every_reading(judgement, readings, min(time.monotonic() + 0.4 * STEP_SECONDS, self._end))
 
     def keep(self, step: Step) -> Step:
         if step.theorem is not None:

@@ -32,17 +32,18 @@ class Cutter:
         self.constants, self.x, self.numbers = constants, x, numbers or {}
 
     def pieces(self, terms: Sequence[Term], low: Term, high: Term) -> list[Piece]:
-        return list(self._cut(Piece(low, high, list(terms), [])))
+        return list(self._cut(Piece(low, high, list(terms), []), frozenset()))
 
-    def _cut(self, piece: Piece) -> Iterator[Piece]:
+    def _cut(self, piece: Piece, done: frozenset[Term]) -> Iterator[Piece]:
         if (switch := next((s for term in piece.terms if (s := self._switch(term)) is not None), None)) is None:
             yield piece
             return
-        cuts = [cut for gap in self._gaps(switch, piece) for cut in self._zeros(gap, piece)]
+        gaps = [gap for gap in self._gaps(switch, piece) if gap not in done]
+        cuts = [cut for gap in gaps for cut in self._zeros(gap, piece)]
         for low, high in pairwise([piece.low, *in_order(self.constants, cuts), piece.high]):
             chosen, facts = self._chosen(switch, between(low, high))
             terms = [_replaced(term, switch, chosen) for term in piece.terms]
-            yield from self._cut(Piece(low, high, terms, piece.facts + facts))
+            yield from self._cut(Piece(low, high, terms, piece.facts + facts), done.union(gaps))
 
     def _switch(self, term: Term) -> Term | None:
         """The first that can be decided. A branch is looked into only once it is chosen."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -29,7 +30,7 @@ from .families import Member, recognise
 from .joint import SEARCH_SECONDS, TITLES, Joint, missing_hypothesis
 from .model import Model, load_model, with_symbolic_shapes
 
-DERIVE_SECONDS = 90.0
+DERIVE_SECONDS, _HURRIED_SECONDS = 90.0, 1.5
 
 
 def derive(model: str | Path | Model) -> dict[str, Report]:
@@ -44,20 +45,22 @@ def _cross_checked(model: Model) -> dict[str, Report]:
     return {kind: result.cross_checked() for kind, result in engine(model).results.items()}
 
 
-def engine(model: Model) -> Engine:
-    return _engine(cloudpickle.dumps(model))
+def engine(model: Model, for_numbers: bool = False) -> Engine:
+    """With one parameter, a closed form only makes the numbers come sooner, so it is not sought for long."""
+    return _engine(cloudpickle.dumps(model), _HURRIED_SECONDS if for_numbers and len(model.priors) == 1 else math.inf)
 
 
 @cache
-def _engine(pickled: bytes) -> Engine:
+def _engine(pickled: bytes, seconds: float) -> Engine:
     model = cloudpickle.loads(pickled)
     general, shapes = with_symbolic_shapes(model)
-    return _Specialised(general, shapes) if shapes else Engine(model)
+    return _Specialised(general, shapes, seconds) if shapes else Engine(model, seconds)
 
 
 class Engine(Joint):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, seconds: float) -> None:
         super().__init__(model)
+        self._seconds = seconds  # for each quantity
         self._chosen: dict[str, Term] = {}  # each quantity's definition, in the order of integration that worked
         self._unsolved: dict[str, Term] = {}  # that definition written out, for when its closed form is not proved
         self.results = {kind: self._result(kind) for kind in TITLES}
@@ -90,6 +93,7 @@ class Engine(Joint):
         orders = self.definitions(kind)
         candidates = [substitute(order, known) for order in orders]
         self._chosen[kind], self._unsolved[kind] = orders[0], d._full(candidates[0])
+        d._ledger.stop_after(self._seconds)
         position, value, complaint = self._worked_out(d, candidates, [b for t in known.values() for b in binders_in(t)])
         self._chosen[kind] = orders[position]
         shown = d._notation.fold(value)
@@ -197,10 +201,10 @@ class Engine(Joint):
 class _Specialised(Engine):
     """A model with large numbers for the shapes in a mixture, as a case of the same model with symbols for them."""
 
-    def __init__(self, general: Model, shapes: dict[str, Term]) -> None:
-        super().__init__(general)
+    def __init__(self, general: Model, shapes: dict[str, Term], seconds: float) -> None:
+        super().__init__(general, seconds)
         self._shapes = shapes
-        self._general = Engine(general)
+        self._general = Engine(general, seconds)
         self.hypotheses = [h for h in self.hypotheses if h.free.isdisjoint(shapes)]
 
     def quantity(self, kind: str) -> Term:

@@ -67,4 +67,4 @@ def evaluate(
 
 
 def _analysed(model: Model, result: Evaluation) -> Evaluation:
-    return Analyst(engine(model), result).analysis()
+    return Analyst(engine(model, for_numbers=True), result).analysis()

@@ -131,7 +131,7 @@ class Analyst:
         for low, high, (rb, posterior, prior), facts in Cutter(self.constants, x.name, self.numbers).pieces(
             terms, *self.result.support
         ):
-            if posterior is ZERO or self._vanishes(prior, {}):
+            if posterior is ZERO or is_exactly_zero(rb) or self._vanishes(prior, {}):
                 yield Stretch(self.constants, low, high)
             elif inner_integrals(rb, x.name):
                 rb, posterior = (substitute(term, self.numbers) for term in (rb, posterior))
@@ -146,10 +146,14 @@ class Analyst:
         if self._out_of_reach is not None:
             raise OutOfReach(self._out_of_reach)
         self._out_of_reach = "the peaks of RB could not be isolated"  # unless this ends well, it is not tried again
-        stretches = list(self._stretches())
-        if any(isinstance(stretch, Estimated) for stretch in stretches):
-            agreed(sum((stretch.mass(stretch.low, stretch.high) for stretch in stretches), arb(0)), arb(1))
-        return Landscape(self.constants, stretches, self.hypothesis)
+        try:
+            stretches = list(self._stretches())
+            if any(isinstance(stretch, Estimated) for stretch in stretches):
+                agreed(sum((stretch.mass(stretch.low, stretch.high) for stretch in stretches), arb(0)), arb(1))
+            return Landscape(self.constants, stretches, self.hypothesis)
+        except Rejected as complaint:
+            self._out_of_reach += f": {complaint}" * isinstance(complaint, OutOfReach)
+            raise OutOfReach(self._out_of_reach) from None
 
     def _ends(self, intervals: list[Interval]) -> list[tuple[Ball, Ball]]:
         """Neighbouring stretches that meet inside the set count as one interval."""

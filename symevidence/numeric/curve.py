@@ -20,7 +20,7 @@ from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, make, variable
+from ..syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, lift, make, variable
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope, right_side
 from ..tactics.shapes import powers, roots, summands
@@ -125,6 +125,18 @@ class _Certified(Stretch):
             raise OutOfReach("the limit of RB at an end of the range was not found") from None
 
     def turning_points(self) -> list[Term] | None:
+        points = self._zeros_of_slope()
+        if not points or len(points) < 2 or not any(point.free for point in points):
+            return points
+        # Mirror images have the same RB exactly, which only shows if one is written through the other.
+        total = lift(self.constants.middle(points[0] + points[-1]).number.limit_denominator(10**12))
+        mirrored, half = self._at(self.formulas.shape, total - self.x), len(points) // 2
+        is_centred = _same(self.low, -self.high if infinite(self.high) else total - self.high)
+        if is_centred and is_exactly_zero(mirrored - self.formulas.shape):
+            points[-half:] = [total - point for point in reversed(points[:half])]
+        return points
+
+    def _zeros_of_slope(self) -> list[Term] | None:
         slope, x = self.constants.plain(self.formulas.slope), self.x
         inside = [make("<", a, b) for a, b in ((self.low, x), (x, self.high)) if not infinite(a) and not infinite(b)]
         scope = open_scope(inside, SECONDS)

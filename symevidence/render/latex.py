@@ -101,7 +101,9 @@ class _Writer:
             if isinstance(piece, Reference):
                 known = self.reports.get(piece.id)
                 return (
-                    rf"{HEADINGS[kind(known)]}~\ref{{{label(piece.id)}}}" if known else rf"\textsf{{{_text(piece.id)}}}"
+                    rf"{HEADINGS[kind(known)]}~\ref{{{label(piece.id)}}}"
+                    if known is not None
+                    else rf"\textsf{{{_text(piece.id)}}}"
                 )
             if isinstance(piece, Display):
                 return f"\n\\[ \\symfit{{{piece.tex}}} \\]\n"

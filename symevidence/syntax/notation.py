@@ -20,9 +20,12 @@ from .parser import BUILT_IN, Signature, parse
 from .sequences import Sequences, subscripts
 from .substitution import Lambda, canonical, substitute
 from .sympy_bridge import Symbols, from_sympy
-from .terms import BINDERS, Term, lift, make, subterms, variable
+from .terms import BINDERS, FALSE, Term, lift, make, subterms, variable
 
 MAX_SIZE = 200_000
+_ALREADY_DECIDED = (
+    "SymPy has already evaluated this to {}, and it can be wrong. Write it as text, or pass evaluate=False."
+)
 
 
 class Definition(NamedTuple):
@@ -45,13 +48,21 @@ def _as_written(source: Any, functions: dict[str, Signature], symbols: Symbols) 
     if isinstance(source, str):
         return parse(source, functions)
     if hasattr(source, "free_symbols"):
-        return from_sympy(source, symbols)
+        if (term := from_sympy(source, symbols)) is FALSE:
+            raise InputError(_ALREADY_DECIDED.format(False))
+        return term
     raise InputError(f"Expected text, a number or a SymPy expression, not {type(source).__name__}.")
 
 
 def read(source: Any) -> Term:
     """A term from text, a number or a SymPy expression, with no notation of an author's."""
     return Notation().read(source)
+
+
+def refuse_decided(claim: Any) -> None:
+    """A hypothesis that SymPy has made True says nothing. A claim would be proved on SymPy's word."""
+    if type(claim).__name__ == "BooleanTrue":
+        raise InputError(_ALREADY_DECIDED.format(True))
 
 
 def statement_of(term: Term) -> Term:

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
+from ..syntax.conventions import may_diverge
 from ..syntax.terms import RELATIONS, Term, infinite, subterms
 from .comparison import exists
 from .logic import binders_in, in_case
-from ..syntax.conventions import may_diverge
 from .nonexistence import has_no_value
 from .scope import Scope, Stuck
 

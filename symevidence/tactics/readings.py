@@ -100,13 +100,20 @@ def refuse_unsided_limits(terms: Collection[Term], given: Collection[Term]) -> N
             Sampler(known, limit.free, [make("defined", body_at(limit, point))]),
         )
         scope.search.patient = False
+        points = sampler.points(count=2 if binders_in(limit.args[0]) else 10, tries=30)
+        instances = [substitute(limit, exactly(values)) for values in points]
+        if not all(_has_values(instance, -1) for instance in instances):  # as for x**a, which is read from the right
+            continue
         with suppress(OutOfTime):
-            for values in sampler.points(count=2 if binders_in(limit.args[0]) else 10, tries=30):
-                if difference := _difference(scope, substitute(limit, exactly(values))):
-                    raise InputError(
-                        f"The limit of {limit.args[0]!r} as {x!r} tends to {point!r} depends on the side: {difference}. "
-                        f"Write {limit!r} for the right, and '-' for the left or '+-' for both."
-                    )
+            if difference := next(filter(None, (_difference(scope, instance) for instance in instances)), None):
+                raise InputError(
+                    f"The limit of {limit.args[0]!r} as {x!r} tends to {point!r} depends on the side: {difference}. "
+                    f"Write {limit!r} for the right, and '-' for the left or '+-' for both."
+                )
+
+
+def _has_values(limit: Term, way: int) -> bool:
+    return truth_at(make("defined", body_at(limit, limit.args[1] + Fraction(way, 10**9))), {}) != "false"
 
 
 def _difference(scope: Scope, limit: Term) -> str | None:
@@ -117,6 +124,5 @@ def _difference(scope: Scope, limit: Term) -> str | None:
     try:
         right = right_side(scope.evaluate(limit))
     except Rejected:
-        has_values = truth_at(make("defined", body_at(limit, limit.args[1] + Fraction(1, 10**9))), {}) != "false"
-        return None if has_values else "it has no values on the right"
+        return None if _has_values(limit, 1) else "it has no values on the right"
     return f"it is {right!r} from the right and {left!r} from the left" if scope.shows(left, "!=", right) else None
