@@ -139,9 +139,8 @@ def _own(source: Any, notation: Notation, hypotheses: list[Term]) -> Reference:
     for name in sorted(
         (shown.free & {"π"} | bases & shown.free & {"e"}) - declared_by(hypotheses) - notation.symbols.keys()
     ):
-        raise InputError(
-            f"{name} may be an input or a constant. Write {'pi' if name == 'π' else 'exp(...)'}, or give a hypothesis about {name} alone."
-        )
+        spelling = "pi" if name == "π" else "exp(...)"
+        raise InputError(f"{name} may be an input or a constant. Write {spelling}, or give a hypothesis about {name}.")
     return Reference(
         formula_from(repr(shown), notation.expand(shown), ()), "your formula, in ball arithmetic", is_derived=False
     )
