@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .display import writers as _writers
+
 if TYPE_CHECKING:
     from .codecheck.checking import assert_matches as assert_matches, check as check, table as table
     from .codecheck.references import formula as formula
@@ -62,6 +64,21 @@ def __getattr__(name: str) -> Any:
         if name in names.split():
             return getattr(import_module(f".{home}", __name__), name)
     raise AttributeError(f"module 'symevidence' has no attribute '{name}'")
+
+
+def _as_text(thing: Any) -> str:
+    from .render.summaries import described
+
+    return described(thing)
+
+
+def _as_markdown(thing: Any) -> str:
+    from .render.markdown import described
+
+    return described(thing)
+
+
+_writers.update(text=_as_text, markdown=_as_markdown)
 
 
 def __dir__() -> list[str]:

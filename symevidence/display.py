@@ -1,11 +1,14 @@
-"""How results show themselves at a prompt and in Jupyter. The renderers load on first use, from above."""
+"""How results show themselves at a prompt and in Jupyter. The package's top level says who writes them."""
 
-from importlib import import_module
+from collections.abc import Callable
+from typing import Any
+
+writers: dict[str, Callable[[Any], str]] = {}
 
 
 class Displayed:
     def __repr__(self) -> str:
-        return str(import_module("symevidence.render.summaries").described(self))
+        return writers["text"](self)
 
     def _repr_markdown_(self) -> str:
-        return str(import_module("symevidence.render.markdown").described(self))
+        return writers["markdown"](self)

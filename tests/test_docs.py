@@ -52,6 +52,6 @@ def test_links_lead_somewhere(page):
 
 def test_the_stated_size_of_the_kernel_is_current():
     lines = sum(
-        len(path.read_text(encoding="utf-8").splitlines()) for path in (ROOT / "symevidence" / "kernel").glob("*.py")
+        len(path.read_text(encoding="utf-8").splitlines()) for path in (ROOT / "symevidence" / "kernel").rglob("*.py")
     )
     assert f"about {round(lines, -2):,} lines" in (ROOT / "docs" / "trust.md").read_text(encoding="utf-8")

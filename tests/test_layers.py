@@ -27,9 +27,9 @@ def test_imports_run_one_way():
     for position, layer in enumerate(LAYERS):
         used = {
             (node.module or "").partition(".")[0]
-            for path in (ROOT / "symevidence" / layer).glob("*.py")
+            for path in (ROOT / "symevidence" / layer).rglob("*.py")
             for node in imports(path)
-            if node.level == 2
+            if node.level == len(path.relative_to(ROOT / "symevidence").parts)
         }
         assert used.isdisjoint(LAYERS[position + 1 :] + ["kernel"] * (layer == "crosscheck")), layer
 
@@ -43,6 +43,6 @@ def test_the_catalogue_uses_the_public_api_alone():
 def test_the_kernel_does_not_use_sympy():
     assert not [
         path.name
-        for path in (ROOT / "symevidence" / "kernel").glob("*.py")
+        for path in (ROOT / "symevidence" / "kernel").rglob("*.py")
         if "sympy" in path.read_text(encoding="utf-8")
     ]

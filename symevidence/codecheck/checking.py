@@ -23,7 +23,7 @@ from ..tables.cells import MISSING
 from ..tables.columns import Column
 from ..tables.table import open_table
 from .grading import KINDS, Grader, Trial
-from .inputs import Inputs, Point, Ranges, complexity, rounded
+from .inputs import Arguments, Inputs, Ranges, complexity, rounded
 from .references import Reference, reference_for
 from .subject import Subject
 
@@ -40,7 +40,7 @@ class Check(Displayed):
     method: str
     rtol: float
     names: list[str]
-    errors: list[tuple[Point, float]]  # at every point that was graded
+    errors: list[tuple[Arguments, float]]  # at every point that was graded
     skipped: int
     counts: dict[str, int]  # of failures, by kind
     failures: list[Trial]  # the simplest of each kind, worst kind first
@@ -113,13 +113,13 @@ class _Search:
         self.trials: list[Trial] = []
         self.skipped = 0
 
-    def tried(self, points: Iterable[Point]) -> list[Trial]:
+    def tried(self, points: Iterable[Arguments]) -> list[Trial]:
         """The code is called only where the truth is known."""
         settled = [(point, truth) for point in points if (truth := self.grader.truth(point)) is not None]
         answers = self.subject.answers([point for point, _ in settled])
         return [self.grader.graded(point, got, truth) for (point, truth), got in zip(settled, answers, strict=False)]
 
-    def record(self, points: list[Point]) -> list[Trial]:
+    def record(self, points: list[Arguments]) -> list[Trial]:
         found = self.tried(points)
         self.trials += found
         self.skipped += 0 if self.subject.deaths else len(points) - len(found)
@@ -301,7 +301,7 @@ def table(
     return text.getvalue()
 
 
-def _reference_cells(reference: Reference, point: Point) -> list[str] | None:
+def _reference_cells(reference: Reference, point: Arguments) -> list[str] | None:
     """The value and its logarithm. Near 1 the logarithm needs more digits of the value, up to the reach of float64."""
     for digits in (12, 40, 340):
         if (truth := reference.truth(point, digits)) is None:

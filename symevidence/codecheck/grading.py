@@ -10,7 +10,7 @@ from flint import arb
 
 from ..kernel.balls import precision
 from ..numeric.digits import Ball, as_mpf, as_text
-from .inputs import Point
+from .inputs import Arguments
 from .references import Reference, reference_for
 from .subject import Answer, Trouble
 
@@ -19,7 +19,7 @@ _TINY, _HUGE = sys.float_info.min, sys.float_info.max
 
 
 class Trial(NamedTuple):
-    point: Point
+    point: Arguments
     got: Answer
     truth: Ball  # of what the code returns: the logarithm, if it returns that
     error: float  # relative; infinite if there is no finite answer to compare
@@ -44,7 +44,7 @@ class Grader(NamedTuple):
     rtol: float
     log: bool
 
-    def truth(self, point: Point) -> Ball | None:
+    def truth(self, point: Arguments) -> Ball | None:
         truth = self.reference.truth(point)
         if truth is None or not self.log:
             return truth
@@ -63,7 +63,7 @@ class Grader(NamedTuple):
             return max(0.0, abs(got) / _TINY - 1)
         return abs(got / expected - 1)
 
-    def graded(self, point: Point, got: Answer, truth: Ball, slack: float = 0.0) -> Trial:
+    def graded(self, point: Arguments, got: Answer, truth: Ball, slack: float = 0.0) -> Trial:
         if isinstance(got, Trouble):
             return Trial(point, got, truth, math.inf, got.kind)
         error, pivot = self.error(got, truth), 0 if self.log else 1
@@ -77,15 +77,15 @@ class Grader(NamedTuple):
             kind = "overflow" if math.isinf(got) else "underflow" if got == 0 and not self.log else "lost digits"
         return Trial(point, got, truth, error, kind)
 
-    def _theories(self, names: list[str]) -> Iterator[tuple[str, Callable[[Point], Ball | None]]]:
+    def _theories(self, names: list[str]) -> Iterator[tuple[str, Callable[[Arguments], Ball | None]]]:
         """What the code might compute instead."""
         truth = self.reference.truth
 
-        def of_value(change: Callable[[Ball], Ball]) -> Callable[[Point], Ball | None]:
+        def of_value(change: Callable[[Ball], Ball]) -> Callable[[Arguments], Ball | None]:
             return lambda point: None if (value := truth(point)) is None else change(value)
 
-        def of_input(name: str, change: Callable[[float, float], float]) -> Callable[[Point], Ball | None]:
-            def theory(point: Point) -> Ball | None:
+        def of_input(name: str, change: Callable[[float, float], float]) -> Callable[[Arguments], Ball | None]:
+            def theory(point: Arguments) -> Ball | None:
                 moved = point | {name: change(point[name], point.get("n", 1))}
                 return None if self.reference.restricted_to(moved).violated(moved) else truth(moved)
 
@@ -113,17 +113,18 @@ class Grader(NamedTuple):
         """A theory counts if it reproduces several wrong answers, and nearly all that it is tried on."""
         usable = [t for t in failures if isinstance(t.got, float) and 1e-200 < abs(t.got) < 1e200 and t.error > 1e-4]
         sample = usable[:: len(usable) // 6 or 1][:6]
-        for message, theory in self._theories(list(failures[0].point)) if len(sample) > 1 else ():
-            misses = 0
-            for trial in sample:
-                misses += not self._explains(theory, trial)
-                if misses > len(sample) // 5:
-                    break
-            else:
-                return [message]
+        if len(sample) > 1:
+            for message, theory in self._theories(list(failures[0].point)):
+                misses = 0
+                for trial in sample:
+                    misses += not self._explains(theory, trial)
+                    if misses > len(sample) // 5:
+                        break
+                else:
+                    return [message]
         return []
 
-    def _explains(self, theory: Callable[[Point], Ball | None], trial: Trial) -> bool:
+    def _explains(self, theory: Callable[[Arguments], Ball | None], trial: Trial) -> bool:
         try:
             value = theory(trial.point)
         except (ArithmeticError, ValueError):

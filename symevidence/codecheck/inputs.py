@@ -16,7 +16,7 @@ from ..tactics.points import estimate, linear_root
 from .references import Reference
 from .units import dimensions, locations
 
-Point = dict[str, float]  # a count is an int
+Arguments = dict[str, float]  # a count is an int
 Ranges = Mapping[str, Any]  # a value, a (low, high) pair, or "any"
 _SAMPLE_SIZE = re.compile(r"[nN]\d?")
 _LARGEST_COUNT, _WIDEST_UNIT, _LARGEST_OFFSET = 9, 9, 8  # powers of ten
@@ -39,11 +39,7 @@ class Inputs:
         given = [part for h in reference.restricted_to(names).given for part in conjuncts(h)]
         given += [part for name, ends in {**limits, **ranges}.items() for part in _narrowing(name, ends, reference)]
         self.counts = {h.args[0].name for h in given if h.op == "integer" and h.args[0].op == "variable"}
-        self.counts |= {
-            n
-            for n in names
-            if _SAMPLE_SIZE.fullmatch(n) and reference.method.startswith("the proved") and n not in ranges
-        }
+        self.counts |= {n for n in names if _SAMPLE_SIZE.fullmatch(n) and reference.is_derived and n not in ranges}
         self.domain = Domain(h for h in given if h.free <= set(names))
         self.bounds = {name: list(_bounds(self.domain.given, name)) for name in names}
         self.order = sorted(
@@ -65,13 +61,13 @@ class Inputs:
         leading = sorted(reference.names, key=lambda name: name in signed)
         self.dimensions = dimensions(term, leading, self.counts) if term else dict.fromkeys(names, 0.0)
 
-    def allows(self, point: Point) -> bool:
+    def allows(self, point: Arguments) -> bool:
         return all(map(math.isfinite, point.values())) and self.domain.violated(point) is None
 
     def typed(self, name: str, value: float) -> float:
         return round(value) if name in self.counts and math.isfinite(value) else float(value)
 
-    def draw(self, count: int) -> Iterator[Point]:
+    def draw(self, count: int) -> Iterator[Arguments]:
         """Plain points first, so that a plain fault gets a plain witness."""
         seen: set[tuple[float, ...]] = set()
         misses = 0
@@ -85,7 +81,7 @@ class Inputs:
         if not seen:
             raise InputError(f"No input was found that meets {' and '.join(map(repr, self.domain.given))}.")
 
-    def _interval(self, name: str, point: Point) -> tuple[float, float]:
+    def _interval(self, name: str, point: Arguments) -> tuple[float, float]:
         low, high = -math.inf, math.inf
         for edge, is_lower in self.bounds[name]:
             value = self.edges.get(edge)
@@ -96,14 +92,14 @@ class Inputs:
                 low, high = (max(low, value), high) if is_lower else (low, min(high, value))
         return low, high
 
-    def _plain(self) -> Point:
-        point: Point = {}
+    def _plain(self) -> Arguments:
+        point: Arguments = {}
         for name in self.order:
             low, high = self._interval(name, point)
             point[name] = self.typed(name, self.random.choice([v for v in _PLAIN if low <= v <= high] or [low, high]))
         return point
 
-    def _wide(self) -> Point:
+    def _wide(self) -> Arguments:
         random, uniform = self.random.random, self.random.uniform
         is_extreme = self.full_range and random() < 0.7
         spread = 300 if is_extreme else self.random.choice((0.5, 1, 2, 3, 6))
@@ -113,7 +109,7 @@ class Inputs:
             if random() < 0.6
             else rounded(self._sign() * unit * 10 ** uniform(0, spread if is_extreme else _LARGEST_OFFSET), 3)
         )
-        point: Point = {}
+        point: Arguments = {}
         size = 1.0
         for name in self.order:
             low, high = self._interval(name, point)
@@ -167,7 +163,7 @@ class Inputs:
         has_room = high - low > 1e-9 * abs(value)  # a fixed value or a very narrow range has none for rounding
         return rounded(value, 13) if has_room else value
 
-    def shortened(self, point: Point) -> Point:
+    def shortened(self, point: Arguments) -> Arguments:
         """With 15 digits, which R and spreadsheets keep, for each input that is still allowed then."""
         short = {name: self.typed(name, rounded(value, 15)) for name, value in point.items()}
         if self.allows(short):
@@ -176,7 +172,7 @@ class Inputs:
             point = moved if self.allows(moved := point | {name: value}) else point
         return point
 
-    def near(self, point: Point) -> Point:
+    def near(self, point: Arguments) -> Arguments:
         """A neighbour, for climbing towards a larger error. It keeps to the sizes that drawing reaches."""
         name, moved = self.random.choice(self.names), dict(point)
         factor = 10 ** (self._sign() * self.random.uniform(0.05, 0.7))
@@ -194,7 +190,7 @@ class Inputs:
         )
         return moved if 1 / most <= abs(moved[name]) <= max(most, abs(point[name])) else point
 
-    def simpler(self, point: Point) -> Iterator[Point]:
+    def simpler(self, point: Arguments) -> Iterator[Arguments]:
         """Points with plainer numbers, boldest first."""
         if anchor := point[self.locations[0]] if self.locations else 0:
             yield point | {name: point[name] - anchor for name in self.locations}

@@ -24,13 +24,13 @@ from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import parse
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import Term, subterms
-from . import default_tests
+from . import bayes_factors
 
-Point = Mapping[str, Exact]
+ExactPoint = Mapping[str, Exact]
 _PROVED = "the proved formula, in ball arithmetic"
 _BOUNDED = "quadrature in ball arithmetic, with a rigorous error bound"
 _ORDER = "t r n n2 xbar ss successes total sigma mu0 tau0 alpha0 beta0 lower upper omega reported".split()
-_DEFAULT_TESTS = [f"{test}.{side}" for test in ("jzs-t", "pearson") for side in default_tests.SIDES]
+_DEFAULT_TESTS = [f"{test}.{side}" for test in ("jzs-t", "pearson") for side in bayes_factors.SIDES]
 _POINTS_BY_QUADRATURE = 200
 
 
@@ -52,7 +52,7 @@ class Reference:
     def restricted_to(self, names: Iterable[str]) -> Domain:
         return Domain(hypothesis for hypothesis in self.given if hypothesis.free <= set(names))
 
-    def truth(self, point: Point, digits: int = 10) -> Ball | None:
+    def truth(self, point: ExactPoint, digits: int = 10) -> Ball | None:
         """None where it cannot be settled. The guard bits make 10 digits here worth 18."""
         copied = {name: point[source] for name, source in self.optional.items() if source and name not in point}
         try:
@@ -95,16 +95,18 @@ def _of_model(source: str, kind: str) -> Reference:
 def _default_test(id: str) -> Reference:
     test, _, side = id.partition(".")
     rivals = {
-        f"{test}.{other}": f"It returns the value for '{other}'." for other in default_tests.SIDES if other != side
+        f"{test}.{other}": f"It returns the value for '{other}'." for other in bayes_factors.SIDES if other != side
     }
     if test == "pearson":
         given = map(parse, ("-1 < r < 1", "integer(n)", "n >= 3"))
-        found = Formula(id, ["r", "n"], given, partial(default_tests.pearson, side))
-        return Reference(found, _BOUNDED, is_evidence=True, rivals=rivals)
+        found = Formula(id, ["r", "n"], given, partial(bayes_factors.pearson, side))
+        return Reference(found, _BOUNDED, is_derived=False, is_evidence=True, rivals=rivals)
     given = map(parse, ("integer(n)", "n >= 2", "integer(n2)", "n2 >= 2", "scale > 0"))
-    found = Formula(id, ["t", "n", "n2", "scale"], given, partial(default_tests.jzs, side))
+    found = Formula(id, ["t", "n", "n2", "scale"], given, partial(bayes_factors.jzs, side))
     ranges = {"t": (-1e3, 1e3), "scale": (0.01, 100.0)}
-    return Reference(found, _BOUNDED, is_evidence=True, optional={"n2": None}, ranges=ranges, rivals=rivals)
+    return Reference(
+        found, _BOUNDED, is_derived=False, is_evidence=True, optional={"n2": None}, ranges=ranges, rivals=rivals
+    )
 
 
 def _by_name(text: str) -> Reference | None:

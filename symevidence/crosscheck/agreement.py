@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from ..syntax.printer import quantified
+from ..syntax.printer import unquantified
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms
 from ..timelimit import within
@@ -84,7 +84,7 @@ class _Judge(NamedTuple):
             holds = self.compared(statement, values)
             return None if holds is False and _loses_digits(statement, values) else holds
         if op == "forall":
-            names, body = quantified(statement)
+            names, body = unquantified(statement)
             trials = product(_TRIAL_VALUES[: 9 if len(names) < 2 else 5], repeat=len(names))
             for trial in trials:
                 holds = self.truth(body, {**values, **dict(zip(names, trial, strict=True))})

@@ -18,10 +18,10 @@ from ..syntax.substitution import Lambda, substitute
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import RELATIONS, TRUE, Term, all_of, conjuncts, make, subterms, variable
 from ..tactics import computing
+from ..tactics.algebra.tidy import tidy
 from ..tactics.logic import in_case, specialised, with_instances
+from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import Scope, of
-from ..tactics.tidy import tidy
-from ..tactics.witnesses import Witness
 from .gate import conditions_for
 from .ledger import Earlier, Halt, Instance, Ledger, Step, caller, quantified
 from .report import Block, Report

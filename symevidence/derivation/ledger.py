@@ -21,15 +21,15 @@ from ..syntax.ambiguity import refuse_ambiguous
 from ..syntax.notation import Notation
 from ..syntax.substitution import Lambda
 from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make
-from ..tactics import witnesses
-from ..tactics.hunt import from_z3
 from ..tactics.points import Sampler
 from ..tactics.prover import open_scope
 from ..tactics.readings import other_readings, refuse_unsided_limits
+from ..tactics.refuting import witnesses
+from ..tactics.refuting.hunt import from_z3
+from ..tactics.refuting.tables import elements, plain_sequences
+from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import OutOfTime, Scope
-from ..tactics.tables import elements, plain_sequences
 from ..tactics.verdicts import Judgement, diagnose, under_every_reading
-from ..tactics.witnesses import Witness
 from ..verdict import Verdict, weakest
 from .report import Block, Line, Report, Written
 

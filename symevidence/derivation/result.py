@@ -17,8 +17,8 @@ from ..errors import InputError, suggestion
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.terms import Term, all_of, conjuncts
-from ..tactics import witnesses
-from ..tactics.hunt import Hunt
+from ..tactics.refuting import witnesses
+from ..tactics.refuting.hunt import Hunt
 from ..tactics.scope import OutOfTime, Scope
 from ..tactics.verdicts import contradictory
 from ..verdict import Verdict, weakest

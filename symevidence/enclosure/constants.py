@@ -65,7 +65,7 @@ class Constants(dict[str, Any]):
         """At the working precision. `oo` is an infinite ball."""
         return infinite(term) * arb("inf") if infinite(term) else balls.value(self.plain(term), self)
 
-    def ball(self, term: Term, point: balls.Point | None = None) -> Ball:
+    def ball(self, term: Term, point: balls.Valuation | None = None) -> Ball:
         return arb(balls.value(self.plain(term), ChainMap(dict(point), self)) if point else self.value(term))
 
     def middle(self, term: Term) -> Term:

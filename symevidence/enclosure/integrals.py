@@ -51,8 +51,9 @@ def integral(constants: Constants, term: Term) -> Ball:
             smooth, ends = constants.plain(piece.terms[0]), [piece.low, piece.high]
             with suppress(OutOfReach):  # the series confirm smoothness themselves, so these cuts only help
                 ends = smooth_ranges(constants, smooth, x, *ends)
-            for a, b in pairwise(ends) if smooth is not ZERO else ():
-                parts += integrator.parts(prepared(smooth, x), x, a, b)
+            if smooth is not ZERO:
+                for a, b in pairwise(ends):
+                    parts += integrator.parts(prepared(smooth, x), x, a, b)
         return integrator.total(parts)
 
 

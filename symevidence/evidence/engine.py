@@ -21,11 +21,11 @@ from ..kernel.errors import Rejected
 from ..syntax.substitution import replace, substitute
 from ..syntax.terms import TRUE, Term, all_of, conjuncts, make
 from ..tactics import computing
-from ..tactics.inequalities import ORDERINGS
+from ..tactics.algebra.inequalities import ORDERINGS
+from ..tactics.algebra.shapes import roots
+from ..tactics.algebra.tidy import tidy
 from ..tactics.logic import binders_in, in_case
 from ..tactics.scope import OutOfTime
-from ..tactics.shapes import roots
-from ..tactics.tidy import tidy
 from .families import Member, recognise
 from .joint import SEARCH_SECONDS, TITLES, Joint, missing_hypothesis
 from .model import Model, load_model, with_symbolic_shapes
@@ -108,8 +108,9 @@ class Engine(Joint):
         chain = d.calc(self.names[kind])
         integrated = [b.name for b in _nested(d._full(self._chosen[kind])) if b.name in self.priors]
         inner = integrated[:-1] if kind == "marginal" else []
-        for name in inner if not value.ops & {"Piecewise"} else ():
-            chain.integrate(f"integrate out `{name}`", over=name)
+        if not value.ops & {"Piecewise"}:
+            for name in inner:
+                chain.integrate(f"integrate out `{name}`", over=name)
         outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in _nested(self._chosen[kind]) if b.name not in inner))
         chain.eq(shown, f"integrate out {outer}" if outer else "substitute and simplify")
         if kind in ("prior", "posterior") and chain.theorem is not None:

@@ -8,8 +8,8 @@ from ..kernel.algebra import NOUGHT, Form, as_term
 from ..syntax.parser import parse
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, make
+from ..tactics.algebra.shapes import polynomial_of, powers
 from ..tactics.scope import Scope
-from ..tactics.shapes import polynomial_of, powers
 
 
 class Family(NamedTuple):

@@ -12,12 +12,12 @@ from ..kernel.errors import Rejected
 from ..syntax.substitution import fresh, substitute
 from ..syntax.terms import INFINITY, TRUE, Term, conjuncts, make, mul, subterms, variable
 from ..tactics import computing
+from ..tactics.calculus.nonexistence import has_no_value
 from ..tactics.logic import binders_in
-from ..tactics.nonexistence import has_no_value
 from ..tactics.points import Sampler, truth_at
 from ..tactics.prover import open_scope
+from ..tactics.refuting.witnesses import exactly
 from ..tactics.scope import OutOfTime, Scope, Stuck, right_side
-from ..tactics.witnesses import exactly
 from .families import Member
 from .mass import has_mass_one
 from .model import Model

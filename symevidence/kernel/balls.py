@@ -16,7 +16,7 @@ from .calculus import spelled_out
 from .errors import Rejected
 
 Value = Any  # an fmpq or an arb
-Point = Mapping[str, Value]
+Valuation = Mapping[str, Value]
 PRECISIONS = (96, 512, 4096)
 _EXACT_BITS = 20_000
 _MOST_TERMS = 200_000
@@ -209,7 +209,7 @@ def _program(term: Term) -> list[tuple[Callable[..., Value], int, int]]:
     return steps
 
 
-def value(term: Term, point: Point) -> Value:
+def value(term: Term, point: Valuation) -> Value:
     """The value of a term at the working precision. Each operation first confirms that it has a value."""
     found: list[Value] = [point]
     for function, first, second in _program(term):
@@ -217,7 +217,7 @@ def value(term: Term, point: Point) -> Value:
     return found[-1]
 
 
-def _by_parts(term: Term, point: Point) -> Value:
+def _by_parts(term: Term, point: Valuation) -> Value:
     """A term that is not simply a function of the values of its arguments."""
     op = term.op
     if op == "variable" and term.name in point:
@@ -238,7 +238,7 @@ def _by_parts(term: Term, point: Point) -> Value:
     raise Unsure
 
 
-def _sum(term: Term, point: Point, lower: Value, upper: Value) -> Value:
+def _sum(term: Term, point: Valuation, lower: Value, upper: Value) -> Value:
     first, last = _whole(lower), _whole(upper)
     if first is None or last is None:
         raise NoValue
@@ -251,7 +251,7 @@ def _sum(term: Term, point: Point, lower: Value, upper: Value) -> Value:
     return total
 
 
-def _integral(term: Term, point: Point, lower: Value, upper: Value) -> Value:
+def _integral(term: Term, point: Valuation, lower: Value, upper: Value) -> Value:
     try:
         integrand = _analytic(term.args[0], term.name, point)
     except NoValue:
@@ -280,7 +280,7 @@ _ANALYTIC: dict[str, Callable[..., Value]] = {
 }
 
 
-def _analytic(term: Term, name: str, point: Point) -> Callable[[Value], Value]:
+def _analytic(term: Term, name: str, point: Valuation) -> Callable[[Value], Value]:
     if name not in term.free:
         constant = acb(arb(value(term, point)))
         return lambda _: constant
@@ -303,7 +303,7 @@ def _analytic(term: Term, name: str, point: Point) -> Callable[[Value], Value]:
     return evaluate
 
 
-def truth(statement: Term, point: Point) -> bool | None:
+def truth(statement: Term, point: Valuation) -> bool | None:
     """True, False, or None where the statement has no truth value."""
     op, args = statement.op, statement.args
     if op in ("and", "or", "implies"):
@@ -329,7 +329,7 @@ def truth(statement: Term, point: Point) -> bool | None:
     return op == "defined" or _whole(values[0]) is not None
 
 
-def _connected(statement: Term, point: Point) -> bool | None:
+def _connected(statement: Term, point: Valuation) -> bool | None:
     """One true part settles an `or`, and one false part an `and`, whatever the others are."""
     decisive, undefined, unsure = statement.op != "and", False, False
     for position, part in enumerate(statement.args):
@@ -347,7 +347,7 @@ def _connected(statement: Term, point: Point) -> bool | None:
     return None if undefined else not decisive
 
 
-def settled(statement: Term, point: Point) -> bool | None:
+def settled(statement: Term, point: Valuation) -> bool | None:
     """The truth value at an exact point, raising the precision until it is certain."""
     for bits in PRECISIONS:
         with precision(bits):

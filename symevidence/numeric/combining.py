@@ -19,9 +19,9 @@ from ..syntax.numbers import exact_number, is_infinity
 from ..syntax.substitution import substitute
 from ..syntax.sympy_bridge import to_sympy
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, infinite, lift, make
+from ..tactics.algebra.tidy import tidy
 from ..tactics.prover import open_scope
 from ..tactics.scope import right_side
-from ..tactics.tidy import tidy
 from .digits import DEFAULT_DIGITS, as_mpf, as_text, bits_for, certified, checked_digits, is_narrow
 from .formula import derived_here
 from .minimax import density_ratio_centre, nearest_to_all

@@ -21,9 +21,9 @@ from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, lift, make, variable
+from ..tactics.algebra.shapes import powers, roots, summands
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope, right_side
-from ..tactics.shapes import powers, roots, summands
 from .tails import probability
 
 SECONDS = 20.0

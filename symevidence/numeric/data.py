@@ -113,9 +113,10 @@ class _Tally:
 
     def _check_support(self, batch: list[_Observation]) -> None:
         for kind, allowed in (("sum of counts", "a count"), ("sum of zeros and ones", "0 or 1")):
-            for place, value in batch if kind in self.wanted.values() else ():
-                if value is not None and (value < 0 or value % 1 or value > 1 and allowed == "0 or 1"):
-                    raise InputError(f"{self.place} {place}: {value} is not {allowed}.")
+            if kind in self.wanted.values():
+                for place, value in batch:
+                    if value is not None and (value < 0 or value % 1 or value > 1 and allowed == "0 or 1"):
+                        raise InputError(f"{self.place} {place}: {value} is not {allowed}.")
 
     def refuse_closing_total(self) -> None:
         """A spreadsheet's sum may have no label. In few or one-digit values, it is too likely to be chance."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from ..syntax.notation import Definition
-from ..syntax.printer import AND, OR, SUM, chains, quantified
+from ..syntax.printer import AND, OR, SUM, chains, unquantified
 from ..syntax.substitution import replace
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms, variable
 from .spelling import cleaned
@@ -93,7 +93,7 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = -9) -> 
             room,
         )
     if op == "forall":
-        body = quantified(term)[1]
+        body = unquantified(term)[1]
         body = body.args[1] if body.op == "when" else body
         return [*rows(body, tex, room, OR), whole[len(tex(body, OR)) :].strip()]
     if op == "add":

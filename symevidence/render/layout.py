@@ -180,11 +180,12 @@ class Layout:
         """The reason in brackets, wrapped to rows."""
         reason = "; ".join(filter(None, (step.reason.strip(), "" if step.verdict == "proved" else str(step.verdict))))
         words = []
-        for piece in self.prose.text(f"({reason})") if reason else ():
-            if isinstance(piece, Math):
-                words.append(f"${piece.tex}$")
-            elif isinstance(piece, str):
-                words += [word if word == " " else escaped(word) for word in re.findall(r"\S{1,40}| ", piece)]
+        if reason:
+            for piece in self.prose.text(f"({reason})"):
+                if isinstance(piece, Math):
+                    words.append(f"${piece.tex}$")
+                elif isinstance(piece, str):
+                    words += [word if word == " " else escaped(word) for word in re.findall(r"\S{1,40}| ", piece)]
         wrapped: list[str] = []
         for word in words:
             if not wrapped or word != " " and width(rf"\text{{{wrapped[-1]}{word}}}") > room:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..syntax.printer import AND, chains, quantified
+from ..syntax.printer import AND, chains, unquantified
 from ..syntax.terms import RELATIONS, SIDES, TRUE, ZERO, Term, conjuncts, variable
 from .breaking import rows
 from .spelling import RANGE, cleaned, marked
@@ -96,7 +96,7 @@ class Prose:
         """With its quantifiers and outer connectives in words. A main statement is displayed sooner."""
         statement = cleaned(statement)
         if statement.op == "forall":
-            names, body = quantified(statement)
+            names, body = unquantified(statement)
             condition, body = body.args if body.op == "when" else (TRUE, body)
             return ["for all ", *self.range(names, parts_of(condition)), ", ", *self.statement(body, is_main)]
         if statement.op in ("when", "implies"):

@@ -23,8 +23,8 @@ from ..syntax.printer import (
     chains,
     decimal,
     numeral,
-    quantified,
     side_of,
+    unquantified,
     without_minus,
 )
 from ..syntax.sequences import is_element, stem_of
@@ -267,7 +267,7 @@ class TexPrinter(LatexPrinter):  # type: ignore[misc]
                 self._at(NOT if op == "or" else OR, arg) for arg in args
             ), OR if op == "or" else IMPLICATION
         if op == "forall":
-            names, body = quantified(term)
+            names, body = unquantified(term)
             condition, body = (
                 (rf" \text{{ with }} {self._at(OR, body.args[0])}", body.args[1]) if body.op == "when" else ("", body)
             )

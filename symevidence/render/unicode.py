@@ -15,9 +15,9 @@ from ..syntax.printer import (
     SUM,
     chains,
     numeral,
-    quantified,
     side_of,
     text,
+    unquantified,
     without_minus,
 )
 from ..syntax.sequences import is_element, stem_of
@@ -132,7 +132,7 @@ def _printed(term: Term) -> tuple[str, int]:
         case "integer":
             return f"{_at(SUM, args[0])} ∈ ℤ", RELATION
         case "forall":
-            names, body = quantified(term)
+            names, body = unquantified(term)
             condition, body = (f" with {_at(AND, body.args[0])}", body.args[1]) if body.op == "when" else ("", body)
             return f"for all {', '.join(map(symbol, names))}{condition}: {_printed(body)[0]}", OR
     return (f"{x or _FUNCTIONS.get(op, op)}({', '.join(_printed(arg)[0] for arg in args)})" if args else op, ATOM)

@@ -174,11 +174,12 @@ class Notation:
 
     def _refuse_capture(self, binder: Term, body: Term) -> None:
         x = binder.name
-        for name in sorted(body.free - {x}) if binder.op == "Sum" else ():
-            if x in subscripts(name):
-                raise InputError(
-                    f"'{name}' was read as a plain variable, but a sum over {x} now holds it. Write it with [{x}]."
-                )
+        if binder.op == "Sum":
+            for name in sorted(body.free - {x}):
+                if x in subscripts(name):
+                    raise InputError(
+                        f"'{name}' was read as a plain variable, but a sum over {x} now holds it. Write it with [{x}]."
+                    )
         is_shadowing = binder.op == "Derivative" and x in self._bodies and not self.definitions[x].head.args
         if is_shadowing and (tied := sorted(self._bodies[x].free & body.free)):
             raise InputError(f"{x} is defined by {tied[0]}, so {binder!r} cannot hold {tied[0]} fixed as {x} varies.")

@@ -38,7 +38,7 @@ def chains(conjunction: Term) -> list[list[Term]]:
     return runs
 
 
-def quantified(forall: Term) -> tuple[list[str], Term]:
+def unquantified(forall: Term) -> tuple[list[str], Term]:
     """The variables of directly nested `forall`s, and what they govern."""
     names = []
     while forall.op == "forall":
@@ -128,7 +128,7 @@ def _printed(term: Term) -> tuple[str, int]:
             point = "" if args[1] is variable(term.name) else f" = {text(args[1])}"
             return _applied(term.op, args[0], term.name + point)
         case "forall":
-            names, body = quantified(term)
+            names, body = unquantified(term)
             bound = names[0] if len(names) == 1 else _applied("", *names)[0]
             return _applied(term.op, bound, *(body.args if body.op == "when" else [body]))
         case "call" if term.name in _EVENT_SYMBOLS:

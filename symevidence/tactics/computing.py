@@ -8,12 +8,12 @@ from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, replace
 from ..syntax.terms import TRUE, Term, infinite, make, subterms
-from . import asking
+from .algebra import asking
+from .algebra.shapes import roots
+from .algebra.tidy import tidy
+from .calculus.totals import Total
 from .logic import binders_in, in_case, reduced, with_instances
 from .scope import Scope, Stuck, negation, of, right_side
-from .shapes import roots
-from .tidy import tidy
-from .totals import Total
 
 
 def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = None) -> Term:

@@ -10,11 +10,11 @@ from ..kernel.context import evaluated_in
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.matching import match
-from ..syntax.printer import quantified
+from ..syntax.printer import unquantified
 from ..syntax.substitution import canonical, replace
 from ..syntax.terms import BINDERS, CALCULUS, TRUE, Term, make, subterms, variable
+from .algebra.shapes import polynomial_of
 from .scope import Scope, negation, right_side
-from .shapes import polynomial_of
 
 _ARITHMETIC = ("variable", "add", "mul", "neg", "div", "Abs", "Max", "Min", "Piecewise")
 _MOST_INSTANCES = 40
@@ -71,7 +71,7 @@ def specialised(scope: Scope, theorem: Theorem, *values: Term) -> Theorem:
 
 def _instances(fact: Term, targets: list[Term]) -> Iterator[tuple[Term, ...]]:
     """Values for the quantified variables that make some part of the fact match a target."""
-    names, body = quantified(fact)
+    names, body = unquantified(fact)
     candidates: dict[str, dict[Term, None]] = {name: {} for name in names}
     patterns = [t for t in subterms(body, under_binders=True) if not t.is_statement and t.op not in _ARITHMETIC]
     for pattern, target in product(patterns, targets):
@@ -121,16 +121,17 @@ def reduced(scope: Scope, term: Term, partly: bool = False) -> tuple[Term, list[
     """The term with its binders replaced by their values, and the equations used, in order."""
     equations: list[Theorem] = []
     kept = set()
-    for theorem in scope.theorems if binders_in(term) else ():  # a fact may give a whole subterm its value
-        fact = theorem.conclusion
-        if (
-            fact.op == "=="
-            and binders_in(fact.args[0])
-            and not binders_in(fact.args[1])
-            and fact.args[0].op not in CALCULUS
-            and (simpler := replace(term, *fact.args)) is not term
-        ):
-            term, equations = simpler, [*equations, theorem]
+    if binders_in(term):  # a fact may give a whole subterm its value
+        for theorem in scope.theorems:
+            fact = theorem.conclusion
+            if (
+                fact.op == "=="
+                and binders_in(fact.args[0])
+                and not binders_in(fact.args[1])
+                and fact.args[0].op not in CALCULUS
+                and (simpler := replace(term, *fact.args)) is not term
+            ):
+                term, equations = simpler, [*equations, theorem]
     while binder := next((b for b in binders_in(term) if canonical(b) not in kept), None):
         try:
             equation = scope.evaluate(binder)

@@ -22,7 +22,7 @@ Truth = Literal["true", "false", "undefined", "unsure"]
 _SIMPLE = [Fraction(text) for text in "1 2 0 1/2 3 -1 1/3 2/3 4 1/4 3/4 5 -2 3/2 -1/2 10 1/10 9/10 7 -3".split()]
 
 
-def _exact(point: Mapping[str, Fraction]) -> balls.Point:
+def _exact(point: Mapping[str, Fraction]) -> balls.Valuation:
     return {name: balls.exact(value) for name, value in point.items()}
 
 
@@ -123,11 +123,15 @@ class Sampler:
 
     def _point(self, attempt: int, wild: bool) -> Point | None:
         point: Point = {}
-        for names in self.simplices if attempt % 4 < 3 else ():  # small tables first
-            weights = [
-                (name not in self.null) * self.random.randint(attempt % 3 != 2, 1 + attempt // 4 % 8) for name in names
-            ]
-            point |= {name: Fraction(weight, sum(weights) or 1) for name, weight in zip(names, weights, strict=True)}
+        if attempt % 4 < 3:  # small tables first
+            for names in self.simplices:
+                weights = [
+                    (name not in self.null) * self.random.randint(attempt % 3 != 2, 1 + attempt // 4 % 8)
+                    for name in names
+                ]
+                point |= {
+                    name: Fraction(weight, sum(weights) or 1) for name, weight in zip(names, weights, strict=True)
+                }
         if not self.meets(point):
             return None
         rest = [name for name in self.names if name not in point]

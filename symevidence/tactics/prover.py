@@ -10,16 +10,17 @@ from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
-from . import comparison, inequalities, lemmas
-from .convergence import by_convergence
-from .enclosures import enclosure
-from .integrals import integrate
-from .limits import differentiate, take_limit
+from .algebra import facts as function_facts, inequalities
+from .calculus import comparison
+from .calculus.convergence import by_convergence
+from .calculus.enclosures import enclosure
+from .calculus.integrals import integrate
+from .calculus.limits import differentiate, take_limit
+from .calculus.sums import summate
+from .calculus.totals import stated_value
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
 from .points import ball_at
 from .scope import Attempt, Scope, Search, Stuck, first, negation
-from .sums import summate
-from .totals import stated_value
 
 _DEEPEST = 14
 _TRANSCENDENTAL = frozenset(
@@ -208,7 +209,7 @@ def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
         partial(scope.solve, goal, facts, 600),
     ]
     if "floor" in goal.ops:
-        attempts.append(lambda: scope.solve(goal, [*facts, *lemmas.floors(scope, goal)], 600))
+        attempts.append(lambda: scope.solve(goal, [*facts, *function_facts.floors(scope, goal)], 600))
     if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
         attempts.append(partial(scope.solve, goal, facts, 300, integers=True))
     return first(*attempts, otherwise=goal)
@@ -219,17 +220,17 @@ def _by_lemmas(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None
     if not everything.ops & _TRANSCENDENTAL:
         return None
     kinds = [
-        (lemmas.identities, everything),
-        (lemmas.order, goal),
-        (lemmas.order, everything),
-        (lemmas.bounds, everything),
+        (function_facts.identities, everything),
+        (function_facts.order, goal),
+        (function_facts.order, everything),
+        (function_facts.bounds, everything),
     ]
     tried: list[list[Term]] = [[]]
     for kind, statement in kinds:
-        found = lemmas.proved(scope, kind(scope, statement))
+        found = function_facts.proved(scope, kind(scope, statement))
         if [lemma.conclusion for lemma in found] not in tried:
             tried.append([lemma.conclusion for lemma in found])
-            for normalise in (False, True) if "pow" in goal.ops and kind is lemmas.order else (True,):
+            for normalise in (False, True) if "pow" in goal.ops and kind is function_facts.order else (True,):
                 with suppress(Rejected):
                     return scope.solve(goal, [*facts, *found], 500, normalise=normalise)
     return None
@@ -270,7 +271,7 @@ def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
     """Split where a formula changes: a branch, an absolute value, a base that may vanish, a bounded integer."""
     if scope.depth > 8:
         return None
-    for term in reversed(lemmas.atoms(scope, goal)):
+    for term in reversed(function_facts.atoms(scope, goal)):
         if term.op == "Piecewise":
             for case in term.args[1::2]:
                 if scope.decided(case):
@@ -304,8 +305,9 @@ def _by_evaluating_facts(scope: Scope, goal: Term) -> Theorem | None:
     """A hypothesis may hold an integral or a derivative whose value is what matters."""
     binders = dict.fromkeys(b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops)
     equations = []
-    for binder in binders if scope.depth < 2 else ():
-        with suppress(Rejected):
-            equations.append(_EVALUATORS[binder.op](scope.deeper(2), binder))
+    if scope.depth < 2:
+        for binder in binders:
+            with suppress(Rejected):
+                equations.append(_EVALUATORS[binder.op](scope.deeper(2), binder))
     known = scope.knowing(*equations)
     return None if known is scope else known.deeper(2).prove(goal)

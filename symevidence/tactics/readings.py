@@ -15,8 +15,8 @@ from ..syntax.terms import BINDERS, PI, Term, all_of, conjuncts, infinite, make,
 from .logic import binders_in
 from .points import Sampler, truth_at
 from .prover import open_scope
+from .refuting.witnesses import exactly
 from .scope import OutOfTime, Scope, right_side
-from .witnesses import exactly
 
 _EULER, _MASCHERONI = make("exp", 1), -make("digamma", 1)
 _CONSTANTS = {**dict.fromkeys(("e", "E"), _EULER), **dict.fromkeys(("π", "Pi", "PI"), PI)}

@@ -13,12 +13,12 @@ from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..syntax.terms import FALSE, Term, all_of
 from ..verdict import Verdict
-from . import witnesses
-from .hunt import Hunt
 from .prover import open_scope
 from .readings import Reading
+from .refuting import witnesses
+from .refuting.hunt import Hunt
+from .refuting.witnesses import Failure, Witness, exactly
 from .scope import OutOfTime, Scope, negation
-from .witnesses import Failure, Witness, exactly
 
 # Quick methods, a hunt for a witness, then all methods and another hunt; each ends at this share of the time.
 _ROUNDS = ((False, 0.25, 0.45), (True, 0.75, 0.85))
@@ -39,7 +39,9 @@ def judge(claim: Term, given: list[Term], seconds: float, readings: Iterable[Rea
 
 
 def under_every_reading(judgement: Judgement, readings: Iterable[Reading], deadline: float) -> Judgement:
-    for reading in readings if judgement.witness is not None else ():
+    if judgement.witness is None:
+        return judgement
+    for reading in readings:
         if reading.claim is None:
             raise InputError(reading.advice)
         other = _judged(reading.claim, list(reading.given), max(deadline - time.monotonic(), 0.0))
@@ -92,8 +94,9 @@ def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) ->
     hunt = Hunt(scope, claim)
     with suppress(OutOfTime):
         failure = hunt.quick() or hunt.thorough()
-        for example in examples if "call" in all_of(claim, *scope.given).ops else ():
-            failure = failure or witnesses.confirmed(scope, claim, example)
+        if "call" in all_of(claim, *scope.given).ops:
+            for example in examples:
+                failure = failure or witnesses.confirmed(scope, claim, example)
         if failure:
             return _failed(failure)
     return _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])

@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
-from ..kernel.errors import Rejected
-from ..syntax.parser import parse
-from ..syntax.sequences import is_element
-from ..syntax.substitution import Lambda, body_at, substitute
-from ..syntax.terms import ONE, TRUE, Term, add, all_of, lift, make, subterms, variable
-from .points import estimate, truth_at
+from ...kernel.errors import Rejected
+from ...syntax.parser import parse
+from ...syntax.sequences import is_element
+from ...syntax.substitution import Lambda, body_at, substitute
+from ...syntax.terms import ONE, TRUE, Term, add, all_of, lift, make, subterms, variable
+from ..points import estimate, truth_at
 from .witnesses import Witness, exactly
 
 _SIZES = (2, 1, 3, 4, 0, 5)

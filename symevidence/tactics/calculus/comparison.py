@@ -3,14 +3,14 @@
 from contextlib import suppress
 from functools import partial
 
-from ..kernel import theorem as kernel
-from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, replace
-from ..syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
-from .inequalities import oriented
-from .logic import binders_in
-from .scope import Scope, Stuck, first, of, right_side
+from ...kernel import theorem as kernel
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import body_at, replace
+from ...syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
+from ..algebra.inequalities import oriented
+from ..logic import binders_in
+from ..scope import Scope, Stuck, first, of, right_side
 from .totals import Total
 
 

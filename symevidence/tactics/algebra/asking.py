@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..errors import InputError
-from ..syntax.sympy_bridge import from_sympy, to_sympy
-from ..syntax.terms import Term, variable
-from ..timelimit import within
-from .scope import Scope
+from ...errors import InputError
+from ...syntax.sympy_bridge import from_sympy, to_sympy
+from ...syntax.terms import Term, variable
+from ...timelimit import within
+from ..scope import Scope
 
 _SECONDS = 2.5
 

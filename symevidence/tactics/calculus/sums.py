@@ -5,18 +5,18 @@ from functools import partial
 from itertools import product
 from math import comb
 
-from ..kernel import axioms, theorem as kernel
-from ..kernel.algebra import Form, as_term
-from ..kernel.errors import Undecided
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, substitute
-from ..syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, lift, make, mul, subterms
-from . import asking
+from ...kernel import axioms, theorem as kernel
+from ...kernel.algebra import Form, as_term
+from ...kernel.errors import Undecided
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import body_at, substitute
+from ...syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, lift, make, mul, subterms
+from ..algebra import asking
+from ..algebra.shapes import coefficients, linear_parts, polynomial_of, powers, separated
+from ..algebra.tidy import tidy
+from ..logic import reduced
+from ..scope import Scope, Stuck, first, of, right_side
 from .antiderivatives import is_rational
-from .logic import reduced
-from .scope import Scope, Stuck, first, of, right_side
-from .shapes import coefficients, linear_parts, polynomial_of, powers, separated
-from .tidy import tidy
 from .totals import Total, value_in_facts
 
 _DEEPEST = 8

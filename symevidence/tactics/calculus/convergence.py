@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from ..kernel.errors import Rejected, Undecided
-from ..kernel.theorem import Theorem
-from ..syntax.conventions import may_diverge
-from ..syntax.terms import RELATIONS, Term, infinite, subterms
+from ...kernel.errors import Rejected, Undecided
+from ...kernel.theorem import Theorem
+from ...syntax.conventions import may_diverge
+from ...syntax.terms import RELATIONS, Term, infinite, subterms
+from ..logic import binders_in, in_case
+from ..scope import Scope, Stuck
 from .comparison import exists
-from .logic import binders_in, in_case
 from .nonexistence import has_no_value
-from .scope import Scope, Stuck
 
 
 def _is_question(term: Term) -> bool:

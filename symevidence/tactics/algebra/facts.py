@@ -6,14 +6,14 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations
 from math import floor
 
-from ..kernel import theorem as kernel
-from ..kernel.algebra import as_term
-from ..kernel.calculus import derivative
-from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
-from ..syntax.terms import ONE, PI, RELATIONS, ZERO, Operand, Term, all_of, lift, make, subterms
-from .points import estimate
-from .scope import Scope
+from ...kernel import theorem as kernel
+from ...kernel.algebra import as_term
+from ...kernel.calculus import derivative
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.terms import ONE, PI, RELATIONS, ZERO, Operand, Term, all_of, lift, make, subterms
+from ..points import estimate
+from ..scope import Scope
 
 Instance = tuple[str, Mapping[str, Operand]]
 _MOST_PAIRS = 15
@@ -127,12 +127,13 @@ def floors(scope: Scope, statement: Term) -> list[Theorem]:
         t for t in subterms(statement) if t.op == "floor" or t.op == "variable" and scope.holds(make("integer", t))
     ]
     combinations_found = []
-    for a, b in islice(combinations(parts, 2), _MOST_PAIRS) if "floor" in statement.ops else ():
-        with suppress(Rejected):
-            slopes = [scope.form(derivative(t.args[0] if t.args else t, min(a.free, default=""))) for t in (a, b)]
-            if all(slope.is_number and slope.coefficient for slope in slopes):
-                ratio = slopes[0].coefficient / slopes[1].coefficient
-                combinations_found.append(ratio.denominator * a - ratio.numerator * b)
+    if "floor" in statement.ops:
+        for a, b in islice(combinations(parts, 2), _MOST_PAIRS):
+            with suppress(Rejected):
+                slopes = [scope.form(derivative(t.args[0] if t.args else t, min(a.free, default=""))) for t in (a, b)]
+                if all(slope.is_number and slope.coefficient for slope in slopes):
+                    ratio = slopes[0].coefficient / slopes[1].coefficient
+                    combinations_found.append(ratio.denominator * a - ratio.numerator * b)
     return [scope.facts.decide(make("integer", whole + j)) for whole in combinations_found for j in range(-2, 3)]
 
 

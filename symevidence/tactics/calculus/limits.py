@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from ..kernel import theorem as kernel
-from ..kernel.errors import Rejected, Undecided
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, canonical, replace, substitute
-from ..syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, mul, subterms
-from .logic import binders_in, reduced, restored, with_instances
-from .scope import Scope, Stuck, first, for_all, negation, of, right_side
+from ...kernel import theorem as kernel
+from ...kernel.errors import Rejected, Undecided
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import body_at, canonical, replace, substitute
+from ...syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, mul, subterms
+from ..logic import binders_in, reduced, restored, with_instances
+from ..scope import Scope, Stuck, first, for_all, negation, of, right_side
 from .totals import stated_value
 
 

@@ -9,12 +9,12 @@ from itertools import product
 
 from flint import fmpz
 
-from ..kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
-from ..kernel.errors import Rejected
-from ..syntax.printer import without_minus
-from ..syntax.substitution import body_at, canonical, fresh
-from ..syntax.terms import BINDERS, Term, add, lift, make, mul, subterms, variable
-from .scope import Scope
+from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
+from ...kernel.errors import Rejected
+from ...syntax.printer import without_minus
+from ...syntax.substitution import body_at, canonical, fresh
+from ...syntax.terms import BINDERS, Term, add, lift, make, mul, subterms, variable
+from ..scope import Scope
 from .shapes import is_transcendental, powers, summands
 
 Factors = list[tuple[Term, Form]]

@@ -3,13 +3,13 @@
 from fractions import Fraction
 from math import log10
 
-from ..kernel import theorem as kernel
-from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, Term, all_of, infinite, lift, make
-from .points import ball_at, estimate
-from .scope import Scope, of
+from ...kernel import theorem as kernel
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import substitute
+from ...syntax.terms import INFINITY, Term, all_of, infinite, lift, make
+from ..points import ball_at, estimate
+from ..scope import Scope, of
 from .totals import Total
 
 _NEGLIGIBLE = Fraction(1, 10**7)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
-from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, replace, substitute
-from ..syntax.terms import INFINITY, ONE, PI, ZERO, Term, infinite, lift, make, subterms
-from .points import critical_terms, estimate
-from .scope import Scope, first, of
-from .shapes import roots
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import body_at, replace, substitute
+from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, infinite, lift, make, subterms
+from ..algebra.shapes import roots
+from ..points import critical_terms, estimate
+from ..scope import Scope, first, of
 from .totals import Total
 
 Attempts = Iterator[Callable[[], Theorem]]

@@ -5,18 +5,18 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from ..kernel import theorem as kernel
-from ..kernel.calculus import domain
-from ..kernel.context import Context
-from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
-from ..syntax.conventions import diverges
-from ..syntax.substitution import Lambda, replace, substitute
-from ..syntax.terms import BINDERS, INFINITY, TRUE, Term, all_of, infinite, lift, make, subterms
-from .logic import binders_in, reduced, restored
-from .nonexistence import has_no_value
-from .points import Point, truth_at
-from .scope import Scope, right_side
+from ...kernel import theorem as kernel
+from ...kernel.calculus import domain
+from ...kernel.context import Context
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.conventions import diverges
+from ...syntax.substitution import Lambda, replace, substitute
+from ...syntax.terms import BINDERS, INFINITY, TRUE, Term, all_of, infinite, lift, make, subterms
+from ..calculus.nonexistence import has_no_value
+from ..logic import binders_in, reduced, restored
+from ..points import Point, truth_at
+from ..scope import Scope, right_side
 
 Witness = Mapping[str, Term | Lambda]
 _VAST = make("pow", 10, 1000)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..kernel.algebra import Form, as_term
-from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import Lambda, body_at, canonical
-from ..syntax.terms import CALCULUS, ONE, Operand, Term, all_of, make, subterms
-from .logic import binders_in, reduced, with_instances
-from .scope import Scope, for_all, of, right_side
-from .shapes import depends, linear_parts, summands
+from ...kernel.algebra import Form, as_term
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import Lambda, body_at, canonical
+from ...syntax.terms import CALCULUS, ONE, Operand, Term, all_of, make, subterms
+from ..algebra.shapes import depends, linear_parts, summands
+from ..logic import binders_in, reduced, with_instances
+from ..scope import Scope, for_all, of, right_side
 
 
 class Total:

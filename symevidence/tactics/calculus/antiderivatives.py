@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from math import perm
 
-from ..kernel.algebra import Form, as_term
-from ..syntax.substitution import replace, substitute
-from ..syntax.terms import PI, Term, add, make
-from . import asking
-from .scope import Scope
-from .shapes import coefficients, depends, linear_parts, polynomial_of, powers, slope
-from .tidy import tidy
+from ...kernel.algebra import Form, as_term
+from ...syntax.substitution import replace, substitute
+from ...syntax.terms import PI, Term, add, make
+from ..algebra import asking
+from ..algebra.shapes import coefficients, depends, linear_parts, polynomial_of, powers, slope
+from ..algebra.tidy import tidy
+from ..scope import Scope
 
 
 def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]:

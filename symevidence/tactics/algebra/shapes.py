@@ -4,11 +4,11 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
-from ..kernel.calculus import derivative
-from ..kernel.polynomials import Power
-from ..syntax.terms import ZERO, Term, make, subterms
-from .scope import Scope
+from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
+from ...kernel.calculus import derivative
+from ...kernel.polynomials import Power
+from ...syntax.terms import ZERO, Term, make, subterms
+from ..scope import Scope
 
 
 def depends(form: Form, x: Term) -> bool:

@@ -5,15 +5,15 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ..kernel import theorem as kernel
-from ..kernel.algebra import Form, as_term
-from ..kernel.calculus import derivative
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, variable
-from .logic import binders_in, by_cases, split
-from .points import Point, critical_terms, estimate, linear_root, simplest_near, truth_at
-from .scope import Scope, first, of
+from ...kernel import theorem as kernel
+from ...kernel.algebra import Form, as_term
+from ...kernel.calculus import derivative
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import substitute
+from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, variable
+from ..logic import binders_in, by_cases, split
+from ..points import Point, critical_terms, estimate, linear_root, simplest_near, truth_at
+from ..scope import Scope, first, of
 from .shapes import linear_parts, roots
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
@@ -131,9 +131,9 @@ def _grows_from(gap: Term, x: Term, anchor: Term, points: list[Point]) -> bool:
         start = here + infinite(anchor) * 40 * (abs(here) + 1) if infinite(anchor) else estimate(anchor, point)
         if start is None:
             return False
-        for share in (
-            (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1)) if here != start else ()
-        ):
+        if here == start:
+            continue
+        for share in (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1)):
             at = point | {x.name: start + share * (here - start)}
             rises = all_of(make(">=" if here > start else "<=", rate, 0), make(">=", gap, 0))
             if truth_at(rises, at) in ("false", "undefined"):

@@ -8,18 +8,18 @@ from itertools import chain, islice, product
 import z3
 from flint import arb
 
-from ..kernel import smt, theorem as kernel
-from ..kernel.balls import precision
-from ..kernel.calculus import derivative
-from ..kernel.errors import Rejected
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, substitute
-from ..syntax.terms import CALCULUS, RELATIONS, TRUE, Term, all_of, conjuncts, infinite, make, subterms, variable
-from . import asking
-from .logic import binders_in, reduced
-from .points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
-from .scope import Scope
-from .shapes import roots
+from ...kernel import smt, theorem as kernel
+from ...kernel.balls import precision
+from ...kernel.calculus import derivative
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import body_at, substitute
+from ...syntax.terms import CALCULUS, RELATIONS, TRUE, Term, all_of, conjuncts, infinite, make, subterms, variable
+from ..algebra import asking
+from ..algebra.shapes import roots
+from ..logic import binders_in, reduced
+from ..points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
+from ..scope import Scope
 from .tables import elements, plain_sequences, tables
 from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
 
@@ -99,10 +99,11 @@ class Hunt:
             failure = small.quick() or (small.thorough() if self.scope.search.patient else None)
             if failure and (failure := confirmed(self.scope, self.claim, table.witness(failure.witness))):
                 return failure
-        for sequences in plain_sequences(self.claim, *given) if self.scope.search.patient else ():
-            starts = Sampler([h for h in given if "call" not in h.ops], self.names).points(count=1, tries=12)
-            if starts and (failure := confirmed(self.scope, self.claim, {**exactly(starts[0]), **sequences})):
-                return failure
+        if self.scope.search.patient:
+            for sequences in plain_sequences(self.claim, *given):
+                starts = Sampler([h for h in given if "call" not in h.ops], self.names).points(count=1, tries=12)
+                if starts and (failure := confirmed(self.scope, self.claim, {**exactly(starts[0]), **sequences})):
+                    return failure
         return None
 
     def quick(self) -> Failure | None:
@@ -177,11 +178,12 @@ class Hunt:
             self.scope.check_time()
             if (truth := truth_at(statement, point, bits)) in _FAILING and self.sampler.meets(point):
                 for name, value in point.items():
-                    for candidate in _plainer(value) if _length(value) > 8 else ():
-                        trial = point | {name: candidate}
-                        if self.sampler.meets(trial) and truth_at(statement, trial, bits) == truth:
-                            point = trial
-                            break
+                    if _length(value) > 8:
+                        for candidate in _plainer(value):
+                            trial = point | {name: candidate}
+                            if self.sampler.meets(trial) and truth_at(statement, trial, bits) == truth:
+                                point = trial
+                                break
                 yield exactly(point)
 
     def _downhill(self, comparison: Term, starts: list[Point]) -> Iterator[Point]:

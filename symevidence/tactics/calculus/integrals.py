@@ -5,17 +5,17 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ..kernel import axioms
-from ..kernel.algebra import NOUGHT, UNITY, as_term
-from ..kernel.calculus import derivative
-from ..kernel.errors import Undecided
-from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, substitute
-from ..syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
+from ...kernel import axioms
+from ...kernel.algebra import NOUGHT, UNITY, as_term
+from ...kernel.calculus import derivative
+from ...kernel.errors import Undecided
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import body_at, substitute
+from ...syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
+from ..algebra.shapes import linear_parts, polynomial_of, powers, roots, slope
+from ..points import estimate
+from ..scope import Scope, Stuck, first, for_all, of, right_side
 from .antiderivatives import is_rational, proposals
-from .points import estimate
-from .scope import Scope, Stuck, first, for_all, of, right_side
-from .shapes import linear_parts, polynomial_of, powers, roots, slope
 from .totals import Total
 
 _DEEPEST = 9

@@ -1,0 +1,24 @@
+"""The calculus that the kernel takes as given, one file a subject.
+
+f, g and F stand for any expressions in their argument, h for one in two arguments, and Q for any statement. The names
+in ENDS may be -oo or oo; every other name is a real number. tests/test_axioms.py checks each axiom numerically.
+"""
+
+from functools import cache
+from types import MappingProxyType
+
+from ...syntax.parser import Signature, parse
+from ...syntax.terms import Term
+from . import cited, derivatives, functions, integrals, limits, particular, sums, totals
+
+ENDS = frozenset({"lo", "hi", "at", "p", "q", "far"})
+_SCHEMATIC = {**dict.fromkeys("fgF", Signature(1)), "h": Signature(2), "Q": Signature(1, is_statement=True)}
+_SUBJECTS = (limits, derivatives, totals, integrals, sums, particular, functions, cited)
+CITED = frozenset(cited.AXIOMS)
+RULES = MappingProxyType({name: axiom for subject in _SUBJECTS for name, axiom in subject.AXIOMS.items()})
+
+
+@cache
+def schema(name: str) -> tuple[Term, ...]:
+    """The premises of an axiom, then its conclusion."""
+    return tuple(parse(part, _SCHEMATIC) for part in (*RULES[name].given, RULES[name].then))

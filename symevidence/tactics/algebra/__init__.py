@@ -1,0 +1,1 @@
+"""Proofs of identities and inequalities, and the shapes and spellings of formulas."""

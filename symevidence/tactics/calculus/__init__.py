@@ -1,0 +1,1 @@
+"""Proofs about integrals, sums, limits and derivatives."""

@@ -1,0 +1,1 @@
+"""Proofs that a claim fails: the hunt for a witness, and its confirmation."""
