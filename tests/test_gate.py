@@ -148,6 +148,28 @@ def test_an_abbreviation_cannot_hide_a_subscript_from_a_sum():
     assert "[i]" in here(script).problem
 
 
+@pytest.mark.parametrize(
+    ("definition", "claim", "words"),
+    [
+        (("L(theta)", "theta**2"), "Derivative(L, theta) == 0", "needs its arguments"),
+        (("v", "s**2"), "Limit(1/s, v, oo) == 0", "cannot hold s fixed"),
+        (("mu0", "3"), "mu_0 == 3", "look alike"),
+        (("r_i", "i**2"), "Sum(r_i, (i, 1, 2)) == r_1 + r_2", "Define r(i)"),
+        (("x_1", "3"), "Sum(x_i, (i, 1, 1)) == 3", "define x(i)"),
+    ],
+)
+def test_a_name_does_not_slip_past_its_definition(definition, claim, words):
+    def script(d):
+        d.let(*definition)
+        return d.have(claim)
+
+    assert words in here(script).problem
+
+
+def test_a_hypothesis_says_which_elements_it_means():
+    assert "every t" in here(lambda d: d.given("x[t] > 0")).problem
+
+
 def test_steps_are_read_like_claims():
     assert "Write exp(1)" in here(lambda d: d.have("log(e) == 1")).problem
     assert "depends on the side" in here(lambda d: d.have("Limit(Abs(x)/x, x, 0) == 1")).problem

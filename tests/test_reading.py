@@ -24,11 +24,18 @@ def test_no_misreading_gets_a_wrong_verdict():
     [
         ("Sum(x_i, (i, 1, n)) > 0", ["x_i > 0", *SAMPLE], "proved"),
         ("Sum(xᵢ**2, (i, 1, n)) == n*x_1**2", SAMPLE, "refuted"),
-        ("Sum(x_i, (i, 1, 2)) == x_1 + x2", [], "proved"),
+        ("Sum(x_i, (i, 1, 2)) == x_1 + x_2", [], "proved"),
         ("Sum(x[i] - m, (i, 1, n)) == 0", ["m == Sum(x_j, (j, 1, n))/n", *SAMPLE], "proved"),
         ("Sum((x_i - m)**2, (i, 1, n)) == 0", ["m == Sum(x_i, (i, 1, n))/n", *SAMPLE], "refuted"),
         ("Sum(Sum(a_ij, (j, 1, 2)), (i, 1, 2)) == a_11 + a_12 + a_21 + a_22", [], "proved"),
         ("x_i == y_i", ["x_i > y_i"], "refuted"),
+        ("p[i] == p[j]", ["p[i] >= p[j]"], "refuted"),
+        ("p_1 + p_2 > 0", ["p_i > 0"], "proved"),
+        ("Integral(exp(-(x - mu_x)**2/2), (x, -oo, oo)) == sqrt(2*pi)", [], "proved"),
+        ("Integral(g, (t, 0, T)) == g*T", [], "proved"),
+        ("Derivative(k*log(p) + (n - k)*log(1 - p), p) == 0", ["k == n*p", "0 < p < 1"], "proved"),
+        ("Limit(Piecewise((1, x > 0), (0, True)), x, 0, '+-') == 1", [], "refuted"),
+        ("Sum(1/k, (k, 1, oo)) < Sum(1/k**2, (k, 1, oo))", [], "refuted"),
         ("Integral(exp(-(x - mu_x)**2/s_x**2), (x, -oo, oo)) == sqrt(pi)*s_x", ["s_x > 0"], "proved"),
         (f"iff({P_TEST} < oo, p > 1)", [], "proved"),
         ("p <= 1", [f"{P_TEST} == oo"], "proved"),
@@ -65,6 +72,17 @@ def test_no_misreading_gets_a_wrong_verdict():
 )
 def test_verdict(claim, given, verdict):
     assert prove(claim, given).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("Limit((1 - p_n)**n, n, oo) == 0", ["0 < p_n < 1"]),
+        ("Sum(1/k, (k, 1, oo)) > Sum(1/k**2, (k, 1, oo))", []),
+    ],
+)
+def test_a_claim_that_holds_on_a_lesser_reading_only_stays_open(claim, given):
+    assert prove(claim, given, timeout=2).verdict in ("unknown", "supported")
 
 
 def test_a_witness_lists_the_elements_of_its_sequences():
@@ -104,6 +122,20 @@ def test_a_witness_serves_both_readings_of_e():
         ("Sum(xi, (i, 1, n)) == Sum(xi**2, (i, 1, n))", SAMPLE, r"x\[i\]"),
         ("Sum(x_i, (i, 1, n)) > 0", ["x_i > 0", "1 <= i <= n"], "every i"),
         ("Integral(r_t, (t, 0, 2)) == 2*Integral(r_t, (t, 0, 1))", [], r"r\[t\]"),
+        ("Derivative(Sum(w_i*x_i, (i, 1, n)), w_j) == 0", SAMPLE, "belongs to the sequence"),
+        ("Sum(x_it*y_it, (i, 1, n)) == n*x_it*y_it", SAMPLE, "may vary with i"),
+        ("Sum(xi*yi, (i, 1, n)) == n*xi*yi", ["xi > 0", *SAMPLE], "may vary with i"),
+        ("Sum(y*exp(-mu_y)*mu_y**y/factorial(y), (y, 0, oo)) == mu_y", ["mu_y > 0"], "may vary with y"),
+        ("sigma2 == 1", ["sigma_i == 1", "Sum(sigma_i, (i, 1, 3)) > 0"], "may be an element"),
+        ("beta_0 >= 0", ["beta_j >= 0", "Sum(beta_j, (j, 1, 3)) == 1"], "every j"),
+        ("x[1, 2, 3, 4, 5, 6, 7] > 0", [], "the limit is 6"),
+        ("Derivative(p, eta) == 0", ["eta == log(p/(1 - p))", "0 < p < 1"], "vary with eta"),
+        ("Derivative(x*y, x) == 0", ["x*y == 1"], "vary with x"),
+        ("Limit((1 - p)**n, n, oo) == 0", ["n*p == lambda", "0 < p < 1"], "vary with n"),
+        ("implies(y == x**2, Derivative(y, x) == 2*x)", [], "vary with x"),
+        ("Integral(θ, (theta, 0, 1)) == θ", [], "look alike"),
+        ("pi*a + (1 - pi)*b >= 0", ["a >= 0", "b >= 0", "pi >= 0"], "treats pi as a variable"),
+        ("log(x) <= x - 1", [Symbol("x", positive=True) > 0], "already evaluated"),
         (f"sqrt({P_TEST}) == oo", [], "arithmetic with infinity"),
     ],
 )
@@ -127,6 +159,7 @@ def test_what_was_read_is_shown(text, tex, line):
 
 x, y, i, f = Symbol("x"), Symbol("y"), Symbol("i"), Function("f")
 A, B = sympy.symbols("A B", commutative=False)
+k = sympy.Idx("k")
 z, data = Symbol("z", prime=True), sympy.IndexedBase("d")
 
 
@@ -138,6 +171,7 @@ z, data = Symbol("z", prime=True), sympy.IndexedBase("d")
         (x >= 1, [x >= sympy.Float("0." + "9" * 40, 50)], "refuted"),
         (Eq(sympy.Sum(data[i], (i, 1, 2)), 2 * data[1]), [], "refuted"),
         (Eq(sympy.Limit(abs(x) / x, x, 0, "-"), -1), [], "proved"),
+        (sympy.Sum(data[k], (k, 1, 3)) > 0, [data[k] > 0], "proved"),
         (Symbol("e") > 2, [], "refuted"),
         (Symbol(r"\mu_{0}") ** 2 >= 0, [], "proved"),
     ],

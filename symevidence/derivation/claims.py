@@ -52,7 +52,8 @@ def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Out
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
     sources = [claim, *(given if isinstance(given, list | tuple) else [given])]
-    refuse_decided(claim)
+    for source in sources if isinstance(claim, str) else [claim]:  # a claim in SymPy carries its own assumptions
+        refuse_decided(source)
     question = _question(sources)
     rewritten = (
         re.sub(r"(?<![\w.])(\w+)!=(?!\s*0(?![\d.]))", r"factorial(\1) ==", claim) if isinstance(claim, str) else claim
@@ -78,7 +79,7 @@ def _question(sources: list[Any]) -> _Question:
     notation = Notation()
     shown = list(map(statement_of, notation.read_together(sources)))
     shown += dict.fromkeys(h for source in sources for h in notation.read_together(assumptions(source)))
-    shown[1:] = [for_every_index(hypothesis, shown) for hypothesis in shown[1:]]
+    shown[1:] = [for_every_index(hypothesis, shown[0], shown[1:]) for hypothesis in shown[1:]]
     refuse_ambiguous(shown[:1], shown[1:], notation.symbols)
     notation.events = EventSpace(events_in(shown))
     claim, *given = map(notation.expand, shown)

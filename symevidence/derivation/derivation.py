@@ -13,7 +13,7 @@ from ..kernel.theorem import Theorem
 from ..syntax.conventions import in_kernel_terms
 from ..syntax.events import EventSpace
 from ..syntax.notation import refuse_decided, statement_of
-from ..syntax.sequences import for_every_index, is_element, stem_of
+from ..syntax.sequences import is_element, loose_indices, refuse_index, stem_of
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import RELATIONS, TRUE, Term, all_of, conjuncts, make, subterms, variable
@@ -60,7 +60,10 @@ class Derivation:
         """Add hypotheses to the result."""
         self._notation.read_together(h for h in hypotheses if not isinstance(h, Step))
         terms = [statement_of(self._read(hypothesis)) for hypothesis in hypotheses]
-        terms = [for_every_index(term, [*terms, *self._ledger.hypotheses]) for term in terms]
+        for hypothesis, term in zip(hypotheses, terms, strict=True):
+            refuse_decided(hypothesis)
+            for index in sorted(loose_indices(term, [*terms, *self._ledger.hypotheses])):
+                refuse_index(term, index)
         self._given(terms)
         return Step(all_of(*terms), kernel.assume(self._notation.expand(all_of(*terms))))
 
@@ -453,8 +456,9 @@ class Derivation:
 
     def refute(self, claim: Source, **witness: Source) -> Refutation:
         """End an erratum: the claim as printed, and values that meet its hypotheses but not the claim."""
+        shown = statement_of(self._read(claim))
         self.example(**witness)
-        return Refutation(statement_of(self._read(claim)), self._ledger.declared_examples[-1])
+        return Refutation(shown, self._ledger.declared_examples[-1])
 
 
 class Refutation:

@@ -53,7 +53,8 @@ class Gate:
 
     def _refuse_shared_symbols(self, statements: list[Written]) -> None:
         names = sorted(set().union(*(term.free for statement in statements for term in statement)))
-        refuse_look_alikes(names)
+        shown = [statement.shown for statement in statements]
+        refuse_look_alikes({*names, *["pi"] * any("pi" in term.ops for term in shown)} - self.report.symbols.keys())
         seen: dict[str, str] = {}
         for name in (name for name in names if name not in self.notation.definitions):
             if (other := seen.setdefault(symbol := self.report.symbols.get(name, name), name)) != name:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from ..errors import InputError
 from .names import look
-from .terms import CALCULUS, PI, SIDES, Term, conjuncts, subterms
+from .sequences import is_element, stem_of
+from .terms import BINDERS, ONE, PI, ZERO, Term, all_of, conjuncts, make, subterms
 
 _FUNCTION_LIKE = frozenset("fgFG")
 
@@ -12,6 +13,12 @@ _FUNCTION_LIKE = frozenset("fgFG")
 def declared_by(hypotheses: Iterable[Term]) -> set[str]:
     """A hypothesis about one name alone, such as 0 < e, shows that it is a variable."""
     return {min(part.free) for hypothesis in hypotheses for part in conjuncts(hypothesis) if len(part.free) == 1}
+
+
+def names_in(terms: Iterable[Term]) -> set[str]:
+    """Of variables, free or bound, and of sequences."""
+    parts = (part for term in terms for part in subterms(term, under_binders=True))
+    return {stem_of(part) for part in parts if part.op in (*BINDERS, "variable") or is_element(part)}
 
 
 def refuse_look_alikes(names: Iterable[str]) -> None:
@@ -24,40 +31,59 @@ def refuse_look_alikes(names: Iterable[str]) -> None:
 def refuse_ambiguous(terms: Sequence[Term], hypotheses: Sequence[Term], declared: Collection[str] = ()) -> None:
     """The terms are claims or formulas, with their abbreviations written out."""
     names = set().union(*(term.free for term in (*terms, *hypotheses)))
-    refuse_look_alikes(names)
     for name in sorted(names - declared_by(hypotheses) - set(declared)):
         if name.lower() == "inf":
             raise InputError(f"'{name}' may be infinity or a variable. Write oo for infinity, or choose another name.")
-    equations = [part for hypothesis in hypotheses for part in conjuncts(hypothesis) if part.op == "=="]
-    for binder in (t for term in (*terms, *hypotheses) for t in subterms(term, under_binders=True)):
-        if binder.op in CALCULUS or binder.op in SIDES:
-            _refuse_hidden_dependence(binder, [e for e in equations if binder not in subterms(e, under_binders=True)])
+    for part in conjuncts(all_of(*hypotheses)):
+        if set(part.args) in ({PI, ZERO}, {PI, ONE}):
+            raise InputError(f"{part!r} treats pi as a variable, but it is the constant. Choose another name.")
+    parts = [part for term in (*terms, *hypotheses) for part in subterms(term, under_binders=True)]
+    conditions = [*hypotheses, *(part.args[0] for part in parts if part.op in ("implies", "when"))]
+    for binder in (part for part in parts if part.op in BINDERS - {"forall"}):
+        _refuse_missing_argument(binder, terms)
+        is_at_a_point = binder.name in binder.args[0].free and any(binder.name in term.free for term in terms)
+        if is_at_a_point and binder.op == "Derivative" and make("==", binder, 0) in parts:
+            continue  # the equations then say where the slope is zero
+        if found := tie(binder, conditions, is_at_a_point):
+            raise InputError(found)
 
 
-def _refuse_hidden_dependence(binder: Term, equations: list[Term]) -> None:
-    """A binder holds every other name fixed, which its author may not expect."""
+def _refuse_missing_argument(binder: Term, terms: Sequence[Term]) -> None:
     x, body = binder.name, binder.args[0]
-    if x not in body.free and binder.op in ("Integral", "Derivative") and body.free & _FUNCTION_LIKE:
+    outside = {t.name for term in terms for t in subterms(term) if t.op == "variable" and binder.op == "Integral"}
+    functions = body.free & _FUNCTION_LIKE - outside
+    if x not in body.free and binder.op in ("Integral", "Derivative") and functions:
         raise InputError(
-            f"'{min(body.free & _FUNCTION_LIKE)}' in {binder!r} is a number, not a function of {x}. "
+            f"'{min(functions)}' in {binder!r} is a number, not a function of {x}. "
             "Write the function out, or choose another name for a number."
         )
     if x not in body.free and binder.op == "Sum" and x == "i" and PI in subterms(body):
         raise InputError(f"pi in {binder!r} may be the element p[i], or the constant. Write p[i], or another index.")
-    # An equation that is solved for x only says where a derivative is taken.
-    ties = [e for e in equations if not any(side.op == "variable" and side.name == x for side in e.args)]
-    varying = {x}
-    while tie := next((e for e in ties if e.free & varying and _moved(e, varying, binder.op)), None):
-        if held := sorted((moved := _moved(tie, varying, binder.op)) & body.free):
-            raise InputError(
-                f"The hypothesis {tie!r} makes {held[0]} vary with {x}, but {binder!r} holds it fixed. Write "
+
+
+def tie(binder: Term, conditions: Iterable[Term], is_at_a_point: bool) -> str | None:
+    """The complaint, if equations tie a name that the binder holds fixed to its variable.
+
+    An equation that is solved for the variable may only give the point at which a derivative is taken.
+    """
+    x, varying = binder.name, {binder.name}
+    equations = [
+        part
+        for part in conjuncts(all_of(*conditions))
+        if part.op == "==" and binder not in subterms(part, under_binders=True)
+        if not (is_at_a_point and any(side.op == "variable" and side.name == x for side in part.args))
+    ]
+    while equation := next((e for e in equations if e.free & varying and _moved(e, varying)), None):
+        if held := sorted((moved := _moved(equation, varying)) & binder.args[0].free):
+            return (
+                f"The hypothesis {equation!r} makes {held[0]} vary with {x}, but {binder!r} holds it fixed. Write "
                 f"{held[0]} out in terms of {x} if it varies, or give the bound {x} another name if it does not."
             )
         varying |= moved
+    return None
 
 
-def _moved(equation: Term, varying: set[str], op: str) -> set[str]:
-    """The names that the equation makes vary: one that it is solved for, or under a derivative any."""
-    if solved := {side.name for side in equation.args if side.op == "variable"}:
-        return solved - varying
-    return set(equation.free - varying) if op == "Derivative" else set()
+def _moved(equation: Term, varying: set[str]) -> set[str]:
+    """The name that it is solved for, or else any."""
+    solved = {side.name for side in equation.args if side.op == "variable"} - varying
+    return solved or set(equation.free - varying)

@@ -105,7 +105,8 @@ def in_kernel_terms(term: Term, only_truth_matters: bool = True) -> Term:
         return term
     agreements = []
     if term.is_statement and not any(arg.is_statement for arg in term.args):
-        while limit := next((t for t in subterms(term) if _is_two_sided(t) and "Piecewise" not in term.ops), None):
+        guarded = {part for t in subterms(term) if t.op == "Piecewise" for part in subterms(t)}
+        while limit := next((t for t in subterms(term) if _is_two_sided(t) and t not in guarded), None):
             agreements.append(in_kernel_terms(_sides_agree(limit)))
             term = replace(term, limit, from_the_side(limit, "+"))
     keeps = only_truth_matters and term.op in ("and", "or", "forall", "when")

@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from .ambiguity import names_in, refuse_look_alikes
 from .conventions import in_kernel_terms, with_sides
 from .events import EventSpace, events_in
 from .matching import match
@@ -59,9 +60,9 @@ def read(source: Any) -> Term:
     return Notation().read(source)
 
 
-def refuse_decided(claim: Any) -> None:
-    """A hypothesis that SymPy has made True says nothing. A claim would be proved on SymPy's word."""
-    if type(claim).__name__ == "BooleanTrue":
+def refuse_decided(statement: Any) -> None:
+    """A hypothesis that SymPy has made True says nothing, and such a claim would be proved on SymPy's word."""
+    if type(statement).__name__ == "BooleanTrue":
         raise InputError(_ALREADY_DECIDED.format(True))
 
 
@@ -90,7 +91,9 @@ class Notation:
         """What one of them shows to be a sequence is a sequence in all."""
         functions = dict.fromkeys(callable, Signature()) | self.functions
         terms = [s if isinstance(s, Term) else _as_written(s, functions, self.symbols) for s in sources]
-        return self.sequences.resolved(terms, dict.fromkeys(bound, "forall"), self.definitions, self.functions)
+        terms = self.sequences.resolved(terms, dict.fromkeys(bound, "forall"), self.definitions, self.functions)
+        refuse_look_alikes({*names_in(terms), *self.sequences.plain, *self.sequences.arities, *self.definitions})
+        return terms
 
     def _head(self, text: str) -> Term:
         name = text.partition("(")[0].strip()
@@ -165,14 +168,14 @@ class Notation:
         inner = hidden | {term.name} if term.op in BINDERS else hidden
         args = [self.written_out(arg, hidden if position else inner) for position, arg in enumerate(term.args)]
         if term.op in BINDERS:
-            self._refuse_capture(term, args[0])
+            self._refuse_capture(term, args[0], inner)
         is_defined = definition is not None and term.op == definition.head.op
         written = self._applied(definition, args, hidden) if definition and is_defined else term.with_args(args)
         if written.size > MAX_SIZE:
             raise InputError(f"Written out, the formula has more than {MAX_SIZE:,} parts.")
         return written
 
-    def _refuse_capture(self, binder: Term, body: Term) -> None:
+    def _refuse_capture(self, binder: Term, body: Term, hidden: frozenset[str]) -> None:
         x = binder.name
         if binder.op == "Sum":
             for name in sorted(body.free - {x}):
@@ -180,7 +183,11 @@ class Notation:
                     raise InputError(
                         f"'{name}' was read as a plain variable, but a sum over {x} now holds it. Write it with [{x}]."
                     )
-        is_shadowing = binder.op == "Derivative" and x in self._bodies and not self.definitions[x].head.args
+        for name in sorted(body.free & self.functions.keys() - hidden):
+            if binder.op != "forall":
+                raise InputError(f"{name} is a function, so in {binder!r} it needs its arguments.")
+        is_defined = x in self._bodies and not self.definitions[x].head.args
+        is_shadowing = is_defined and (binder.op == "Derivative" or binder.op != "forall" and x not in body.free)
         if is_shadowing and (tied := sorted(self._bodies[x].free & body.free)):
             raise InputError(f"{x} is defined by {tied[0]}, so {binder!r} cannot hold {tied[0]} fixed as {x} varies.")
 

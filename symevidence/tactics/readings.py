@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel.errors import Rejected
-from ..syntax.ambiguity import declared_by
+from ..syntax.ambiguity import declared_by, tie
 from ..syntax.conventions import from_the_side, in_kernel_terms
 from ..syntax.names import in_plain_letters
 from ..syntax.substitution import body_at, substitute
@@ -63,6 +63,9 @@ def other_readings(claim: Term, given: Collection[Term], declared: Collection[st
                 f"{limit!r} may run over whole numbers or over all reals. Write floor({limit.name}) for "
                 f"{limit.name} inside it for the first, or use x for the second."
             )
+    for slope in (t for t in parts if t.op == "Derivative"):
+        if complaint := tie(slope, given, is_at_a_point=True):
+            yield Reading(complaint)
     for universal in (t for t in conjuncts(claim) if t.op == "forall" and t.name not in claim.free):
         if guards := [h for h in given if universal.name in h.free]:
             guarded = universal.with_args([make("when", all_of(*guards), universal.args[0])])

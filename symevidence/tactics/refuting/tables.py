@@ -64,8 +64,8 @@ def tables(claim: Term, given: list[Term]) -> Iterator[Table]:
     names = sorted(everything.free & set().union(*(count.free for count in counts)))
     limits = [h for h in given if h.free <= set(names) and "call" not in h.ops]
     ends = set().union(*(end.free for t in parts if t.op == "Sum" for end in t.args[1:]))
-    # An index that nothing restricts stays at 1, where its author will have meant it to be.
-    choices = [_SIZES if name in ends or any(name in h.free for h in limits) else (1,) for name in names]
+    # Beside a sum, an index that nothing restricts stays at 1, where its author will have meant it to be.
+    choices = [_SIZES if name in ends or not ends or any(name in h.free for h in limits) else (1,) for name in names]
     points = (dict(zip(names, map(Fraction, sizes), strict=True)) for sizes in islice(product(*choices), 2000))
     allowed = (point for point in points if all(truth_at(h, point) == "true" for h in limits))
     sequences = {element.name: len(element.args) for element in elements(everything)}

@@ -158,4 +158,6 @@ def _could_hold_at_infinity(empty: Scope, instance: Term, totals: list[Term]) ->
         if (way := next(ways, None)) is None:
             return False
         instance = replace(instance, total, way * _VAST)
-    return "Limit" in instance.ops or truth_at(replace(instance, INFINITY, _VAST), {}) == "true"
+    if "Limit" in instance.ops:
+        return True
+    return truth_at(replace(reduced(empty, instance, partly=True)[0], INFINITY, _VAST), {}) in ("true", "unsure")
