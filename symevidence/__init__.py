@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .display import writers as _writers
+from .library import shelves as _shelves
 
 if TYPE_CHECKING:
     from .codecheck.checking import assert_matches as assert_matches, check as check, table as table
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
+    from .derivation.lemma import lemma as lemma
     from .derivation.report import Report as Report
     from .derivation.result import erratum as erratum, result as result
     from .errors import InputError as InputError
@@ -40,6 +42,7 @@ _HOMES = {
     "derivation.claims": "prove prove_file",
     "derivation.derivation": "Derivation Refutation",
     "derivation.ledger": "Step",
+    "derivation.lemma": "lemma",
     "derivation.report": "Report",
     "derivation.result": "erratum result",
     "errors": "InputError",
@@ -78,6 +81,13 @@ def _as_markdown(thing: Any) -> str:
     return described(thing)
 
 
+def _lemmas() -> list[Any]:
+    from .derivation.result import library
+
+    return [result.lemma for result in library().values() if result.lemma]
+
+
+_shelves.append(_lemmas)
 _writers.update(text=_as_text, markdown=_as_markdown)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, suggestion
@@ -19,6 +20,7 @@ from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import RELATIONS, TRUE, Term, all_of, conjuncts, make, subterms, variable
 from ..tactics import computing
 from ..tactics.algebra.tidy import tidy
+from ..tactics.lemmas import Lemma
 from ..tactics.logic import in_case, specialised, with_instances
 from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import Scope, of
@@ -214,6 +216,30 @@ class Derivation:
         return self._step(
             self._notation.fold(instance.conclusion), why or name, lambda _: self._ledger.scope.settle(instance)
         )
+
+    def apply(self, axiom: str, why: str = "", *, using: Support | None = None, **values: Source) -> Step:
+        """Apply one of the kernel's axioms, proving its premises. A value that a premise computes may be left out."""
+        if axiom not in axioms.RULES:
+            raise InputError(f"There is no axiom '{axiom}'.{suggestion(axiom, axioms.RULES)}")
+        meanings, theorems = self._meanings(values), []
+
+        def conclusion() -> Term:
+            scope = self._scope(using)
+            theorems.append(scope.apply(axiom, *scope.theorems, **meanings))  # type: ignore[arg-type]
+            return theorems[0].conclusion
+
+        shown = self._notation.fold(self._ledger.compute(conclusion, f"apply {axiom}"))
+        return self._step(shown, why or axiom.replace("-", " "), lambda _: theorems[0])
+
+    def noting(self, result: Earlier, lemma: Lemma) -> Lemma:
+        """The same lemma, which is listed among what this result uses once the search takes it."""
+
+        def instance(values: Mapping[str, Term]) -> Theorem:
+            theorem = lemma.instance(values)
+            self._earlier(result)
+            return theorem
+
+        return replace(lemma, instance=instance)
 
     def solve(self, equation: Source, unknown: str, why: str = "", *, where: Source = TRUE) -> Step:
         """Solve a step for any of its subterms; or find the only solution of an equation, where a condition holds."""

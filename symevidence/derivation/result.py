@@ -6,10 +6,12 @@ import inspect
 import re
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from importlib import import_module
+from itertools import takewhile
+from types import ModuleType
 from typing import Any
 
 from ..crosscheck.evaluation import DIGITS
@@ -17,6 +19,7 @@ from ..errors import InputError, suggestion
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.terms import Term, all_of, conjuncts
+from ..tactics.lemmas import Lemma, defining
 from ..tactics.refuting import witnesses
 from ..tactics.refuting.hunt import Hunt
 from ..tactics.scope import OutOfTime, Scope
@@ -37,6 +40,7 @@ class Result:
     script: Script
     heading: Report
     siblings: dict[str, Result] = field(default_factory=dict)  # the other results of its file
+    lemma: Lemma | None = None  # if the search may use it
     _outcome: tuple[Report, Theorem | None, Ledger] | None = None
     _is_running: bool = False
 
@@ -45,7 +49,8 @@ class Result:
 
     @property
     def place(self) -> tuple[str, int]:
-        return self.script.__code__.co_filename, self.script.__code__.co_firstlineno
+        code = inspect.unwrap(self.script).__code__
+        return code.co_filename, code.co_firstlineno
 
     def checked(self) -> tuple[Report, Theorem | None]:
         """Run the derivation in this process, once. The theorem is there only if the result is proved."""
@@ -108,7 +113,7 @@ def _declaring(heading: Report) -> Callable[[Script], Result]:
             heading.title or " ".join(title.split()) or heading.id,
             " ".join(remark.split()),
         )
-        heading.topic = (script.__globals__.get("__doc__") or "").strip().partition("\n")[0].rstrip(".")
+        heading.topic = (inspect.unwrap(script).__globals__.get("__doc__") or "").strip().partition("\n")[0].rstrip(".")
         declared.append(Result(heading.id, script, heading))
         return declared[-1]
 
@@ -118,7 +123,10 @@ def _declaring(heading: Report) -> Callable[[Script], Result]:
 def catalogue() -> dict[str, Result]:
     """The results that ship with the toolkit, in reading order."""
     package = import_module("symevidence.derivations")
-    modules = [import_module(f"{package.__name__}.{topic}") for topic in package.TOPICS]
+    return _declared_in(import_module(f"{package.__name__}.{topic}") for topic in package.TOPICS)
+
+
+def _declared_in(modules: Iterable[ModuleType]) -> dict[str, Result]:
     return {
         r.id: r
         for module in modules
@@ -143,11 +151,29 @@ def located(error: BaseException, path: str, line: int) -> str:
     )
 
 
+def library() -> dict[str, Result]:
+    """The lemmas that ship with the toolkit and the results that they rest on, in order."""
+    return _declared_in(import_module("symevidence.derivations.lemmas").TOPICS)
+
+
+def _lemmas_for(result: Result, derivation: Derivation) -> list[Lemma]:
+    """Only those declared before it, so that no proof goes round in a circle."""
+    built_in, own = (
+        [r for r in takewhile(lambda r: r is not result, shelf.values()) if r.lemma]
+        for shelf in (library(), result.siblings)
+    )
+    return [
+        *(derivation.noting(r, r.lemma) for r in own if r.lemma),
+        *(r.lemma for r in built_in if r.lemma),
+        *defining(),
+    ]
+
+
 def _run(result: Result) -> tuple[Report, Theorem | None, Ledger]:
     start, report, theorem = time.perf_counter(), deepcopy(result.heading), None
     derivation = Derivation(report, lambda id: look_up(id, result.siblings))
     ledger = derivation._ledger
-    report.steps = ledger.lines
+    report.steps, ledger.scope.search.lemmas = ledger.lines, _lemmas_for(result, derivation)
     try:
         ending = result.script(derivation)
         if not isinstance(ending, Refutation if report.declared == "refuted" else Step):

@@ -82,7 +82,12 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
     if all(scope.holds(make("defined", binder)) for binder in binders):
         with suppress(Rejected):
             return scope.facts.decide(goal)
-
+    cases = [
+        t for t in scope.theorems if t.conclusion.op == "when" and canonical(t.conclusion.args[1]) is canonical(goal)
+    ]
+    if cases:
+        with suppress(Rejected):
+            return scope.glue(goal, *cases)
     with suppress(Stuck):
         if theorem := by_convergence(scope, goal):
             return theorem

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,6 +15,7 @@ from ..kernel.normal import Normaliser
 from ..kernel.theorem import Facts, Theorem
 from ..syntax.substitution import Lambda, canonical, fresh, substitute
 from ..syntax.terms import CALCULUS, OPPOSITE, Operand, Term, all_of, conjuncts, infinite, lift, make, variable
+from .lemmas import Lemma, built_in
 from .points import Point, Sampler, truth_at
 
 
@@ -44,6 +45,16 @@ class Search:
     deadline: float
     patient: bool = True  # whether to try the slow methods too
     suspects: list[Point] = field(default_factory=list)  # points at which some subgoal failed
+    lemmas: Sequence[Lemma] = field(default_factory=built_in)
+
+    @staticmethod
+    def idle() -> Search:
+        """For a scope that only takes normal forms."""
+
+        def stuck(_: Scope, goal: Term) -> Theorem:
+            raise Stuck(goal)
+
+        return Search(stuck, stuck, 0, lemmas=())
 
     @contextmanager
     def patiently(self, patient: bool = True) -> Iterator[None]:

@@ -5,17 +5,17 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ...kernel import axioms
-from ...kernel.algebra import NOUGHT, UNITY, as_term
+from ...kernel.algebra import UNITY, as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import body_at, substitute
+from ...syntax.substitution import substitute
 from ...syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
 from ..algebra.shapes import linear_parts, polynomial_of, powers, roots, slope
 from ..points import estimate
 from ..scope import Scope, Stuck, first, for_all, of, right_side
 from .antiderivatives import is_rational, proposals
+from .known import by_lemma
 from .totals import Total
 
 _DEEPEST = 9
@@ -45,7 +45,8 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
     if switched := _split_at_switch(total):
         return switched
     methods = [
-        _by_kernel,
+        Total.from_a_value,
+        by_lemma,
         Total.by_summands,
         _by_antiderivative,
         _by_substitution,
@@ -156,55 +157,6 @@ def _constant_choice(total: Total, switch: Term) -> Theorem | None:
     return next(filter(None, (total.inside.attempt(guess) for guess in guesses if total.inside.plausible(guess))), None)
 
 
-# Kernels of densities
-
-
-def _kernels(total: Total) -> Iterator[tuple[str, dict[str, Term]]]:
-    inside, x, ends = total.inside, total.x, _standard_ends(total)
-    bases, exponent = powers(inside, total.form, x)
-    order = as_term(bases.get(x, NOUGHT)) + 1
-    waves = {base.op: as_term(slope(inside, base.args[0], x)) for base in bases if base.op in ("sin", "cos")}
-    if ends == (-INFINITY, INFINITY):
-        if square := polynomial_of(inside, exponent, x, 2):
-            yield "gaussian-kernel", {"b": -square[2], "m": -square[1] / (2 * square[2])}
-            yield from (("gaussian-cosine", {"b": -square[2], "c": c}) for c in waves.values())
-        for base, power in bases.items():
-            if square := polynomial_of(inside, inside.form(base), x, 2):
-                c, b, a = square
-                yield ("student-kernel", {"a": -as_term(power), "b": a / (c - b**2 / (4 * a)), "m": -b / (2 * a)})
-                yield from (("cauchy-cosine", {"b": make("sqrt", c / a), "c": rate}) for rate in waves.values())
-    elif ends == (ZERO, INFINITY):
-        if line := polynomial_of(inside, exponent, x, 1):
-            yield from ((rule, {"a": order, "b": -line[1]}) for rule in ("gamma-kernel", "gamma-log-kernel"))
-        if square := polynomial_of(inside, inside.form(as_term(exponent) * x), x, 2):
-            yield from ((rule, {"a": -square[2], "b": -square[0]}) for rule in ("levy-kernel", "levy-first-moment"))
-        yield from (("dirichlet-integral", {"c": c}) for c in waves.values())
-    elif ends == (ZERO, ONE):
-        other = as_term(bases.get(inside.form(1 - x).powers[0][0], NOUGHT)) + 1
-        yield from (
-            (rule, {"a": order, "b": other}) for rule in ("beta-kernel", "beta-log-kernel", "beta-log-square-kernel")
-        )
-
-
-def _standard_ends(total: Total) -> tuple[Term, ...]:
-    return tuple(
-        [(None, INFINITY, -INFINITY)[infinite(end)] or total.scope.normal(end) for end in (total.lo, total.hi)]
-    )
-
-
-def _by_kernel(total: Total) -> Theorem | None:
-    for rule, found in _kernels(total):
-        if any(total.x.name in value.free for value in found.values()):
-            continue
-        parameters = {name: total.scope.normal(value) for name, value in found.items()}
-        kernel = substitute(axioms.schema(rule)[-1].args[0], parameters)
-        if (c := total.multiple_of(body := body_at(kernel, total.x))) is not None:
-            value = total.scope.apply(rule, **parameters)  # type: ignore[arg-type]
-            moved = total.apply("integral-same-range", value, f=of(total.x, body), p=kernel.args[1], q=kernel.args[2])
-            return total.combined([(c, moved)])
-    return None
-
-
 # Antiderivatives
 
 
@@ -266,6 +218,12 @@ def _either_way(total: Total) -> Theorem | None:
 
 
 # Substitution
+
+
+def _standard_ends(total: Total) -> tuple[Term, ...]:
+    return tuple(
+        [(None, INFINITY, -INFINITY)[infinite(end)] or total.scope.normal(end) for end in (total.lo, total.hi)]
+    )
 
 
 def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:

@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import product
-from math import comb
 
-from ...kernel import axioms, theorem as kernel
+from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
-from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import body_at, substitute
-from ...syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, lift, make, mul, subterms
+from ...syntax.substitution import substitute
+from ...syntax.terms import INFINITY, ZERO, Term, add, infinite, make
 from ..algebra import asking
-from ..algebra.shapes import coefficients, linear_parts, polynomial_of, powers, separated
+from ..algebra.shapes import coefficients, linear_parts, polynomial_of, separated
 from ..algebra.tidy import tidy
 from ..logic import reduced
 from ..scope import Scope, Stuck, first, of, right_side
 from .antiderivatives import is_rational
+from .known import by_lemma
+from .moments import by_moments, geometric_part
 from .totals import Total, value_in_facts
 
 _DEEPEST = 8
@@ -46,11 +45,14 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         methods = [_beside_known, Total.termwise, _by_telescoping, _as_it_is]
     else:
         methods = [
+            Total.from_a_value,
             _beside_known,
-            _by_moments,
+            _near_a_series,
             _by_telescoping,
             Total.by_summands,
             _by_poles,
+            by_moments,
+            by_lemma,
             Total.termwise,
             _by_cases,
             _as_it_is,
@@ -135,82 +137,11 @@ def _by_cases(total: Total) -> Theorem | None:
 # Moments of distributions on the integers
 
 
-def _ratio(total: Total) -> tuple[Term, Term]:
-    """z and y such that the body is z**x * y**(-x) times gamma functions and a polynomial."""
-    inside, x = total.inside, total.x
-    line = polynomial_of(inside, powers(inside, total.form, x).exponent, x, 1)
-    rising = [make("exp", line[1])] if line else []
-    falling: list[Term] = []
-    for base, n in total.form.powers:
-        if base.op == "pow" and (power := polynomial_of(inside, inside.form(base.args[1]), x, 1)):
-            step = inside.normal(power[1] * n)
-            (falling if step.number < 0 else rising).append(base.args[0] ** (-step if step.number < 0 else step))
-    return inside.normal(mul(*rising)), inside.normal(mul(*falling))
-
-
-def _families(total: Total) -> Iterator[tuple[str, dict[str, Term]]]:
-    inside, x, n = total.inside, total.x, total.hi
-    z, y = _ratio(total)
-    shifts: dict[bool, list[Term]] = {True: [], False: []}
-    for base, power in total.form.powers:
-        if base.op == "gamma" and power > 0 and (line := polynomial_of(inside, inside.form(base.args[0]), x, 1)):
-            shifts[line[1] is ONE] += [line[0] + offset for offset in (0, -1, 1, -2)]
-    if infinite(n):
-        yield "poisson-series", {"z": z / y}
-        yield from (("negative-binomial-series", {"a": a, "z": z / y}) for a in (ONE, *shifts[True]))
-        return
-    yield "binomial-series", {"n": n, "z": z, "y": y}
-    yield from (("beta-binomial-series", {"n": n, "a": a, "b": b - n}) for a, b in product(shifts[True], shifts[False]))
-    tops = [t.args[0] for t in subterms(total.body) if t.op == "binomial" and x.name in t.free - t.args[0].free]
-    yield from (("vandermonde-series", {"n": n, "a": a, "b": b}) for a, b in product(tops, tops))
-
-
-def _from_zero(total: Total) -> Theorem | None:
-    scope, x = total.scope, total.x
-    for rule, found in _families(total):
-        parameters = {name: scope.normal(value) for name, value in found.items()}
-        weight = total.inside.form(body_at(substitute(axioms.schema(rule)[-1].args[0], {**parameters, "j": ZERO}), x))
-        if (
-            not weight.coefficient
-            or "a" in parameters
-            and rule != "vandermonde-series"
-            and not scope.shows(parameters["a"], ">", 0)
-        ):
-            continue
-        ratio = total.inside.algebra.quotient(total.form, weight)
-        if (polynomial := coefficients(total.inside, ratio, x)) is not None and max(polynomial, default=0) <= 8:
-            parts: list[tuple[Term, Theorem]] = []
-            for j in range(int(max(polynomial, default=0)) + 1):  # Newton's expansion in binomial(x, j)
-                c = add(
-                    *(
-                        (-1) ** (j - i) * comb(j, i) * substitute(as_term(ratio), {x.name: lift(i)})
-                        for i in range(j + 1)
-                    )
-                )
-                if scope.form(c).coefficient or not parts and j == max(polynomial, default=0):
-                    if (
-                        rule == "binomial-series"
-                        and not scope.shows(parameters["y"] + parameters["z"], "!=", 0)
-                        and not scope.decided(make(">=", total.hi, j))
-                    ):
-                        raise (
-                            Undecided(make("==", total.hi, j - 1))
-                            if not scope.shows(total.hi, "!=", j - 1)
-                            else Undecided(make("==", total.hi, 0))
-                        )
-                    moment = scope.apply(rule, j=j, **parameters)  # type: ignore[arg-type]
-                    series = moment.conclusion.args[0]
-                    moved = total.apply("sum-same-range", moment, f=of(x, body_at(series, x)), p=0, q=series.args[2])
-                    parts.append((scope.normal(c), moved))
-            return total.combined(parts)
-    return None
-
-
 def _shifted(scope: Scope, total_sum: Term) -> Theorem:
     total = Total(scope, total_sum)
 
     def moments(shifted: Term) -> Theorem:
-        return first(partial(_from_zero, Total(scope, shifted)), otherwise=make("defined", total_sum))
+        return first(partial(by_moments, Total(scope, shifted)), otherwise=make("defined", total_sum))
 
     if total.lo is ZERO:
         return moments(total_sum)
@@ -220,7 +151,7 @@ def _shifted(scope: Scope, total_sum: Term) -> Theorem:
     )
 
 
-def _by_moments(total: Total) -> Theorem | None:
+def _near_a_series(total: Total) -> Theorem | None:
     """The range may start or stop a few terms away from the distribution's own."""
     scope, lo, hi = total.scope, total.lo, total.hi
     if total.form.coefficient and not as_term(total.form).ops & {"gamma", "binomial"} and not infinite(hi):
@@ -288,7 +219,7 @@ def _antidifferences(total: Total) -> Iterator[Term]:
 def _polynomial_times_power(total: Total) -> Term | None:
     """Cancel the leading term again and again, for a polynomial times z**x."""
     inside, x = total.inside, total.x
-    z = inside.normal(_ratio(total)[0] / _ratio(total)[1])
+    z = inside.normal(geometric_part(total)[0] / geometric_part(total)[1])
     polynomial: Form = inside.algebra.quotient(total.form, inside.form(z**x)) if z is not ZERO else total.form
     found: list[Term] = []
     while (known := coefficients(inside, polynomial, x)) and (degree := int(max(known))) <= 20:
@@ -317,20 +248,10 @@ def _by_telescoping(total: Total) -> Theorem | None:
 
 
 def _by_poles(total: Total) -> Theorem | None:
-    """An infinite sum of a rational function, or of z**x over x."""
+    """An infinite sum of a rational function."""
     scope, inside, x = total.scope, total.inside, total.x
     if not infinite(total.hi):
         return None
-    z = inside.normal(_ratio(total)[0] / _ratio(total)[1])
-    for rule, parameters in (("logarithmic-series", {"z": z}), ("inverse-fourth-powers", {})):
-        body = body_at(substitute(axioms.schema(rule)[-1].args[0], parameters), x)
-        if (
-            total.lo is ONE
-            and z is not ZERO
-            and (c := total.multiple_of(body)) is not None
-            and (parameters and z is not ONE or not parameters)
-        ):
-            return total.combined([(c, scope.apply(rule, **parameters))])  # type: ignore[arg-type]
     if not is_rational(inside, total.form, x):
         return None
     if scope.normal(total.lo) is not ZERO:
@@ -347,6 +268,6 @@ def _by_poles(total: Total) -> Theorem | None:
         a, order = scope.normal(line[0] / line[1]), poles[0][1]
         if not scope.shows(a, ">", 0):
             return total.apply("sum-split", c=0, d=1)
-        series = scope.apply("inverse-squares", a=a) if order == 2 else scope.apply("inverse-differences", a=a, b=1)
+        series = scope.apply("trigamma-series", a=a) if order == 2 else scope.apply("digamma-series", a=a, b=1)
         parts.append((inside.normal(fraction * (x + a) ** order), series))
     return total.combined(parts)

@@ -106,27 +106,23 @@ class Total:
         found = [t for fact in self.scope.theorems for t in subterms(fact.conclusion) if t.op == self.binder.op]
         return [t for t in dict.fromkeys(found) if self.scope.holds(make("defined", t))]
 
+    def from_a_value(self) -> Theorem | None:
+        """A multiple of a total that an earlier step has evaluated."""
+        return self._from(other for other in self.mentioned() if stated_value(self.scope, other))
+
     def from_facts(self) -> Theorem | None:
         """A multiple of a total that the facts speak of."""
-        for other in self.mentioned():
+        return self._from(self.mentioned())
+
+    def _from(self, others: Iterable[Term]) -> Theorem | None:
+        for other in others:
             if self.scope.shows(self.lo, "==", other.args[1]) and self.scope.shows(self.hi, "==", other.args[2]):
                 body = body_at(other, self.x)
                 if (c := self.multiple_of(reduced(self.inside, body, partly=True)[0])) is not None:
                     known = value_in_facts(self.scope, other)
-                    return self.combined(
-                        [
-                            (
-                                c,
-                                self.apply(
-                                    f"{self.kind}-same-range",
-                                    known,
-                                    f=of(self.x, body),
-                                    p=other.args[1],
-                                    q=other.args[2],
-                                ),
-                            )
-                        ]
-                    )
+                    ends = {"p": other.args[1], "q": other.args[2]}
+                    here = self.apply(f"{self.kind}-same-range", known, f=of(self.x, body), **ends)
+                    return self.combined([(c, here)])
         return None
 
 

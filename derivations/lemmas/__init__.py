@@ -1,0 +1,5 @@
+"""The lemmas that the search uses, each proved when it is first needed. A proof may use those before it."""
+
+from . import densities, logarithms, series, waves
+
+TOPICS = (densities, logarithms, waves, series)

@@ -1,0 +1,96 @@
+"""The kernels of densities, from the integral that defines the gamma function and the derivative of erf."""
+
+from symevidence import Derivation, lemma
+
+
+@lemma("lemma.gaussian", "Integral(exp(-b*(x - m)**2), (x, -oo, oo)) == sqrt(pi/b)", given=["b > 0"])
+def gaussian(d: Derivation) -> None:
+    """The Gaussian integral."""
+    d.apply(
+        "improper-antiderivative",
+        f="x -> exp(-b*(x - m)**2)",
+        F="x -> sqrt(pi/b)*erf(sqrt(b)*(x - m))/2",
+        lo="-oo",
+        hi="oo",
+    )
+
+
+@lemma("lemma.gamma", "Integral(x**(a - 1)*exp(-b*x), (x, 0, oo)) == gamma(a)/b**a", given=["a > 0", "b > 0"])
+def gamma(d: Derivation) -> None:
+    """The gamma integral with a rate."""
+    half_line = {"lo": 0, "hi": "oo", "p": 0, "q": "oo"}
+    d.apply("substitution", "rescale", f="x -> x**(a - 1)*exp(-b*x)", g="u -> u/b", F="u -> 1/b", **half_line)
+
+
+@lemma("lemma.beta", "Integral(x**(a - 1)*(1 - x)**(b - 1), (x, 0, 1)) == beta(a, b)", given=["a > 0", "b > 0"])
+def beta(d: Derivation) -> None:
+    """The beta integral."""
+    d.apply(
+        "tonelli",
+        "a gamma mixture of gamma kernels",
+        h="y, t -> y**(a - 1)*t**(a + b - 1)*exp(-t*(1 + y))/gamma(a + b)",
+        f="y -> y**(a - 1)/(1 + y)**(a + b)",
+        g="t -> gamma(a)*t**(b - 1)*exp(-t)/gamma(a + b)",
+        lo=0,
+        hi="oo",
+        p=0,
+        q="oo",
+    )
+    d.let("body(x)", "x**(a - 1)*(1 - x)**(b - 1)")
+    odds = {"g": "y -> y/(1 + y)", "F": "y -> 1/(1 + y)**2"}
+    d.apply(
+        "integral-congruence",
+        f="y -> body(y/(1 + y))*(1/(1 + y)**2)",
+        g="y -> y**(a - 1)/(1 + y)**(a + b)",
+        lo=0,
+        hi="oo",
+    )
+    d.apply("substitution", "from the odds to the probability", f="x -> body(x)", lo=0, hi="oo", p=0, q=1, **odds)
+
+
+@lemma(
+    "lemma.student",
+    "Integral((1 + b*(x - m)**2)**-a, (x, -oo, oo)) == sqrt(pi/b)*gamma(a - 1/2)/gamma(a)",
+    given=["a > 1/2", "b > 0"],
+)
+def student(d: Derivation) -> None:
+    """Student's integral."""
+    d.apply(
+        "tonelli",
+        "a gamma mixture of Gaussian kernels",
+        h="x, t -> t**(a - 1)*exp(-t*(1 + b*(x - m)**2))/gamma(a)",
+        f="x -> (1 + b*(x - m)**2)**-a",
+        g="t -> sqrt(pi/b)*t**(a - 3/2)*exp(-t)/gamma(a)",
+        lo="-oo",
+        hi="oo",
+        p=0,
+        q="oo",
+    )
+
+
+def by_error_functions(d: Derivation, power: str, antiderivative: str) -> None:
+    d.let("rising(x)", "exp(-2*sqrt(a*b))*erf(sqrt(a*x) - sqrt(b/x))")
+    d.let("falling(x)", "exp(2*sqrt(a*b))*erf(sqrt(a*x) + sqrt(b/x))")
+    d.apply(
+        "improper-antiderivative", f=f"x -> x**({power})*exp(-a*x - b/x)", F=f"x -> {antiderivative}", lo=0, hi="oo"
+    )
+
+
+@lemma(
+    "lemma.levy",
+    "Integral(x**(-3/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/b)*exp(-2*sqrt(a*b))",
+    given=["a > 0", "b > 0"],
+)
+def levy(d: Derivation) -> None:
+    """The kernel of the inverse Gaussian distribution."""
+    by_error_functions(d, "-3/2", "sqrt(pi/b)*(rising(x) - falling(x))/2")
+
+
+@lemma(
+    "lemma.levy-mean",
+    "Integral(x**(-1/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/a)*exp(-2*sqrt(a*b))",
+    given=["a > 0", "b > 0"],
+)
+def levy_mean(d: Derivation) -> None:
+    """Its first moment."""
+    by_error_functions(d, "-1/2", "sqrt(pi/a)*(rising(x) + falling(x))/2")

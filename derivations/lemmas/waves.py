@@ -1,0 +1,103 @@
+"""Integrals with a sine or a cosine."""
+
+from symevidence import Derivation, Step, lemma, result
+
+LINE = {"lo": "-oo", "hi": "oo"}
+
+
+@result("lemma.gaussian-equation")
+def gaussian_equation(d: Derivation) -> Step:
+    """The differential equation of a Gaussian curve has no other solution."""
+    d.function("y(t)")
+    d.given("b > 0", "forall(t, Derivative(y(t), t) == -t*y(t)/(2*b))")
+    d.example(y="t -> 0", b=1, c=1)
+    nothing = d.have("Integral(0, (t, 0, c)) == 0", using=[])
+    constant = d.apply("antiderivative", F="t -> y(t)*exp(t**2/(4*b))", f="t -> 0", a=0, b="c")
+    return d.have("y(c) == y(0)*exp(-c**2/(4*b))", using=[constant, nothing])
+
+
+@lemma(
+    "lemma.gaussian-cosine",
+    "Integral(exp(-b*x**2)*cos(c*x), (x, -oo, oo)) == sqrt(pi/b)*exp(-c**2/(4*b))",
+    given=["b > 0"],
+)
+def gaussian_cosine(d: Derivation) -> None:
+    """The characteristic function of a Gaussian kernel."""
+    d.let("wave(x, t)", "exp(-b*x**2)*cos(t*x)")
+    d.let("slope(x, t)", "-x*exp(-b*x**2)*sin(t*x)")
+    d.let("transform(t)", "Integral(wave(x, t), (x, -oo, oo))")
+    with d.fix("t"):
+        d.apply("integral-dominated", f="x -> wave(x, t)", g="x -> exp(-b*x**2)", **LINE)
+        d.have("defined(transform(t))")
+    with d.fix("s"):
+        d.have("defined(transform(s))")
+        under = d.apply(
+            "derivative-under-integral",
+            h="x, t -> wave(x, t)",
+            F="t -> transform(t)",
+            f="x -> slope(x, s)",
+            g="x -> (1 + x**2)*exp(-b*x**2)",
+            **{"p": "s - 1", "q": "s + 1", "a": "s", **LINE},
+        )
+        parts = "slope(x, s) + s/(2*b)*wave(x, s)"
+        d.apply(
+            "improper-antiderivative",
+            "by parts",
+            f=f"x -> {parts}",
+            F="x -> exp(-b*x**2)*sin(s*x)/(2*b)",
+            u=0,
+            v=0,
+            **LINE,
+        )
+        d.apply("integral-scale", f="x -> wave(x, s)", c="-s/(2*b)", v="transform(s)", **LINE)
+        d.apply("integral-add", f=f"x -> {parts}", g="x -> (-s/(2*b))*wave(x, s)", **LINE)
+        value = d.apply(
+            "integral-congruence", f="x -> slope(x, s)", g=f"x -> ({parts}) + (-s/(2*b))*wave(x, s)", **LINE
+        )
+        slope = d.calc("Derivative(transform(s), s)").eq("Integral(slope(x, s), (x, -oo, oo))", using=[under])
+        slope.eq(value.shown.args[1], using=[value]).eq("-s*transform(s)/(2*b)", using=[value])
+    solved = d.use(gaussian_equation, y="transform")
+    d.have(
+        "transform(c) == sqrt(pi/b)*exp(-c**2/(4*b))", using=[solved, d.have("transform(0) == sqrt(pi/b)", using=[])]
+    )
+
+
+CAUCHY = "Integral(cos(c*x)/(b**2 + x**2), (x, -oo, oo)) == pi*exp(-b*Abs(c))/b"
+
+
+@lemma("lemma.cauchy-cosine", CAUCHY, given=["b > 0"])
+def cauchy_cosine(d: Derivation) -> None:
+    """The characteristic function of a Cauchy kernel."""
+    with d.case("c != 0"):
+        d.apply(
+            "tonelli",
+            "an exponential mixture of Gaussian kernels",
+            h="x, t -> exp(-t*(b**2 + x**2)) + exp(-t*(b**2 + x**2))*cos(c*x)",
+            f="x -> (1 + cos(c*x))/(b**2 + x**2)",
+            g="t -> sqrt(pi/t)*exp(-t*b**2) + sqrt(pi/t)*exp(-t*b**2 - c**2/(4*t))",
+            **{"p": 0, "q": "oo", **LINE},
+        )
+        d.let("raised(x)", "(1 + cos(c*x))/(b**2 + x**2)")
+        d.let("lowered(x)", "-1/(b**2 + x**2)")
+        d.apply("integral-add", f="x -> raised(x)", g="x -> lowered(x)", **LINE)
+        d.apply("integral-congruence", f="x -> cos(c*x)/(b**2 + x**2)", g="x -> raised(x) + lowered(x)", **LINE)
+        d.have(CAUCHY)
+    with d.case("c == 0"):
+        d.have(CAUCHY)
+
+
+@lemma("lemma.dirichlet", "Integral(sin(c*x)/x, (x, 0, oo)) == pi/2", given=["c > 0"])
+def dirichlet(d: Derivation) -> None:
+    """Dirichlet's integral. By parts it becomes one whose integrand is never negative."""
+    half_line, fejer = {"lo": 0, "hi": "oo"}, "(1 - cos(c*x))/(c*x**2)"
+    d.apply(
+        "tonelli",
+        h="x, t -> t*exp(-t*x)/c - t*exp(-t*x)*cos(c*x)/c",
+        f=f"x -> {fejer}",
+        g="t -> c/(t**2 + c**2)",
+        **{"p": 0, "q": "oo", **half_line},
+    )
+    rest = f"sin(c*x)/x - {fejer}"
+    d.apply("improper-antiderivative", "by parts", f=f"x -> {rest}", F="x -> (1 - cos(c*x))/(c*x)", **half_line)
+    d.apply("integral-add", f=f"x -> {rest}", g=f"x -> {fejer}", **half_line)
+    d.apply("integral-congruence", f="x -> sin(c*x)/x", g=f"x -> ({rest}) + {fejer}", **half_line)

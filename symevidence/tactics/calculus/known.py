@@ -1,0 +1,56 @@
+"""An integral or a sum as a multiple of one that a lemma gives."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import body_at, substitute
+from ...syntax.terms import Term
+from ..lemmas import Lemma
+from ..recognising import Equations, Matcher, Shapes, Values, same_range, solutions
+from ..scope import Scope, Search, of
+from .totals import Total
+
+
+def lemmas_for(total: Total) -> Iterator[tuple[Lemma, Term, Equations]]:
+    """Those about the same kind of total over the same range, each with its total and what the ends require."""
+    for lemma in total.scope.search.lemmas:
+        is_alike = (pattern := lemma.total) is not None and pattern.op == total.binder.op
+        if pattern and is_alike and (ends := same_range(total.scope, pattern, total.binder)) is not None:
+            yield lemma, pattern, ends
+
+
+@cache
+def _shapes(lemma: Lemma) -> tuple[Shapes, Term]:
+    assert lemma.total is not None
+    scope = Scope(Search.idle()).assuming(lemma.conditions)
+    opened = Total(scope, lemma.total)
+    return Shapes(scope.assuming(opened.range), opened.x), opened.written
+
+
+def by_lemma(total: Total) -> Theorem | None:
+    goal = Shapes(total.inside, total.x)
+    for lemma, pattern, ends in lemmas_for(total):
+        shapes, body = _shapes(lemma)
+        matches = Matcher(shapes, goal).products(shapes.scope.form(body), total.form)
+        for values in values_for(total, lemma, (ends + equations for equations in matches)):
+            if (c := total.multiple_of(body_at(substitute(pattern, values), total.x))) is not None:
+                return total.combined([(c, over_this_range(total, lemma, values))])
+    return None
+
+
+def values_for(total: Total, lemma: Lemma, matches: Iterable[Equations], but: str = "") -> Iterator[Values]:
+    tried: list[Values] = []
+    for equations in matches:
+        for values in solutions(total.scope, equations, lemma.conditions):
+            is_complete = len(values) + bool(but) == len(lemma.holes)
+            if is_complete and values not in tried and all(total.x.name not in v.free for v in values.values()):
+                tried.append(values)
+                yield values
+
+
+def over_this_range(total: Total, lemma: Lemma, values: Values) -> Theorem:
+    theorem = total.scope.settle(lemma.at(values))
+    known = theorem.conclusion.args[0]
+    body = of(total.x, body_at(known, total.x))
+    return total.apply(f"{total.kind}-same-range", theorem, f=body, p=known.args[1], q=known.args[2])
