@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq_mat
 
+from ..functions import TRANSCENDENTAL
 from ..kernel.balls import exact
 from ..syntax.printer import without_minus
 from ..syntax.terms import RELATIONS, Term, subterms
@@ -36,8 +37,10 @@ def dimensions(formula: Term, names: list[str], counts: Collection[str]) -> dict
             for arg in term.args[1:]:
                 equations.append(difference := _dimension(arg))
                 difference.subtract(_dimension(term.args[0]))
-        elif term.op in ("exp", "gamma", "erf", "sin", "cos", "atan", "pow"):
-            equations.append(_dimension(term.args[-1]))
+        elif term.op == "pow":
+            equations.append(_dimension(term.args[1]))
+        elif term.op in TRANSCENDENTAL - {"log"}:  # a change of unit only shifts a logarithm
+            equations += map(_dimension, term.args)
     entries = [exact(Fraction(equation[name])) for equation in equations for name in names]
     reduced, rank = fmpq_mat(len(equations), len(names), entries).rref()
     found = dict.fromkeys(names, 1.0)

@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
+from ..functions import TRANSCENDENTAL, having
+from ..functions.record import Trait
 from ..syntax.printer import unquantified
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms
@@ -16,7 +18,7 @@ from .quadrature import Number, Unreliable, mp
 Example = Mapping[str, Term | Lambda]
 _TRIAL_VALUES = [mp.mpf(text) for text in ("1", "2", "3", "0.5", "0.75", "1.375", "-1", "0", "5")]
 _MAY_CANCEL = BINDERS | {"log", "loggamma", "sin", "cos", "Abs", "Max", "Min", "Piecewise"}
-_ROUNDED = BINDERS | {"exp", "erf", "atan", "log", "loggamma", "gamma", "sqrt", "pow"}
+_ROUNDED = BINDERS | TRANSCENDENTAL | {"sqrt", "pow"}
 _CLEAR_GAP = 1e-12  # quadrature can fall short of its goal, so a smaller gap is no disagreement
 
 
@@ -121,7 +123,7 @@ class _Judge(NamedTuple):
         except NoValue:
             return False
         if gap <= mp.mpf(10) ** -DIGITS:
-            may_have_rounded = gap or self.certain or comparison.ops & {"exp", "erf"}
+            may_have_rounded = gap or self.certain or comparison.ops & having(Trait.LEVELS_OFF)
             return True if op in ("==", "<=", ">=") else None if may_have_rounded else False
         holds = op == "!=" or op != "==" and bool(left < right) == ("<" in op)
         return None if not holds and gap < _CLEAR_GAP and comparison.ops & BINDERS else holds

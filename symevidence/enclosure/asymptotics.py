@@ -13,11 +13,11 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from ..functions import CORNERED, FUNCTIONS, ODD, WAVES
 from ..kernel import balls
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
-from ..syntax.parser import Signature, parse
-from ..syntax.substitution import substitute
+from ..syntax.formulas import instance, when_large
 from ..syntax.terms import Term, make, variable
 from .charts import W
 from .constants import Ball, Constants, OutOfReach
@@ -29,27 +29,6 @@ Expansion = dict[Scale, balls.Value]
 _CONSTANT: Scale = frozenset()
 _ONE, _MOST_TERMS = fmpq(1), 5
 _U, _SHARE = variable("u"), variable("share")  # a share is some number between 0 and 1
-_FOR_LARGE = {
-    "gamma": "exp(loggamma(u))",
-    "loggamma": "(u - 1/2)*log(u) - u + log(2*pi)/2 + share/(12*u)",
-    "digamma": "log(u) - 1/(2*u) - share/(12*u**2)",
-    "trigamma": "1/u + 1/(2*u**2) + share/(6*u**3)",
-    "atan": "pi/2 - atan(1/u)",
-    "erf": "1 - erfc(u)",
-    "erfc": "exp(-u**2)*(1 - share/(2*u**2))/(u*sqrt(pi))",
-}
-_FOR_NEGATIVE = {"atan": "-atan(-u)", "erf": "-erf(-u)", "erfc": "2 - erfc(-u)"}
-_FOR_SMALL = {
-    "gamma": "gamma(u + 1)/u",
-    "loggamma": "loggamma(u + 1) - log(u)",
-    "digamma": "digamma(u + 1) - 1/u",
-    "trigamma": "trigamma(u + 1) + 1/u**2",
-}
-
-
-@cache
-def _template(text: str) -> Term:
-    return parse(text, {"erfc": Signature(1)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,7 +200,9 @@ class Beyond:
                 for scale in filter(_depth, _log(top)):
                     self._least(scale)  # a scale must be positive, and log(log(w)) is not at first
                 return self._shortened([*_log(top).items(), *self._near(make("log", _U), rest).items()])
-        return self._function(term.name or op, args[0])
+            case "call" if term.name == "erfc":
+                return self._expand(1 - make("erf", *args))
+        return self._function(term)
 
     def _power(self, base: Term, power: Term) -> Expansion:
         if W.name in power.free or not isinstance(n := self.constants.value(power), fmpq):
@@ -240,14 +221,19 @@ class Beyond:
         bounded = self._near(make("exp", _U), {s: c for s, c in x.items() if s not in growing})
         return self._times({scale: _ONE}, bounded)
 
-    def _function(self, name: str, u: Term) -> Expansion:
-        if name not in (*_FOR_LARGE, "sin", "cos"):
-            raise OutOfReach(f"{name} has no expansion here")
+    def _function(self, call: Term) -> Expansion:
+        op = call.op
+        if op not in FUNCTIONS or op in CORNERED or any(W.name in arg.free for arg in call.args[:-1]):
+            raise OutOfReach(f"{op} has no expansion here")
+        function, (*fixed, u) = FUNCTIONS[op], call.args
         top = _largest(x := self._expand(u) or {_CONSTANT: fmpq(0)})
         growth = _compare(top, _CONSTANT)
-        if growth > 0 and name in ("sin", "cos"):
+        if growth > 0 and op in WAVES:
             return {_CONSTANT: arb(0, 1)}
-        table = _FOR_SMALL if growth < 0 else {} if not growth else _FOR_LARGE if self.sign(u) > 0 else _FOR_NEGATIVE
-        if name in table:
-            return self._expand(substitute(_template(table[name]), {_U.name: u}))
-        return self._near(1 - make("erf", _U) if name == "erfc" else make(name, _U), x)
+        if growth < 0 and function.near_zero:
+            return self._expand(instance(function.near_zero, call))
+        if growth > 0 and function.when_large and self.sign(u) > 0:
+            return self._expand(when_large(call, _SHARE))
+        if growth > 0 and op in ODD and self.sign(u) < 0:
+            return self._expand(-make(op, -u))
+        return self._near(make(op, *fixed, _U), x)

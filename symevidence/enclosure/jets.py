@@ -7,14 +7,17 @@ logarithm, where the mean value theorem keeps the balls narrow however large n i
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
-from math import factorial
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
-from flint import acb, arb, arb_series, ctx, fmpq
+from flint import arb, arb_series, ctx, fmpq
 
-from ..kernel.balls import Unsure
-from ..syntax.terms import Term
+from ..functions import FUNCTIONS
+from ..functions.taylor import composed
+from ..kernel.balls import Unsure, truth
+from ..kernel.calculus import domain_of
+from ..syntax.formulas import parsed
+from ..syntax.terms import Term, make
 from .charts import W
 from .constants import Ball, Constants, OutOfReach
 
@@ -64,19 +67,6 @@ def _sum(*exponents: Jet | None) -> Jet | None:
     return reduce(Jet.plus, present) if present else None
 
 
-def _composed(z: Series, coefficient: Callable[[Ball, int], Ball]) -> Series:
-    """f(z), from the Taylor coefficients of f."""
-    total, step = z * 0, arb_series(z)
-    step[0] = 0
-    for order in reversed(range(z.prec)):
-        total = total * step + coefficient(z[0], order)
-    return total
-
-
-def _polygamma(shift: int) -> Callable[[Series], Series]:
-    return lambda z: _composed(z, lambda x, n: acb(x).polygamma(n + shift).real / factorial(n))
-
-
 def _scaled_erfc(z: Series) -> Series:
     """exp(z**2)*erfc(z), whose derivatives are all monotone (DLMF 7.18.4 and 7.18.10)."""
 
@@ -84,11 +74,7 @@ def _scaled_erfc(z: Series) -> Series:
         low, high = ((end * end).hypgeom_u(fmpq(n + 1, 2), fmpq(1, 2)) for end in (x.lower(), x.upper()))
         return (-1) ** n * low.union(high) / arb.pi().sqrt()
 
-    return _composed(z, coefficient)
-
-
-_ENTIRE = {name: getattr(arb_series, name) for name in ("erf", "sin", "cos", "atan")}
-_ON_POSITIVES = {"loggamma": arb_series.lgamma, "digamma": _polygamma(0), "trigamma": _polygamma(1)}
+    return composed(z, coefficient)
 
 
 class Expander:
@@ -130,18 +116,23 @@ class Expander:
                 return Scaled(self._one, self(args[0]).plain())
             case "log":
                 return Scaled(self._log(self(args[0])))
-        z = self(args[0]).plain()
-        if op == "call" and term.name == "erfc":
-            if z.wide[0] > 8:
-                return Scaled(z.map(_scaled_erfc), z.times(z).scaled(arb(-1)))
-            return Scaled(z.map(arb_series.erfc))
-        if op in _ENTIRE:
-            return Scaled(z.map(_ENTIRE[op]))
-        if op != "gamma" and op not in _ON_POSITIVES:
-            raise OutOfReach(f"{op} has no Taylor series here")
-        if not z.wide[0] > 0:
+            case "gamma":
+                return self(make("exp", make("loggamma", *args)))
+            case "call" if term.name == "erfc":
+                if (z := self(args[0]).plain()).wide[0] > 8:
+                    return Scaled(z.map(_scaled_erfc), z.times(z).scaled(arb(-1)))
+                return Scaled(z.map(arb_series.erfc))
+        return Scaled(self._function(term))
+
+    def _function(self, call: Term) -> Jet:
+        function = FUNCTIONS.get(call.op)
+        if not function or not function.taylor or any(W.name in arg.free for arg in call.args[:-1]):
+            raise OutOfReach(f"{call.op} has no Taylor series here")
+        fixed, z = [self.constants.ball(arg) for arg in call.args[:-1]], self(call.args[-1]).plain()
+        is_smooth = parsed(function.smooth) if function.smooth else domain_of(call.op)
+        if not truth(is_smooth, dict(zip(function.parameters, (*fixed, z.wide[0]), strict=True))):
             raise Unsure
-        return Scaled(self._one, z.map(arb_series.lgamma)) if op == "gamma" else Scaled(z.map(_ON_POSITIVES[op]))
+        return z.map(partial(function.taylor, *fixed))
 
     def _added(self, parts: list[Scaled]) -> Scaled:
         """The largest part lends its exponent to the sum."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from ..functions import CORNERED
 from ..kernel import balls
 from ..kernel.balls import NoValue, precision
 from ..kernel.signs import SignTable
@@ -14,7 +15,7 @@ from .charts import between
 from .constants import Constants, OutOfReach
 from .zeros import in_order, zeros
 
-_SWITCHES = frozenset({"Piecewise", "Abs", "Max", "Min", "floor"})
+_SWITCHES = CORNERED | {"Piecewise"}
 _MOST_STEPS = 500
 
 

@@ -8,6 +8,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
+from ..functions import of_sign
+from ..functions.record import Sign
 from ..kernel import balls
 from ..kernel.balls import NoValue, Unsure, precision
 from ..kernel.calculus import derivative
@@ -46,9 +48,9 @@ def zeros(constants: Constants, term: Term, x: str, low: Term, high: Term, guess
 def _zeros(constants: Constants, term: Term, x: str, low: Term, high: Term, guesses: list[Term]) -> list[Term]:
     of = partial(_zeros, constants, x=x, low=low, high=high, guesses=guesses)
     op, args = term.op, term.args
-    if x not in term.free or op in ("exp", "gamma", "factorial", "beta"):
+    if x not in term.free or op in of_sign(Sign.POSITIVE, Sign.NONZERO):
         return []
-    if op in ("mul", "div", "neg", "pow", "sqrt", "Abs", "erf", "atan"):
+    if op in ("mul", "div", "neg", "pow", *of_sign(Sign.OF_ARGUMENT, Sign.OF_SIZE)):
         return [zero for factor in (args if op == "mul" else args[:1]) for zero in of(factor)]
     if op == "log":
         return of(args[0] - 1)

@@ -1,18 +1,20 @@
 """Rigorous evaluation at a point: exact fractions where possible, Arb balls otherwise."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from math import prod
 from threading import RLock
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq, fmpz
+from flint import acb, arb, ctx, fmpq
 
-from ..syntax.terms import COMPARE, OPPOSITE, RELATIONS, Term, branches, infinite
-from .calculus import spelled_out
+from ..functions import FUNCTIONS, having
+from ..functions.record import Function, Trait
+from ..syntax.terms import COMPARE, OPPOSITE, RELATIONS, TRUE, Term, any_of, branches, infinite
+from .calculus import domain_of, spelled_out
 from .errors import Rejected
 
 Value = Any  # an fmpq or an arb
@@ -107,61 +109,49 @@ def _quotient(x: Value, y: Value) -> Value:
     return x / y
 
 
-def _off_poles(x: Value) -> Value:
-    _require(bool(x > 0) or _whole(x) is None or _is(">", x))
-    return x
+def _plainly(condition: Term, names: Sequence[str]) -> Callable[[Sequence[Value]], bool]:
+    """A quick test of the values of these names. Where it passes, the condition is true."""
+    op, args = condition.op, condition.args
+    if op == "or":
+        first, rest = _plainly(args[0], names), _plainly(any_of(*args[1:]), names)
+        return lambda values: first(values) or rest(values)
+    if op == "integer" and args[0].op == "variable":
+        place = names.index(args[0].name)
+        return lambda values: isinstance(values[place], fmpq) and values[place].q == 1
+    if op in RELATIONS and args[0].op == "variable" and args[1].is_integer_literal:
+        place, compare, bound = names.index(args[0].name), COMPARE[op], int(args[1].number)
+        return lambda values: bool(compare(values[place], bound))
+    return lambda _: False
 
 
-def _gamma(x: Value) -> Value:
-    if isinstance(_off_poles(x), fmpq) and x.q == 1 and x < 2000:
-        return fmpq(fmpz.fac_ui(int(x.p) - 1))
-    return arb(x).gamma()
+def _in_balls(function: Function, ball: Callable[..., Value]) -> Callable[..., Value]:
+    """The record's Arb call, made only where the function certainly has a value."""
+    condition, names = domain_of(function.name), function.parameters
+    is_inside, is_rational = _plainly(condition, names), Trait.RATIONAL in function.traits
+
+    def guarded(*values: Value) -> Value:
+        if condition is not TRUE and not is_inside(values):
+            _require(truth(condition, dict(zip(names, values, strict=True))) is True)
+        return ball(*values) if is_rational else ball(*map(arb, values))
+
+    return guarded
 
 
-def _binomial(n: Value, k: Value) -> Value:
-    count = _whole(k)
-    if count is not None and count <= 2000:
-        return prod(((n - j) / (j + 1) for j in range(count)), start=fmpq(int(count >= 0)))
-    if count is not None and n < 0:
-        raise Unsure
-    return _gamma(n + 1) * arb(k + 1).rgamma() * arb(n - k + 1).rgamma()
-
-
-def _positive(x: Value) -> Value:
-    _require(_is(">", x))
-    return arb(x)
-
-
-def _floor(x: Value) -> Value:
-    return fmpq(x.floor()) if isinstance(x, fmpq) else x.floor()
-
-
-def _larger(x: Value, y: Value) -> Value:
-    return x if x >= y else y if y >= x else arb(x).max(arb(y))
-
-
-_FUNCTIONS: dict[str, Callable[..., Value]] = {
+_ARITHMETIC: dict[str, Callable[..., Value]] = {
     "add": operator.add,
     "mul": operator.mul,
     "neg": operator.neg,
     "div": _quotient,
     "pow": _power,
-    "Abs": abs,
-    "Max": _larger,
-    "Min": lambda x, y: -_larger(-x, -y),
-    "floor": _floor,
-    "log": lambda x: _positive(x).log(),
-    "loggamma": lambda x: _positive(x).lgamma(),
-    "gamma": _gamma,
-    "digamma": lambda x: arb(_off_poles(x)).digamma(),
-    "trigamma": lambda x: acb(arb(_off_poles(x))).polygamma(1).real,
-    "binomial": _binomial,
-    "exp": lambda x: arb(x).exp(),
-    "erf": lambda x: arb(x).erf(),
-    "sin": lambda x: arb(x).sin(),
-    "cos": lambda x: arb(x).cos(),
-    "atan": lambda x: arb(x).atan(),
 }
+_IN_PAIRS = {"add", "mul", *having(Trait.VARIADIC)}
+
+
+@cache
+def _operation(op: str) -> Callable[..., Value] | None:
+    if op in FUNCTIONS and (ball := FUNCTIONS[op].ball):
+        return _in_balls(FUNCTIONS[op], ball)
+    return _ARITHMETIC.get(op)
 
 
 def _kept_small(x: Value) -> Value:
@@ -194,11 +184,13 @@ def _program(term: Term) -> list[tuple[Callable[..., Value], int, int]]:
         if term.op == "number":
             number = exact(term.number)
             return step(lambda _: number)
-        if term.op not in _FUNCTIONS:
+        if (function := _operation(term.op)) is None:
             plain = spelled_out(term)
             return step(partial(_by_parts, term)) if plain is None else place(plain)
-        function, (first, *rest) = _FUNCTIONS[term.op], map(place, term.args)
-        if not rest and term.op not in ("add", "mul", "Max", "Min"):
+        if len(term.args) > 2 and term.op not in _IN_PAIRS:
+            return step(lambda point: function(*(value(arg, point) for arg in term.args)))
+        first, *rest = map(place, term.args)
+        if not rest and term.op not in _IN_PAIRS:
             return step(function, first)
         for other in rest:
             first = step(function, first, other)
@@ -272,11 +264,9 @@ _ANALYTIC: dict[str, Callable[..., Value]] = {
     "add": lambda *terms: sum(terms),
     "mul": lambda *factors: prod(factors),
     "neg": operator.neg,
-    **{op: getattr(acb, op) for op in ("exp", "sin", "cos", "erf", "gamma")},
     "div": lambda x, y: x / y,
-    "log": lambda x: x.log(analytic=True),
     "pow": lambda x, y: (y * x.log(analytic=True)).exp(),
-    "atan": lambda x: x.atan() if x.real != 0 or abs(x.imag) < 1 else acb("nan"),
+    **{name: function.analytic for name, function in FUNCTIONS.items() if function.analytic},
 }
 
 

@@ -1,16 +1,16 @@
 """Where each operation is defined, where it is smooth, and its derivative."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from math import factorial
 
+from ..functions import FUNCTIONS
+from ..syntax.formulas import at_arguments, instance, parsed
 from ..syntax.substitution import body_at, fresh, substitute
 from ..syntax.terms import (
     BINDERS,
     FALSE,
-    HALF,
     ONE,
-    PI,
     RELATIONS,
     TRUE,
     ZERO,
@@ -26,13 +26,7 @@ from ..syntax.terms import (
 )
 from .errors import Rejected
 
-
-def _not_integer(term: Term) -> Term:
-    return make("not", make("integer", term))
-
-
-def _no_pole(term: Term) -> Term:
-    return any_of(make(">", term, 0), _not_integer(term))
+_DEFINITIONS = {name: function.definition for name, function in FUNCTIONS.items() if function.definition}
 
 
 def _first_branch(piecewise: Term, of_condition: list[Term], of_value: list[Term]) -> Term:
@@ -48,25 +42,30 @@ def strict_arguments(term: Term) -> tuple[Term, ...]:
     return () if term.op in BINDERS or term.op == "Piecewise" else term.args
 
 
+def _needs(term: Term) -> Term:
+    """All that a term needs to have a value."""
+    if term.op in BINDERS:
+        return make("defined", term)
+    return all_of(*map(_needs, strict_arguments(term)), domain(term))
+
+
+@cache
+def domain_of(name: str) -> Term:
+    """Where a function has a value, in the names of its parameters."""
+    function = FUNCTIONS[name]
+    return parsed(function.domain) if function.domain else _needs(parsed(function.definition or "0"))
+
+
+@lru_cache(maxsize=1 << 12)
 def domain(term: Term) -> Term:
     """What else a term needs to have a value, once its strict arguments have. Not for binders."""
+    if term.op in FUNCTIONS:
+        return TRUE if (condition := domain_of(term.op)) is TRUE else at_arguments(condition, term)
     match term.op, term.args:
         case "oo", _:
             return FALSE
         case "div", [_, divisor]:
             return make("!=", divisor, 0)
-        case "log" | "loggamma", [x]:
-            return make(">", x, 0)
-        case "sqrt", [x]:
-            return make(">=", x, 0)
-        case "gamma" | "digamma" | "trigamma", [x]:
-            return _no_pole(x)
-        case "factorial", [x]:
-            return _no_pole(x + 1)
-        case "beta", [a, b]:
-            return all_of(_no_pole(a), _no_pole(b), _no_pole(a + b))
-        case "binomial", [n, k]:
-            return any_of(make("integer", k), _no_pole(n + 1))
         case "pow", [base, power] if power.is_integer_literal:
             return TRUE if power.number >= 0 else make("!=", base, 0)
         case "pow", [base, power] if power.op == "number":
@@ -82,18 +81,12 @@ def domain(term: Term) -> Term:
 
 def spelled_out(term: Term) -> Term | None:
     """The term in plainer functions. Wherever that has a value, the term has the same."""
-    match term.op, term.args:
-        case "sqrt", [x]:
-            return x**HALF
-        case "factorial", [x]:
-            return make("gamma", x + 1)
-        case "beta", [a, b]:
-            return make("gamma", a) * make("gamma", b) / make("gamma", a + b)
-        case "binomial", [n, k] if k.is_integer_literal and 0 <= k.number <= 64:
-            return mul(n**0, *(n - j for j in range(int(k.number)))) / factorial(int(k.number))
-        case "binomial", [n, k]:
-            return make("gamma", n + 1) / (make("gamma", k + 1) * make("gamma", n - k + 1))
-    return None
+    if term.op not in _DEFINITIONS:
+        return None
+    if term.op == "binomial" and (k := term.args[1]).is_integer_literal and 0 <= k.number <= 64:
+        n = term.args[0]
+        return mul(n**0, *(n - j for j in range(int(k.number)))) / factorial(int(k.number))
+    return instance(_DEFINITIONS[term.op], term)
 
 
 def smooth(term: Term, varying: frozenset[str]) -> Term:
@@ -121,10 +114,10 @@ def smooth(term: Term, varying: frozenset[str]) -> Term:
 
 def _away_from_corners(term: Term, varying: frozenset[str]) -> Term:
     match term.op, term.args:
-        case "Abs", [x]:
-            return make("!=", x, 0)
-        case "floor" | "integer", [x]:
-            return _not_integer(x)
+        case op, _ if op in FUNCTIONS and FUNCTIONS[op].smooth:
+            return instance(FUNCTIONS[op].smooth, term)
+        case "integer", _:
+            return make("not", term)
         case op, args if op in RELATIONS or op in ("Max", "Min"):
             return all_of(*(make("!=", a, b) for a, b in combinations(args, 2)))
         case "pow", [base, power] if not power.is_integer_literal:
@@ -190,13 +183,8 @@ def _slope(term: Term, position: int, name: str) -> Term:
             return power * base ** (power.number - 1) if power.number else ZERO
         case "pow", [base, power]:
             return term * make("log", base) if position else power * base ** (power - 1)
-        case op, [x]:
-            slopes = {
-                **{"neg": lift(-1), "exp": term, "log": 1 / x, "floor": ZERO, "Abs": x / term},
-                **{"sin": make("cos", x), "cos": -make("sin", x), "atan": (1 + x**2) ** -1},
-                **{"gamma": term * make("digamma", x), "loggamma": make("digamma", x)},
-                **{"digamma": make("trigamma", x), "erf": 2 * make("exp", -(x**2)) / PI**HALF},
-            }
-            if op in slopes:
-                return slopes[op]
+        case "neg", _:
+            return lift(-1)
+        case op, _ if op in FUNCTIONS and (slope := FUNCTIONS[op].derivatives.get(FUNCTIONS[op].parameters[position])):
+            return instance(slope, term)
     raise Rejected(f"no rule differentiates {term!r}")

@@ -5,6 +5,8 @@ from fractions import Fraction
 from itertools import product
 from math import factorial, floor
 
+from ..functions import ODD, having
+from ..functions.record import Trait
 from ..syntax.substitution import canonical
 from ..syntax.terms import HALF, PI, Term, branches, make, subterms
 from . import balls
@@ -12,6 +14,7 @@ from .algebra import MINUS_ONE, NOUGHT, UNITY, Algebra, Form, as_term, atom, con
 from .calculus import spelled_out
 
 _LONGEST_SHIFT = 200
+_KEEP_INTEGERS = having(Trait.WHOLE) | {"add", "mul", "neg", "pow"}
 
 
 class Normaliser(Algebra):
@@ -42,8 +45,7 @@ class Normaliser(Algebra):
             return True
         if term.op == "pow" and term.args[0] is not MINUS_ONE and not self._never(term.args[1], "<"):
             return False
-        closed = ("add", "mul", "neg", "pow", "Abs", "Max", "Min", "binomial", "factorial", "gamma")
-        return term.op in closed and all(map(self.is_integer, term.args))
+        return term.op in _KEEP_INTEGERS and all(map(self.is_integer, term.args))
 
     def is_whole(self, form: Form) -> bool:
         """Whether the form is an integer; for p/d, by trying the integer polynomial p on every residue."""
@@ -102,7 +104,7 @@ class Normaliser(Algebra):
                 return self._binomial(*forms)
             case "sin" | "cos":
                 return self._wave(int(op == "cos"), x)
-            case "erf" | "atan":
+            case _ if op in ODD:
                 sign = (x.coefficient > 0) - (x.coefficient < 0)
                 return atom(make(op, as_term(x.scaled(sign)))).scaled(sign)
             case "floor" if self.is_whole(x):

@@ -10,11 +10,12 @@ from functools import cache, reduce
 from math import factorial
 from typing import Any, NamedTuple, TypeVar
 
-from ..syntax.parser import parse
+from ..functions import FUNCTIONS, ODD, WAVES
+from ..syntax.formulas import instance, when_large
 from ..syntax.substitution import body_at, fresh, substitute
 from ..syntax.terms import INFINITY, RELATIONS, ZERO, Term, branches, infinite, make, variable
 from .algebra import NOUGHT, UNITY, Form, as_term
-from .calculus import derivative, derivative_at, smooth, smooth_at, spelled_out
+from .calculus import derivative, derivative_at, domain, smooth, smooth_at, spelled_out
 from .context import Context
 from .errors import Rejected, Undecided
 from .signs import SIGNS
@@ -26,13 +27,6 @@ Key = TypeVar("Key")
 _CONSTANT: Scale = frozenset()
 _BARELY_GROWING: Scale = frozenset({(20, UNITY)})  # what is bounded is o() of this
 _TERM_COUNTS = (1, 2, 3, 5, 8)
-# As u grows, f(u) is the first formula up to o() of the second.
-_AT_INFINITY = {
-    "loggamma": ("(u - 1/2)*log(u) - u + log(2*pi)/2 + 1/(12*u) - 1/(360*u**3)", "u**-4"),
-    "digamma": ("log(u) - 1/(2*u) - 1/(12*u**2)", "u**-3"),
-    "erf": ("1 - exp(-u**2)*(1/u - 1/(2*u**3) + 3/(4*u**5))/sqrt(pi)", "exp(-u**2)/u**6"),
-}
-_parsed = cache(parse)
 
 
 class Series(NamedTuple):
@@ -182,9 +176,13 @@ class _Expansion:
         for order in range(self.count + 1):
             coefficient = self.algebra.form(substitute(function, at)).scaled(Fraction(1, factorial(order)))
             pieces.append(self.times(_constant(coefficient), power))
-            if small.top is None or "trigamma" in function.ops or order == self.count:
+            if small.top is None or order == self.count:
                 break
-            function, power = derivative(function, self.x.name), self.times(power, small)
+            try:
+                function = derivative(function, self.x.name)
+            except Rejected:  # it is analytic, but its derivative has no name
+                break
+            power = self.times(power, small)
         return self.plus(*pieces, Series((), None if small.top is None else power.top))
 
     def factored(self, term: Term, function: Callable[[Term], Term]) -> tuple[Scale, Term, Series]:
@@ -253,8 +251,8 @@ class _Expansion:
                 large, level, small = self.parts(self.expand(args[0]))
                 size = frozenset((_as_basis(scale), c) for scale, c in large), self.algebra.exp(level)
                 return self.times(Series((size,)), self.taylor(make("exp", self.x), NOUGHT, small))
-            case "gamma" | "loggamma" | "digamma" | "erf" | "atan" | "sin" | "cos" | "floor":
-                return self.function(op, args[0])
+            case _ if op in FUNCTIONS and not any(self.x.name in arg.free for arg in args[:-1]):
+                return self.function(term)
         raise Rejected(f"no rule expands {term!r}")
 
     def power(self, base: Term, power: Term) -> Series:
@@ -269,25 +267,26 @@ class _Expansion:
             self.times(self.expand(c**power), Series(((self.raised(scale, self.algebra.form(power)), UNITY),))), rest
         )
 
-    def function(self, op: str, u: Term) -> Series:
+    def function(self, call: Term) -> Series:
+        """A function whose last argument alone varies."""
+        op, (*fixed, u), record = call.op, call.args, FUNCTIONS[call.op]
         series = self.expand(u)
         direction = self.direction(series)
         if not direction:
             _, centre, small = self.parts(series)
-            if op == "gamma" and self.is_zero(centre):
-                return self.expand(make(op, u + 1) / u)
+            if record.near_zero and self.is_zero(centre):
+                return self.expand(instance(record.near_zero, call))
             if op == "floor" and self.decided(make("integer", whole := as_term(centre))):
                 return self.expand(whole - int(self.eventual_sign(u - whole) < 0))
-            return self.taylor(make(op, self.x), centre, small)
-        if op in ("sin", "cos", "floor"):
+            return self.taylor(make(op, *fixed, self.x), centre, small)
+        if op in WAVES or op == "floor":
             return self.plus(series if op == "floor" else self.expand(ZERO), Series((), _BARELY_GROWING))
-        if direction < 0 and op in ("erf", "atan"):
+        if direction < 0 and op in ODD:
             return self.expand(-make(op, -u))
-        if direction < 0:
-            raise Rejected(f"{op} has poles all along the negative axis")
-        if op in ("gamma", "atan"):
-            return self.expand(
-                substitute(_parsed("exp(loggamma(u))" if op == "gamma" else "pi/2 - atan(1/u)"), {"u": u})
-            )
-        formula, error = (self.expand(substitute(_parsed(text), {"u": u})) for text in _AT_INFINITY[op])
-        return self.plus(formula, Series((), error.top))
+        if direction < 0 or not record.when_large or not self.eventually(domain(call)):
+            raise Rejected(f"no rule expands {call!r}")
+        if record.at_infinity:
+            formula, error = (self.expand(instance(text, call)) for text in record.at_infinity)
+            return self.plus(formula, Series((), error.top))
+        # A wave expands to "some bounded number", which is all that is known of a share.
+        return self.expand(when_large(call, make("sin", self.x)))

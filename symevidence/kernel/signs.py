@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from math import prod
 
+from ..functions import FUNCTIONS
+from ..functions.record import Sign
 from ..syntax.terms import RELATIONS, TRUE, Term
 from .calculus import domain, strict_arguments
 from .smt import may_be_infinite
@@ -24,6 +26,19 @@ def _of_sum(left: Signs, right: Signs) -> Signs:
     if any(a * b < 0 for a in left for b in right):
         return _ANY
     return frozenset(a or b for a in left for b in right)
+
+
+def _of_function(sign: Sign, arguments: list[Signs]) -> Signs:
+    match sign:
+        case Sign.POSITIVE:
+            return _POSITIVE
+        case Sign.NONZERO:
+            return _POSITIVE if all(-1 not in signs for signs in arguments) else SIGNS["!="]
+        case Sign.OF_ARGUMENT:
+            return arguments[0]
+        case Sign.OF_SIZE:
+            return frozenset(map(abs, arguments[0]))
+    return _ANY
 
 
 class SignTable:
@@ -55,14 +70,10 @@ class SignTable:
         match term.op:
             case "number":
                 return frozenset({(term.number > 0) - (term.number < 0)})
-            case "pi" | "exp" | "trigamma":
+            case "pi":
                 return _POSITIVE
             case "neg":
                 return _negated(parts[0])
-            case "erf" | "atan":
-                return parts[0]
-            case "Abs" | "sqrt":
-                return frozenset(map(abs, parts[0]))
             case "add":
                 total = parts[0]
                 for part in parts[1:]:
@@ -77,12 +88,10 @@ class SignTable:
                 return frozenset(sign ** (2 - n % 2) for sign in parts[0] if sign or n > 0)
             case "pow" if -1 not in parts[0] or term.args[1].op == "number":
                 return _POSITIVE | (parts[0] & {0})
-            case "gamma" | "beta" | "factorial":
-                return _POSITIVE if all(-1 not in part for part in parts) else SIGNS["!="]
             case "Max" | "Min" if all(parts):
                 choose = max if term.op == "Max" else min
                 return frozenset(range(choose(map(min, parts)), choose(map(max, parts)) + 1))
-        return _ANY
+        return _of_function(FUNCTIONS[term.op].sign, parts) if term.op in FUNCTIONS else _ANY
 
     def defined(self, term: Term) -> bool:
         if term not in self._defined:

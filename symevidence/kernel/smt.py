@@ -7,38 +7,29 @@ is true, or false, only where both sides have a value, so a quotient by zero is 
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any, Protocol
 
 import z3
 from flint import arb
 
+from ..functions import FUNCTIONS
+from ..functions.record import Sign
+from ..syntax.formulas import at_arguments, parsed
 from ..syntax.substitution import canonical
-from ..syntax.terms import CALCULUS, OPPOSITE, PI, RELATIONS, Term, branches, make, subterms
+from ..syntax.terms import CALCULUS, OPPOSITE, RELATIONS, TRUE, Term, all_of, branches, make, subterms
 from . import balls
 from .balls import precision
 from .calculus import domain, strict_arguments
 from .errors import Rejected
 
-_SAME_SIGN = "(= (> {0} 0) (> {v} 0)) (= (= {0} 0) (= {v} 0))"
-# Facts about v = f({0}, {1}). Where f has no value they can still be met, so they exclude no point.
-_SHAPES = {
-    "exp": "(> {v} 0) (= (> {0} 0) (> {v} 1)) (= (= {0} 0) (= {v} 1))",
-    "log": "(= (> {0} 1) (> {v} 0)) (= (= {0} 1) (= {v} 0))",
-    "pow": "(=> (> {0} 0) (> {v} 0)) (=> (= {1} 0) (= {v} 1)) (=> (= {1} 1) (= {v} {0}))"
-    " (=> (> {1} 0) (= (= {0} 0) (= {v} 0))) (=> (= {0} (- 1)) (or (= {v} 1) (= {v} (- 1))))",
-    "gamma": "(=> (> {0} 0) (> {v} 0)) (distinct {v} 0)",
-    "factorial": "(=> (> {0} (- 1)) (> {v} 0)) (distinct {v} 0)",
-    "beta": "(=> (and (> {0} 0) (> {1} 0)) (> {v} 0)) (distinct {v} 0)",
-    "binomial": "(=> (and (>= {1} 0) (<= {1} {0})) (> {v} 0))",
-    "trigamma": "(> {v} 0)",
-    "erf": "(< (- 1) {v} 1) " + _SAME_SIGN,
-    "atan": "(< (- {pi}) (* 2 {v}) {pi}) " + _SAME_SIGN,
-    "sin": "(= (+ (* {v} {v}) (* {cos} {cos})) 1)",
-    "cos": "(<= (- 1) {v} 1)",
-    "floor": "(<= {v} {0}) (< {0} (+ {v} 1))",
-}
+# Facts about v = {0}**{1}. Where that has no value they can still be met, so they exclude no point.
+_POWER_SHAPE = (
+    "(and (=> (> {0} 0) (> {v} 0)) (=> (= {1} 0) (= {v} 1)) (=> (= {1} 1) (= {v} {0}))"
+    " (=> (> {1} 0) (= (= {0} 0) (= {v} 0))) (=> (= {0} (- 1)) (or (= {v} 1) (= {v} (- 1)))))"
+)
+_SYMBOLS = {"==": "=", "!=": "distinct", "iff": "=", "implies": "=>", "add": "+", "mul": "*", "neg": "-"}
 _HIGHEST_POWER, _HIGHEST_ROOT = 64, 12
 _EXACT = RELATIONS | {"number", "variable", "add", "mul", "neg", "div", "sqrt", "Abs", "Max", "Min", "and", "or", "not"}
 _MOST_MEGABYTES = 600
@@ -65,6 +56,20 @@ def is_seen_exactly(statement: Term) -> bool:
     )
 
 
+@cache
+def shape_of(name: str) -> Term:
+    """What z3 is told of a function: its sign and its shape, in the names of its parameters."""
+    function = FUNCTIONS[name]
+    v, x, positives = function.head, function.parameters[0], " and ".join(f"{p} > 0" for p in function.parameters)
+    signs = {
+        Sign.POSITIVE: f"{v} > 0",
+        Sign.NONZERO: f"implies({positives}, {v} > 0) and {v} != 0",
+        Sign.OF_ARGUMENT: f"iff({x} > 0, {v} > 0) and iff({x} == 0, {v} == 0)",
+        Sign.OF_SIZE: f"{v} >= 0 and iff({x} == 0, {v} == 0)",
+    }
+    return all_of(*(parsed(text) for text in (signs.get(function.sign), function.shape) if text))
+
+
 def _numeral(number: Fraction) -> str:
     size = f"(/ {balls.exact(abs(number)).p}.0 {balls.exact(number).q}.0)"
     return f"(- {size})" if number < 0 else size
@@ -75,7 +80,7 @@ def _applied(op: str, parts: Iterable[str]) -> str:
 
 
 def _compared(relation: str, left: str, right: str = "0") -> str:
-    return _applied({"==": "=", "!=": "distinct"}.get(relation, relation), (left, right))
+    return _applied(_SYMBOLS.get(relation, relation), (left, right))
 
 
 class Problem:
@@ -222,7 +227,7 @@ class Problem:
             return chosen
         args = [self._value(arg) for arg in strict_arguments(term)]
         if op in ("add", "mul", "neg"):
-            return _applied({"add": "+", "mul": "*", "neg": "-"}[op], args)
+            return _applied(_SYMBOLS[op], args)
         if op == "div":
             divisor = term.args[1]
             return _applied("/", args) if divisor.op == "number" and divisor.number else self._quotient(*args)
@@ -258,13 +263,21 @@ class Problem:
 
     def _abstracted(self, term: Term, args: list[str]) -> str:
         symbol = self._new("Real")
-        if term.op in _SHAPES:
-            pi = self._value(PI) if term.op == "atan" else ""
-            cos = self._value(make("cos", *term.args)) if term.op == "sin" else ""
-            self._assert(f"(and {_SHAPES[term.op].format(*args, v=symbol, pi=pi, cos=cos)})")
+        if term.op == "pow":
+            self._assert(_POWER_SHAPE.format(*args, v=symbol))
+        elif term.op in FUNCTIONS and (shape := shape_of(term.op)) is not TRUE:
+            self._assert(self._shaped(shape, term, symbol))
         if not term.free and (bounds := _enclosure(term)):
             self._assert(f"(<= {_numeral(bounds[0])} {symbol} {_numeral(bounds[1])})")
         return symbol
+
+    def _shaped(self, part: Term, call: Term, symbol: str) -> str:
+        """Part of a function's shape, which is asserted whether or not the call has a value."""
+        if part.is_statement or part.op in _SYMBOLS:
+            return _applied(_SYMBOLS.get(part.op, part.op), [self._shaped(arg, call, symbol) for arg in part.args])
+        if part is parsed(FUNCTIONS[call.op].head):
+            return symbol
+        return self._value(at_arguments(part, call) if part.free else part)
 
 
 @lru_cache(maxsize=1 << 10)

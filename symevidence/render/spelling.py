@@ -1,25 +1,28 @@
 """What the LaTeX and Unicode printers share: Greek names, and dropping what no author would write."""
 
 import re
+from contextlib import suppress
 
 from ..errors import InputError
-from ..syntax.parser import EVENT_MEASURES, Signature, parse
+from ..syntax.parser import BUILT_IN, EVENT_MEASURES, Signature, parse
 from ..syntax.printer import without_minus
 from ..syntax.terms import ONE, ZERO, Term, add, all_of, conjuncts, lift, make, mul
 
 RANGE = "∈"  # the name of a predicate that only the printers know: i is one of a, ..., b
 
 
+def _formula(source: str) -> str | Term:
+    """Any name before a bracket is a function: a built-in one if that fits, or else the author's."""
+    called = set(re.findall(r"(\w+)\(", source)) - set(EVENT_MEASURES)
+    for own in (called - set(BUILT_IN), called):
+        with suppress(InputError):
+            return parse(source, dict.fromkeys(own, Signature()))
+    return f"`{source}`"
+
+
 def marked(source: str) -> list[str | Term]:
     """Text, in which a formula may stand between backticks. What does not parse stays text."""
-    parts: list[str | Term] = []
-    for position, part in enumerate(re.split(r"`([^`]+)`", source)):
-        functions = dict.fromkeys(set(re.findall(r"(\w+)\(", part)) - set(EVENT_MEASURES), Signature())
-        try:
-            parts.append(parse(part, functions) if position % 2 else part)
-        except InputError:
-            parts.append(f"`{part}`")
-    return parts
+    return [_formula(part) if position % 2 else part for position, part in enumerate(re.split(r"`([^`]+)`", source))]
 
 
 def _with_ranges(parts: list[Term]) -> Term:

@@ -11,12 +11,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..functions import FUNCTIONS
 from .conventions import in_kernel_terms, with_sides
 from .events import EventSpace, events_in
 from .matching import match
 from .names import SEQUENCE, is_name
 from .numbers import exact_number
-from .parser import BUILT_IN, Signature, parse
+from .parser import RESERVED, Signature, parse
 from .sequences import Sequences, subscripts
 from .substitution import Lambda, canonical, substitute
 from .sympy_bridge import Symbols, from_sympy
@@ -26,6 +27,7 @@ MAX_SIZE = 200_000
 _ALREADY_DECIDED = (
     "SymPy has already evaluated this to {}, and it can be wrong. Write it as text, or pass evaluate=False."
 )
+_TWO_MEANINGS = "'{0}' would mean both your function and the built-in {0}. Give yours another name."
 
 
 class Definition(NamedTuple):
@@ -94,10 +96,12 @@ class Notation:
 
     def _head(self, text: str) -> Term:
         name = text.partition("(")[0].strip()
-        if not is_name(name) or "(" in text and name in BUILT_IN:
+        if not is_name(name) or "(" in text and name in RESERVED:
             raise InputError(f"'{name}' cannot be used as a name here.")
         if name in (*self.definitions, *self.events.names) or "(" in text and name in self.functions:
             raise InputError(f"'{name}' is already defined.")
+        if "(" in text and name in FUNCTIONS and any(name in d.shown.ops for d in self.definitions.values()):
+            raise InputError(_TWO_MEANINGS.format(name))
         head = parse(text, {name: Signature()})
         if any(arg.op != "variable" for arg in head.args) or len(set(head.args)) < len(head.args):
             raise InputError(f"The arguments in '{text}' must be distinct names.")
@@ -120,6 +124,8 @@ class Notation:
         body = self.written_out(shown, parameters)
         if not head.args and (shown.is_statement or head.name in body.free):
             raise InputError(f"'{head.name}' must stand for a number, and not be defined by itself.")
+        if head.args and head.name in shown.ops & FUNCTIONS.keys():
+            raise InputError(_TWO_MEANINGS.format(head.name))
         for earlier in self.definitions.values():
             if not head.args and head.name in earlier.shown.free - {arg.name for arg in earlier.head.args}:
                 raise InputError(f"The definition of {earlier.head!r} uses '{head.name}'; define '{head.name}' first.")
@@ -154,6 +160,8 @@ class Notation:
 
     def expand(self, term: Term, hidden: frozenset[str] = frozenset()) -> Term:
         """The term in the kernel's logic."""
+        if clashes := term.ops & FUNCTIONS.keys() & self.functions.keys():
+            raise InputError(_TWO_MEANINGS.format(min(clashes)))
         return self._translated(self.written_out(term, hidden))
 
     def _translated(self, term: Term) -> Term:

@@ -7,8 +7,10 @@ from fractions import Fraction
 from typing import NamedTuple, NoReturn
 
 from ..errors import InputError, suggestion
+from ..functions import FUNCTIONS, having
+from ..functions.record import Trait
 from .names import CONSTANTS, FRACTIONS, KEYWORDS, NAME, OTHER_SPELLINGS, SEQUENCE, is_name
-from .terms import RELATIONS, SIDES, UNARY_FUNCTIONS, Term, all_of, lift, make, misplaces_infinity, variable
+from .terms import RELATIONS, SIDES, Term, all_of, lift, make, misplaces_infinity, variable
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 60
@@ -16,10 +18,14 @@ MAX_DIGITS = 1_000
 
 EVENT_MEASURES = ("P", "RB", "BF")
 EVENT_RELATIONS = ("subset", "disjoint", "partition", "independent")
-_PLAIN = (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min", "implies", "iff", "integer", "defined")
+_PLAIN = (*FUNCTIONS, "implies", "iff", "integer", "defined")
 _SPECIAL = ("Piecewise", "Integral", "Sum", "Limit", "Derivative", "forall")
-_ALIASES = {"ln": "log", "abs": "Abs", "max": "Max", "min": "Min"}
+_ALIASES = {alias: name for name, function in FUNCTIONS.items() for alias in function.aliases}
 BUILT_IN = (*_PLAIN, *_SPECIAL, *_ALIASES)
+# A user's function hides any other built-in one of its name, so that a new function never breaks a stored file.
+RESERVED = frozenset(
+    name for name in BUILT_IN if _ALIASES.get(name, name) not in FUNCTIONS.keys() - having(Trait.RESERVED)
+)
 _WRITTEN_OUT = {
     "choose": "binomial(n, k)",
     "tan": "sin(x)/cos(x)",
@@ -233,17 +239,17 @@ class _Parser:
         return variable(self.take().text)
 
     def application(self, token: _Token) -> Term:
-        name = _ALIASES.get(token.text, token.text)
-        if name in _PLAIN:
-            return self.build(token, name, *self.listed(self.statement, ","))
-        if name in _SPECIAL:
-            return self.special(token)
-        if name in self.functions:
+        name = token.text
+        if name in self.functions and name not in RESERVED:
             arity, is_statement = self.functions[name]
             args = self.listed(self.statement, ",")
             if arity not in (None, len(args)):
                 self.fail(f"{name} takes {arity} argument{'s' * (arity != 1)}, not {len(args)}", token)
             return self.build(token, "predicate" if is_statement else "call", *args, name=name)
+        if (op := _ALIASES.get(name, name)) in _PLAIN:
+            return self.build(token, op, *self.listed(self.statement, ","))
+        if name in _SPECIAL:
+            return self.special(token)
         if name not in (*EVENT_MEASURES, *EVENT_RELATIONS):
             self.fail(f"unknown function '{name}'.{self.advice(name)}", token)
         return self.about_events(token)

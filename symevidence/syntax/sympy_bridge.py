@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any
 
 from ..errors import InputError
+from ..functions import FUNCTIONS
 from .names import SEQUENCE, is_name
-from .parser import BUILT_IN, EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS
+from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED
 from .sequences import is_element, stem_of
 from .terms import (
     FALSE,
@@ -16,7 +17,6 @@ from .terms import (
     PI,
     RELATIONS,
     TRUE,
-    UNARY_FUNCTIONS,
     Term,
     add,
     branches,
@@ -30,11 +30,11 @@ from .terms import (
 
 Symbols = dict[str, Any]
 _SYMPY_NAMES = {
-    **{name: name for name in (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min")},
     **{"add": "Add", "mul": "Mul", "pow": "Pow", "and": "And", "or": "Or", "not": "Not"},
     **{"implies": "Implies", "when": "Implies", "iff": "Equivalent"},
 }
 _OURS = {theirs: ours for ours, theirs in reversed(_SYMPY_NAMES.items())}
+_CALLS = {name: function.sympy or (name,) for name, function in FUNCTIONS.items()}
 _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _WHOLES = ("integer", "even", "odd")
 
@@ -59,6 +59,9 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
         if op == "Piecewise":
             return sympy.Piecewise(*((visit(value, symbols), visit(case, symbols)) for value, case in branches(term)))
         args = [visit(arg, symbols) for arg in term.args]
+        if op in _CALLS:
+            name, *fixed = _CALLS[op]
+            return getattr(sympy, str(name))(*fixed, *args)
         if op in _SYMPY_NAMES:
             return getattr(sympy, _SYMPY_NAMES[op])(*args)
         if op in RELATIONS:
@@ -156,8 +159,11 @@ class _Reader:
                 return body
             case "Contains" if args[1] == sympy.Integers:
                 return make("integer", read(args[0]))
-            case "polygamma" if args[0] in (0, 1):
-                return make(("digamma", "trigamma")[args[0]], read(args[1]))
+        for op, (name, *fixed) in _CALLS.items():
+            if kind == name and list(args[: len(fixed)]) == fixed:
+                return make(op, *map(read, args[len(fixed) :]))
+        if kind in FUNCTIONS:  # held unevaluated under our own name, as digamma can be
+            return make(kind, *map(read, args))
         return make(_OURS[kind], *map(read, args)) if kind in _OURS else None
 
     def _name(self, symbol: Any) -> str:
@@ -172,7 +178,7 @@ class _Reader:
         return name
 
     def _function(self, function: Any) -> str:
-        if (name := _spelled(function.__name__)) in (*BUILT_IN, *EVENT_MEASURES, *EVENT_RELATIONS):
+        if (name := _spelled(function.__name__)) in (*RESERVED, *EVENT_MEASURES, *EVENT_RELATIONS):
             raise InputError(f"Function('{name}') is an unknown function, but {name} is built in. Choose another name.")
         if function not in (self.sympy.Function(function.__name__), self.sympy.Function(function.__name__, real=True)):
             raise InputError(f"Function('{name}') has assumptions. State them as hypotheses.")

@@ -12,13 +12,12 @@ from typing import Any, NoReturn, final
 from weakref import WeakValueDictionary
 from zlib import crc32
 
+from ..functions import FUNCTIONS, having
+from ..functions.record import Trait
+
 COMPARE = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 RELATIONS = frozenset(COMPARE)
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-UNARY_FUNCTIONS = (
-    *("exp", "log", "sqrt", "gamma", "loggamma", "digamma", "trigamma", "erf"),
-    *("Abs", "factorial", "floor", "sin", "cos", "atan"),
-)
 # A binder binds its name in its first argument. A Derivative's second argument is the point.
 CALCULUS = frozenset({"Integral", "Sum", "Limit", "Derivative"})
 SIDES = {"Limit+": "+", "Limit-": "-", "Limit+-": "+-"}  # limits that name their side, which are notation
@@ -27,10 +26,10 @@ BINDERS = CALCULUS | {"forall", *SIDES}
 # What each operator takes: n is a number, s a statement, ? either; a final + repeats the pattern.
 _NUMBER_VALUED = {
     **dict.fromkeys(("number", "variable", "pi", "oo"), ""),
-    **dict.fromkeys((*UNARY_FUNCTIONS, "neg"), "n"),
-    **dict.fromkeys(("div", "pow", "beta", "binomial", "Limit", "Derivative", *SIDES), "nn"),
-    **dict.fromkeys(("add", "mul", "Max", "Min", "call"), "n+"),
-    **{"Integral": "nnn", "Sum": "nnn", "Piecewise": "ns+"},
+    **{name: "n" * len(function.parameters) for name, function in FUNCTIONS.items()},
+    **dict.fromkeys(("div", "pow", "Limit", "Derivative", *SIDES), "nn"),
+    **dict.fromkeys(("add", "mul", "call", *having(Trait.VARIADIC)), "n+"),
+    **{"neg": "n", "Integral": "nnn", "Sum": "nnn", "Piecewise": "ns+"},
 }
 _TRUTH_VALUED = {
     **dict.fromkeys(RELATIONS, "nn"),

@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from functools import partial
 
+from ..functions import TRANSCENDENTAL
 from ..kernel import theorem as kernel
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected, Undecided
@@ -23,24 +24,7 @@ from .points import ball_at
 from .scope import Attempt, Scope, Search, Stuck, first, negation
 
 _DEEPEST = 14
-_TRANSCENDENTAL = frozenset(
-    {
-        "exp",
-        "log",
-        "pow",
-        "gamma",
-        "loggamma",
-        "digamma",
-        "trigamma",
-        "erf",
-        "sin",
-        "cos",
-        "atan",
-        "factorial",
-        "beta",
-        "binomial",
-    }
-)
+_BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
 _EVALUATORS = {"Integral": integrate, "Sum": summate, "Limit": take_limit, "Derivative": differentiate}
 
 
@@ -156,13 +140,13 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     ]
     if goal.op in inequalities.ORDERINGS and binders_in(goal):
         methods.append(partial(inequalities.by_subtraction, scope, goal))
-    if goal.ops & _TRANSCENDENTAL:
+    if goal.ops & _BEYOND_POLYNOMIALS:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
     if (
         scope.search.patient
         and goal.op in inequalities.ORDERINGS
-        and goal.ops & _TRANSCENDENTAL
+        and goal.ops & _BEYOND_POLYNOMIALS
         and not any(map(infinite, goal.args))
     ):
         tactics = (
@@ -217,7 +201,7 @@ def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
 
 def _by_lemmas(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
     everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
-    if not everything.ops & _TRANSCENDENTAL:
+    if not everything.ops & _BEYOND_POLYNOMIALS:
         return None
     kinds = [
         (function_facts.identities, everything),

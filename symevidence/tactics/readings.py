@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..functions import WAVES
 from ..kernel.errors import Rejected
 from ..syntax.ambiguity import declared_by
 from ..syntax.conventions import from_the_side, in_kernel_terms
@@ -75,7 +76,7 @@ def other_readings(claim: Term, given: Collection[Term], declared: Collection[st
 
 def _hits_a_pattern(term: Term) -> bool:
     """Whether whole numbers see only a part of its values."""
-    return term.op == "floor" and term.args[0].op != "variable" or term.op in ("sin", "cos") and "pi" in term.ops
+    return term.op == "floor" and term.args[0].op != "variable" or term.op in WAVES and "pi" in term.ops
 
 
 def _unsided(term: Term, guards: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:

@@ -6,12 +6,16 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations
 from math import floor
 
+from ...functions import FUNCTIONS, INCREASING, ODD, WAVES
 from ...kernel import theorem as kernel
 from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
-from ...syntax.terms import ONE, PI, RELATIONS, ZERO, Operand, Term, all_of, lift, make, subterms
+from ...syntax.formulas import parsed
+from ...syntax.matching import match
+from ...syntax.substitution import substitute
+from ...syntax.terms import ONE, PI, RELATIONS, Operand, Term, all_of, conjuncts, lift, make, subterms
 from ..points import estimate
 from ..scope import Scope
 
@@ -36,8 +40,21 @@ def _arguments(terms: list[Term], *ops: str) -> list[Term]:
     return list(dict.fromkeys(t.args[0] for t in terms if t.op in ops))
 
 
+def _by_pattern(written: list[Term], normal: list[Term], *, equations: bool) -> Iterator[Instance]:
+    """The instances that the records ask for, of their equations or of their other facts."""
+    present = {term.op for term in (*written, *normal)}
+    for name, fact in (pair for function in FUNCTIONS.values() for pair in function.facts.items()):
+        for use in (use for use in fact.uses if parsed(use.pattern).op in present):
+            pattern, conclusion = parsed(use.pattern), parsed(fact.then)
+            if all(part.op == "==" for part in conjuncts(conclusion)) != equations:
+                continue
+            for term in normal if use.normalised else written:
+                if (found := match(pattern, term, pattern.free)) is not None:
+                    yield name, {x: substitute(parsed(use.values.get(x, x)), found) for x in sorted(conclusion.free)}
+
+
 def order(scope: Scope, statement: Term) -> Iterator[Instance]:
-    """log, exp, powers, erf and atan keep order."""
+    """Powers and the increasing functions keep order."""
     written = subterms(statement)
     symbolic = [t for t in written if t.op == "pow" and not t.args[1].is_integer_literal]
     symbolic = [t for t in symbolic if t.free]
@@ -52,13 +69,9 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
                 yield "log-increasing", {"x": x, "y": y}
             for a in dict.fromkeys(t.args[1] for t in symbolic if t.args[1].free and "variable" in (x.op, y.op)):
                 yield "power-increasing", {"x": x, "y": y, "a": a}
-    pairs = {
-        "log": [*_arguments(written, "log"), ONE],
-        **{op: _arguments(written, op) for op in ("exp", "erf", "atan")},
-    }
-    for odd in ("erf", "atan"):
-        pairs[odd] += [-argument for argument in pairs[odd][1:3]]
-    for op, arguments in pairs.items():
+    for op in sorted(INCREASING):
+        arguments = _arguments(written, op)
+        arguments += [ONE] if op == "log" else [-argument for argument in arguments[1:3] if op in ODD]
         yield from ((f"{op}-increasing", {"x": x, "y": y}) for x, y in islice(combinations(arguments, 2), _MOST_PAIRS))
     for p, q in islice(combinations(symbolic, 2), _MOST_PAIRS):
         if p.args[1] is q.args[1]:
@@ -68,18 +81,12 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
 def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
     """Tangents, convexity, and the classical bounds on the gamma function and its relatives."""
     written, normal = subterms(statement), atoms(scope, statement)
-    for x in _arguments(written, "log"):
-        yield from (("log-tangent", {"x": value}) for value in (x, 1 / x))
-    for x in _arguments(written, "exp"):
-        yield from (("exp-tangent", {"x": value, "y": ZERO}) for value in (x, -x))
-    yield from (("stirling", {"x": x}) for x in _arguments(written, "loggamma"))
-    for op in ("digamma", "trigamma"):
-        yield from ((f"{op}-bounds", {"x": x}) for x in (*_arguments(normal, op), *_arguments(written, op)))
+    yield from _by_pattern(written, normal, equations=False)
     for x, y in permutations(_arguments(written, "gamma", "loggamma"), 2):
         if (step := scope.form(y - x)).is_number and 0 < step.coefficient < 1:
             yield "gamma-log-convex", {"x": x, "y": x + 1, "w": 1 - step.coefficient}
             yield "gamma-log-convex", {"x": y, "y": y + 1, "w": step.coefficient}
-    for wave in (t for t in normal if t.op in ("sin", "cos")):
+    for wave in (t for t in normal if t.op in WAVES):
         angle = wave.args[0] + PI * Fraction(wave.op == "cos", 2)
         turns = {estimate(angle / PI, point) for point in scope.sample(angle)}
         yield from (
@@ -90,7 +97,7 @@ def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
 def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
     """Identities that the normal form does not apply by itself."""
     written, normal = subterms(statement), atoms(scope, statement)
-    pending = _arguments(normal, "sin", "cos")
+    pending = _arguments(normal, *WAVES)
     for angle in islice(pending, 12):
         (n, piece), *others = scope.algebra.pieces(scope.form(angle))
         x = as_term(piece.scaled(n if others else Fraction(1, n.denominator)))
@@ -99,15 +106,13 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
             pending += [
                 t
                 for part in (x, y)
-                for t in _arguments(subterms(scope.normal(make("sin", part))), "sin", "cos")
+                for t in _arguments(subterms(scope.normal(make("sin", part))), *WAVES)
                 if t not in pending
             ]
         if angle.op == "atan":
             yield "atan-inverse", {"x": angle.args[0]}
-    if pending or "atan" in statement.ops:
-        yield "circle-values", {}
+    yield from _by_pattern(written, normal, equations=True)
     tangents = _arguments(normal, "atan")
-    yield from (("atan-reciprocal", {"x": sign * x}) for x in tangents for sign in (1, -1))
     yield from (("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1))
     for x, y in permutations(gammas := _arguments(normal, "gamma"), 2):
         if (step := scope.form(2 * x - y)).is_number and step.coefficient.denominator == 1:
@@ -115,8 +120,6 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
     for x in gammas:
         if any((total := scope.form(x + y)).is_number and total.coefficient.denominator == 1 for y in gammas):
             yield from (("gamma-reflection", {"x": x}), ("circle-values", {}))
-    if statement.ops & {"digamma", "trigamma"}:
-        yield "polygamma-values", {}
     if any(t.op == "binomial" for t in normal):
         yield from (("pascal", {"n": t.args[0], "k": t.args[1]}) for t in written if t.op == "binomial")
 

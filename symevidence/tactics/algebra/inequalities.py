@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
+from ...functions import INCREASING, TRANSCENDENTAL
 from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
@@ -109,7 +110,7 @@ def _versions(scope: Scope, gap: Term, x: Term) -> Iterator[Term]:
     for shape in linear_parts(scope, form, x):
         plain = Form(
             Fraction(1),
-            tuple(pair for pair in shape.powers if pair[0].op not in ("log", "atan", "erf")),
+            tuple(pair for pair in shape.powers if pair[0].op not in INCREASING),
             shape.exponent,
         )
         if (plain != shape or shape.exponent) and x.name in (factor := as_term(plain)).free:
@@ -184,12 +185,7 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     def attempt(gap: Term, x: Term, anchor: Term) -> Theorem:
         return scope.glue(goal, _from_anchor(scope, gap, relation, x, anchor))
 
-    attempts.sort(
-        key=lambda found: (
-            len(found[0].ops & {"log", "exp", "gamma", "digamma", "erf", "atan", "sin", "cos"}),
-            found[0].size,
-        )
-    )
+    attempts.sort(key=lambda found: (len(found[0].ops & TRANSCENDENTAL), found[0].size))
     return first(*(partial(attempt, *found[1:]) for found in attempts[:3]), otherwise=goal)
 
 

@@ -4,11 +4,16 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
+from ...functions import TRANSCENDENTAL, WAVES, of_sign
+from ...functions.record import Sign
 from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
 from ...kernel.calculus import derivative
 from ...kernel.polynomials import Power
 from ...syntax.terms import ZERO, Term, make, subterms
 from ..scope import Scope
+
+# The normal form does better with a sum of logarithms or of waves as a whole.
+_KEPT_APART = TRANSCENDENTAL - WAVES - {"log"} | {"sqrt", "Piecewise"}
 
 
 def depends(form: Form, x: Term) -> bool:
@@ -39,7 +44,7 @@ def linear_parts(scope: Scope, form: Form, x: Term) -> dict[Form, Form]:
 
 def is_transcendental(term: Term) -> bool:
     is_power = any(t.op == "pow" and not t.args[1].is_integer_literal for t in subterms(term))
-    return is_power or not term.ops.isdisjoint({"exp", "gamma", "beta", "sqrt", "Piecewise", "erf"})
+    return is_power or not term.ops.isdisjoint(_KEPT_APART)
 
 
 def summands(term: Term, x: Term | None = None) -> list[Term]:
@@ -112,7 +117,7 @@ def _factor_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
         return [ZERO]
     if factor.op == "log":
         return roots(scope, factor.args[0].args[0] - 1, x)
-    if factor.op in ("erf", "atan"):
+    if factor.op in of_sign(Sign.OF_ARGUMENT):
         return roots(scope, factor.args[0], x)
     if quadratic := polynomial_of(scope, scope.form(factor), x, 2):
         c, b, a = quadratic

@@ -9,6 +9,7 @@ from itertools import product
 
 from flint import fmpz
 
+from ...functions import TRANSCENDENTAL
 from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
 from ...kernel.errors import Rejected
 from ...syntax.printer import without_minus
@@ -107,7 +108,7 @@ class _Writer:
         return 1 if term in self.named else 1 + sum(map(self.cost, term.args))
 
     def order(self, term: Term) -> tuple[int, int, int]:
-        kind = 0 if not term.free else 3 if term.op in ("exp", "log", "gamma", "erf") else 1 + (self.cost(term) > 3)
+        kind = 0 if not term.free else 3 if term.op in TRANSCENDENTAL else 1 + (self.cost(term) > 3)
         return kind, min((self.rank.get(name, 99) for name in term.free), default=-1), term.size
 
     def _written(self, form: Form) -> Term:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from math import perm
 
+from ...functions import FUNCTIONS, TRANSCENDENTAL, WAVES
 from ...kernel.algebra import Form, as_term
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import PI, Term, add, make
@@ -40,13 +41,17 @@ def _of_each(scope: Scope, parts: list[Form], x: Term) -> Term | None:
     return add(*found)
 
 
+def _has_no_derivative(op: str) -> bool:
+    return op in TRANSCENDENTAL and not FUNCTIONS[op].derivatives and not FUNCTIONS[op].definition
+
+
 def _by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
     algebra, term = scope.algebra, as_term(f)
     bases, exponent = powers(scope, f, x)
     if not depends(f, x):
         return term * x
     for base, power in bases.items():  # a power of the base, times the base's derivative
-        if base.ops & {"call", "Sum", "Integral", "Limit", "Derivative", "trigamma"}:
+        if base.ops & {"call", "Sum", "Integral", "Limit", "Derivative"} or any(map(_has_no_derivative, base.ops)):
             return None
         if (rate := slope(scope, base, x)).coefficient:
             lifted = algebra.quotient(algebra.product(f, scope.form(base)), rate)
@@ -60,7 +65,7 @@ def _by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
                 )
     if (
         len(bases) == 1
-        and (wave := next(iter(bases))).op in ("sin", "cos")
+        and (wave := next(iter(bases))).op in WAVES
         and not depends(algebra.quotient(f, scope.form(wave)), x)
     ):
         turned = wave.with_args([wave.args[0] - PI / 2])
@@ -83,7 +88,7 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
     if not rate.coefficient:
         return None
     polynomial = coefficients(scope, factor, x)
-    waves = [base for base, _ in factor.powers if base.op in ("sin", "cos")]
+    waves = [base for base, _ in factor.powers if base.op in WAVES]
     if len(waves) == 1 and not depends(algebra.quotient(factor, scope.form(waves[0])), x):
         a, b = as_term(rate), as_term(slope(scope, waves[0].args[0], x))
         if x.name not in a.free | b.free:  # f satisfies f'' = 2*a*f' - (a**2 + b**2)*f

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from ...functions import WAVES
 from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
@@ -48,7 +49,7 @@ def exists(scope: Scope, binder: Term) -> Theorem:
     if not infinite(hi):
         return total.apply("sum-finite", a=lo, b=hi)
     bound = total.written
-    for wave in (t for t in subterms(bound) if t.op in ("sin", "cos") or t.op == "pow" and t.args[0] is lift(-1)):
+    for wave in (t for t in subterms(bound) if t.op in WAVES or t.op == "pow" and t.args[0] is lift(-1)):
         bound = replace(bound, wave, ONE)
     bound, power = make("Abs", bound), lift(101) / 100
     with suppress(Stuck):  # terms that fall like a power are compared with one that falls a little more slowly

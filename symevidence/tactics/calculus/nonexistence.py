@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from ...functions import WAVES
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, replace, substitute
@@ -27,7 +28,7 @@ def _critical_points(scope: Scope, body: Term, x: Term) -> list[Term]:
     for term in critical_terms(make("defined", body)):
         with suppress(Rejected):
             found += roots(scope, term, x)
-            found += [k * PI / 2 for k in range(-4, 5) if term.ops & {"sin", "cos"}]
+            found += [k * PI / 2 for k in range(-4, 5) if term.ops & WAVES]
     return [point for point in dict.fromkeys(found) if not point.free]
 
 
@@ -51,7 +52,7 @@ def _integral(scope: Scope, integral: Term) -> Attempts:
             yield partial(
                 total.apply, "integral-needs-values", a=b - 1 if infinite(a) else a, b=a + 1 if infinite(b) else b
             )
-    if infinite(hi) and integral.ops & {"sin", "cos"} and scope.search.patient:
+    if infinite(hi) and integral.ops & WAVES and scope.search.patient:
         yield from _oscillating_integral(total)
 
 
@@ -88,7 +89,7 @@ def _limit(scope: Scope, limit: Term) -> Attempts:
     """Follow the peaks and the troughs of a wave whose phase grows without bound."""
     x, at = scope.fresh(limit.name, limit), limit.args[1]
     body, k = body_at(limit, x), scope.fresh("k", limit, x)
-    for wave in (t for t in subterms(body) if t.op in ("sin", "cos", "floor") and x.name in t.free):
+    for wave in (t for t in subterms(body) if t.op in (*WAVES, "floor") and x.name in t.free):
         period = ONE if wave.op == "floor" else 2 * PI
         for sign in (1, -1):
             with suppress(Rejected):

@@ -8,6 +8,7 @@ from itertools import chain, islice, product
 import z3
 from flint import arb
 
+from ...functions import WAVES
 from ...kernel import smt, theorem as kernel
 from ...kernel.balls import precision
 from ...kernel.calculus import derivative
@@ -221,7 +222,7 @@ class Hunt:
                 line, x, found = substitute(edge, others), variable(name), list[Term]()
                 with suppress(Rejected):
                     found = roots(empty, line, x)
-                    if not found and line.size < 25 and line.ops & {"sin", "cos", "pow"} and empty.search.patient:
+                    if not found and line.size < 25 and line.ops & {*WAVES, "pow"} and empty.search.patient:
                         found = asking.solutions(empty, line, x)
                     found += roots(empty, derivative(line, name), x)
                 yield from ({**others, name: root} for root in found if not root.free)

@@ -1,0 +1,21 @@
+"""One record for each function, grouped by subject. The kernel trusts them. docs/contributing.md adds one."""
+
+from types import MappingProxyType
+
+from . import circular, exponential, gamma, gaussian, piecewise
+from .record import Sign, Trait
+
+_SUBJECTS = (exponential, gamma, gaussian, circular, piecewise)
+FUNCTIONS = MappingProxyType({function.name: function for subject in _SUBJECTS for function in subject.RECORDS})
+
+
+def having(trait: Trait) -> frozenset[str]:
+    return frozenset(name for name, function in FUNCTIONS.items() if trait in function.traits)
+
+
+def of_sign(*signs: Sign) -> frozenset[str]:
+    return frozenset(name for name, function in FUNCTIONS.items() if function.sign in signs)
+
+
+TRANSCENDENTAL = frozenset(FUNCTIONS) - having(Trait.ALGEBRAIC)
+CORNERED, INCREASING, ODD, WAVES = map(having, (Trait.CORNERS, Trait.INCREASING, Trait.ODD, Trait.WAVE))

@@ -1,0 +1,62 @@
+"""sin, cos and atan. The kernel's normal form takes quarter turns out of angles."""
+
+from flint import acb, arb, arb_series
+
+from .record import Fact, Function, Sign, Trait, Use, increasing
+
+SIN = Function(
+    "sin(x)",
+    Trait.WAVE | Trait.ODD | Trait.RESERVED,
+    latex=r"\sin",
+    derivatives={"x": "cos(x)"},
+    shape="sin(x)*sin(x) + cos(x)*cos(x) == 1",
+    facts={
+        "sin-sum": Fact(then="sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)"),
+        "sin-sign": Fact(given=["integer(k)", "k*pi < x < (k + 1)*pi"], then="(-1)**k*sin(x) > 0"),
+        "circle-values": Fact(
+            then="sin(pi/6) == 1/2 and cos(pi/6) == sqrt(3)/2 and sin(pi/4) == sqrt(2)/2 and cos(pi/4) == sqrt(2)/2"
+            " and sin(pi/3) == sqrt(3)/2 and cos(pi/3) == 1/2 and atan(1) == pi/4 and atan(sqrt(3)) == pi/3",
+            uses=[Use("sin(x)", normalised=True), Use("cos(x)", normalised=True), Use("atan(x)")],
+        ),
+    },
+    ball=arb.sin,
+    analytic=acb.sin,
+    taylor=arb_series.sin,
+)
+
+COS = Function(
+    "cos(x)",
+    Trait.WAVE | Trait.RESERVED,
+    latex=r"\cos",
+    derivatives={"x": "-sin(x)"},
+    shape="-1 <= cos(x) <= 1",
+    facts={"cos-sum": Fact(then="cos(x + y) == cos(x)*cos(y) - sin(x)*sin(y)")},
+    ball=arb.cos,
+    analytic=acb.cos,
+    taylor=arb_series.cos,
+)
+
+ATAN = Function(
+    "atan(x)",
+    Trait.INCREASING | Trait.ODD | Trait.LEVELS_OFF | Trait.RESERVED,
+    latex=r"\arctan",
+    derivatives={"x": "(1 + x**2)**-1"},
+    sign=Sign.OF_ARGUMENT,
+    shape="-pi < 2*atan(x) < pi",
+    facts={
+        **increasing("atan"),
+        "atan-reciprocal": Fact(
+            given=["x > 0"],
+            then="atan(x) + atan(1/x) == pi/2",
+            uses=[Use("atan(x)", normalised=True), Use("atan(x)", {"x": "-x"}, normalised=True)],
+        ),
+        "atan-sum": Fact(given=["x*y < 1"], then="atan(x) + atan(y) == atan((x + y)/(1 - x*y))"),
+        "atan-inverse": Fact(then="sin(atan(x)) == x/sqrt(1 + x**2) and cos(atan(x)) == 1/sqrt(1 + x**2)"),
+    },
+    ball=arb.atan,
+    analytic=lambda x: x.atan() if x.real != 0 or abs(x.imag) < 1 else acb("nan"),
+    taylor=arb_series.atan,
+    when_large="pi/2 - atan(1/x)",
+)
+
+RECORDS = (SIN, COS, ATAN)

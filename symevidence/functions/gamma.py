@@ -1,0 +1,167 @@
+"""The gamma function and its relatives. The kernel's normal form shifts their arguments by integers."""
+
+from collections.abc import Callable
+from math import factorial, prod
+from typing import Any
+
+from flint import acb, arb, arb_series, fmpq, fmpz
+
+from .record import Fact, Function, Sign, Trait, Use
+from .taylor import composed
+
+_MOST_FACTORS = 2000
+
+
+def _no_pole(x: str) -> str:
+    return f"({x} > 0 or not integer({x}))"
+
+
+def _gamma(x: Any) -> Any:
+    is_small_integer = isinstance(x, fmpq) and x.q == 1 and x < _MOST_FACTORS
+    return fmpq(fmpz.fac_ui(int(x.p) - 1)) if is_small_integer else arb(x).gamma()
+
+
+def _binomial(n: Any, k: Any) -> Any:
+    if isinstance(k, arb) and k.is_integer() and abs(k) <= _MOST_FACTORS:
+        k = fmpq(k.unique_fmpz())
+    if isinstance(k, fmpq) and k.q == 1 and k <= _MOST_FACTORS:
+        return prod(((n - j) / (j + 1) for j in range(int(k.p))), start=fmpq(int(k >= 0)))
+    return arb(n + 1).gamma() * arb(k + 1).rgamma() * arb(n - k + 1).rgamma()
+
+
+def _polygamma(order: int) -> Callable[[Any], Any]:
+    return lambda z: composed(z, lambda x, n: acb(x).polygamma(n + order).real / factorial(n))
+
+
+GAMMA = Function(
+    "gamma(x)",
+    Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED,
+    latex=r"\Gamma",
+    unicode="Γ",
+    is_letter=True,
+    domain=_no_pole("x"),
+    derivatives={"x": "gamma(x)*digamma(x)"},
+    sign=Sign.NONZERO,
+    facts={
+        "gamma-log-convex": Fact(
+            given=["x > 0", "y > 0", "0 < w < 1", "x != y"],
+            then="gamma(w*x + (1 - w)*y) < gamma(x)**w*gamma(y)**(1 - w)",
+        ),
+        "gamma-duplication": Fact(
+            given=["defined(gamma(2*x))"],
+            then="gamma(2*x) == 2**(2*x - 1)*gamma(x)*gamma(x + 1/2)/sqrt(pi)",
+        ),
+        "gamma-reflection": Fact(
+            given=["not integer(x)"],
+            then="gamma(x)*gamma(1 - x)*sin(pi*x) == pi",
+        ),
+    },
+    ball=_gamma,
+    analytic=acb.gamma,
+    near_zero="gamma(x + 1)/x",
+    when_large="exp(loggamma(x))",
+)
+
+LOGGAMMA = Function(
+    "loggamma(x)",
+    Trait.RESERVED,
+    latex=r"\log\Gamma",
+    unicode="log Γ",
+    domain="x > 0",
+    derivatives={"x": "digamma(x)"},
+    facts={
+        "stirling": Fact(
+            given=["x > 0"],
+            then="0 < loggamma(x) - (x - 1/2)*log(x) + x - log(2*pi)/2 < 1/(12*x)",
+            uses=[Use("loggamma(x)")],
+        ),
+    },
+    ball=arb.lgamma,
+    taylor=arb_series.lgamma,
+    near_zero="loggamma(x + 1) - log(x)",
+    when_large="(x - 1/2)*log(x) - x + log(2*pi)/2 + share/(12*x)",
+    at_infinity=("(x - 1/2)*log(x) - x + log(2*pi)/2 + 1/(12*x) - 1/(360*x**3)", "x**-4"),
+)
+
+DIGAMMA = Function(
+    "digamma(x)",
+    Trait.RESERVED,
+    sympy=("polygamma", 0),
+    latex=r"\psi^{(0)}",
+    domain=_no_pole("x"),
+    derivatives={"x": "trigamma(x)"},
+    facts={
+        "digamma-bounds": Fact(
+            given=["x > 0"],
+            then="1/(2*x) < log(x) - digamma(x) < 1/(2*x) + 1/(12*x**2)",
+            uses=[Use("digamma(x)", normalised=True), Use("digamma(x)")],
+        ),
+        "polygamma-values": Fact(
+            then="trigamma(1) == pi**2/6 and trigamma(1/2) == pi**2/2 and digamma(1) - digamma(1/2) == 2*log(2)",
+            uses=[Use("digamma(x)"), Use("trigamma(x)")],
+        ),
+    },
+    ball=arb.digamma,
+    taylor=_polygamma(0),
+    near_zero="digamma(x + 1) - 1/x",
+    when_large="log(x) - 1/(2*x) - share/(12*x**2)",
+    at_infinity=("log(x) - 1/(2*x) - 1/(12*x**2)", "x**-3"),
+)
+
+TRIGAMMA = Function(
+    "trigamma(x)",
+    Trait.RESERVED,
+    sympy=("polygamma", 1),
+    latex=r"\psi^{(1)}",
+    domain=_no_pole("x"),
+    sign=Sign.POSITIVE,
+    facts={
+        "trigamma-bounds": Fact(
+            given=["x > 0"],
+            then="0 < trigamma(x) - 1/x - 1/(2*x**2) < 1/(6*x**3)",
+            uses=[Use("trigamma(x)", normalised=True), Use("trigamma(x)")],
+        ),
+    },
+    ball=lambda x: acb(x).polygamma(1).real,
+    taylor=_polygamma(1),
+    near_zero="trigamma(x + 1) + 1/x**2",
+    when_large="1/x + 1/(2*x**2) + share/(6*x**3)",
+)
+
+FACTORIAL = Function(
+    "factorial(n)",
+    Trait.WHOLE | Trait.RESERVED,
+    definition="gamma(n + 1)",
+    sign=Sign.NONZERO,
+    shape="implies(n > -1, factorial(n) > 0)",
+)
+
+BETA = Function(
+    "beta(a, b)",
+    Trait.RESERVED,
+    latex=r"\mathrm{B}",
+    unicode="B",
+    is_letter=True,
+    definition="gamma(a)*gamma(b)/gamma(a + b)",
+    domain=" and ".join(map(_no_pole, ("a", "b", "a + b"))),
+    sign=Sign.NONZERO,
+)
+
+# For an integer k it is a polynomial in n, or 0, and so has a value in more places than its definition.
+BINOMIAL = Function(
+    "binomial(n, k)",
+    Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED,
+    latex=r"\binom{#1}{#2}",
+    definition="gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))",
+    domain=f"integer(k) or {_no_pole('n + 1')}",
+    shape="implies(0 <= k <= n, binomial(n, k) > 0)",
+    facts={
+        "pascal": Fact(
+            given=["integer(k)"],
+            then="binomial(n, k) == binomial(n - 1, k) + binomial(n - 1, k - 1)",
+        ),
+    },
+    ball=_binomial,
+)
+
+RECORDS = (GAMMA, LOGGAMMA, DIGAMMA, TRIGAMMA, FACTORIAL, BETA, BINOMIAL)

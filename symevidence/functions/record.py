@@ -1,0 +1,98 @@
+"""The form of a function's record. Formulas are text in the claim syntax, in the names of the function's parameters."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, Flag, auto
+from functools import cached_property
+from typing import Any, NamedTuple
+
+
+class Sign(Enum):
+    """A function's sign, wherever it has a value."""
+
+    ANY = auto()
+    POSITIVE = auto()
+    NONZERO = auto()  # and positive where no argument is negative
+    OF_ARGUMENT = auto()
+    OF_SIZE = auto()  # zero where its argument is, and otherwise positive
+
+
+class Trait(Flag):
+    ALGEBRAIC = auto()  # piece by piece; every other function is transcendental
+    CORNERS = auto()  # or jumps
+    INCREASING = auto()  # strictly, as its fact "NAME-increasing" says
+    ODD = auto()
+    WAVE = auto()  # has a value everywhere, between -1 and 1, and the period 2*pi
+    LEVELS_OFF = auto()  # so fast that rounding cannot tell it from its limit
+    WHOLE = auto()  # an integer at integers, wherever it has a value
+    VARIADIC = auto()  # takes any number of arguments, and combines them two at a time
+    RATIONAL = auto()  # `ball` also takes exact fractions, and keeps them exact where it can
+    RESERVED = auto()  # no user's function may take its name; never for a new function, or stored files would break
+
+
+class Use(NamedTuple):
+    """For each subterm of a goal that matches the pattern, the search tries one instance of a fact."""
+
+    pattern: str
+    values: Mapping[str, str] = {}  # for the fact's variables; any other stands for itself
+    normalised: bool = False  # look in the goal's normal form, and not in the goal as written
+
+
+class Fact(NamedTuple):
+    """An axiom. Its uses only guide the search, and are not trusted."""
+
+    then: str
+    given: Sequence[str] = ()
+    uses: Sequence[Use] = ()
+
+
+class Fences(NamedTuple):
+    """Notation that encloses the argument, such as |x|."""
+
+    opening: str
+    closing: str
+
+
+@dataclass(frozen=True)
+class Function:
+    head: str  # such as "beta(a, b)"
+    traits: Trait = Trait(0)
+
+    # Names. In LaTeX and Unicode, #1 and #2 place arguments, and those left over follow in brackets.
+    aliases: Sequence[str] = ()
+    sympy: Sequence[str | int] = ()  # if the name differs: SymPy's name, then any fixed first arguments
+    latex: str | Fences = ""
+    unicode: str | Fences = ""
+    is_letter: bool = False  # its LaTeX name is one, so a power may follow its brackets
+
+    # Meaning. A definition is enough: all that is left out then comes from the functions in it.
+    definition: str = ""  # equal to the function wherever it has a value
+    domain: str = ""  # where it has a value; by default where its definition has, or everywhere
+    smooth: str = ""  # where it is analytic; by default its domain, which must then be open
+    derivatives: Mapping[str, str] = field(default_factory=dict)  # by parameter, where it is smooth
+    sign: Sign = Sign.ANY
+    shape: str = ""  # polynomial facts for z3. Where the function has no value, some number must still meet them
+    facts: Mapping[str, Fact] = field(default_factory=dict)
+
+    # Values, by Arb. NaN says that there is no bound.
+    ball: Callable[..., Any] | None = None  # on real balls inside the domain
+    analytic: Callable[..., Any] | None = None  # on complex balls; NaN on each pole and cut, and off the domain
+    taylor: Callable[..., Any] | None = None  # on a power series in the last argument, where it is smooth
+
+    # Asymptotics in the last argument. `share` stands for some number between 0 and 1.
+    near_zero: str = ""  # equal to the function, with its singularity written out
+    when_large: str = ""  # equal to the function wherever the argument is positive
+    at_infinity: tuple[str, str] | None = None  # for finer limits: the first formula, up to o() of the second
+
+    @cached_property
+    def name(self) -> str:
+        return self.head.partition("(")[0]
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(self.head[len(self.name) + 1 : -1].split(", "))
+
+
+def increasing(name: str, *given: str) -> dict[str, Fact]:
+    then = f"iff(x < y, {name}(x) < {name}(y)) and iff(x == y, {name}(x) == {name}(y))"
+    return {f"{name}-increasing": Fact(then, given)}

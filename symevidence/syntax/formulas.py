@@ -1,0 +1,24 @@
+"""The formulas in a function's record, as terms."""
+
+from functools import cache, lru_cache
+
+from ..functions import FUNCTIONS
+from .parser import parse
+from .substitution import substitute
+from .terms import Term
+
+parsed = cache(parse)
+
+
+def at_arguments(formula: Term, call: Term, **others: Term) -> Term:
+    """The formula with the call's arguments in place of the function's parameters."""
+    return substitute(formula, dict(zip(FUNCTIONS[call.op].parameters, call.args, strict=True)) | others)
+
+
+@lru_cache(maxsize=1 << 12)
+def instance(formula: str, call: Term) -> Term:
+    return at_arguments(parsed(formula), call)
+
+
+def when_large(call: Term, share: Term) -> Term:
+    return at_arguments(parsed(FUNCTIONS[call.op].when_large), call, share=share)
