@@ -44,6 +44,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{name: getattr(mp, name) for name in ("log", "sqrt", "atan")},
     "exp": lambda x: mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x),
     "erf": lambda x: mp.erf(x) if abs(x) < 1e6 else mp.sign(x),
+    "zeta": lambda s: mp.zeta(min(s, 10**6)) if s > 1 else mp.nan,
     "pow": _bounded(operator.pow, 1e300),
     "add": lambda *terms: mp.fsum(terms),
     "mul": lambda *factors: reduce(operator.mul, factors),

@@ -2,10 +2,10 @@
 
 from types import MappingProxyType
 
-from . import circular, exponential, gamma, gaussian, piecewise
+from . import circular, exponential, gamma, gaussian, piecewise, zeta
 from .record import Sign, Trait
 
-_SUBJECTS = (exponential, gamma, gaussian, circular, piecewise)
+_SUBJECTS = (exponential, gamma, gaussian, circular, piecewise, zeta)
 FUNCTIONS = MappingProxyType({function.name: function for subject in _SUBJECTS for function in subject.RECORDS})
 
 
