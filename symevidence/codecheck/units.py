@@ -8,8 +8,8 @@ from flint import fmpq_mat
 
 from ..functions import TRANSCENDENTAL
 from ..kernel.balls import exact
-from ..syntax.printer import without_minus
 from ..syntax.terms import RELATIONS, Term, subterms
+from ..syntax.walk import without_minus
 
 
 def _dimension(term: Term) -> Counter[str]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ..functions import TRANSCENDENTAL, having
 from ..functions.record import Trait
-from ..syntax.printer import unquantified
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms
+from ..syntax.walk import unquantified
 from ..timelimit import within
 from .evaluation import DIGITS, NoValue, Values, value
 from .quadrature import Number, Unreliable, mp

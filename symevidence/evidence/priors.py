@@ -1,19 +1,15 @@
 """Priors as users write them: `Gamma(shape=a, rate=b)`, `Density(f, lower=0, upper=oo)`, or a weighted sum."""
 
-import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..errors import InputError, suggestion
+from ..errors import InputError
 from ..syntax.notation import Notation, read
-from ..syntax.parser import BUILT_IN
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make
+from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make, variable
 from .families import FAMILIES, Member, strictly_between
 
-_NAMES = {name.lower(): name for name in (*FAMILIES, "Density")}
+_LAWS = (*FAMILIES, "Density")
 _PLACEHOLDER = "distribution_number_"
-_OPENING = re.compile(r"\b([^\W\d]\w*)\s*\(")
 
 
 class Prior(NamedTuple):
@@ -42,47 +38,27 @@ def prior(family: str, *density: Any, **keywords: Any) -> PriorText:
     return text
 
 
-def _arguments(text: str, start: int) -> tuple[list[str], int]:
-    """The comma-separated parts of the bracket that has just opened, and where it ends."""
-    parts, depth, begin = [], 1, start
-    for position in range(start, len(text)):
-        depth += {"(": 1, ")": -1}.get(text[position], 0)
-        if depth == 0 or depth == 1 and text[position] == ",":
-            parts.append(text[begin:position].strip())
-            begin = position + 1
-        if depth == 0:
-            return [part for part in parts if part], begin
-    raise InputError("a bracket is not closed.")
+def _named_parts(term: Term, laws: list[Term]) -> Term:
+    """The term with a name in place of each law. The laws are added to the list, in order."""
+    if term.op != "law":
+        return term.with_args([_named_parts(arg, laws) for arg in term.args])
+    laws.append(term)
+    return variable(f"{_PLACEHOLDER}{len(laws) - 1}")
 
 
-def _calls(text: str) -> Iterator[tuple[int, int, str, list[str]]]:
-    position = 0
-    while found := _OPENING.search(text, position):
-        name, position = found[1], found.end()
-        arguments, end = _arguments(text, position)
-        has_keywords = any(re.match(r"\w+\s*=(?!=)", argument) for argument in arguments)
-        if name not in BUILT_IN or has_keywords and name.lower() in _NAMES:
-            if name.lower() not in _NAMES:
-                raise InputError(
-                    f"there is no distribution '{name}'.{suggestion(name, _NAMES.values())} The "
-                    f"choices are {', '.join(_NAMES.values())}."
-                )
-            yield found.start(), end, _NAMES[name.lower()], arguments
-            position = end
-
-
-def _keywords(name: str, arguments: list[str], notation: Notation) -> dict[str, Term]:
+def _keywords(law: Term) -> dict[str, Term]:
+    name, arguments = law.name, law.args
     wanted = ("lower", "upper") if name == "Density" else FAMILIES[name].keywords
     usage = f"{name}({'f, ' * (name == 'Density')}{', '.join(f'{keyword}=...' for keyword in wanted)})"
     values = {}
     for argument in arguments[name == "Density" :]:
-        if not (found := re.fullmatch(r"(\w+)\s*=(?!=)(.*)", argument, re.DOTALL)):
+        if argument.op != "keyword":
             raise InputError(f"{name} takes keywords only, so that a rate is never taken for a scale: write {usage}.")
-        if (keyword := found[1].lower()) not in wanted or keyword in values:
+        if (keyword := argument.name.lower()) not in wanted or keyword in values:
             raise InputError(
                 f"{name} {'has two values for' if keyword in values else 'has no keyword'} '{keyword}': write {usage}."
             )
-        values[keyword] = notation.read(found[2].strip())
+        values[keyword] = argument.args[0]
         if values[keyword].is_statement or infinite(values[keyword]) and name != "Density":
             raise InputError(f"'{keyword}' must be a finite number; otherwise the prior is improper.")
     if not arguments or name != "Density" and values.keys() != set(wanted):
@@ -91,20 +67,19 @@ def _keywords(name: str, arguments: list[str], notation: Notation) -> dict[str, 
 
 
 def read_prior(text: str, x: Term, notation: Notation) -> Prior:
-    if not (calls := list(_calls(text))):
-        raise InputError(f"expected a distribution such as {', '.join(_NAMES.values())}.")
     if _PLACEHOLDER in text:
         raise InputError(f"'{_PLACEHOLDER}' cannot be part of a name here.")
-    keywords = [_keywords(name, arguments, notation) for _, _, name, arguments in calls]
-    for position, (start, end, _, _) in reversed(list(enumerate(calls))):
-        text = f"{text[:start]} {_PLACEHOLDER}{position} {text[end:]}"
-    mixture, families = notation.read(text), [name for _, _, name, _ in calls]
+    laws: list[Term] = []
+    mixture = _named_parts(notation.read_laws(text, _LAWS), laws) if "(" in text else ONE
+    if not laws:
+        raise InputError(f"expected a distribution such as {', '.join(_LAWS)}.")
+    keywords, families = list(map(_keywords, laws)), [law.name for law in laws]
     for term in (mixture, *(value for values in keywords for value in values.values())):
         if x.name in notation.expand(term).free:
             raise InputError(f"a parameter, an end or a weight depends on {x.name}, so the prior is circular.")
     if "Density" not in families:
         return mixed(mixture, list(map(Member, families, keywords)), x)
-    if mixture.op != "variable" or (density := notation.read(calls[0][3][0])).is_statement:
+    if mixture.op != "variable" or (density := laws[0].args[0]).is_statement or density.op == "keyword":
         raise InputError("a Density holds one formula and stands alone; write a mixture inside it.")
     lower, upper = keywords[0].get("lower", -INFINITY), keywords[0].get("upper", INFINITY)
     return Prior(density, lower, upper, make("<", lower, upper))

@@ -2,7 +2,7 @@
 
 from flint import acb, arb
 
-from .record import Fact, Function, Sign, Trait, Use, increasing
+from .record import Fact, Function, Mark, Sign, Trait, Use, increasing
 
 EXP = Function(
     "exp(x)",
@@ -42,6 +42,12 @@ LOG = Function(
     analytic=lambda x: x.log(analytic=True),
 )
 
-SQRT = Function("sqrt(x)", Trait.ALGEBRAIC | Trait.RESERVED, definition="x**(1/2)", sign=Sign.OF_SIZE)
+SQRT = Function(
+    "sqrt(x)",
+    Trait.ALGEBRAIC | Trait.RESERVED,
+    unicode=Mark(before="√"),
+    definition="x**(1/2)",
+    sign=Sign.OF_SIZE,
+)
 
 RECORDS = (EXP, LOG, SQRT)

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import acb, arb, arb_series, fmpq, fmpz
 
-from .record import Fact, Function, Sign, Trait, Use
+from .record import Fact, Function, Mark, Sign, Trait, Use
 from .taylor import composed
 
 _MOST_FACTORS = 2000
@@ -38,7 +38,7 @@ GAMMA = Function(
     Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED,
     latex=r"\Gamma",
     unicode="Γ",
-    is_letter=True,
+    takes_power=True,
     domain=_no_pole("x"),
     derivatives={"x": "gamma(x)*digamma(x)"},
     sign=Sign.NONZERO,
@@ -131,6 +131,7 @@ TRIGAMMA = Function(
 FACTORIAL = Function(
     "factorial(n)",
     Trait.WHOLE | Trait.RESERVED,
+    latex=Mark(after="!"),
     definition="gamma(n + 1)",
     sign=Sign.NONZERO,
     shape="implies(n > -1, factorial(n) > 0)",
@@ -141,7 +142,7 @@ BETA = Function(
     Trait.RESERVED,
     latex=r"\mathrm{B}",
     unicode="B",
-    is_letter=True,
+    takes_power=True,
     definition="gamma(a)*gamma(b)/gamma(a + b)",
     domain=" and ".join(map(_no_pole, ("a", "b", "a + b"))),
     sign=Sign.NONZERO,
@@ -152,6 +153,7 @@ BINOMIAL = Function(
     "binomial(n, k)",
     Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED,
     latex=r"\binom{#1}{#2}",
+    takes_power=True,
     definition="gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))",
     domain=f"integer(k) or {_no_pole('n + 1')}",
     shape="implies(0 <= k <= n, binomial(n, k) > 0)",

@@ -53,6 +53,16 @@ class Fences(NamedTuple):
     closing: str
 
 
+class Mark(NamedTuple):
+    """Notation beside an argument, which is bracketed unless it is a single symbol, such as n!."""
+
+    before: str = ""
+    after: str = ""
+
+
+Notation = str | Fences | Mark
+
+
 @dataclass(frozen=True)
 class Function:
     head: str  # such as "beta(a, b)"
@@ -61,9 +71,9 @@ class Function:
     # Names. In LaTeX and Unicode, #1 and #2 place arguments, and those left over follow in brackets.
     aliases: Sequence[str] = ()
     sympy: Sequence[str | int] = ()  # if the name differs: SymPy's name, then any fixed first arguments
-    latex: str | Fences = ""
-    unicode: str | Fences = ""
-    is_letter: bool = False  # its LaTeX name is one, so a power may follow its brackets
+    latex: Notation = ""
+    unicode: Notation = ""
+    takes_power: bool = False  # in LaTeX, with no brackets around it, as a function named by a letter does
 
     # Meaning. A definition is enough: all that is left out then comes from the functions in it.
     definition: str = ""  # equal to the function wherever it has a value

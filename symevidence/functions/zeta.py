@@ -19,7 +19,7 @@ ZETA = Function(
     Trait.LEVELS_OFF,
     latex=r"\zeta",
     unicode="ζ",
-    is_letter=True,
+    takes_power=True,
     domain="s > 1",
     sign=Sign.POSITIVE,
     shape="zeta(s) > 1",

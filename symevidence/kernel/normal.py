@@ -8,12 +8,13 @@ from math import factorial, floor
 from ..functions import ODD, having
 from ..functions.record import Trait
 from ..syntax.substitution import canonical
-from ..syntax.terms import HALF, PI, Term, branches, make, subterms
+from ..syntax.terms import CALCULUS, HALF, PI, Term, branches, make, subterms
 from . import balls
 from .algebra import MINUS_ONE, NOUGHT, UNITY, Algebra, Form, as_term, atom, constant
 from .calculus import spelled_out
 
 _LONGEST_SHIFT = 200
+_OPAQUE = CALCULUS - {"Derivative"} | {"variable", "pi", "oo"}
 _KEEP_INTEGERS = having(Trait.WHOLE) | {"add", "mul", "neg", "pow"}
 
 
@@ -69,7 +70,7 @@ class Normaliser(Algebra):
         op, args = term.op, term.args
         if op == "number":
             return constant(term.number)
-        if op in ("variable", "pi", "oo", "Integral", "Sum", "Limit") or canonical(term) in self._equations:
+        if op in _OPAQUE or canonical(term) in self._equations:
             return self._unknown(canonical(term))
         if op == "Derivative":
             return self._unknown(canonical(term.with_args((args[0], as_term(self.form(args[1]))))))

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 
 from ..syntax.notation import Definition
-from ..syntax.printer import AND, OR, SUM, chains, unquantified
 from ..syntax.substitution import replace
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms, variable
+from ..syntax.walk import AND, LOOSEST, OPEN_ENDED, OR, PRODUCT, SUM, chains, unquantified
 from .spelling import cleaned
-from .tex import CONNECTIVES, OPEN_ENDED, TexPrinter, joined
+from .tex import CONNECTIVES, TexPrinter, joined
 from .widths import width
 
 LINE = 80.0  # the text width, in digits
@@ -62,7 +62,7 @@ def _enclosed(rows: list[str], opening: str, closing: str) -> list[str]:
     return [*rows[:-1], rows[-1] + closing]
 
 
-def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = -9) -> list[str]:
+def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = LOOSEST) -> list[str]:
     """The term on as few rows as fit. Rows after the first start with an operator, and are to be indented."""
     term, whole = cleaned(term), tex(term, level)
     op, args = term.op, term.args
@@ -112,8 +112,8 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = -9) -> 
         )
     if op == "mul":
         return _packed(tex.factors(term), room, r"\times")
-    if op == "Integral" and (opening := whole.partition(tex(args[0], OPEN_ENDED + 0.5))) and opening[1]:
-        return _enclosed(rows(args[0], tex, room - width(opening[0]), OPEN_ENDED + 0.5), opening[0], opening[2])
+    if op == "Integral" and (opening := whole.partition(tex(args[0], PRODUCT))) and opening[1]:
+        return _enclosed(rows(args[0], tex, room - width(opening[0]), PRODUCT), opening[0], opening[2])
     if op in ("Max", "Min"):
         return _enclosed(
             _packed([f"{tex(arg)}," for arg in args[:-1]] + [tex(args[-1])], room - 6),

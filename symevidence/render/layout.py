@@ -7,9 +7,9 @@ from itertools import groupby
 
 from ..derivation.report import Block, Line, Report, equations_of
 from ..syntax.notation import Definition, used_definitions
-from ..syntax.printer import SUM
 from ..syntax.substitution import replace
 from ..syntax.terms import RELATIONS, Term, all_of, make, subterms
+from ..syntax.walk import SUM
 from .breaking import LINE, abbreviations, rows
 from .prose import (
     Display,

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..syntax.printer import AND, chains, unquantified
-from ..syntax.terms import RELATIONS, SIDES, TRUE, ZERO, Term, conjuncts, variable
+from ..syntax.binders import MAY_REACH_INFINITY
+from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, conjuncts, variable
+from ..syntax.walk import AND, chains, unquantified
 from .breaking import rows
 from .spelling import RANGE, cleaned, marked
 from .tex import TexPrinter
@@ -86,7 +87,7 @@ class Prose:
         return [part if isinstance(part, str) else Math(self.tex.inline(part)) for part in marked(source)]
 
     def math(self, term: Term, is_main: bool = False) -> Piece:
-        is_tall = not term.ops.isdisjoint({"Integral", "Sum", "Limit", *SIDES})
+        is_tall = not term.ops.isdisjoint(MAY_REACH_INFINITY)
         room = _SHORT if is_main or is_tall else _INLINE
         if width(self.tex.inline(term)) <= room and "Piecewise" not in term.ops:
             return Math(self.tex.inline(term))

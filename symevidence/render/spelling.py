@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from ..errors import InputError
 from ..syntax.parser import BUILT_IN, EVENT_MEASURES, Signature, parse
-from ..syntax.printer import without_minus
 from ..syntax.terms import ONE, ZERO, Term, add, all_of, conjuncts, lift, make, mul
+from ..syntax.walk import without_minus
 
 RANGE = "∈"  # the name of a predicate that only the printers know: i is one of a, ..., b
 

@@ -1,33 +1,19 @@
 """Terms as one line of Unicode, for the terminal."""
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
 
+from ..functions.record import Fences, Function, Notation
+from ..syntax.binders import Binder
 from ..syntax.names import GREEK, stem_and_index
-from ..syntax.printer import (
-    AND,
-    ATOM,
-    NOT,
-    OR,
-    POWER,
-    PRODUCT,
-    RELATION,
-    SUM,
-    chains,
-    numeral,
-    side_of,
-    text,
-    unquantified,
-    without_minus,
-)
-from ..syntax.sequences import is_element, stem_of
-from ..syntax.terms import CALCULUS, RELATIONS, SIDES, TRUE, Term, branches, variable
+from ..syntax.printer import numeral, text
+from ..syntax.sequences import stem_of
+from ..syntax.terms import TRUE, Term, branches, variable
+from ..syntax.walk import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, Affix, Infix, Printed
 from .spelling import RANGE, cleaned, marked
+from .typeset import Typeset, takes_a_prime
 
 _RAISED, _LOWERED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_SYMBOLS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "implies": "⟹", "when": "⟹", "iff": "⟺", "pi": "π", "oo": "∞"}
-_MARKS = {"+": "⁺", "-": "⁻"}
-_FUNCTIONS = {"gamma": "Γ", "loggamma": "log Γ", "beta": "B", "Max": "max", "Min": "min"}
 
 
 def symbol(name: str) -> str:
@@ -43,7 +29,7 @@ def symbol(name: str) -> str:
 
 
 def pretty(term: Term) -> str:
-    return _printed(cleaned(term))[0]
+    return _Unicode().small(cleaned(term))
 
 
 def words(source: str) -> str:
@@ -51,88 +37,78 @@ def words(source: str) -> str:
     return "".join(part if isinstance(part, str) else pretty(part) for part in marked(source))
 
 
-def _at(level: int, term: Term) -> str:
-    printed, binding = _printed(term)
-    return printed if binding >= level else f"({printed})"
+class _Unicode(Typeset):
+    words = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "-": "−", "pi": "π", "oo": "∞"}
+    operators = {
+        **{op: Infix(sign, AND, OR) for op, sign in {"or": "or", "implies": "⟹", "when": "⟹", "iff": "⟺"}.items()},
+        "not": Affix("not ", "", NOT, NOT),
+        "integer": Affix("", " ∈ ℤ", SUM, RELATION),
+        "∪": Infix("∪", POWER, SUM),
+        "∩": Infix("∩", POWER, SUM),
+        "|": Infix("|", SUM, SUM),
+        "ᶜ": Affix("", "ᶜ", ATOM, POWER),
+    }
 
+    def notation(self, function: Function) -> Notation:
+        return function.unicode or function.name
 
-def _chain(links: list[Term]) -> str:
-    return _at(SUM, links[0].args[0]) + "".join(
-        f" {_SYMBOLS.get(link.op, link.op)} {_at(SUM, link.args[1])}" for link in links
-    )
+    def template(self, binder: Binder) -> str:
+        return binder.unicode
 
+    def symbol(self, name: str) -> str:
+        return symbol(name)
 
-@lru_cache(maxsize=256)
-def _printed(term: Term) -> tuple[str, int]:
-    op, args = term.op, term.args
-    x = symbol(term.name) if term.name.isidentifier() or op == "variable" else term.name
-    inner = [_printed(arg)[0] for arg in args] if op in (*CALCULUS, *SIDES, "Abs") else []
-    match op:
-        case "number":
-            return (digits := text(term)).replace(
-                "-", "−"
-            ), SUM if term.number < 0 else PRODUCT if "/" in digits else ATOM
-        case "variable" | "pi" | "oo":
-            return _SYMBOLS.get(op, x), ATOM
-        case "add":
-            signed = (
-                f" + {_at(PRODUCT, arg)}" if (size := without_minus(arg)) is None else f" − {_at(PRODUCT, size)}"
-                for arg in args[1:]
-            )
-            return _at(SUM, args[0]) + "".join(signed), SUM
-        case "neg":
-            return f"−{_at(PRODUCT, args[0])}", SUM
-        case "mul":
-            return "·".join(_at(POWER, arg) for arg in args), PRODUCT
-        case "div":
-            return (f"{_at(PRODUCT + (args[0].op in ('div', 'number')), args[0])}/{_at(POWER, args[1])}", PRODUCT)
-        case "pow":
-            power = (
-                numeral(args[1].number).translate(_RAISED) if args[1].is_integer_literal else f"^{_at(ATOM, args[1])}"
-            )
-            return _at(ATOM, args[0]) + power, POWER
-        case "sqrt":
-            return f"√{_at(ATOM, args[0])}", POWER
-        case "Abs":
-            return f"|{inner[0]}|", ATOM
-        case "Piecewise":
-            return "{" + "; ".join(
-                _printed(v)[0] + (" otherwise" if c is TRUE else f" if {_printed(c)[0]}") for v, c in branches(term)
-            ) + "}", ATOM
-        case "Integral":
-            return f"∫[{inner[1]}, {inner[2]}] {_at(PRODUCT, args[0])} d{x}", SUM
-        case "Sum":
-            return f"Σ[{x} = {inner[1]}..{inner[2]}] {_at(PRODUCT, args[0])}", SUM
-        case _ if op == "Limit" or op in SIDES:
-            point = _at(ATOM, args[1]) + _MARKS[side] if (side := side_of(term)) in _MARKS else inner[1]
-            return f"lim[{x} → {point}] {_at(PRODUCT, args[0])}", SUM
-        case "call" if is_element(term):
-            return f"{symbol(stem_of(term))}[{', '.join(_printed(arg)[0] for arg in args)}]", ATOM
-        case "Derivative" if args[0].op == "call" and args[0].args == (variable(term.name),):
-            return f"{symbol(args[0].name)}′({inner[1]})", ATOM
-        case "Derivative":
-            where = "" if args[1] is variable(term.name) else f" at {x} = {inner[1]}"
-            return (f"d/d{x} {_at(ATOM, args[0])}{where}"), SUM
-        case "call" if term.name in ("∩", "∪"):
-            return f" {term.name} ".join(_at(POWER, arg) for arg in args), SUM
-        case "call" if term.name == "|":
-            return f"{', '.join(_at(SUM, arg) for arg in args[:-1])} | {_at(SUM, args[-1])}", SUM
-        case "predicate" if term.name == RANGE:
-            return "{} ∈ {{{}, …, {}}}".format(*(_at(SUM, arg) for arg in args)), RELATION
-        case "call" if term.name == "ᶜ":
-            return f"{_at(ATOM, args[0])}ᶜ", POWER
-        case _ if op in RELATIONS:
-            return _chain([term]), RELATION
-        case "and":
-            return " and ".join(_chain(run) if len(run) > 1 else _at(AND, run[0]) for run in chains(term)), AND
-        case "or" | "implies" | "when" | "iff":
-            return f" {_SYMBOLS.get(op, op)} ".join(_at(AND, arg) for arg in args), OR
-        case "not":
-            return f"not {_at(NOT, args[0])}", NOT
-        case "integer":
-            return f"{_at(SUM, args[0])} ∈ ℤ", RELATION
-        case "forall":
-            names, body = unquantified(term)
-            condition, body = (f" with {_at(AND, body.args[0])}", body.args[1]) if body.op == "when" else ("", body)
-            return f"for all {', '.join(map(symbol, names))}{condition}: {_printed(body)[0]}", OR
-    return (f"{x or _FUNCTIONS.get(op, op)}({', '.join(_printed(arg)[0] for arg in args)})" if args else op, ATOM)
+    def small(self, term: Term) -> str:
+        return self.printed(term)[0]
+
+    def arguments(self, args: Sequence[Term]) -> str:
+        return self.bracketed(self.listed(args))
+
+    def fenced(self, term: Term, fences: Fences) -> str:
+        return fences.opening + self.small(term) + fences.closing
+
+    def from_side(self, point: Term, side: str) -> str:
+        return self.at(ATOM, point) + ("⁺" if side == "+" else "⁻")
+
+    def scope(self, binder: Binder) -> tuple[float, float]:
+        return PRODUCT, SUM
+
+    def variable(self, name: str) -> Printed:
+        return symbol(name), ATOM
+
+    def number(self, term: Term) -> Printed:
+        digits = text(term).replace("-", "−")
+        return digits, SUM if term.number < 0 else PRODUCT if "/" in digits else ATOM
+
+    def product(self, term: Term) -> Printed:
+        return "·".join([self.at(POWER, arg) for arg in term.args]), PRODUCT
+
+    def quotient(self, top: Term, bottom: Term) -> Printed:
+        return f"{self.at(PRODUCT + (top.op in ('div', 'number')), top)}/{self.at(POWER, bottom)}", PRODUCT
+
+    def power(self, base: Term, power: Term) -> Printed:
+        raised = numeral(power.number).translate(_RAISED) if power.is_integer_literal else f"^{self.at(ATOM, power)}"
+        return self.at(ATOM, base) + raised, POWER
+
+    def cases(self, term: Term) -> Printed:
+        rows = (self.small(v) + (" otherwise" if c is TRUE else f" if {self.small(c)}") for v, c in branches(term))
+        return "{" + "; ".join(rows) + "}", ATOM
+
+    def element(self, term: Term) -> Printed:
+        return f"{symbol(stem_of(term))}[{self.listed(term.args)}]", ATOM
+
+    def call(self, term: Term) -> Printed:
+        if term.name == RANGE:
+            return "{} ∈ {{{}, …, {}}}".format(*map(self.small, term.args)), RELATION
+        return (symbol(term.name) if term.name else term.op) + self.arguments(term.args), ATOM
+
+    def derivative(self, term: Term) -> Printed:
+        (body, point), x = term.args, symbol(term.name)
+        if takes_a_prime(term):
+            return f"{symbol(body.name)}′({self.small(point)})", ATOM
+        where = "" if point is variable(term.name) else f" at {x} = {self.small(point)}"
+        return self.filled(term.op, x=x, body=self.at(ATOM, body)) + where, SUM
+
+    def forall(self, names: list[str], claim: Term, condition: Term | None = None) -> Printed:
+        within = f" with {self.at(AND, condition)}" if condition else ""
+        return self.filled("forall", x=", ".join(map(symbol, names)), condition=within, body=self.small(claim)), OR

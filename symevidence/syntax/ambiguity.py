@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from ..errors import InputError
+from .binders import CONTINUOUS, DISCRETE
 from .names import look
 from .terms import CALCULUS, PI, SIDES, Term, conjuncts, subterms
 
@@ -37,12 +38,12 @@ def refuse_ambiguous(terms: Sequence[Term], hypotheses: Sequence[Term], declared
 def _refuse_hidden_dependence(binder: Term, equations: list[Term]) -> None:
     """A binder holds every other name fixed, which its author may not expect."""
     x, body = binder.name, binder.args[0]
-    if x not in body.free and binder.op in ("Integral", "Derivative") and body.free & _FUNCTION_LIKE:
+    if x not in body.free and binder.op in CONTINUOUS and body.free & _FUNCTION_LIKE:
         raise InputError(
             f"'{min(body.free & _FUNCTION_LIKE)}' in {binder!r} is a number, not a function of {x}. "
             "Write the function out, or choose another name for a number."
         )
-    if x not in body.free and binder.op == "Sum" and x == "i" and PI in subterms(body):
+    if x not in body.free and binder.op in DISCRETE and x == "i" and PI in subterms(body):
         raise InputError(f"pi in {binder!r} may be the element p[i], or the constant. Write p[i], or another index.")
     # An equation that is solved for x only says where a derivative is taken.
     ties = [e for e in equations if not any(side.op == "variable" and side.name == x for side in e.args)]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..functions import FUNCTIONS
+from .binders import DISCRETE
 from .conventions import in_kernel_terms, with_sides
 from .events import EventSpace, events_in
 from .matching import match
@@ -93,6 +94,10 @@ class Notation:
         functions = dict.fromkeys(callable, Signature()) | self.functions
         terms = [s if isinstance(s, Term) else _as_written(s, functions, self.symbols) for s in sources]
         return self.sequences.resolved(terms, dict.fromkeys(bound, "forall"), self.definitions, self.functions)
+
+    def read_laws(self, text: str, laws: Iterable[str]) -> Term:
+        """A formula in which distributions may stand, with their keyword arguments."""
+        return self.read_together([parse(text, self.functions, laws)])[0]
 
     def _head(self, text: str) -> Term:
         name = text.partition("(")[0].strip()
@@ -182,7 +187,7 @@ class Notation:
 
     def _refuse_capture(self, binder: Term, body: Term) -> None:
         x = binder.name
-        if binder.op == "Sum":
+        if binder.op in DISCRETE:
             for name in sorted(body.free - {x}):
                 if x in subscripts(name):
                     raise InputError(

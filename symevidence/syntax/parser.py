@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple, NoReturn
 
 from ..errors import InputError, suggestion
 from ..functions import FUNCTIONS, having
 from ..functions.record import Trait
+from . import binders
+from .binders import Binder, Form
 from .names import CONSTANTS, FRACTIONS, KEYWORDS, NAME, OTHER_SPELLINGS, SEQUENCE, is_name
 from .terms import RELATIONS, SIDES, Term, all_of, lift, make, misplaces_infinity, variable
 
@@ -19,7 +21,7 @@ MAX_DIGITS = 1_000
 EVENT_MEASURES = ("P", "RB", "BF")
 EVENT_RELATIONS = ("subset", "disjoint", "partition", "independent")
 _PLAIN = (*FUNCTIONS, "implies", "iff", "integer", "defined")
-_SPECIAL = ("Piecewise", "Integral", "Sum", "Limit", "Derivative", "forall")
+_SPECIAL = ("Piecewise", *dict.fromkeys(binder.name for binder in binders.RECORDS.values()))
 _ALIASES = {alias: name for name, function in FUNCTIONS.items() for alias in function.aliases}
 BUILT_IN = (*_PLAIN, *_SPECIAL, *_ALIASES)
 # A user's function hides any other built-in one of its name, so that a new function never breaks a stored file.
@@ -60,16 +62,17 @@ class _Token(NamedTuple):
     column: int
 
 
-def parse(source: str, functions: Mapping[str, Signature] | None = None) -> Term:
-    """Read an expression or a statement."""
+def parse(source: str, functions: Mapping[str, Signature] | None = None, laws: Iterable[str] = ()) -> Term:
+    """Read an expression or a statement. The laws may be called with keyword arguments, and in any case of letter."""
     if len(source) > MAX_LENGTH:
         raise InputError(f"The formula has {len(source):,} characters; the limit is {MAX_LENGTH:,}.")
-    return _Parser(source, functions or {}).whole()
+    return _Parser(source, functions or {}, laws).whole()
 
 
 class _Parser:
-    def __init__(self, source: str, functions: Mapping[str, Signature]) -> None:
+    def __init__(self, source: str, functions: Mapping[str, Signature], laws: Iterable[str]) -> None:
         self.source, self.functions = source, functions
+        self.laws = {law.lower(): law for law in laws}
         self.position = self.depth = 0
         self.bracketed: Term | None = None  # what the latest brackets held
         self.tokens = [self.token(found) for found in _TOKEN.finditer(source)]
@@ -240,6 +243,8 @@ class _Parser:
 
     def application(self, token: _Token) -> Term:
         name = token.text
+        if name.lower() in self.laws and (name not in BUILT_IN or self.has_keywords()):
+            return self.law(self.laws[name.lower()])
         if name in self.functions and name not in RESERVED:
             arity, is_statement = self.functions[name]
             args = self.listed(self.statement, ",")
@@ -248,8 +253,15 @@ class _Parser:
             return self.build(token, "predicate" if is_statement else "call", *args, name=name)
         if (op := _ALIASES.get(name, name)) in _PLAIN:
             return self.build(token, op, *self.listed(self.statement, ","))
-        if name in _SPECIAL:
-            return self.special(token)
+        if name == "Piecewise":
+            return make(name, *(part for branch in self.listed(self.branch, ",") for part in branch.args))
+        if name in binders.RECORDS:
+            return self.binder(token, binders.RECORDS[name])
+        if self.laws:
+            choices = ", ".join(self.laws.values())
+            raise InputError(
+                f"there is no distribution '{name}'.{suggestion(name, self.laws.values())} The choices are {choices}."
+            )
         if name not in (*EVENT_MEASURES, *EVENT_RELATIONS):
             self.fail(f"unknown function '{name}'.{self.advice(name)}", token)
         return self.about_events(token)
@@ -261,20 +273,50 @@ class _Parser:
             return f" A product needs *, as in {name}*(...)."
         return suggestion(name, (*BUILT_IN, *self.functions))
 
-    def special(self, token: _Token) -> Term:
-        op = token.text
-        if op == "Piecewise":
-            return make(op, *(part for branch in self.listed(self.branch, ",") for part in branch.args))
-        if op == "forall":
+    def has_keywords(self) -> bool:
+        """Whether any argument in the brackets that have just opened is named."""
+        depth = 0
+        for position in range(self.position, len(self.tokens) - 1):
+            if not depth and self.tokens[position - 1].text in "(," and self.is_keyword(position):
+                return True
+            if (depth := depth + {"(": 1, ")": -1}.get(self.tokens[position].text, 0)) < 0:
+                break
+        return False
+
+    def is_keyword(self, position: int) -> bool:
+        if self.tokens[position].kind != "name":
+            return False
+        sign = self.tokens[position + 1]
+        return sign.text == "==" and not self.source.startswith("==", sign.column)
+
+    def law(self, name: str) -> Term:
+        """Its arguments are kept as they are written, for the caller to judge. They hold no law."""
+        laws, self.laws, args = self.laws, {}, []
+        while self.next.text != ")":
+            if self.next.kind == "end":
+                raise InputError("a bracket is not closed.")
+            if self.is_keyword(self.position):
+                keyword, _ = self.take(), self.take()
+                args.append(make("keyword", self.statement(), name=keyword.text))
+            else:
+                args.append(self.statement())
+            if not self.accept(",") and self.next.kind != "end":
+                break
+        self.laws = laws
+        return make("law", *args, name=name)
+
+    def binder(self, token: _Token, binder: Binder) -> Term:
+        op = binder.op
+        if binder.form is Form.STATEMENT:
             return self.forall(token)
         body = self.statement()
         self.expect(",")
-        if op == "Derivative":
+        if binder.form is Form.POINT:
             for point in self.listed(self.name, ","):
                 self.descend()
                 body = self.build(token, op, body, self.sum() if self.accept("==") else point, name=point.name)
             return body
-        if op == "Limit":
+        if binder.form is Form.APPROACH:
             name = self.name().name
             self.expect(",")
             point = self.sum()

@@ -3,53 +3,30 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from .sequences import is_element, stem_of
-from .terms import RELATIONS, SIDES, Term, branches, infinite, variable
-
-OR, AND, NOT, RELATION, SUM, PRODUCT, SIGNED, POWER, ATOM = range(9)
-_EVENT_SYMBOLS = {"∪": (" + ", SUM), "∩": (" & ", PRODUCT)}
+from . import binders
+from .sequences import stem_of
+from .terms import Term, branches, variable
+from .walk import (
+    AND,
+    ATOM,
+    LOOSEST,
+    NOT,
+    OR,
+    POWER,
+    PRODUCT,
+    SIGNED,
+    SUM,
+    Affix,
+    Dialect,
+    Infix,
+    Printed,
+    side_of,
+    without_minus,
+)
 
 
 def text(term: Term) -> str:
-    return _printed(term)[0]
-
-
-def without_minus(term: Term) -> Term | None:
-    """What follows the minus sign, if the term is written with one in front."""
-    if term.op == "neg":
-        return term.args[0]
-    if term.op == "number":
-        return -term if term.number < 0 else None
-    if term.op in ("mul", "div") and (first := without_minus(term.args[0])) is not None:
-        return term.with_args((first, *term.args[1:]))
-    return None
-
-
-def chains(conjunction: Term) -> list[list[Term]]:
-    """The parts of an `and`, with runs such as `0 < p` and `p < 1` kept together."""
-    runs: list[list[Term]] = []
-    for part in conjunction.args:
-        last = runs[-1][-1] if runs else conjunction
-        same_way = any({last.op, part.op} <= {"==", way, way + "="} for way in "<>")
-        if same_way and last.args[1] is part.args[0]:
-            runs[-1].append(part)
-        else:
-            runs.append([part])
-    return runs
-
-
-def unquantified(forall: Term) -> tuple[list[str], Term]:
-    """The variables of directly nested `forall`s, and what they govern."""
-    names = []
-    while forall.op == "forall":
-        names.append(forall.name)
-        forall = forall.args[0]
-    return names, forall
-
-
-def side_of(limit: Term) -> str:
-    """Nothing at an infinite point, which has one side."""
-    return "" if infinite(limit.args[1]) else SIDES.get(limit.op, "+")
+    return _TEXT.printed(term)[0]
 
 
 def numeral(number: Fraction | int) -> str:
@@ -66,76 +43,69 @@ def decimal(number: Fraction) -> str | None:
     return f"{'-' * (number < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
 
 
-def _at(level: int, term: Term) -> str:
-    printed, binding = _printed(term)
-    return printed if binding >= level else f"({printed})"
+def _applied(name: str, *args: Term | str) -> Printed:
+    return f"{name}({', '.join([arg if isinstance(arg, str) else text(arg) for arg in args])})", ATOM
 
 
-def _applied(name: str, *args: Term | str) -> tuple[str, int]:
-    return f"{name}({', '.join(arg if isinstance(arg, str) else text(arg) for arg in args)})", ATOM
+class _Text(Dialect):
+    operators = {
+        "or": Infix("or", AND, OR),
+        "not": Affix("not ", "", NOT, NOT),
+        "∪": Infix("+", PRODUCT, SUM),
+        "∩": Infix("&", SIGNED, PRODUCT),
+        "|": Infix("|", LOOSEST, OR),
+        "ᶜ": Affix("~", "", SIGNED, SIGNED),
+    }
+
+    def variable(self, name: str) -> Printed:
+        return name, ATOM
+
+    def number(self, term: Term) -> Printed:
+        digits = decimal(term.number) or numeral(term.number)
+        return digits, PRODUCT if "/" in digits else SIGNED if term.number < 0 else ATOM
+
+    def negative(self, size: Term) -> Printed:
+        if size.op in ("mul", "div") and without_minus(size) is None:
+            return f"-{text(size)}", PRODUCT
+        return f"-{self.at(POWER, size)}", SIGNED
+
+    def product(self, term: Term) -> Printed:
+        return "*".join([self.at(PRODUCT, term.args[0]), *[self.at(POWER, arg) for arg in term.args[1:]]]), PRODUCT
+
+    def quotient(self, top: Term, bottom: Term) -> Printed:
+        return f"{self.at(PRODUCT, top)}/{self.at(POWER, bottom)}", PRODUCT
+
+    def power(self, base: Term, power: Term) -> Printed:
+        return f"{self.at(ATOM, base)}**{self.at(ATOM, power)}", POWER
+
+    def cases(self, term: Term) -> Printed:
+        return _applied(term.op, *(self.bracketed(self.listed(branch)) for branch in branches(term)))
+
+    def function(self, term: Term) -> Printed:
+        return _applied(term.op, *term.args)
+
+    def element(self, term: Term) -> Printed:
+        return f"{stem_of(term)}[{self.listed(term.args)}]", ATOM
+
+    def call(self, term: Term) -> Printed:
+        if term.op == "keyword":
+            return f"{term.name}={text(term.args[0])}", LOOSEST
+        return _applied("implies" if term.op == "when" else term.name or term.op, *term.args)
+
+    def ranged(self, term: Term) -> Printed:
+        return _applied(term.op, term.args[0], f"({term.name}, {self.listed(term.args[1:])})")
+
+    def limit(self, term: Term) -> Printed:
+        sides = [f"'{side}'"] if (side := side_of(term)) else []
+        return _applied(binders.RECORDS[term.op].name, term.args[0], term.name, term.args[1], *sides)
+
+    def derivative(self, term: Term) -> Printed:
+        body, point = term.args
+        return _applied(term.op, body, term.name if point is variable(term.name) else f"{term.name} = {text(point)}")
+
+    def forall(self, names: list[str], claim: Term, condition: Term | None = None) -> Printed:
+        bound = self.bracketed(", ".join(names)) if names[1:] else names[0]
+        return _applied("forall", bound, *filter(None, [condition]), claim)
 
 
-def _chain(links: list[Term]) -> str:
-    return _at(SUM, links[0].args[0]) + "".join(f" {link.op} {_at(SUM, link.args[1])}" for link in links)
-
-
-def _printed(term: Term) -> tuple[str, int]:
-    args = term.args
-    match term.op:
-        case "number":
-            digits = decimal(term.number) or numeral(term.number)
-            return digits, PRODUCT if "/" in digits else SIGNED if term.number < 0 else ATOM
-        case "variable":
-            return term.name, ATOM
-        case "pi" | "oo" | "True" | "False":
-            return term.op, ATOM
-        case "add":
-            rest = (
-                f" + {_at(PRODUCT, arg)}" if (size := without_minus(arg)) is None else f" - {_at(PRODUCT, size)}"
-                for arg in args[1:]
-            )
-            return _at(SUM, args[0]) + "".join(rest), SUM
-        case "mul":
-            return "*".join([_at(PRODUCT, args[0]), *(_at(POWER, arg) for arg in args[1:])]), PRODUCT
-        case "div":
-            return f"{_at(PRODUCT, args[0])}/{_at(POWER, args[1])}", PRODUCT
-        case "neg":
-            if args[0].op in ("mul", "div") and without_minus(args[0]) is None:
-                return f"-{text(args[0])}", PRODUCT
-            return f"-{_at(POWER, args[0])}", SIGNED
-        case "pow":
-            return f"{_at(ATOM, args[0])}**{_at(ATOM, args[1])}", POWER
-        case op if op in RELATIONS:
-            return _chain([term]), RELATION
-        case "and":
-            parts = [_chain(run) if len(run) > 1 else _at(AND, run[0]) for run in chains(term)]
-            return " and ".join(parts), AND
-        case "or":
-            return " or ".join(_at(AND, arg) for arg in args), OR
-        case "not":
-            return f"not {_at(NOT, args[0])}", NOT
-        case "when":
-            return _applied("implies", *args)
-        case "Piecewise":
-            return _applied(term.op, *(_applied("", *branch)[0] for branch in branches(term)))
-        case "Integral" | "Sum":
-            return _applied(term.op, args[0], _applied("", term.name, *args[1:])[0])
-        case op if op == "Limit" or op in SIDES:
-            return _applied("Limit", args[0], term.name, args[1], *[f"'{side_of(term)}'"] * bool(side_of(term)))
-        case "call" if is_element(term):
-            return f"{stem_of(term)}[{', '.join(map(text, args))}]", ATOM
-        case "Derivative":
-            point = "" if args[1] is variable(term.name) else f" = {text(args[1])}"
-            return _applied(term.op, args[0], term.name + point)
-        case "forall":
-            names, body = unquantified(term)
-            bound = names[0] if len(names) == 1 else _applied("", *names)[0]
-            return _applied(term.op, bound, *(body.args if body.op == "when" else [body]))
-        case "call" if term.name in _EVENT_SYMBOLS:
-            symbol, level = _EVENT_SYMBOLS[term.name]
-            return symbol.join(_at(level + 1, arg) for arg in args), level
-        case "call" if term.name == "ᶜ":
-            return f"~{_at(SIGNED, args[0])}", SIGNED
-        case "call" if term.name == "|":
-            return f"{', '.join(map(text, args[:-1]))} | {text(args[-1])}", OR
-    return _applied(term.name or term.op, *args)
+_TEXT = _Text()

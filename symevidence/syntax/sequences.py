@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ..errors import InputError
+from .binders import CONTINUOUS, DISCRETE
 from .names import GREEK, SEQUENCE, in_plain_letters
 from .terms import BINDERS, Term, lift, make, subterms, variable
 
 _USUAL_INDICES = frozenset("ijkl")
-_CONTINUOUS = ("Integral", "Derivative")
 Bound = Mapping[str, str]  # the operator that binds each name
 
 
@@ -98,8 +98,10 @@ class Sequences:
         }
         for name, bound in uses:
             stem, where = _split(name, indices) or (name, [])
-            varying = [s for s in (*where, *subscripts(name)) if s in bound and (bound[s] == "Sum" or s not in labels)]
-            if varying and (varying[0] not in where or all(bound[s] in _CONTINUOUS for s in varying)):
+            varying = [
+                s for s in (*where, *subscripts(name)) if s in bound and (bound[s] in DISCRETE or s not in labels)
+            ]
+            if varying and (varying[0] not in where or all(bound[s] in CONTINUOUS for s in varying)):
                 raise InputError(
                     f"'{name}' may vary with {varying[0]}, or be a constant. Write {name.partition('_')[0]}"
                     f"[{varying[0]}] if it varies, or a name without that subscript if it does not."
@@ -108,7 +110,7 @@ class Sequences:
                 self._note(stem, len(where), indices)
             elif (
                 len(name) == 2
-                and bound.get(name[1]) == "Sum"
+                and bound.get(name[1]) in DISCRETE
                 and name not in outside
                 and name not in GREEK.keys() - {"xi"}
             ):
@@ -121,7 +123,7 @@ class Sequences:
 def for_every_index(hypothesis: Term, others: Iterable[Term]) -> Term:
     """`x_i > 0` speaks of every i, if i is used for nothing else."""
     others, parts = list(others), subterms(hypothesis, under_binders=True)
-    summed = {t.name for term in (hypothesis, *others) for t in subterms(term, under_binders=True) if t.op == "Sum"}
+    summed = {t.name for term in (hypothesis, *others) for t in subterms(term, under_binders=True) if t.op in DISCRETE}
     indices = {name for element in filter(is_element, parts) for name in element.free} & hypothesis.free
     numbers = set().union(*map(_used_as_numbers, (hypothesis, *others)))
     for index in sorted(indices & numbers & summed):

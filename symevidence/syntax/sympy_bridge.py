@@ -8,10 +8,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..functions import FUNCTIONS
+from .binders import RANGED
 from .names import SEQUENCE, is_name
 from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED
 from .sequences import is_element, stem_of
 from .terms import (
+    CALCULUS,
     FALSE,
     INFINITY,
     PI,
@@ -47,7 +49,7 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
         op = term.op
         if op == "variable":
             return symbols.get(term.name, sympy.Symbol(term.name))
-        if op in ("Integral", "Sum", "Limit", "Derivative"):
+        if op in CALCULUS:
             x = sympy.Symbol(term.name)
             body, ends = (
                 visit(term.args[0], {**symbols, term.name: x}),
@@ -144,7 +146,7 @@ class _Reader:
                 return self._quotient([expression])
             case "Piecewise":
                 return make(kind, *(read(part) for branch in args for part in branch.args))
-            case "Integral" | "Sum" if all(len(limits) == 3 for limits in expression.limits):
+            case _ if kind in RANGED and all(len(limits) == 3 for limits in expression.limits):
                 body = read(args[0])
                 for x, *ends in expression.limits:
                     body = make(kind, body, *map(read, ends), name=self._name(x))

@@ -14,22 +14,24 @@ from zlib import crc32
 
 from ..functions import FUNCTIONS, having
 from ..functions.record import Trait
+from . import binders
+from .binders import MAY_REACH_INFINITY, RANGED, Form, of_form
 
 COMPARE = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 RELATIONS = frozenset(COMPARE)
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-# A binder binds its name in its first argument. A Derivative's second argument is the point.
-CALCULUS = frozenset({"Integral", "Sum", "Limit", "Derivative"})
-SIDES = {"Limit+": "+", "Limit-": "-", "Limit+-": "+-"}  # limits that name their side, which are notation
-BINDERS = CALCULUS | {"forall", *SIDES}
+BINDERS = frozenset(binders.RECORDS)
+SIDES = {op: binder.side for op, binder in binders.RECORDS.items() if binder.side}
+CALCULUS = BINDERS - of_form(Form.STATEMENT) - SIDES.keys()
 
-# What each operator takes: n is a number, s a statement, ? either; a final + repeats the pattern.
+# What each operator takes: n is a number, s a statement, ? either; a final + or * repeats the pattern.
 _NUMBER_VALUED = {
     **dict.fromkeys(("number", "variable", "pi", "oo"), ""),
     **{name: "n" * len(function.parameters) for name, function in FUNCTIONS.items()},
-    **dict.fromkeys(("div", "pow", "Limit", "Derivative", *SIDES), "nn"),
+    **dict.fromkeys(("div", "pow", *of_form(Form.APPROACH, Form.POINT)), "nn"),
     **dict.fromkeys(("add", "mul", "call", *having(Trait.VARIADIC)), "n+"),
-    **{"neg": "n", "Integral": "nnn", "Sum": "nnn", "Piecewise": "ns+"},
+    **dict.fromkeys(RANGED, "nnn"),
+    **{"neg": "n", "Piecewise": "ns+", "law": "?*", "keyword": "?"},
 }
 _TRUTH_VALUED = {
     **dict.fromkeys(RELATIONS, "nn"),
@@ -148,8 +150,8 @@ def _check_shape(op: str, args: tuple[Term, ...]) -> None:
     if any(type(arg) is not Term for arg in args):
         raise TypeError("the arguments of a term must be terms")
     wanted = _TRUTH_VALUED[op] if op in _TRUTH_VALUED else _NUMBER_VALUED[op]
-    if wanted.endswith("+"):
-        wanted = wanted[:-1] * max(1, len(args) // (len(wanted) - 1))
+    if wanted.endswith(("+", "*")):
+        wanted = wanted[:-1] * max(wanted[-1] == "+", len(args) // (len(wanted) - 1))
     if len(wanted) != len(args):
         raise ValueError(f"{op} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, not {len(args)}")
     for kind, arg in zip(wanted, args, strict=True):
@@ -210,7 +212,7 @@ def infinite(term: Term) -> int:
 
 def misplaces_infinity(op: str, args: Sequence[Term]) -> bool:
     """oo can only be an end of a range, the point of a limit or one side of a comparison."""
-    ends = args if op in RELATIONS or op == "neg" else args[1:] if op in ("Integral", "Sum", "Limit", *SIDES) else ()
+    ends = args if op in RELATIONS or op == "neg" else args[1:] if op in MAY_REACH_INFINITY else ()
     return sum(bool(infinite(arg)) for arg in args) > sum(bool(infinite(arg)) for arg in ends)
 
 

@@ -10,9 +10,9 @@ from ..kernel.context import evaluated_in
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.matching import match
-from ..syntax.printer import unquantified
 from ..syntax.substitution import canonical, replace
 from ..syntax.terms import BINDERS, CALCULUS, TRUE, Term, make, subterms, variable
+from ..syntax.walk import unquantified
 from .algebra.shapes import polynomial_of
 from .scope import Scope, negation, right_side
 

@@ -14,6 +14,7 @@ from ..kernel import balls
 from ..kernel.balls import precision
 from ..kernel.calculus import derivative, domain
 from ..kernel.errors import Rejected
+from ..syntax.binders import RANGED
 from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, RELATIONS, ZERO, Term, all_of, conjuncts, infinite, subterms
 
@@ -57,7 +58,7 @@ def critical_terms(statement: Term) -> list[Term]:
     for term in subterms(statement, under_binders=True):
         if term.op in RELATIONS and not any(map(infinite, term.args)):
             found.append(term.args[0] - term.args[1])
-        elif term.op in ("Max", "Min", "Sum", "Integral"):
+        elif term.op in ("Max", "Min", *RANGED):
             ends = [end for end in term.args[term.op in BINDERS :] if not infinite(end)]
             found += [a - b for a, b in pairwise(ends)]
         elif term.op == "Abs":

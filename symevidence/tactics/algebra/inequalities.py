@@ -10,6 +10,7 @@ from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
+from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
 from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, variable
 from ..logic import binders_in, by_cases, split
@@ -80,7 +81,7 @@ def _edges(scope: Scope, x: Term) -> list[Term]:
 
 
 def by_subdivision(scope: Scope, goal: Term) -> Theorem | None:
-    if not 0 < len(goal.free) <= 3 or goal.ops & {"call", "Sum", "Integral"}:
+    if not 0 < len(goal.free) <= 3 or goal.ops & {"call", *RANGED}:
         return None
     box = {}
     for x in map(variable, sorted(goal.free)):
@@ -171,7 +172,7 @@ def _from_anchor(scope: Scope, gap: Term, relation: str, x: Term, anchor: Term) 
 def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     larger, relation, smaller = oriented(goal)
     points = scope.sample(goal)
-    if scope.depth > _DEEPEST or not points or goal.ops & {"call", "Sum", "Integral", "floor"}:
+    if scope.depth > _DEEPEST or not points or goal.ops & {"call", *RANGED, "floor"}:
         return None
     attempts = []
     deciding = {name for factor in _open_factors(scope, larger - smaller) for name in factor.free}
@@ -192,7 +193,7 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
 def by_halving(scope: Scope, goal: Term) -> Theorem | None:
     """In one variable, cut the range so that each part is bounded or monotone."""
     values = sorted({point[name] for point in scope.sample(goal) for name in goal.free})
-    if len(goal.free) != 1 or scope.depth > 4 or len(values) < 4 or goal.ops & {"call", "Sum", "Integral"}:
+    if len(goal.free) != 1 or scope.depth > 4 or len(values) < 4 or goal.ops & {"call", *RANGED}:
         return None
     x, middle = variable(min(goal.free)), values[len(values) // 2]
     if scope.holds(make("integer", x)):

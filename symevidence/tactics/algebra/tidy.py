@@ -12,9 +12,10 @@ from flint import fmpz
 from ...functions import TRANSCENDENTAL
 from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
 from ...kernel.errors import Rejected
-from ...syntax.printer import without_minus
+from ...syntax.binders import DISCRETE
 from ...syntax.substitution import body_at, canonical, fresh
-from ...syntax.terms import BINDERS, Term, add, lift, make, mul, subterms, variable
+from ...syntax.terms import BINDERS, CALCULUS, Term, add, lift, make, mul, subterms, variable
+from ...syntax.walk import without_minus
 from ..scope import Scope
 from .shapes import is_transcendental, powers, summands
 
@@ -71,7 +72,9 @@ def _renamed(term: Term) -> Term:
     """With ordinary names for the bound variables that the normal form has renamed."""
     if term.op in BINDERS and term.name.startswith("#"):
         point = term.args[-1]
-        usual = point.name if term.op == "Derivative" and point.op == "variable" else "i" if term.op == "Sum" else "x"
+        usual = (
+            point.name if term.op == "Derivative" and point.op == "variable" else "i" if term.op in DISCRETE else "x"
+        )
         name = fresh(usual, term.args[0].free)
         term = Term(term.op, (body_at(term, variable(name)), *term.args[1:]), name)
     return term.with_args(map(_renamed, term.args))
@@ -93,7 +96,7 @@ class _Writer:
 
     def learn(self, term: Term, is_named: bool = False) -> None:
         with suppress(Rejected):
-            if term.ops.isdisjoint({"Integral", "Sum", "Limit"}) and (form := self.scope.form(term)).powers:
+            if term.ops.isdisjoint(CALCULUS - {"Derivative"}) and (form := self.scope.form(term)).powers:
                 is_plain = not form.exponent and all(base.op != "Abs" for base, _ in form.powers)
                 if (
                     (main := self.main_sum(form))

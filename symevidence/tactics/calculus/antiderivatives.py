@@ -6,7 +6,7 @@ from math import perm
 from ...functions import FUNCTIONS, TRANSCENDENTAL, WAVES
 from ...kernel.algebra import Form, as_term
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import PI, Term, add, make
+from ...syntax.terms import CALCULUS, PI, Term, add, make
 from ..algebra import asking
 from ..algebra.shapes import coefficients, depends, linear_parts, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
@@ -51,7 +51,7 @@ def _by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
     if not depends(f, x):
         return term * x
     for base, power in bases.items():  # a power of the base, times the base's derivative
-        if base.ops & {"call", "Sum", "Integral", "Limit", "Derivative"} or any(map(_has_no_derivative, base.ops)):
+        if base.ops & {"call", *CALCULUS} or any(map(_has_no_derivative, base.ops)):
             return None
         if (rate := slope(scope, base, x)).coefficient:
             lifted = algebra.quotient(algebra.product(f, scope.form(base)), rate)
