@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from .display import writers as _writers
 
 if TYPE_CHECKING:
-    from .codecheck.checking import assert_matches as assert_matches, check as check, table as table
+    from .codecheck.checking import assert_matches as assert_matches, check as check
     from .codecheck.references import formula as formula
+    from .codecheck.tabulating import table as table
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
@@ -48,7 +49,8 @@ _HOMES = {
     "evidence.model": "Model load_model",
     "evidence.priors": "prior",
     "numeric.analysis": "evaluate",
-    "codecheck.checking": "assert_matches check table",
+    "codecheck.checking": "assert_matches check",
+    "codecheck.tabulating": "table",
     "numeric.combining": "combine combine_distributions project",
     "codecheck.references": "formula",
     "render.latex": "latex reports_of",

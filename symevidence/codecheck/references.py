@@ -1,7 +1,7 @@
 """What code is checked against: a proved formula, a model's, the user's own, or a default test."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -30,7 +30,7 @@ ExactPoint = Mapping[str, Exact]
 _PROVED = "the proved formula, in ball arithmetic"
 _BOUNDED = "quadrature in ball arithmetic, with a rigorous error bound"
 _ORDER = "t r n n2 xbar ss successes total sigma mu0 tau0 alpha0 beta0 lower upper omega reported".split()
-_DEFAULT_TESTS = [f"{test}.{side}" for test in ("jzs-t", "pearson") for side in bayes_factors.SIDES]
+_MEASURES = {"rb": "bf", "bf": "rb"}  # a model's measures of evidence, each with the one that code confuses it with
 _POINTS_BY_QUADRATURE = 200
 
 
@@ -48,6 +48,10 @@ class Reference:
         self.id, self.term, self.given = self.formula.name, self.formula.term, self.formula.domain.given
         self.names = sorted(self.formula.names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
         self.default_points = _POINTS_BY_QUADRATURE if self.term is None or "Integral" in self.term.ops else 2000
+
+    def required(self, ranged: Container[str] = ()) -> list[str]:
+        """The inputs that need a value: an optional one only if it is given a range."""
+        return [name for name in self.names if name not in self.optional or name in ranged]
 
     def restricted_to(self, names: Iterable[str]) -> Domain:
         return Domain(hypothesis for hypothesis in self.given if hypothesis.free <= set(names))
@@ -67,9 +71,8 @@ def _of_result(found: Formula, defaults: Mapping[str, Term] | None = None) -> Re
         defaults = load_model(model).defaults if model in BUILT_IN_MODELS else {}
     method = _BOUNDED if found.term is None or "Integral" in found.term.ops else _PROVED
     copies: dict[str, str | None] = {name: d.name for name, d in defaults.items() if {name, d.name} <= set(found.names)}
-    reference = Reference(found, method, is_evidence=kind in ("rb", "bf") or model == "bayes-factor", optional=copies)
-    if model == "normal-gamma" and kind in ("rb", "bf"):
-        other = "bf" if kind == "rb" else "rb"
+    reference = Reference(found, method, is_evidence=kind in _MEASURES or model == "bayes-factor", optional=copies)
+    if model in BUILT_IN_MODELS and (other := _MEASURES.get(kind)):
         reference.rivals = {f"{model}.{other}": f"It returns {other.upper()} where {kind.upper()} is wanted."}
     return reference
 
@@ -92,21 +95,37 @@ def _of_model(source: str, kind: str) -> Reference:
         raise InputError(f"The model could not be derived: {died}.") from None
 
 
-def _default_test(id: str) -> Reference:
-    test, _, side = id.partition(".")
-    rivals = {
-        f"{test}.{other}": f"It returns the value for '{other}'." for other in bayes_factors.SIDES if other != side
-    }
-    if test == "pearson":
-        given = map(parse, ("-1 < r < 1", "integer(n)", "n >= 3"))
-        found = Formula(id, ["r", "n"], given, partial(bayes_factors.pearson, side))
-        return Reference(found, _BOUNDED, is_derived=False, is_evidence=True, rivals=rivals)
+def _other_sides(id: str, side: str) -> dict[str, str]:
+    others = (other for other in bayes_factors.SIDES if other != side)
+    return {id.removesuffix(side) + other: f"It returns the value for '{other}'." for other in others}
+
+
+def _pearson(side: str, id: str) -> Reference:
+    given = map(parse, ("-1 < r < 1", "integer(n)", "n >= 3"))
+    found = Formula(id, ["r", "n"], given, partial(bayes_factors.pearson, side))
+    return Reference(found, _BOUNDED, is_derived=False, is_evidence=True, rivals=_other_sides(id, side))
+
+
+def _jzs(side: str, id: str) -> Reference:
     given = map(parse, ("integer(n)", "n >= 2", "integer(n2)", "n2 >= 2", "scale > 0"))
     found = Formula(id, ["t", "n", "n2", "scale"], given, partial(bayes_factors.jzs, side))
-    ranges = {"t": (-1e3, 1e3), "scale": (0.01, 100.0)}
+    ranges, rivals = {"t": (-1e3, 1e3), "scale": (0.01, 100.0)}, _other_sides(id, side)
     return Reference(
         found, _BOUNDED, is_derived=False, is_evidence=True, optional={"n2": None}, ranges=ranges, rivals=rivals
     )
+
+
+def _binomial(id: str) -> Reference:
+    bf = _of_model("beta-binomial", "bf")
+    assert bf.term is not None
+    return Reference(formula_from(id, 1 / bf.term, bf.given), _PROVED, is_evidence=True)
+
+
+_DEFAULT_TESTS: dict[str, Callable[[str], Reference]] = {
+    **{f"jzs-t.{side}": partial(_jzs, side) for side in bayes_factors.SIDES},
+    **{f"pearson.{side}": partial(_pearson, side) for side in bayes_factors.SIDES},
+    "binomial.two-sided": _binomial,
+}
 
 
 def _by_name(text: str) -> Reference | None:
@@ -117,17 +136,14 @@ def _by_name(text: str) -> Reference | None:
     if quantity := quantity_named(text):
         return _of_model(*quantity)
     if text in _DEFAULT_TESTS:
-        return _default_test(text)
-    if text == "binomial.two-sided":
-        bf = _of_model("beta-binomial", "bf")
-        assert bf.term is not None
-        return Reference(formula_from(text, 1 / bf.term, bf.given), _PROVED, is_evidence=True)
+        return _DEFAULT_TESTS[text](text)
     if text in catalogue():
         return _of_result(workers.shared.call(RESULT_SECONDS, _in_catalogue, text))
-    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in (*BUILT_IN_MODELS, "jzs-t", "pearson"):
+    families = {*BUILT_IN_MODELS, *(id.partition(".")[0] for id in _DEFAULT_TESTS)}
+    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in families:
         known = [*catalogue(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
         raise InputError(
-            f"There is no reference '{text}'.{suggestion(text, [*known, 'binomial.two-sided'])} "
+            f"There is no reference '{text}'.{suggestion(text, known)} "
             "For one of your own, write FILE.py:ID or MODEL.toml:rb."
         )
     return None

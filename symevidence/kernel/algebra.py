@@ -65,6 +65,7 @@ def _raised(base: Term, power: Power) -> Term:
 
 
 def as_term(form: Form) -> Term:
+    """The term that the form stands for."""
     exponential = [make("exp", as_term(form.exponent))] if form.exponent else []
     return mul(form.coefficient, *(base**power for base, power in form.powers), *exponential)
 
@@ -115,6 +116,7 @@ class Algebra:
         return self.product(top, self.power(bottom, -1))
 
     def absolute_power(self, form: Form, power: Power) -> Form:
+        """A rational power of the absolute value."""
         if not form.coefficient:
             return self.power(form, power.numerator)
         powers = [(base, n * power) for base, n in _absolute_factors(form)]
@@ -164,6 +166,7 @@ class Algebra:
         )
 
     def sum(self, *forms: Form) -> Form:
+        """The sum, over a common denominator and in irreducible factors."""
         forms = tuple(form for form in forms if form.coefficient)
         if len(forms) < 2:
             return forms[0] if forms else NOUGHT
@@ -176,6 +179,7 @@ class Algebra:
         return self._totals[forms]
 
     def _expanded_over(self, form: Form, common: Form) -> Polynomial:
+        """The form divided by the common factor, as a polynomial in which exponentials are variables."""
         exponentials = []
         for n, piece in self.pieces(self.sum(form.exponent or NOUGHT, (common.exponent or NOUGHT).scaled(-1))):
             exponentials.append((generator := make("exp", as_term(piece)), n))
@@ -216,6 +220,7 @@ class Algebra:
         return self._settled(Fraction(1), [pair for pair in powers if pair[0].op != "exp"], exponent)
 
     def _from_polynomial(self, terms: Polynomial) -> Form:
+        """The polynomial, factored into a form."""
         if not terms:
             return NOUGHT
         common = lowest_powers([powers for powers, _ in terms])

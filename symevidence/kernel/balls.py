@@ -76,6 +76,7 @@ def _require(condition: bool) -> None:
 
 
 def _integer_power(x: Value, n: int) -> Value:
+    """Exact while that stays small, and otherwise a ball."""
     if n < 0:
         _require(_is("!=", x))
     if isinstance(x, fmpq) and (x.height_bits() - 1) * abs(n) <= _EXACT_BITS:
@@ -88,6 +89,7 @@ def _integer_power(x: Value, n: int) -> Value:
 
 
 def _power(x: Value, y: Value) -> Value:
+    """A negative base has only integer powers, and zero none that is negative."""
     if isinstance(y, fmpq) and y.q == 1:
         return _integer_power(x, int(y.p))
     if _is("==", x):
@@ -155,6 +157,7 @@ def _operation(op: str) -> Callable[..., Value] | None:
 
 
 def _kept_small(x: Value) -> Value:
+    """The same value, as a ball if the fraction is vast. A ball that bounds nothing is refused."""
     if isinstance(x, fmpq):
         return x if x.height_bits() <= _EXACT_BITS else arb(x)
     if not x.is_finite():
@@ -231,6 +234,7 @@ def _by_parts(term: Term, point: Valuation) -> Value:
 
 
 def _sum(term: Term, point: Valuation, lower: Value, upper: Value) -> Value:
+    """A finite sum, term by term."""
     first, last = _whole(lower), _whole(upper)
     if first is None or last is None:
         raise NoValue
@@ -244,6 +248,7 @@ def _sum(term: Term, point: Valuation, lower: Value, upper: Value) -> Value:
 
 
 def _integral(term: Term, point: Valuation, lower: Value, upper: Value) -> Value:
+    """A ball that holds the integral of an analytic function over a finite range."""
     try:
         integrand = _analytic(term.args[0], term.name, point)
     except NoValue:
@@ -271,6 +276,7 @@ _ANALYTIC: dict[str, Callable[..., Value]] = {
 
 
 def _analytic(term: Term, name: str, point: Valuation) -> Callable[[Value], Value]:
+    """The term as a function of one complex variable, NaN wherever it may not be analytic."""
     if name not in term.free:
         constant = acb(arb(value(term, point)))
         return lambda _: constant

@@ -113,6 +113,7 @@ def smooth(term: Term, varying: frozenset[str]) -> Term:
 
 
 def _away_from_corners(term: Term, varying: frozenset[str]) -> Term:
+    """Where the outermost operation is analytic, once its arguments are."""
     match term.op, term.args:
         case op, _ if op in FUNCTIONS and FUNCTIONS[op].smooth:
             return instance(FUNCTIONS[op].smooth, term)
@@ -139,6 +140,7 @@ def _partial(call: Term, varying: frozenset[str]) -> Term:
 
 
 def derivative_at(binder: Term) -> Term:
+    """The value of a Derivative, valid where `smooth_at` holds."""
     return substitute(derivative(binder.args[0], binder.name), {binder.name: binder.args[1]})
 
 

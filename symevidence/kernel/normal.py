@@ -33,11 +33,13 @@ class Normaliser(Algebra):
         self._forms: dict[Term, Form] = {}
 
     def form(self, term: Term) -> Form:
+        """A form that equals the term wherever that has a value."""
         if term not in self._forms:
             self._forms[term] = self._computed(term)
         return self._forms[term]
 
     def never(self, form: Form, relation: str) -> bool:
+        """Whether the facts rule out this relation of the form to zero."""
         return self._never(as_term(form), relation)
 
     def is_integer(self, term: Term) -> bool:
@@ -117,6 +119,7 @@ class Normaliser(Algebra):
         return self._unknown(term.with_args(map(as_term, forms)))
 
     def _unknown(self, term: Term) -> Form:
+        """The value that the facts give the term, or else the term as an atom."""
         if term not in self._equations:
             return atom(term)
         value = self._equations.pop(term)  # withdrawn while in use, in case the equations form a cycle
@@ -126,6 +129,7 @@ class Normaliser(Algebra):
             self._equations[term] = value
 
     def _piecewise(self, term: Term) -> Form:
+        """The branch that the facts choose, if they choose one."""
         for value, condition in branches(term):
             if self._holds(condition):
                 return self.form(value)
@@ -134,6 +138,7 @@ class Normaliser(Algebra):
         return atom(canonical(term))
 
     def _extreme(self, op: str, forms: list[Form]) -> Form:
+        """Max or Min, without the arguments that can never decide it."""
         kept, beyond = sorted(set(forms), key=lambda form: as_term(form).digest), ">" if op == "Max" else "<"
         if len(kept) <= 3 or all(form.is_number for form in kept):
             for form in list(kept):
@@ -142,6 +147,7 @@ class Normaliser(Algebra):
         return kept[0] if len(kept) == 1 else atom(make(op, *map(as_term, kept)))
 
     def _power(self, written: Term, base: Form, power: Form) -> Form:
+        """exp(power*log(base)) with its sign, where the sign of the base is known."""
         if power.is_number:
             n = power.coefficient
             return self.power(base, n.numerator) if n.denominator == 1 else self.absolute_power(base, n)
@@ -166,6 +172,7 @@ class Normaliser(Algebra):
         return self.product(*(constant(-1) if p == UNITY else atom(make("pow", MINUS_ONE, as_term(p))) for p in odd))
 
     def _multiple_of(self, unit: Form, form: Form) -> Fraction:
+        """The rational coefficient of the unit in the form."""
         return sum((n for n, piece in self.pieces(form) if piece == unit), Fraction(0))
 
     def _gamma(self, op: str, x: Form) -> Form:
@@ -187,6 +194,7 @@ class Normaliser(Algebra):
         return self.product(core, *(self.power(step, way) for step in steps))
 
     def _binomial(self, n: Form, k: Form) -> Form:
+        """A polynomial, a ratio of gamma functions or zero, where the facts show which."""
         rest = self.sum(n, k.scaled(-1))
         term = make("binomial", as_term(n), as_term(k))
         is_polynomial = k.is_number and k.coefficient in range(65)

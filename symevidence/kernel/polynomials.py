@@ -22,6 +22,7 @@ _HIGHEST_DEGREE = 200
 
 
 def monomial(powers: Iterable[tuple[Term, Power]]) -> Monomial:
+    """The product of the powers, with each base once and in a fixed order."""
     merged: dict[Term, Power] = defaultdict(int)
     for base, power in powers:
         merged[base] += power
@@ -30,6 +31,7 @@ def monomial(powers: Iterable[tuple[Term, Power]]) -> Monomial:
 
 
 def polynomial(terms: Iterable[tuple[Monomial, Fraction]]) -> Polynomial:
+    """The sum of the terms, with each monomial once and in a fixed order."""
     merged: dict[Monomial, Fraction] = {}
     for powers, coefficient in terms:
         merged[powers] = merged[powers] + coefficient if powers in merged else coefficient
@@ -44,6 +46,7 @@ def times(left: Polynomial, right: Polynomial) -> Polynomial:
 
 
 def lowest_powers(monomials: list[Monomial]) -> Monomial:
+    """The greatest common factor, whose powers may be negative."""
     tables = [dict(powers) for powers in monomials]
     return monomial((base, min(table.get(base, 0) for table in tables)) for base in set().union(*tables))
 

@@ -56,6 +56,7 @@ def _as_basis(scale: Scale) -> Any:
 
 
 def limit_value(context: Context, limit: Term) -> Term:
+    """The value of a limit from the right, which may be oo or -oo, wherever the facts hold."""
     point, x = limit.args[1], variable(fresh(limit.name, limit.free | context.names))
     if not infinite(point) and not context.defined(point):
         raise Undecided(make("defined", point))
@@ -82,6 +83,7 @@ class _Expansion:
     # Signs and scales
 
     def decided(self, statement: Term) -> bool:
+        """Whether the statement is true. The facts must show it true, or show it false."""
         if not (holds := self.context.holds(statement)) and not self.context.holds(make("not", statement)):
             raise Undecided(statement)
         return holds
@@ -117,6 +119,7 @@ class _Expansion:
         return top, self.algebra.sum(*level), [pair for pair in pairs if self.compare(pair[0], top) != 0]
 
     def _growth(self, scale: Scale) -> int:
+        """1, 0 or -1 as the scale tends to infinity, is constant, or tends to zero."""
         rest, sign = list(scale), 0
         while rest and not sign:
             _, coefficient, rest = self.largest(rest)
@@ -126,6 +129,7 @@ class _Expansion:
     # Arithmetic on series
 
     def collected(self, terms: Iterable[tuple[Scale, Form]], errors: Iterable[Scale | None]) -> Series:
+        """The sum of the terms and errors. What is cut off goes into the error."""
         sizes = [(error, UNITY) for error in errors if error is not None]
         error = self.largest(sizes)[0] if sizes else None
         rest = [term for term in self.merged(terms) if error is None or self.compare(term[0], error) >= 0]
@@ -153,6 +157,7 @@ class _Expansion:
         return series
 
     def eventual_sign(self, term: Term) -> int:
+        """The sign of the term for all large x."""
         terms = self.leading(self.expand(term)).terms
         return self.sign(terms[0][1]) if terms else 0
 
@@ -198,6 +203,7 @@ class _Expansion:
     # Terms to series
 
     def eventually(self, statement: Term) -> bool:
+        """Whether the statement is true for all large x, as against false for all large x."""
         op, args = statement.op, statement.args
         if self.x.name not in statement.free:
             return self.decided(statement)
@@ -212,6 +218,7 @@ class _Expansion:
         raise Rejected(f"cannot tell whether {statement!r} holds in the limit")
 
     def _expand(self, term: Term) -> Series:
+        """A series for the term, which shows that it has a value for all large x."""
         op, args = term.op, term.args
         if self.x.name not in term.free:
             if not self.decided(make("defined", term)):

@@ -66,6 +66,7 @@ class SignTable:
         return self._signs[term]
 
     def _from_shape(self, term: Term) -> Signs:
+        """The signs that the outermost operation allows, given those of its arguments."""
         parts = [self.signs(arg) for arg in strict_arguments(term)]
         match term.op:
             case "number":
@@ -94,12 +95,14 @@ class SignTable:
         return _of_function(FUNCTIONS[term.op].sign, parts) if term.op in FUNCTIONS else _ANY
 
     def defined(self, term: Term) -> bool:
+        """Whether the signs show that the term has a value."""
         if term not in self._defined:
             is_plain = bool(strict_arguments(term)) or not term.args
             self._defined[term] = is_plain and all(map(self.defined, term.args)) and self.shows(domain(term))
         return self._defined[term]
 
     def shows(self, statement: Term) -> bool:
+        """Whether the signs show that the statement is true. False says nothing."""
         op, args = statement.op, statement.args
         if op in ("and", "or"):
             return (all if op == "and" else any)(map(self.shows, args))

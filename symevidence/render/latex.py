@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..derivation.checking import Target
 from ..derivation.report import Report
+from ..derivation.result import catalogue
 from ..errors import InputError
 from ..evidence.engine import derive
 from ..evidence.model import BUILT_IN_MODELS, Model
@@ -37,8 +38,10 @@ _DIGITS = "Zero One Two Three Four Five Six Seven Eight Nine".split()
 
 
 def _names_model(name: str) -> bool:
-    """`normal-gamma` is also a prefix in the catalogue, whose derivation is the fuller one."""
-    return name.lower().endswith(".toml") or name in BUILT_IN_MODELS.keys() - {"normal-gamma"}
+    """Where a model's name is also a prefix in the catalogue, the catalogue's derivation is the fuller one."""
+    if name in BUILT_IN_MODELS:
+        return not any(id.startswith(f"{name}.") for id in catalogue())
+    return name.lower().endswith(".toml")
 
 
 def reports_of(*targets: Target | Model | Report) -> list[Report]:

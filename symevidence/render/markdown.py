@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from ..codecheck.checking import Check
+from ..codecheck.findings import Check
 from ..derivation.report import Report
 from ..evidence.model import Model
 from ..syntax.notation import Definition

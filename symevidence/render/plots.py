@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..codecheck.checking import Check
+from ..codecheck.findings import Check
 from ..enclosure.integrals import new_constants
 from ..errors import InputError
 from ..files import write_whole

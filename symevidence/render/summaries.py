@@ -1,6 +1,6 @@
 """Evaluations, combinations and checks as tables, and anything that has a result as plain text."""
 
-from ..codecheck.checking import Check
+from ..codecheck.findings import Check
 from ..derivation.report import Report
 from ..evidence.model import Model
 from ..numeric.combining import Combination, Pooled
