@@ -39,11 +39,12 @@ def _bounded(function: Callable[..., Number], limit: float) -> Callable[..., Num
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{
         name: _bounded(getattr(mp, name), 1e300)
-        for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta", "binomial")
+        for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta")
     },
     **{name: getattr(mp, name) for name in ("log", "sqrt", "atan")},
     "exp": lambda x: mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x),
     "erf": lambda x: mp.erf(x) if abs(x) < 1e6 else mp.sign(x),
+    "binomial": _bounded(lambda n, k: mp.zero if k < 0 and mp.isint(k) else mp.binomial(n, k), 1e300),
     "zeta": lambda s: mp.zeta(min(s, 10**6)) if s > 1 else mp.nan,
     "pow": _bounded(operator.pow, 1e300),
     "add": lambda *terms: mp.fsum(terms),

@@ -1,0 +1,302 @@
+"""Each function's record against mpmath. A new record is tested here with no new line."""
+
+import random
+import subprocess
+import sys
+from fractions import Fraction
+from itertools import islice, product
+
+import pytest
+import sympy
+from flint import acb, arb, arb_series
+
+from symevidence import InputError, prove, result, verify
+from symevidence.crosscheck import evaluation
+from symevidence.crosscheck.agreement import truth_at
+from symevidence.crosscheck.quadrature import mp
+from symevidence.functions import FUNCTIONS
+from symevidence.functions.record import Trait
+from symevidence.kernel import axioms, balls, calculus, smt, theorem
+from symevidence.kernel.context import Context
+from symevidence.kernel.errors import Rejected
+from symevidence.syntax.formulas import parsed
+from symevidence.syntax.notation import Notation
+from symevidence.syntax.substitution import replace, substitute
+from symevidence.syntax.sympy_bridge import from_sympy, to_sympy
+from symevidence.syntax.terms import BINDERS, FALSE, all_of, lift, make, subterms, variable
+
+GRID = [Fraction(x) for x in "-5/2 -2 -1 -1/3 0 1/4 1/2 1 5/4 2 3 7 25".split()]
+FACTS = {name: fact for function in FUNCTIONS.values() for name, fact in function.facts.items()}
+
+
+def each(field="head"):
+    found = [function for function in FUNCTIONS.values() if getattr(function, field)]
+    return pytest.mark.parametrize("function", found, ids=lambda function: function.name)
+
+
+def points(names):
+    """The whole grid, in an order that is the same in every run."""
+    found = [dict(zip(names, values, strict=True)) for values in product(GRID, repeat=len(names))]
+    random.Random(0).shuffle(found)
+    return found
+
+
+def at(term, point):
+    return substitute(term, {name: lift(x) for name, x in point.items()})
+
+
+def holds(statement, point):
+    return balls.settled(at(statement, point), {}) is True
+
+
+def where(condition, function, most=12):
+    found = list(islice((point for point in points(function.parameters) if holds(condition, point)), most))
+    assert len(found) >= 3
+    return found
+
+
+def inside(function):
+    return where(calculus.domain_of(function.name), function)
+
+
+def by_mpmath(term, point):
+    return evaluation.value(at(term, point), {})
+
+
+def close(a, b):
+    return abs(a - b) <= 1e-20 * (1 + abs(b))
+
+
+def number(ball):
+    return mp.mpf(arb(ball).mid().str(40, radius=False))
+
+
+@pytest.fixture(autouse=True)
+def digits():
+    with balls.precision(160), mp.workdps(42):
+        yield
+
+
+@each()
+def test_the_value_and_the_domain_agree_with_mpmath(function):
+    call = parsed(function.head)
+    for point in points(function.parameters):
+        if holds(calculus.domain_of(function.name), point):
+            assert close(number(balls.value(at(call, point), {})), by_mpmath(call, point)), point
+        else:
+            with pytest.raises(balls.NoValue):
+                balls.value(at(call, point), {})
+
+
+@each("ball")
+def test_a_wide_ball_holds_the_values_inside_it(function):
+    call = parsed(function.head)
+    for point in where(calculus.smooth(call, call.free), function):
+        wide = balls.value(call, {name: arb(balls.exact(x), 0.001) for name, x in point.items()})
+        for shift in (Fraction(-1, 1001), Fraction(1, 1001)):
+            assert wide.overlaps(arb(balls.value(at(call, {name: x + shift for name, x in point.items()}), {})))
+
+
+@each("definition")
+def test_the_definition_gives_the_value(function):
+    definition = parsed(function.definition)
+    for point in where(make("defined", definition), function):
+        assert close(by_mpmath(definition, point), by_mpmath(parsed(function.head), point)), point
+
+
+@each()
+def test_derivatives_agree_with_difference_quotients_from_both_sides(function):
+    call, step = parsed(function.head), Fraction(1, 10**14)
+    for name in function.parameters:
+        try:
+            slope = calculus.derivative(call, name)
+        except Rejected:
+            assert name not in function.derivatives
+            continue
+        for point, h in product(where(calculus.smooth(call, frozenset({name})), function), (step, -step)):
+            rise = by_mpmath(call, point | {name: point[name] + h}) - by_mpmath(call, point)
+            assert mp.almosteq(rise * h.denominator / h.numerator, by_mpmath(slope, point), 1e-10, 1e-10), point
+
+
+@each("analytic")
+def test_the_complex_function_is_finite_only_where_it_gives_the_real_one(function):
+    for point in points(function.parameters):
+        found = function.analytic(*(acb(balls.exact(x)) for x in point.values()))
+        if holds(calculus.domain_of(function.name), point):
+            assert found.overlaps(acb(balls.value(at(parsed(function.head), point), {}))) and found.is_finite()
+        else:
+            assert not found.is_finite(), point
+
+
+@each("taylor")
+def test_the_taylor_series_gives_nearby_values(function):
+    last, step = function.parameters[-1], Fraction(1, 10**5)
+    for point in inside(function):
+        *fixed, x = (arb(balls.exact(x)) for x in point.values())
+        series = function.taylor(*fixed, arb_series([x, balls.exact(step)], prec=7))
+        nearby = by_mpmath(parsed(function.head), point | {last: point[last] + step})
+        assert close(number(sum(series.coeffs())), nearby), point
+
+
+@each("near_zero")
+def test_the_form_near_zero_is_the_function(function):
+    for point in inside(function):
+        assert close(by_mpmath(parsed(function.near_zero), point), by_mpmath(parsed(function.head), point))
+
+
+@each("when_large")
+def test_some_share_makes_the_form_for_large_arguments_exact(function):
+    last = function.parameters[-1]
+    for point in where(all_of(calculus.domain_of(function.name), make(">", variable(last), 0)), function, 40):
+        low, high = sorted(by_mpmath(parsed(function.when_large), point | {"share": share}) for share in (0, 1))
+        value = by_mpmath(parsed(function.head), point)
+        assert low < value < high or close(low, value) and close(high, value), point
+
+
+@each("at_infinity")
+def test_the_error_at_infinity_is_as_small_as_stated(function):
+    formula, error = map(parsed, function.at_infinity)
+    with balls.precision(4096):
+        near, far = (
+            abs(balls.value((parsed(function.head) - formula) / error, dict.fromkeys(function.parameters, arb(x))))
+            for x in (10, 40)
+        )
+    assert far < near / 2
+
+
+@each()
+def test_the_shape_is_true_and_excludes_no_point_outside_the_domain(function):
+    call, shape = parsed(function.head), smt.shape_of(function.name)
+    for point in islice(points(function.parameters), 30):
+        if holds(calculus.domain_of(function.name), point):
+            assert truth_at(at(shape, point), {}) is not False, point
+        else:
+            unknown = replace(shape, call, variable("value"))
+            assert not Context(()).entails(FALSE, [at(unknown, point)], False, False, 5000), point
+
+
+MEANINGS = {
+    Trait.ODD: "f(-x) == -f(x)",
+    Trait.WAVE: "f(x + 2*pi) == f(x) and -1 <= f(x) <= 1",
+    Trait.INCREASING: "f(x) < f(x + 1/8)",
+    Trait.WHOLE: "implies(integer(x), integer(f(x)))",
+}
+
+
+@each()
+def test_the_traits_are_true(function):
+    for trait in (trait for trait in MEANINGS if trait in function.traits):
+        arguments = ", 2" * (len(function.parameters) - 1)
+        claim = parsed(MEANINGS[trait].replace("f(x)", f"f(x{arguments})").replace("f(", f"{function.name}("))
+        domain = calculus.domain(parsed(f"{function.name}(x{arguments})"))
+        assert all(truth_at(at(claim, point), {}) is not False for point in points("x") if holds(domain, point))
+    assert (Trait.INCREASING in function.traits) == (f"{function.name}-increasing" in function.facts)
+
+
+@each()
+def test_sympy_means_the_same_function(function):
+    call = parsed(function.head)
+    assert from_sympy(to_sympy(call)).op == call.op
+    for point in where(calculus.smooth(call, call.free), function, 3):
+        assert close(mp.mpf(str(sympy.N(to_sympy(at(call, point)), 30))), by_mpmath(call, point))
+
+
+def variables_of(name):
+    return sorted(set().union(*(statement.free for statement in axioms.schema(name))))
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_a_fact_holds_where_its_premises_do(name):
+    *premises, conclusion = axioms.schema(name)
+    allowed = (point for point in points(variables_of(name)) if holds(all_of(*premises), point))
+    verdicts = [truth_at(at(conclusion, point), {}) for point in islice(allowed, 6 if conclusion.ops & BINDERS else 40)]
+    assert True in verdicts and False not in verdicts
+
+
+def fails(statement, point):
+    """It is false, or a part of it has no value."""
+    parts = (
+        part for part in subterms(at(statement, point)) if not part.is_statement and not part.ops & {*BINDERS, "oo"}
+    )
+    return not all(holds(make("defined", part), {}) for part in parts) or truth_at(at(statement, point), {}) is False
+
+
+@pytest.mark.parametrize(("name", "position"), [(name, i) for name in FACTS for i in range(len(FACTS[name].given))])
+def test_each_premise_rejects_a_wrong_use(name, position):
+    *premises, conclusion = axioms.schema(name)
+    premise, others = premises.pop(position), all_of(*premises)
+    misses = (point for point in points(variables_of(name)) if not holds(premise, point) and holds(others, point))
+    miss = next(point for point in misses if fails(conclusion, point))
+    instance = theorem.axiom(name, {x: lift(value) for x, value in miss.items()})
+    assert not holds(all_of(*instance.hypotheses), {})
+
+
+@pytest.mark.parametrize("name", [name for name in FACTS if variables_of(name) and not FACTS[name].given])
+def test_a_fact_without_premises_rejects_a_term_without_a_value(name):
+    instance = theorem.axiom(name, dict.fromkeys(variables_of(name), parsed("log(0)")))
+    assert not holds(all_of(*instance.hypotheses), {})
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("zeta(2) == pi**2/6 and 5*zeta(4) == 2*zeta(2)**2", [], "proved"),
+        ("zeta(2) == pi**2/7", [], "refuted"),
+        ("zeta(s) > 1", ["s > 1"], "proved"),
+        ("zeta(s) > 1", ["s >= 1"], "undefined"),
+        ("Limit(zeta(s), s, oo) == 1", [], "proved"),
+    ],
+)
+def test_claims_about_a_function_that_has_only_its_record(claim, given, verdict):
+    assert prove(claim, given=given).verdict == verdict
+
+
+def test_a_definition_alone_makes_a_function():
+    script = """
+from symevidence import functions
+from symevidence.functions.record import Function
+
+logit = Function("logit(p)", definition="log(p/(1 - p))")
+functions.FUNCTIONS = {**functions.FUNCTIONS, "logit": logit}
+from symevidence.syntax.parser import parse
+from symevidence.tactics.verdicts import judge
+
+assert judge(parse("Derivative(logit(p), p) == 1/(p*(1 - p))"), [parse("0 < p < 1")], 20).verdict == "proved"
+assert judge(parse("logit(1/3) < 0"), [], 20).verdict == "proved"
+assert judge(parse("logit(p) == -logit(1 - p)"), [], 20).verdict == "undefined"
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+NEWER = [name for name, function in FUNCTIONS.items() if Trait.RESERVED not in function.traits]
+
+
+@pytest.mark.parametrize("name", NEWER)
+def test_a_users_function_hides_a_newer_one(name):
+    @result("own.defined")
+    def defined(d):
+        d.let(f"{name}(x)", "x - 1")
+        return d.have(f"{name}(1) == 0")
+
+    @result("own.unknown")
+    def unknown(d):
+        d.function(f"{name}(x)")
+        return d.have(f"{name}(0) < {name}(0) + 1")
+
+    assert [report.verdict for report in verify(defined, unknown)] == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    "definitions", [[("zeta(x)", "zeta(x) + 1")], [("g(x)", "zeta(x)"), ("zeta(x)", "x")], [("gamma(x)", "x")]]
+)
+def test_a_name_never_means_two_functions(definitions):
+    notation = Notation()
+    with pytest.raises(InputError, match="zeta' would mean both|gamma' cannot be used"):
+        for head, body in definitions:
+            notation.define(head, body)
+
+
+def test_the_built_in_function_cannot_enter_beside_the_users():
+    (notation := Notation()).declare("zeta(x)")
+    with pytest.raises(InputError, match="would mean both"):
+        notation.expand(notation.read(sympy.zeta(sympy.Symbol("s"))))
