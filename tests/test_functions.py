@@ -91,7 +91,8 @@ def test_the_value_and_the_domain_agree_with_mpmath(function):
 @each("ball")
 def test_a_wide_ball_holds_the_values_inside_it(function):
     call = parsed(function.head)
-    for point in where(calculus.smooth(call, call.free), function):
+    positive = (make(">", variable(name), 0) for name in function.parameters)  # below, Arb may give no bound
+    for point in where(all_of(calculus.smooth(call, call.free), *positive), function):
         wide = balls.value(call, {name: arb(balls.exact(x), 0.001) for name, x in point.items()})
         for shift in (Fraction(-1, 1001), Fraction(1, 1001)):
             assert wide.overlaps(arb(balls.value(at(call, {name: x + shift for name, x in point.items()}), {})))
