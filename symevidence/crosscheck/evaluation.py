@@ -45,6 +45,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "exp": lambda x: mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x),
     "erf": lambda x: mp.erf(x) if abs(x) < 1e6 else mp.sign(x),
     "binomial": _bounded(lambda n, k: mp.zero if k < 0 and mp.isint(k) else mp.binomial(n, k), 1e300),
+    "besselk": _bounded(lambda nu, z: mp.besselk(nu, z) if z > 0 else mp.nan, 1e300),
     "zeta": lambda s: mp.zeta(min(s, 10**6)) if s > 1 else mp.nan,
     "pow": _bounded(operator.pow, 1e300),
     "add": lambda *terms: mp.fsum(terms),
