@@ -8,9 +8,10 @@ from itertools import islice, product
 
 import pytest
 import sympy
+from conftest import ROOT
 from flint import acb, arb, arb_series
 
-from symevidence import InputError, prove, result, verify
+from symevidence import InputError, formula, prove, result, verify
 from symevidence.crosscheck import evaluation
 from symevidence.crosscheck.agreement import truth_at
 from symevidence.crosscheck.quadrature import mp
@@ -19,6 +20,8 @@ from symevidence.functions.record import Trait
 from symevidence.kernel import axioms, balls, calculus, smt, theorem
 from symevidence.kernel.context import Context
 from symevidence.kernel.errors import Rejected
+from symevidence.render.tex import TexPrinter
+from symevidence.render.unicode import pretty
 from symevidence.syntax.formulas import parsed
 from symevidence.syntax.notation import Notation
 from symevidence.syntax.substitution import replace, substitute
@@ -156,10 +159,10 @@ def test_some_share_makes_the_form_for_large_arguments_exact(function):
 
 @each("at_infinity")
 def test_the_error_at_infinity_is_as_small_as_stated(function):
-    formula, error = map(parsed, function.at_infinity)
+    expansion, error = map(parsed, function.at_infinity)
     with balls.precision(4096):
         near, far = (
-            abs(balls.value((parsed(function.head) - formula) / error, dict.fromkeys(function.parameters, arb(x))))
+            abs(balls.value((parsed(function.head) - expansion) / error, dict.fromkeys(function.parameters, arb(x))))
             for x in (10, 40)
         )
     assert far < near / 2
@@ -246,6 +249,11 @@ def test_a_fact_without_premises_rejects_a_term_without_a_value(name):
         ("zeta(s) > 1", ["s > 1"], "proved"),
         ("zeta(s) > 1", ["s >= 1"], "undefined"),
         ("Limit(zeta(s), s, oo) == 1", [], "proved"),
+        ("Derivative(z**nu*besselk(nu, z), z) == -z**nu*besselk(nu - 1, z)", ["z > 0"], "proved"),
+        ("besselk(-3, z) > besselk(-1, z) > 0", ["z > 0"], "proved"),
+        ("besselk(2, z) == besselk(0, z) + besselk(1, z)/z", ["z > 0"], "refuted"),
+        ("besselk(nu, z) > 0", [], "undefined"),
+        ("Limit(besselk(nu, z)*exp(z)*sqrt(z), z, oo) == sqrt(pi/2)", [], "proved"),
     ],
 )
 def test_claims_about_a_function_that_has_only_its_record(claim, given, verdict):
@@ -301,3 +309,17 @@ def test_the_built_in_function_cannot_enter_beside_the_users():
     (notation := Notation()).declare("zeta(x)")
     with pytest.raises(InputError, match="would mean both"):
         notation.expand(notation.read(sympy.zeta(sympy.Symbol("s"))))
+
+
+def test_a_function_is_named_only_by_its_record_and_by_mpmaths_table():
+    sources = (ROOT / "symevidence").rglob("*.py")
+    naming = {path.name for path in sources if "besselk" in path.read_text(encoding="utf-8")}
+    assert naming == {"bessel.py", "evaluation.py"}
+
+
+def test_the_record_alone_serves_numbers_and_printing():
+    assert float(formula("Integral(besselk(1, x), (x, 1, a))")(a=2)) == pytest.approx(
+        mp.besselk(0, 1) - mp.besselk(0, 2)
+    )
+    term = parsed("besselk(nu + 1/2, z)**2")
+    assert (TexPrinter()(term), pretty(term)) == (r"K_{\nu + 1/2}(z)^{2}", "K_{ν + 1/2}(z)²")
