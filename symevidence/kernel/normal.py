@@ -5,13 +5,17 @@ from fractions import Fraction
 from itertools import product
 from math import factorial, floor
 
+from ..functions import ODD, having
+from ..functions.record import Trait
 from ..syntax.substitution import canonical
-from ..syntax.terms import HALF, PI, Term, branches, make, subterms
+from ..syntax.terms import CALCULUS, HALF, PI, Term, branches, make, subterms
 from . import balls
 from .algebra import MINUS_ONE, NOUGHT, UNITY, Algebra, Form, as_term, atom, constant
 from .calculus import spelled_out
 
 _LONGEST_SHIFT = 200
+_OPAQUE = CALCULUS - {"Derivative"} | {"variable", "pi", "oo"}
+_KEEP_INTEGERS = having(Trait.WHOLE) | {"add", "mul", "neg", "pow"}
 
 
 class Normaliser(Algebra):
@@ -29,11 +33,13 @@ class Normaliser(Algebra):
         self._forms: dict[Term, Form] = {}
 
     def form(self, term: Term) -> Form:
+        """A form that equals the term wherever that has a value."""
         if term not in self._forms:
             self._forms[term] = self._computed(term)
         return self._forms[term]
 
     def never(self, form: Form, relation: str) -> bool:
+        """Whether the facts rule out this relation of the form to zero."""
         return self._never(as_term(form), relation)
 
     def is_integer(self, term: Term) -> bool:
@@ -42,8 +48,7 @@ class Normaliser(Algebra):
             return True
         if term.op == "pow" and term.args[0] is not MINUS_ONE and not self._never(term.args[1], "<"):
             return False
-        closed = ("add", "mul", "neg", "pow", "Abs", "Max", "Min", "binomial", "factorial", "gamma")
-        return term.op in closed and all(map(self.is_integer, term.args))
+        return term.op in _KEEP_INTEGERS and all(map(self.is_integer, term.args))
 
     def is_whole(self, form: Form) -> bool:
         """Whether the form is an integer; for p/d, by trying the integer polynomial p on every residue."""
@@ -67,7 +72,7 @@ class Normaliser(Algebra):
         op, args = term.op, term.args
         if op == "number":
             return constant(term.number)
-        if op in ("variable", "pi", "oo", "Integral", "Sum", "Limit") or canonical(term) in self._equations:
+        if op in _OPAQUE or canonical(term) in self._equations:
             return self._unknown(canonical(term))
         if op == "Derivative":
             return self._unknown(canonical(term.with_args((args[0], as_term(self.form(args[1]))))))
@@ -102,7 +107,7 @@ class Normaliser(Algebra):
                 return self._binomial(*forms)
             case "sin" | "cos":
                 return self._wave(int(op == "cos"), x)
-            case "erf" | "atan":
+            case _ if op in ODD:
                 sign = (x.coefficient > 0) - (x.coefficient < 0)
                 return atom(make(op, as_term(x.scaled(sign)))).scaled(sign)
             case "floor" if self.is_whole(x):
@@ -114,6 +119,7 @@ class Normaliser(Algebra):
         return self._unknown(term.with_args(map(as_term, forms)))
 
     def _unknown(self, term: Term) -> Form:
+        """The value that the facts give the term, or else the term as an atom."""
         if term not in self._equations:
             return atom(term)
         value = self._equations.pop(term)  # withdrawn while in use, in case the equations form a cycle
@@ -123,6 +129,7 @@ class Normaliser(Algebra):
             self._equations[term] = value
 
     def _piecewise(self, term: Term) -> Form:
+        """The branch that the facts choose, if they choose one."""
         for value, condition in branches(term):
             if self._holds(condition):
                 return self.form(value)
@@ -131,6 +138,7 @@ class Normaliser(Algebra):
         return atom(canonical(term))
 
     def _extreme(self, op: str, forms: list[Form]) -> Form:
+        """Max or Min, without the arguments that can never decide it."""
         kept, beyond = sorted(set(forms), key=lambda form: as_term(form).digest), ">" if op == "Max" else "<"
         if len(kept) <= 3 or all(form.is_number for form in kept):
             for form in list(kept):
@@ -139,6 +147,7 @@ class Normaliser(Algebra):
         return kept[0] if len(kept) == 1 else atom(make(op, *map(as_term, kept)))
 
     def _power(self, written: Term, base: Form, power: Form) -> Form:
+        """exp(power*log(base)) with its sign, where the sign of the base is known."""
         if power.is_number:
             n = power.coefficient
             return self.power(base, n.numerator) if n.denominator == 1 else self.absolute_power(base, n)
@@ -163,6 +172,7 @@ class Normaliser(Algebra):
         return self.product(*(constant(-1) if p == UNITY else atom(make("pow", MINUS_ONE, as_term(p))) for p in odd))
 
     def _multiple_of(self, unit: Form, form: Form) -> Fraction:
+        """The rational coefficient of the unit in the form."""
         return sum((n for n, piece in self.pieces(form) if piece == unit), Fraction(0))
 
     def _gamma(self, op: str, x: Form) -> Form:
@@ -184,6 +194,7 @@ class Normaliser(Algebra):
         return self.product(core, *(self.power(step, way) for step in steps))
 
     def _binomial(self, n: Form, k: Form) -> Form:
+        """A polynomial, a ratio of gamma functions or zero, where the facts show which."""
         rest = self.sum(n, k.scaled(-1))
         term = make("binomial", as_term(n), as_term(k))
         is_polynomial = k.is_number and k.coefficient in range(65)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from math import prod
 
+from ..functions import FUNCTIONS
+from ..functions.record import Sign
 from ..syntax.terms import RELATIONS, TRUE, Term
 from .calculus import domain, strict_arguments
 from .smt import may_be_infinite
@@ -24,6 +26,19 @@ def _of_sum(left: Signs, right: Signs) -> Signs:
     if any(a * b < 0 for a in left for b in right):
         return _ANY
     return frozenset(a or b for a in left for b in right)
+
+
+def _of_function(sign: Sign, arguments: list[Signs]) -> Signs:
+    match sign:
+        case Sign.POSITIVE:
+            return _POSITIVE
+        case Sign.NONZERO:
+            return _POSITIVE if all(-1 not in signs for signs in arguments) else SIGNS["!="]
+        case Sign.OF_ARGUMENT:
+            return arguments[0]
+        case Sign.OF_SIZE:
+            return frozenset(map(abs, arguments[0]))
+    return _ANY
 
 
 class SignTable:
@@ -51,18 +66,15 @@ class SignTable:
         return self._signs[term]
 
     def _from_shape(self, term: Term) -> Signs:
+        """The signs that the outermost operation allows, given those of its arguments."""
         parts = [self.signs(arg) for arg in strict_arguments(term)]
         match term.op:
             case "number":
                 return frozenset({(term.number > 0) - (term.number < 0)})
-            case "pi" | "exp" | "trigamma":
+            case "pi":
                 return _POSITIVE
             case "neg":
                 return _negated(parts[0])
-            case "erf" | "atan":
-                return parts[0]
-            case "Abs" | "sqrt":
-                return frozenset(map(abs, parts[0]))
             case "add":
                 total = parts[0]
                 for part in parts[1:]:
@@ -77,20 +89,20 @@ class SignTable:
                 return frozenset(sign ** (2 - n % 2) for sign in parts[0] if sign or n > 0)
             case "pow" if -1 not in parts[0] or term.args[1].op == "number":
                 return _POSITIVE | (parts[0] & {0})
-            case "gamma" | "beta" | "factorial":
-                return _POSITIVE if all(-1 not in part for part in parts) else SIGNS["!="]
             case "Max" | "Min" if all(parts):
                 choose = max if term.op == "Max" else min
                 return frozenset(range(choose(map(min, parts)), choose(map(max, parts)) + 1))
-        return _ANY
+        return _of_function(FUNCTIONS[term.op].sign, parts) if term.op in FUNCTIONS else _ANY
 
     def defined(self, term: Term) -> bool:
+        """Whether the signs show that the term has a value."""
         if term not in self._defined:
             is_plain = bool(strict_arguments(term)) or not term.args
             self._defined[term] = is_plain and all(map(self.defined, term.args)) and self.shows(domain(term))
         return self._defined[term]
 
     def shows(self, statement: Term) -> bool:
+        """Whether the signs show that the statement is true. False says nothing."""
         op, args = statement.op, statement.args
         if op in ("and", "or"):
             return (all if op == "and" else any)(map(self.shows, args))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from ..errors import InputError
+from .binders import CONTINUOUS, DISCRETE
 from .names import look
 from .sequences import is_element, stem_of
 from .terms import BINDERS, ONE, PI, ZERO, Term, all_of, conjuncts, make, subterms
@@ -52,12 +53,12 @@ def _refuse_missing_argument(binder: Term, terms: Sequence[Term]) -> None:
     x, body = binder.name, binder.args[0]
     outside = {t.name for term in terms for t in subterms(term) if t.op == "variable" and binder.op == "Integral"}
     functions = body.free & _FUNCTION_LIKE - outside
-    if x not in body.free and binder.op in ("Integral", "Derivative") and functions:
+    if x not in body.free and binder.op in CONTINUOUS and functions:
         raise InputError(
             f"'{min(functions)}' in {binder!r} is a number, not a function of {x}. "
             "Write the function out, or choose another name for a number."
         )
-    if x not in body.free and binder.op == "Sum" and x == "i" and PI in subterms(body):
+    if x not in body.free and binder.op in DISCRETE and x == "i" and PI in subterms(body):
         raise InputError(f"pi in {binder!r} may be the element p[i], or the constant. Write p[i], or another index.")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from ..errors import InputError
+from .binders import DISCRETE
 from .names import GREEK, SEQUENCE, in_plain_letters
 from .terms import BINDERS, Term, infinite, lift, make, subterms, variable
 
@@ -25,7 +26,7 @@ def stem_of(element: Term) -> str:
 
 
 def _kind(binder: Term) -> str:
-    is_counter = binder.op == "Sum" or binder.op == "Limit" and infinite(binder.args[1]) and binder.name in _COUNTERS
+    is_counter = binder.op in DISCRETE or binder.op == "Limit" and infinite(binder.args[1]) and binder.name in _COUNTERS
     return "counter" if is_counter else "forall" if binder.op == "forall" else "real"
 
 
@@ -178,7 +179,7 @@ def for_every_index(hypothesis: Term, claim: Term, given: list[Term]) -> Term:
     is_general = bool(indices) and indices <= loose & (bound | _USUAL_INDICES) and len(each) == 1
     stems = {t.name for t in _elements(hypothesis)}
     places = [t.args[0].number for t in parts if is_element(t) and t.name in stems and t.args[0].op == "number"]
-    starts = [t.args[1].number for t in counters if t.op == "Sum" and t.args[1].op == "number"]
+    starts = [t.args[1].number for t in counters if t.op in DISCRETE and t.args[1].op == "number"]
     if is_general and not (places and starts and min(places) < min(starts)):
         for index in sorted(indices, reverse=True):
             hypothesis = make("forall", hypothesis, name=index)

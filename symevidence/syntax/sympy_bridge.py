@@ -7,16 +7,18 @@ from itertools import count
 from typing import Any
 
 from ..errors import InputError
+from ..functions import FUNCTIONS
+from .binders import RANGED
 from .names import SEQUENCE, is_name
-from .parser import BUILT_IN, EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS
+from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED
 from .sequences import is_element, stem_of
 from .terms import (
+    CALCULUS,
     FALSE,
     INFINITY,
     PI,
     RELATIONS,
     TRUE,
-    UNARY_FUNCTIONS,
     Term,
     add,
     branches,
@@ -30,11 +32,11 @@ from .terms import (
 
 Symbols = dict[str, Any]
 _SYMPY_NAMES = {
-    **{name: name for name in (*UNARY_FUNCTIONS, "beta", "binomial", "Max", "Min")},
     **{"add": "Add", "mul": "Mul", "pow": "Pow", "and": "And", "or": "Or", "not": "Not"},
     **{"implies": "Implies", "when": "Implies", "iff": "Equivalent"},
 }
 _OURS = {theirs: ours for ours, theirs in reversed(_SYMPY_NAMES.items())}
+_CALLS = {name: function.sympy or (name,) for name, function in FUNCTIONS.items()}
 _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _WHOLES = ("integer", "even", "odd")
 
@@ -47,7 +49,7 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
         op = term.op
         if op == "variable":
             return symbols.get(term.name, sympy.Symbol(term.name))
-        if op in ("Integral", "Sum", "Limit", "Derivative"):
+        if op in CALCULUS:
             x = sympy.Symbol(term.name)
             body, ends = (
                 visit(term.args[0], {**symbols, term.name: x}),
@@ -59,6 +61,9 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
         if op == "Piecewise":
             return sympy.Piecewise(*((visit(value, symbols), visit(case, symbols)) for value, case in branches(term)))
         args = [visit(arg, symbols) for arg in term.args]
+        if op in _CALLS:
+            name, *fixed = _CALLS[op]
+            return getattr(sympy, str(name))(*fixed, *args)
         if op in _SYMPY_NAMES:
             return getattr(sympy, _SYMPY_NAMES[op])(*args)
         if op in RELATIONS:
@@ -141,7 +146,7 @@ class _Reader:
                 return self._quotient([expression])
             case "Piecewise":
                 return make(kind, *(read(part) for branch in args for part in branch.args))
-            case "Integral" | "Sum" if all(len(limits) == 3 for limits in expression.limits):
+            case _ if kind in RANGED and all(len(limits) == 3 for limits in expression.limits):
                 body = read(args[0])
                 for x, *ends in expression.limits:
                     body = make(kind, body, *map(read, ends), name=self._name(x))
@@ -156,8 +161,11 @@ class _Reader:
                 return body
             case "Contains" if args[1] == sympy.Integers:
                 return make("integer", read(args[0]))
-            case "polygamma" if args[0] in (0, 1):
-                return make(("digamma", "trigamma")[args[0]], read(args[1]))
+        for op, (name, *fixed) in _CALLS.items():
+            if kind == name and list(args[: len(fixed)]) == fixed:
+                return make(op, *map(read, args[len(fixed) :]))
+        if kind in FUNCTIONS:  # held unevaluated under our own name, as digamma can be
+            return make(kind, *map(read, args))
         return make(_OURS[kind], *map(read, args)) if kind in _OURS else None
 
     def _name(self, symbol: Any) -> str:
@@ -172,7 +180,7 @@ class _Reader:
         return name
 
     def _function(self, function: Any) -> str:
-        if (name := _spelled(function.__name__)) in (*BUILT_IN, *EVENT_MEASURES, *EVENT_RELATIONS):
+        if (name := _spelled(function.__name__)) in (*RESERVED, *EVENT_MEASURES, *EVENT_RELATIONS):
             raise InputError(f"Function('{name}') is an unknown function, but {name} is built in. Choose another name.")
         if function not in (self.sympy.Function(function.__name__), self.sympy.Function(function.__name__, real=True)):
             raise InputError(f"Function('{name}') has assumptions. State them as hypotheses.")

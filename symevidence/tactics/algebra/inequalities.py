@@ -5,10 +5,12 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
+from ...functions import INCREASING, TRANSCENDENTAL
 from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
+from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
 from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, variable
 from ..logic import binders_in, by_cases, split
@@ -79,7 +81,7 @@ def _edges(scope: Scope, x: Term) -> list[Term]:
 
 
 def by_subdivision(scope: Scope, goal: Term) -> Theorem | None:
-    if not 0 < len(goal.free) <= 3 or goal.ops & {"call", "Sum", "Integral"}:
+    if not 0 < len(goal.free) <= 3 or goal.ops & {"call", *RANGED}:
         return None
     box = {}
     for x in map(variable, sorted(goal.free)):
@@ -109,7 +111,7 @@ def _versions(scope: Scope, gap: Term, x: Term) -> Iterator[Term]:
     for shape in linear_parts(scope, form, x):
         plain = Form(
             Fraction(1),
-            tuple(pair for pair in shape.powers if pair[0].op not in ("log", "atan", "erf")),
+            tuple(pair for pair in shape.powers if pair[0].op not in INCREASING),
             shape.exponent,
         )
         if (plain != shape or shape.exponent) and x.name in (factor := as_term(plain)).free:
@@ -170,7 +172,7 @@ def _from_anchor(scope: Scope, gap: Term, relation: str, x: Term, anchor: Term) 
 def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     larger, relation, smaller = oriented(goal)
     points = scope.sample(goal)
-    if scope.depth > _DEEPEST or not points or goal.ops & {"call", "Sum", "Integral", "floor"}:
+    if scope.depth > _DEEPEST or not points or goal.ops & {"call", *RANGED, "floor"}:
         return None
     attempts = []
     deciding = {name for factor in _open_factors(scope, larger - smaller) for name in factor.free}
@@ -184,19 +186,14 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     def attempt(gap: Term, x: Term, anchor: Term) -> Theorem:
         return scope.glue(goal, _from_anchor(scope, gap, relation, x, anchor))
 
-    attempts.sort(
-        key=lambda found: (
-            len(found[0].ops & {"log", "exp", "gamma", "digamma", "erf", "atan", "sin", "cos"}),
-            found[0].size,
-        )
-    )
+    attempts.sort(key=lambda found: (len(found[0].ops & TRANSCENDENTAL), found[0].size))
     return first(*(partial(attempt, *found[1:]) for found in attempts[:3]), otherwise=goal)
 
 
 def by_halving(scope: Scope, goal: Term) -> Theorem | None:
     """In one variable, cut the range so that each part is bounded or monotone."""
     values = sorted({point[name] for point in scope.sample(goal) for name in goal.free})
-    if len(goal.free) != 1 or scope.depth > 4 or len(values) < 4 or goal.ops & {"call", "Sum", "Integral"}:
+    if len(goal.free) != 1 or scope.depth > 4 or len(values) < 4 or goal.ops & {"call", *RANGED}:
         return None
     x, middle = variable(min(goal.free)), values[len(values) // 2]
     if scope.holds(make("integer", x)):
