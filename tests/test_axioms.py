@@ -9,9 +9,11 @@ import random
 import pytest
 from mpmath.ctx_mp import MPContext
 
-from symevidence.kernel import axioms
+from symevidence.kernel import axioms, theorem as kernel
+from symevidence.kernel.errors import Rejected
 from symevidence.syntax.parser import parse
-from symevidence.syntax.terms import RELATIONS, branches, infinite
+from symevidence.syntax.substitution import Lambda
+from symevidence.syntax.terms import INFINITY, RELATIONS, branches, infinite, make
 
 mp = MPContext()
 mp.dps = 36
@@ -64,12 +66,6 @@ CASES = {
     "integral-diverges-before": "f=x/(1 + x); F=x; lo=0; at=oo; hi=oo",
     "integral-oscillates": "f=cos(x); F=sin(x); lo=-1; a=0",
     "integral-needs-values": "f=sqrt(x); lo=-2; a=-1; b=0; hi=1",
-    "gaussian-kernel": "b=3/2; m=-1/3",
-    **dict.fromkeys(("gamma-kernel", "gamma-log-kernel"), "a=7/2; b=4/3"),
-    **dict.fromkeys(("beta-kernel", "beta-log-kernel", "beta-log-square-kernel"), "a=7/2; b=7/3"),
-    "student-kernel": "a=7/3; b=3/2; m=-1/3",
-    **dict.fromkeys(("gaussian-cosine", "cauchy-cosine"), "b=3/2; c=-3"),
-    "dirichlet-integral": "c=3",
     "sum-congruence": "f=cos(pi*x)*x; g=(-1)**x*x; lo=-1; hi=4",
     "sum-empty": "f=exp(x); a=3; b=2",
     "sum-single": "f=exp(x); a=3; b=3",
@@ -82,20 +78,19 @@ CASES = {
     "sum-converges": "f=1/(x**2 + 1); g=1/x**2; a=1; s=2",
     "sum-diverges": "f=1/(x*log(x)); a=2",
     "sum-dominated": "f=cos(pi*x)/3**x; g=2**-x; lo=0; hi=oo",
-    **dict.fromkeys(("levy-kernel", "levy-first-moment"), "a=3/2; b=1/3"),
     "terms-do-not-vanish": "f=cos(pi*x); g=1/2; n=0; a=0",
     "sum-needs-values": "f=1/(x - 2); lo=0; c=2; hi=3",
     "induction": "Q=2**x >= x**2; a=4; n=9",
     "largest-term": "f=sin(x); Q=x < 1; a=0; b=4",
-    "binomial-series": "j=2; n=5; y=-1/3; z=7/4",
-    "poisson-series": "j=3; z=-5/2",
-    "negative-binomial-series": "j=3; a=5/2; z=-1/3",
-    "beta-binomial-series": "j=2; n=5; a=1/2; b=7/3",
-    "vandermonde-series": "j=2; n=5; a=-1/2; b=7/3",
-    "logarithmic-series": "z=-1/3",
-    "inverse-squares": "a=3/2",
-    "inverse-differences": "a=3/2; b=1/3",
-    **dict.fromkeys(("inverse-fourth-powers", "polygamma-values", "circle-values"), ""),
+    "tonelli": "h=x**2*t; f=2*x**2; g=x/3; lo=0; hi=1; p=0; q=2",
+    "tonelli-for-sums": "h=t**x; f=1/(x + 1); g=1 + x + x**2; lo=0; hi=2; p=0; q=1",
+    "derivative-under-integral": "h=x**2*t**2; F=x**2/3; f=2*x**2; g=4*x; lo=0; hi=1; p=0; a=1; q=2",
+    "gamma-integral": "a=7/2",
+    **dict.fromkeys(("exp-series", "log-series"), "z=-1/3"),
+    **dict.fromkeys(("trigamma-series", "digamma-series"), "a=3/2; b=1/3"),
+    "zeta-series": "s=3",
+    **dict.fromkeys(("besselk-integral", "besselk-symmetry", "besselk-recurrence"), "nu=-4/3; z=3/2"),
+    **dict.fromkeys(("zeta-values", "polygamma-values", "circle-values"), ""),
     **dict.fromkeys(("exp-tangent", "exp-increasing", "erf-increasing", "atan-increasing"), "x=-1/3; y=2"),
     **dict.fromkeys(("log-increasing", "sin-sum", "cos-sum", "atan-sum"), "x=1/3; y=2"),
     **dict.fromkeys(("log-tangent", "stirling", "digamma-bounds", "trigamma-bounds"), "x=40"),
@@ -103,7 +98,7 @@ CASES = {
     "atan-reciprocal": "x=1/3",
     "power-increasing": "x=1/3; y=2; a=-3/2",
     "gamma-log-convex": "x=1/3; y=2; w=1/4",
-    "pascal": "n=-5/2; k=3",
+    **dict.fromkeys(("pascal", "binomial-absorption"), "n=-5/2; k=3"),
     "sin-sign": "k=-1; x=-2",
     "Lebesgue differentiation": "f=exp(x); a=1; r=1/2",
 }
@@ -129,8 +124,6 @@ NEAR_MISSES = [
     ("integral-diverges-before", "f=1/x**2; F=x; lo=1; at=oo; hi=oo"),
     ("integral-oscillates", "f=exp(-x); F=1 - exp(-x); lo=0; a=0"),
     ("integral-needs-values", "f=sqrt(x); lo=0; a=-1; b=0; hi=1"),
-    ("student-kernel", "a=1/4; b=1; m=0"),
-    ("dirichlet-integral", "c=0"),
     ("sum-finite", "f=1/x; a=0; b=5"),
     ("sum-term", "f=x; lo=-3; hi=1; c=1"),
     ("sum-converges", "f=1/x; g=1/x; a=1; s=1"),
@@ -142,7 +135,42 @@ NEAR_MISSES = [
     ("induction", "Q=2**x >= x**2; a=0; n=3"),
     ("largest-term", "f=x; Q=x > 1; a=1; b=0"),
     ("largest-term", "f=x; Q=x > 1; a=0; b=3"),
-    ("logarithmic-series", "z=1"),
+    ("limit-where-defined", "f=x + 2; g=(x**2 - 1)/(x - 1); at=1"),
+    *((rule, "f=1/x; g=-1/x; at=0; u=1; v=1") for rule in ("limit-sum", "limit-product")),
+    ("derivative-congruence", "Q=x >= 0; f=Abs(x); g=x; a=0"),
+    ("derivative-of-integral", "f=floor(x); lo=0; hi=3; a=1; c=1/2"),
+    *((f"{kind}-same-range", f"{FINITE}; p=1; q=3") for kind in ("integral", "sum")),
+    *((f"{kind}-add", "f=log(x); g=-log(x); lo=-1; hi=1; u=1; v=-1") for kind in ("integral", "sum")),
+    *((f"{kind}-scale", "f=log(x); lo=-1; hi=1; c=0; v=1") for kind in ("integral", "sum")),
+    *((f"{kind}-reflect", "f=x; lo=0; hi=2; v=-2") for kind in ("integral", "sum")),
+    ("sum-nonnegative", "f=x; lo=-2; hi=1"),
+    ("integral-empty", "f=1; lo=0; hi=1"),
+    ("integral-reverse", "f=1; lo=0; hi=1; v=1"),
+    ("integral-split", "f=1/x**2; lo=-1; c=0; hi=1; u=-1; v=-1"),
+    ("improper-antiderivative", "f=1/x**2; F=-1/x; lo=-1; hi=2"),
+    ("substitution", "f=1; g=1/x; F=-1/x**2; lo=1; hi=2; p=1/2; q=1"),
+    ("integral-dominated", "f=-2; g=1; lo=0; hi=1"),
+    ("sum-congruence", "f=x; g=x**2; lo=0; hi=2"),
+    *((rule, "f=exp(x); a=3; b=4") for rule in ("sum-empty", "sum-single")),
+    *((rule, "f=x; lo=1; c=2; d=4; hi=5") for rule in ("sum-split", "sum-tail", "sum-head")),
+    ("sum-shift", "f=x; lo=1; hi=4; c=1; p=1; q=4"),
+    ("telescope", "f=x; F=x**2/2; a=1; b=3"),
+    ("infinite-telescope", "f=1; F=x; a=0; v=0"),
+    ("tonelli", "h=(x**2 - t**2)/(x**2 + t**2)**2; f=1/(1 + x**2); g=-1/(1 + x**2); lo=0; hi=1; p=0; q=1"),
+    ("tonelli-for-sums", "h=t**x; f=1/(x + 1); g=1 + x; lo=0; hi=2; p=0; q=1"),
+    ("derivative-under-integral", "h=t**3*exp(-t**2*x); F=x; f=0; g=1; lo=0; hi=oo; p=-1; a=0; q=1"),
+    *((rule, "a=0; b=1") for rule in ("gamma-integral", "trigamma-series", "digamma-series")),
+    ("log-series", "z=1"),
+    ("zeta-series", "s=1/2"),
+    *((rule, "nu=1; z=-1") for rule in ("besselk-integral", "besselk-symmetry", "besselk-recurrence")),
+    *((rule, "n=-1; k=1/2") for rule in ("pascal", "binomial-absorption")),
+    *((rule, "x=-1; y=2; a=2") for rule in ("log-increasing", "log-tangent", "atan-reciprocal")),
+    *((rule, "x=-1/2") for rule in ("stirling", "digamma-bounds", "trigamma-bounds", "gamma-duplication")),
+    ("gamma-log-convex", "x=1; y=2; w=2"),
+    ("gamma-reflection", "x=1"),
+    ("sin-sign", "k=0; x=4"),
+    ("atan-sum", "x=2; y=3"),
+    ("power-increasing", "x=-3; y=2; a=2"),
     ("Lebesgue differentiation", "f=floor(x); a=1; r=1/2"),
 ]
 
@@ -213,7 +241,7 @@ def value(term, meanings):
     if op == "variable":
         return meanings[term.name]
     if op == "call":
-        return value(meanings[term.name], {"x": value(args[0], meanings)})
+        return value(meanings[term.name], dict(zip("xt", (value(arg, meanings) for arg in args), strict=False)))
     if op == "Piecewise":
         return value(next(branch for branch, case in branches(term) if truth(case, meanings)), meanings)
     if op in ("Limit", "Derivative", "Integral", "Sum"):
@@ -260,7 +288,7 @@ def truth(statement, meanings):
 
 def read(rule, text):
     pairs = [(name, parse(body)) for name, body in (part.split("=", 1) for part in text.split("; ") if part)]
-    meanings = {name: term if name in ("f", "g", "F", "Q") else value(term, {}) for name, term in pairs}
+    meanings = {name: term if name in ("f", "g", "h", "F", "Q") else value(term, {}) for name, term in pairs}
     for premise in axioms.schema(rule)[:-1]:
         if premise.op == "==" and (name := premise.args[1].name) and name in premise.free - meanings.keys():
             meanings[name] = value(premise.args[0], meanings)
@@ -289,6 +317,19 @@ def test_a_premise_rules_out_a_false_conclusion(rule, text):
     meanings = read(rule, text)
     assert not truth(axioms.schema(rule)[-1], meanings)
     assert unmet(rule, meanings)
+
+
+def test_every_rule_with_a_premise_has_a_near_miss():
+    assert {rule for rule, _ in NEAR_MISSES} == {rule for rule, axiom in axioms.RULES.items() if axiom.given}
+
+
+@pytest.mark.parametrize("rule", [rule for rule, axiom in axioms.RULES.items() if not axiom.given])
+def test_a_rule_without_premises_is_about_numbers_only(rule):
+    with pytest.raises(Rejected):
+        kernel.axiom(rule, {"f": Lambda(("x",), parse("x"))})
+    for name in axioms.schema(rule)[-1].free:
+        for wrong in (parse("1/0"), INFINITY):
+            assert make("defined", wrong) in kernel.axiom(rule, {name: wrong}).hypotheses
 
 
 def is_quick(rule):

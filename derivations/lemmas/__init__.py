@@ -1,5 +1,5 @@
 """The lemmas that the search uses, each proved when it is first needed. A proof may use those before it."""
 
-from . import densities, logarithms, series, waves
+from . import bessel, densities, logarithms, series, waves
 
-TOPICS = (densities, logarithms, waves, series)
+TOPICS = (densities, logarithms, waves, series, bessel)

@@ -18,8 +18,9 @@ def gaussian(d: Derivation) -> None:
 @lemma("lemma.gamma", "Integral(x**(a - 1)*exp(-b*x), (x, 0, oo)) == gamma(a)/b**a", given=["a > 0", "b > 0"])
 def gamma(d: Derivation) -> None:
     """The gamma integral with a rate."""
-    half_line = {"lo": 0, "hi": "oo", "p": 0, "q": "oo"}
-    d.apply("substitution", "rescale", f="x -> x**(a - 1)*exp(-b*x)", g="u -> u/b", F="u -> 1/b", **half_line)
+    d.apply(
+        "substitution", "rescale", f="x -> x**(a - 1)*exp(-b*x)", g="u -> u/b", F="u -> 1/b", lo=0, hi="oo", p=0, q="oo"
+    )
 
 
 @lemma("lemma.beta", "Integral(x**(a - 1)*(1 - x)**(b - 1), (x, 0, 1)) == beta(a, b)", given=["a > 0", "b > 0"])
@@ -37,7 +38,6 @@ def beta(d: Derivation) -> None:
         q="oo",
     )
     d.let("body(x)", "x**(a - 1)*(1 - x)**(b - 1)")
-    odds = {"g": "y -> y/(1 + y)", "F": "y -> 1/(1 + y)**2"}
     d.apply(
         "integral-congruence",
         f="y -> body(y/(1 + y))*(1/(1 + y)**2)",
@@ -45,7 +45,17 @@ def beta(d: Derivation) -> None:
         lo=0,
         hi="oo",
     )
-    d.apply("substitution", "from the odds to the probability", f="x -> body(x)", lo=0, hi="oo", p=0, q=1, **odds)
+    d.apply(
+        "substitution",
+        "from the odds to the probability",
+        f="x -> body(x)",
+        lo=0,
+        hi="oo",
+        p=0,
+        q=1,
+        g="y -> y/(1 + y)",
+        F="y -> 1/(1 + y)**2",
+    )
 
 
 @lemma(

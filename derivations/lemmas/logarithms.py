@@ -44,7 +44,7 @@ def differentiate(d: Derivation, weight: str, statistic: str, order: int, value:
         scaled = d.use(weighted, u="T(x)", w="w(x)", y="exp(t*T(x))", top=top)
         slope = d.have(f"Derivative({tilted}, t) == w(x)*T(x){'**2' * (order == 2)}*exp(t*T(x))", using=[])
         d.have(f"Abs(Derivative({tilted}, t)) <= {bound}", using=[scaled, slope])
-    under = d.apply(
+    d.apply(
         "derivative-under-integral",
         using=[dominated],
         h=f"x, t -> {factor}*exp(t*T(x))",

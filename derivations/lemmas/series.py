@@ -8,7 +8,7 @@ WHOLE_J, WHOLE_N = ["integer(j)", "j >= 0"], ["integer(n)", "n >= 0"]
 
 
 def from_j_on(d: Derivation, hi: str, known: Step, identity: Callable[[], Step]) -> Step:
-    """The sum of moment(x), which is 0 below j. An identity makes moment(x + j) plain(x), a multiple of a known term."""
+    """The sum of moment(x), which is 0 below j. By the identity, moment(x + j) is plain(x), whose sum is known."""
     f, top = "x -> moment(x)", "oo" if hi == "oo" else f"{hi} - j"
     with d.fix("x", "integer(x)", f"0 <= x <= {top}") as alike:
         d.have("moment(x + j) == plain(x)", using=[identity()])
@@ -29,12 +29,12 @@ def if_too_short(d: Derivation, statement: str) -> None:
 
 
 def by_recurrence(d: Derivation, now: str, before: str, ratio: str, carry: Step) -> None:
-    """Sum `now` up to m + 1, when `now - ratio*before` is a difference of carry(m, x) and the sum of `before` is known."""
-    rest, upto = f"{now} - ({ratio})*{before}", {"lo": 0, "hi": "m"}
+    """Sum `now` up to m + 1 from the sum of `before`, when `now - ratio*before` is a difference of carry(m, x)."""
+    rest = f"{now} - ({ratio})*{before}"
     d.apply("telescope", f=f"x -> {rest}", F="x -> carry(m, x)", a=0, b="m", using=[carry])
-    d.apply("sum-scale", f=f"x -> {before}", c=ratio, **upto)
-    d.apply("sum-add", f=f"x -> {rest}", g=f"x -> ({ratio})*{before}", **upto)
-    d.apply("sum-congruence", f=f"x -> {now}", g=f"x -> ({rest}) + ({ratio})*{before}", **upto)
+    d.apply("sum-scale", f=f"x -> {before}", c=ratio, lo=0, hi="m")
+    d.apply("sum-add", f=f"x -> {rest}", g=f"x -> ({ratio})*{before}", lo=0, hi="m")
+    d.apply("sum-congruence", f=f"x -> {now}", g=f"x -> ({rest}) + ({ratio})*{before}", lo=0, hi="m")
     d.apply("sum-split", f=f"x -> {now}", lo=0, c="m", d="m + 1", hi="m + 1")
 
 
@@ -223,3 +223,10 @@ def vandermonde(d: Derivation) -> None:
         known = d.use(vandermonde_identity, a="a - j", n="n - j")
         d.have(VANDERMONDE, using=[from_j_on(d, "n", known, lambda: d.use(subsets, n="x"))])
     if_too_short(d, VANDERMONDE)
+
+
+@lemma("lemma.inverse-fourth-powers", "Sum(1/x**4, (x, 1, oo)) == pi**4/90")
+def inverse_fourth_powers(d: Derivation) -> None:
+    """The zeta series, at a value that is known."""
+    d.apply("zeta-series", s=4)
+    d.apply("zeta-values")

@@ -2,8 +2,6 @@
 
 from symevidence import Derivation, Step, lemma, result
 
-LINE = {"lo": "-oo", "hi": "oo"}
-
 
 @result("lemma.gaussian-equation")
 def gaussian_equation(d: Derivation) -> Step:
@@ -27,7 +25,7 @@ def gaussian_cosine(d: Derivation) -> None:
     d.let("slope(x, t)", "-x*exp(-b*x**2)*sin(t*x)")
     d.let("transform(t)", "Integral(wave(x, t), (x, -oo, oo))")
     with d.fix("t"):
-        d.apply("integral-dominated", f="x -> wave(x, t)", g="x -> exp(-b*x**2)", **LINE)
+        d.apply("integral-dominated", f="x -> wave(x, t)", g="x -> exp(-b*x**2)", lo="-oo", hi="oo")
         d.have("defined(transform(t))")
     with d.fix("s"):
         d.have("defined(transform(s))")
@@ -37,7 +35,11 @@ def gaussian_cosine(d: Derivation) -> None:
             F="t -> transform(t)",
             f="x -> slope(x, s)",
             g="x -> (1 + x**2)*exp(-b*x**2)",
-            **{"p": "s - 1", "q": "s + 1", "a": "s", **LINE},
+            p="s - 1",
+            q="s + 1",
+            a="s",
+            lo="-oo",
+            hi="oo",
         )
         parts = "slope(x, s) + s/(2*b)*wave(x, s)"
         d.apply(
@@ -47,12 +49,13 @@ def gaussian_cosine(d: Derivation) -> None:
             F="x -> exp(-b*x**2)*sin(s*x)/(2*b)",
             u=0,
             v=0,
-            **LINE,
+            lo="-oo",
+            hi="oo",
         )
-        d.apply("integral-scale", f="x -> wave(x, s)", c="-s/(2*b)", v="transform(s)", **LINE)
-        d.apply("integral-add", f=f"x -> {parts}", g="x -> (-s/(2*b))*wave(x, s)", **LINE)
+        d.apply("integral-scale", f="x -> wave(x, s)", c="-s/(2*b)", v="transform(s)", lo="-oo", hi="oo")
+        d.apply("integral-add", f=f"x -> {parts}", g="x -> (-s/(2*b))*wave(x, s)", lo="-oo", hi="oo")
         value = d.apply(
-            "integral-congruence", f="x -> slope(x, s)", g=f"x -> ({parts}) + (-s/(2*b))*wave(x, s)", **LINE
+            "integral-congruence", f="x -> slope(x, s)", g=f"x -> ({parts}) + (-s/(2*b))*wave(x, s)", lo="-oo", hi="oo"
         )
         slope = d.calc("Derivative(transform(s), s)").eq("Integral(slope(x, s), (x, -oo, oo))", using=[under])
         slope.eq(value.shown.args[1], using=[value]).eq("-s*transform(s)/(2*b)", using=[value])
@@ -75,12 +78,17 @@ def cauchy_cosine(d: Derivation) -> None:
             h="x, t -> exp(-t*(b**2 + x**2)) + exp(-t*(b**2 + x**2))*cos(c*x)",
             f="x -> (1 + cos(c*x))/(b**2 + x**2)",
             g="t -> sqrt(pi/t)*exp(-t*b**2) + sqrt(pi/t)*exp(-t*b**2 - c**2/(4*t))",
-            **{"p": 0, "q": "oo", **LINE},
+            p=0,
+            q="oo",
+            lo="-oo",
+            hi="oo",
         )
         d.let("raised(x)", "(1 + cos(c*x))/(b**2 + x**2)")
         d.let("lowered(x)", "-1/(b**2 + x**2)")
-        d.apply("integral-add", f="x -> raised(x)", g="x -> lowered(x)", **LINE)
-        d.apply("integral-congruence", f="x -> cos(c*x)/(b**2 + x**2)", g="x -> raised(x) + lowered(x)", **LINE)
+        d.apply("integral-add", f="x -> raised(x)", g="x -> lowered(x)", lo="-oo", hi="oo")
+        d.apply(
+            "integral-congruence", f="x -> cos(c*x)/(b**2 + x**2)", g="x -> raised(x) + lowered(x)", lo="-oo", hi="oo"
+        )
         d.have(CAUCHY)
     with d.case("c == 0"):
         d.have(CAUCHY)
@@ -89,15 +97,18 @@ def cauchy_cosine(d: Derivation) -> None:
 @lemma("lemma.dirichlet", "Integral(sin(c*x)/x, (x, 0, oo)) == pi/2", given=["c > 0"])
 def dirichlet(d: Derivation) -> None:
     """Dirichlet's integral. By parts it becomes one whose integrand is never negative."""
-    half_line, fejer = {"lo": 0, "hi": "oo"}, "(1 - cos(c*x))/(c*x**2)"
+    fejer = "(1 - cos(c*x))/(c*x**2)"
     d.apply(
         "tonelli",
         h="x, t -> t*exp(-t*x)/c - t*exp(-t*x)*cos(c*x)/c",
         f=f"x -> {fejer}",
         g="t -> c/(t**2 + c**2)",
-        **{"p": 0, "q": "oo", **half_line},
+        p=0,
+        q="oo",
+        lo=0,
+        hi="oo",
     )
     rest = f"sin(c*x)/x - {fejer}"
-    d.apply("improper-antiderivative", "by parts", f=f"x -> {rest}", F="x -> (1 - cos(c*x))/(c*x)", **half_line)
-    d.apply("integral-add", f=f"x -> {rest}", g=f"x -> {fejer}", **half_line)
-    d.apply("integral-congruence", f="x -> sin(c*x)/x", g=f"x -> ({rest}) + {fejer}", **half_line)
+    d.apply("improper-antiderivative", "by parts", f=f"x -> {rest}", F="x -> (1 - cos(c*x))/(c*x)", lo=0, hi="oo")
+    d.apply("integral-add", f=f"x -> {rest}", g=f"x -> {fejer}", lo=0, hi="oo")
+    d.apply("integral-congruence", f="x -> sin(c*x)/x", g=f"x -> ({rest}) + {fejer}", lo=0, hi="oo")

@@ -13,6 +13,7 @@ EXP = Function(
     shape="iff(x > 0, exp(x) > 1) and iff(x == 0, exp(x) == 1)",
     facts={
         **increasing("exp"),
+        "exp-series": Fact(then="Sum(z**x/factorial(x), (x, 0, oo)) == exp(z)"),
         "exp-tangent": Fact(
             then="exp(x) >= exp(y)*(1 + x - y) and (x == y or exp(x) > exp(y)*(1 + x - y))",
             uses=[Use("exp(x)", {"y": "0"}), Use("exp(x)", {"x": "-x", "y": "0"})],
@@ -32,6 +33,7 @@ LOG = Function(
     shape="iff(x > 1, log(x) > 0) and iff(x == 1, log(x) == 0)",
     facts={
         **increasing("log", "x > 0", "y > 0"),
+        "log-series": Fact(given=["-1 <= z < 1"], then="Sum(z**x/x, (x, 1, oo)) == -log(1 - z)"),
         "log-tangent": Fact(
             given=["x > 0"],
             then="log(x) <= x - 1 and (x == 1 or log(x) < x - 1)",

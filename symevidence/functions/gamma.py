@@ -43,6 +43,7 @@ GAMMA = Function(
     derivatives={"x": "gamma(x)*digamma(x)"},
     sign=Sign.NONZERO,
     facts={
+        "gamma-integral": Fact(given=["a > 0"], then="Integral(x**(a - 1)*exp(-x), (x, 0, oo)) == gamma(a)"),
         "gamma-log-convex": Fact(
             given=["x > 0", "y > 0", "0 < w < 1", "x != y"],
             then="gamma(w*x + (1 - w)*y) < gamma(x)**w*gamma(y)**(1 - w)",
@@ -91,6 +92,9 @@ DIGAMMA = Function(
     domain=_no_pole("x"),
     derivatives={"x": "trigamma(x)"},
     facts={
+        "digamma-series": Fact(
+            given=["a > 0", "b > 0"], then="Sum(1/(x + a) - 1/(x + b), (x, 0, oo)) == digamma(b) - digamma(a)"
+        ),
         "digamma-bounds": Fact(
             given=["x > 0"],
             then="1/(2*x) < log(x) - digamma(x) < 1/(2*x) + 1/(12*x**2)",
@@ -116,6 +120,7 @@ TRIGAMMA = Function(
     domain=_no_pole("x"),
     sign=Sign.POSITIVE,
     facts={
+        "trigamma-series": Fact(given=["a > 0"], then="Sum(1/(x + a)**2, (x, 0, oo)) == trigamma(a)"),
         "trigamma-bounds": Fact(
             given=["x > 0"],
             then="0 < trigamma(x) - 1/x - 1/(2*x**2) < 1/(6*x**3)",
@@ -158,6 +163,7 @@ BINOMIAL = Function(
     domain=f"integer(k) or {_no_pole('n + 1')}",
     shape="implies(0 <= k <= n, binomial(n, k) > 0)",
     facts={
+        "binomial-absorption": Fact(given=["integer(k)"], then="(k + 1)*binomial(n, k + 1) == (n - k)*binomial(n, k)"),
         "pascal": Fact(
             given=["integer(k)"],
             then="binomial(n, k) == binomial(n - 1, k) + binomial(n - 1, k - 1)",

@@ -1,4 +1,4 @@
-"""A polynomial times the terms of a series that a lemma gives. A factor binomial(x, j) in the lemma marks its moments."""
+"""A polynomial times the terms of a lemma's series. A factor binomial(x, j) in the lemma marks its moments."""
 
 from collections.abc import Iterator
 from itertools import product
