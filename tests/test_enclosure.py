@@ -115,3 +115,9 @@ def test_threads_leave_the_precision_alone():
         values = list(threads.map(lambda digits: function(digits, x=5), [20, 200, 30, 400] * 300))
     assert ctx.prec == before
     assert_close(values, [24 / mp.exp(5)] * len(values), 20)
+
+
+@pytest.mark.parametrize("condition", ["gamma(x) > 0", "1/gamma(x) > 0", "beta(x, 1) > 0", "factorial(x) > 0"])
+def test_a_change_of_sign_at_a_pole_is_not_missed(condition):
+    with precision(128), pytest.raises(OutOfReach):
+        new_constants().ball(parse(f"Integral(Piecewise((1, {condition}), (0, True)), (x, -3/2, 1))"))

@@ -12,8 +12,9 @@ from symevidence import InputError, Model, check, derive, evaluate, formula, loa
 from symevidence.enclosure.constants import OutOfReach
 from symevidence.kernel.balls import precision
 from symevidence.numeric.digits import as_mpf
-from symevidence.numeric.profiles import estimating_constants
+from symevidence.numeric.profiles import Profile, estimating_constants
 from symevidence.syntax.parser import parse
+from symevidence.syntax.terms import INFINITY
 
 NORMAL = "exp(-n*(y - x)**2/2)"
 
@@ -44,6 +45,33 @@ def test_mirrored_peaks_are_both_estimates():
     model = Model("exp(-(3 - x)**2/2) + exp(-(1 + x)**2/2)", "x", {"x": "Normal(mean=0, variance=4)"})
     reach = mp.findroot(lambda u: u - 2 * mp.tanh(2 * u), 2)
     assert_close(evaluate(model, x=0).estimates, [1 - reach, 1 + reach], 14)
+
+
+def test_a_value_that_rounds_to_the_peak_is_no_estimate():
+    result = evaluate("location-normal", n=1, xbar=0, sigma=1, mu0=0, tau0=1, mu="-1e-20")
+    assert result.estimates == [0]
+
+
+@pytest.mark.parametrize(
+    ("likelihood", "prior", "slope", "start"),
+    [
+        ("exp(3*x)/(1 + exp(x))**10", "StudentT(df=1, location=0, scale=5/2)", lambda x: 3 - 10 / (1 + mp.exp(-x)), 0),
+        ("x**20/(-log(1 - x))**10", "Beta(a=1, b=1)", lambda x: 2 / x + 1 / ((1 - x) * mp.log(1 - x)), 0.7),
+        ("(x/(1 - exp(-x)))**10*exp(-3*x)", "Gamma(shape=1, rate=1)", lambda x: 10 / x - 10 / mp.expm1(x) - 3, 2),
+        ("erf((2 - x)/sqrt(2)) - erf(-x/sqrt(2))", "Normal(mean=0, variance=4)", lambda x: x - 1, 0),
+    ],
+)
+def test_leading_terms_may_cancel_at_an_end(likelihood, prior, slope, start):
+    result = evaluate(Model(likelihood, "x", {"x": prior}), x="1/2", digits=6)
+    assert not result.uncertified
+    assert_close(result.estimates, mp.findroot(slope, start), 6)
+
+
+def test_a_far_second_peak_is_counted():
+    term = parse("exp(-x**2/2) + exp(-(x - 50)**2/2)")
+    with precision(128):
+        total = Profile(estimating_constants(), term, "x", -INFINITY, INFINITY, is_density=True).integral()
+    assert_close(as_mpf(total), 2 * mp.sqrt(2 * mp.pi), 8)
 
 
 def test_a_gap_in_the_prior_is_no_part_of_a_region():

@@ -7,8 +7,10 @@ Unlike a limit, it holds from a known point on, so it bounds the tail of an inte
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cmp_to_key, reduce
+from math import factorial
 from typing import Any
 
 from flint import arb, fmpq
@@ -17,10 +19,12 @@ from ..functions import CORNERED, FUNCTIONS, ODD, WAVES
 from ..kernel import balls
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
+from ..kernel.errors import Rejected
 from ..syntax.formulas import instance, when_large
-from ..syntax.terms import Term, make, variable
+from ..syntax.substitution import replace, substitute
+from ..syntax.terms import ZERO, Term, lift, make, variable
 from .charts import W
-from .constants import Ball, Constants, OutOfReach
+from .constants import Ball, Constants, OutOfReach, as_fraction, is_exactly_zero
 
 # A scale is exp(sum of rational * basis). A basis is a scale that grows without bound, a Multiple of one, or
 # an integer n for log taken n times of w. So w**2 is {(1, 2)}, and exp(-w) is {(0, -1)}.
@@ -86,11 +90,22 @@ def _largest(expansion: Expansion) -> Scale:
     return max(expansion, key=cmp_to_key(_compare))
 
 
+def _without_cancelling(term: Term) -> Term | None:
+    """By the mean value theorem, for a function of u = exp(-w) that is exactly 0 at u = 0."""
+    near = make("exp", -W)
+    if (f := replace(term, near, _U)).free & {W.name, _SHARE.name} or not is_exactly_zero(
+        substitute(f, {_U.name: ZERO})
+    ):
+        return None
+    return near * substitute(derivative(f, _U.name), {_U.name: _SHARE * near})
+
+
 class Beyond:
     """Raises Unsure where the start is too early for a bound."""
 
-    def __init__(self, constants: Constants, start: Ball) -> None:
-        self.constants, self.start = constants, start
+    def __init__(self, constants: Constants, start: Ball, order: int = 1) -> None:
+        """A higher order costs more, and helps where leading terms cancel."""
+        self.constants, self.start, self.order = constants, start, order
         self._found: dict[Term, Expansion] = {W: {_logarithm_taken(0): _ONE}, _SHARE: {_CONSTANT: arb(0.5, 0.5)}}
         self._range = cache(self._range_of)
 
@@ -157,16 +172,24 @@ class Beyond:
         return self._shortened((_product(s, t), a * b) for s, a in left.items() for t, b in right.items())
 
     def _near(self, function: Term, x: Expansion) -> Expansion:
-        """A function of u at a bounded expansion, by the mean value theorem."""
+        """A function of u at a bounded expansion, by Taylor's theorem with Lagrange's remainder."""
         centre, small = x.get(_CONSTANT, fmpq(0)), {scale: c for scale, c in x.items() if scale}
+        slopes = [function, derivative(function, _U.name)] if small else [function]
+        with suppress(Rejected):  # some functions have only a first derivative here
+            while small and len(slopes) <= self.order:
+                slopes.append(derivative(slopes[-1], _U.name))
+        terms: list[tuple[Scale, balls.Value]] = []
+        power: Expansion = {_CONSTANT: _ONE}
         try:
-            height = balls.value(function, {_U.name: centre})
             along = {_U.name: centre + self._over(small).union(arb(0))}
-            balls.value(function, along)
-            slope = balls.value(derivative(function, _U.name), along) if small else 0
+            for n, slope in enumerate(slopes):
+                power = self._times(power, small) if n else power
+                spread = balls.value(slope, along)
+                c = spread if 0 < n == len(slopes) - 1 else balls.value(slope, {_U.name: centre})
+                terms += [(scale, c * weight / factorial(n)) for scale, weight in power.items()]
         except NoValue:
             raise Unsure from None
-        return _collected([(_CONSTANT, height), *((scale, slope * c) for scale, c in small.items())])
+        return self._shortened(terms)
 
     def _factored(self, term: Term) -> tuple[Scale, Expansion]:
         """The largest scale, and the bounded expansion that it multiplies."""
@@ -181,10 +204,14 @@ class Beyond:
     def _expanded(self, term: Term) -> Expansion:
         op, args = term.op, term.args
         if term.free.isdisjoint((W.name, _SHARE.name)):
-            return _collected([(_CONSTANT, self.constants.value(term))])
+            return _collected([(_CONSTANT, self._constant(term))])
         match op:
             case "add":
-                return self._shortened(pair for arg in args for pair in self._expand(arg).items())
+                total = self._shortened(pair for arg in args for pair in self._expand(arg).items())
+                is_blurred = _CONSTANT in total and arb(total[_CONSTANT]).contains(0)
+                return self._expand(exact) if is_blurred and (exact := _without_cancelling(term)) else total
+            case "Abs":
+                return self._expand(self.sign(args[0]) * args[0])
             case "mul":
                 return reduce(self._times, map(self._expand, args))
             case "neg":
@@ -204,9 +231,21 @@ class Beyond:
                 return self._expand(1 - make("erf", *args))
         return self._function(term)
 
+    def _constant(self, term: Term) -> balls.Value:
+        """sqrt(2)**2 stays exact, so that the scales which it multiplies can cancel."""
+        if term.op == "pow" and (exactly := as_fraction(term)) is not None:
+            term = lift(exactly)
+        return self.constants.value(term)
+
     def _power(self, base: Term, power: Term) -> Expansion:
         if W.name in power.free or not isinstance(n := self.constants.value(power), fmpq):
             return self._expand(make("exp", power * make("log", base)))
+        if n.q == 1 and base.op in ("mul", "div", "neg"):
+            return self._expand(
+                base.args[0] ** power * lift(-1) ** power
+                if base.op == "neg"
+                else base.with_args(arg**power for arg in base.args)
+            )
         if n.q == 1 and 0 < n <= 4:
             return reduce(self._times, [self._expand(base)] * int(n.p))
         top, rest = self._factored(base)

@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import count
 from typing import Any
@@ -24,12 +25,18 @@ class OutOfReach(Unsure):
 
 
 @lru_cache(maxsize=1 << 10)
+def as_fraction(term: Term) -> Fraction | None:
+    """For a term that has a value: that value, if algebra shows it to be rational."""
+    try:
+        form = Context(()).normaliser.form(term)
+    except Rejected:
+        return None
+    return Fraction(form.coefficient) if form.is_number or not form.coefficient else None
+
+
 def is_exactly_zero(term: Term) -> bool:
     """For a term that has a value, but which balls cannot tell from zero."""
-    try:
-        return not Context(()).normaliser.form(term).coefficient
-    except Rejected:
-        return False
+    return as_fraction(term) == 0
 
 
 def per_precision(compute: Callable[[], Ball]) -> Callable[[], Ball]:

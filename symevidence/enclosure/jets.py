@@ -116,6 +116,10 @@ class Expander:
                 return Scaled(self._one, self(args[0]).plain())
             case "log":
                 return Scaled(self._log(self(args[0])))
+            case "Abs":
+                if not (reach := self(args[0]).factor.wide[0]) != 0:
+                    raise Unsure
+                return self(args[0] if reach > 0 else -args[0])
             case "gamma":
                 return self(make("exp", make("loggamma", *args)))
             case "call" if term.name == "erfc":

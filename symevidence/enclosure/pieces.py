@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
-from ..functions import CORNERED
+from ..functions import CORNERED, of_sign
+from ..functions.record import Sign
 from ..kernel import balls
 from ..kernel.balls import NoValue, precision
+from ..kernel.calculus import spelled_out
 from ..kernel.signs import SignTable
 from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, ZERO, Term, branches, infinite, lift, make, subterms
@@ -130,4 +132,16 @@ def smooth_ranges(constants: Constants, term: Term, x: str, low: Term, high: Ter
                 with suppress(NoValue):
                     inner = [z for a, b in pairwise(ends) for z in zeros(constants, base, x, a, b)]
                 ends = in_order(constants, [*ends, *inner])
+        elif part.op in of_sign(Sign.NONZERO) and x in part.free:
+            _refuse_poles(constants, part, x, ends)
     return ends
+
+
+def _refuse_poles(constants: Constants, call: Term, x: str, ends: list[Term]) -> None:
+    """Such a function changes sign only at poles, and has none where its arguments are positive."""
+    plain = spelled_out(call) or call
+    arguments = [a for t in subterms(plain) if t.op in of_sign(Sign.NONZERO) for a in t.args if x in a.free]
+    for argument, (a, b) in product(arguments, pairwise(ends)):
+        inside = substitute(argument, {x: between(a, b)})
+        if constants.order(inside, ZERO) <= 0 or zeros(constants, argument, x, a, b):
+            raise OutOfReach(f"{call!r} may have a pole in the range")

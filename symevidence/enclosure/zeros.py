@@ -133,7 +133,7 @@ def _isolated(constants: Constants, term: Term, x: str, chart: Chart) -> Iterato
 
 def _last_change(constants: Constants, f: Term) -> Ball:
     """A point past which the sign stays the same."""
-    return next(start for start in starts() if _has_sign(Beyond(constants, start), f))
+    return next(start for start in starts() for order in (1, 4) if _has_sign(Beyond(constants, start, order), f))
 
 
 def _has_sign(beyond: Beyond, f: Term) -> bool:

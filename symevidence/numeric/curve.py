@@ -20,7 +20,7 @@ from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ONE, ZERO, Term, add, infinite, lift, make, variable
+from ..syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, infinite, lift, make, subterms, variable
 from ..tactics.algebra.shapes import powers, roots, summands
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope, right_side
@@ -63,10 +63,22 @@ class Stretch:
         return self.mass(low, high)
 
 
+def _abbreviated(term: Term, x: Term, numbers: dict[str, Term]) -> Term:
+    """With a name for each constant sum of special functions, which the normal form would multiply out."""
+    if x.name in term.free:
+        return term if term.op in BINDERS else term.with_args(_abbreviated(arg, x, numbers) for arg in term.args)
+    if not any(t.op == "add" and t.ops & {"gamma", "beta"} for t in subterms(term)):
+        return term
+    numbers[name := f"#whole{len(numbers)}"] = substitute(term, numbers)
+    return variable(name)
+
+
 class Formulas:
     """RB and the posterior with no cases left. They are read with their symbols, which keeps them small."""
 
     def __init__(self, scope: Scope, x: Term, rb: Term, posterior: Term, numbers: dict[str, Term]) -> None:
+        numbers = dict(numbers)
+        rb, posterior = (_abbreviated(term, x, numbers) for term in (rb, posterior))
         self.scope, self.x, self.numbers, self.symbolic_posterior = scope, x, numbers, posterior
         try:
             bases, exponent = powers(scope, scope.form(rb), x)

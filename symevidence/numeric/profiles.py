@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
@@ -12,13 +13,14 @@ from flint import arb
 
 from ..enclosure.constants import Ball, Constants, OutOfReach
 from ..enclosure.integrals import integral
-from ..kernel.balls import fraction, precision
+from ..kernel.balls import Unsure, fraction, precision
 from ..syntax.substitution import body_at, fresh, replace, substitute
 from ..syntax.terms import Term, lift, make, subterms, variable
 
 ERROR = 1e-10  # what an estimate's logarithm is taken to be right to, once it is confirmed
 _BITS, _DEGREE, _DROP = 76, 16, 32.0  # a drop of 32 in the logarithm leaves 1e-14
 _EDGES = (0, 1, 2, 4, 8, 16, 32, 64)
+_PROBES = (*(n / 2 for n in range(3, 17)), 9, 10, 11, 12, 14, 16)
 _NODES = [math.cos(math.pi * j / _DEGREE) for j in range(_DEGREE + 1)]
 
 
@@ -101,6 +103,14 @@ class Profile:
     def at(self, u: float) -> Ball:
         return arb(self._logarithm(u), ERROR / 10)
 
+    def _rises_beyond(self, edge: float) -> bool:
+        """A far peak may be too narrow to meet, but the logarithm climbs towards it from a long way off."""
+        heights = [self._logarithm(edge)]
+        with suppress(Unsure):
+            for probe in (math.copysign(u, edge) for u in _PROBES if u > abs(edge)):
+                heights.append(self._logarithm(probe))
+        return any(later > earlier + 1 for earlier, later in pairwise(heights))
+
     def covering(self, low: float = -math.inf, high: float = math.inf) -> tuple[list[_Panel], bool]:
         """Panels that are accurate wherever the term is not negligible, and whether it dies out within them."""
         top = max((self._logarithm(end) for end in (low, high) if math.isfinite(end)), default=-math.inf)
@@ -110,7 +120,8 @@ class Profile:
                 if min(ends) < high and max(ends) > low:
                     panels.append(panel := self._panel(*sorted(ends)))
                     top = max([top, *(y for u, y in panel.points if low <= u <= high)])
-                    if self._logarithm(ends[1]) < min(top - _DROP, self._logarithm(ends[0])):
+                    has_dropped = self._logarithm(ends[1]) < min(top - _DROP, self._logarithm(ends[0]))
+                    if has_dropped and not self._rises_beyond(ends[1]):
                         break
             else:
                 dies_out &= low > -_EDGES[-1] if way < 0 else high < _EDGES[-1]

@@ -101,6 +101,8 @@ class Landscape:
         """Where RB, or its limit at an end, is greatest."""
         knots = list(dict.fromkeys(knot for arc in self.arcs for knot in arc[1:]))
         top = max(knots, key=lambda knot: self.constants.ball(knot.level.height).mid())
+        while higher := [knot for knot in knots if self._versus(knot.level, top.level) > 0]:  # rounding hid them
+            top = higher[0]
         best = [knot for knot in knots if self._versus(knot.level, top.level) >= 0]
         if any(arc.stretch in self.flat and arc.start in best for arc in self.arcs):
             return []

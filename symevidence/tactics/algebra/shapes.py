@@ -103,22 +103,22 @@ def slope(scope: Scope, term: Term, x: Term) -> Form:
     return scope.form(derivative(term, x.name))
 
 
-def roots(scope: Scope, term: Term, x: Term) -> list[Term]:
+def roots(scope: Scope, term: Term, x: Term, depth: int = 0) -> list[Term]:
     """Candidates for the zeros of a term: of factors that are quadratic in x, or linear in one function of x."""
     found: list[Term] = []
     for base, n in scope.form(term).powers:
-        if n > 0 and x.name in base.free:
-            found += _factor_roots(scope, base.args[0] if base.op == "Abs" else base, x)
+        if n > 0 and x.name in base.free and depth < 8:  # exp and log can undo each other without end
+            found += _factor_roots(scope, base.args[0] if base.op == "Abs" else base, x, depth + 1)
     return list(dict.fromkeys(found))
 
 
-def _factor_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
+def _factor_roots(scope: Scope, factor: Term, x: Term, depth: int) -> list[Term]:
     if factor is x:
         return [ZERO]
     if factor.op == "log":
-        return roots(scope, factor.args[0].args[0] - 1, x)
+        return roots(scope, factor.args[0].args[0] - 1, x, depth)
     if factor.op in of_sign(Sign.OF_ARGUMENT):
-        return roots(scope, factor.args[0], x)
+        return roots(scope, factor.args[0], x, depth)
     if quadratic := polynomial_of(scope, scope.form(factor), x, 2):
         c, b, a = quadratic
         if scope.shows(b**2, "<", 4 * a * c):
@@ -126,7 +126,7 @@ def _factor_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
         return [scope.normal((sign * make("sqrt", b**2 - 4 * a * c) - b) / (2 * a)) for sign in (-1, 1)]
     parts = linear_parts(scope, scope.form(factor), x)
     if len(parts) != 2 or any(base.op == "log" for shape in parts for base, _ in shape.powers):
-        return _logarithmic_roots(scope, factor, x)
+        return _logarithmic_roots(scope, factor, x, depth)
     u, v = sorted(parts, key=lambda part: part == UNITY)
     shape, value = scope.algebra.quotient(u, v), as_term(scope.algebra.quotient(parts[v], parts[u]).scaled(-1))
     if shape == atom(x):
@@ -135,15 +135,17 @@ def _factor_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
     if scope.shows(value, "<=", 0) or len(bases) + bool(exponent.coefficient) != 1:
         return []
     if not bases:
-        return roots(scope, as_term(exponent) - make("log", value), x)
+        return roots(scope, as_term(exponent) - make("log", value), x, depth)
     ((base, power),) = bases.items()
     if shape == scope.form(base):
         return []
     size = value ** (1 / as_term(power))
-    return roots(scope, base - size, x) + ([] if scope.shows(base, ">=", 0) else roots(scope, base + size, x))
+    return roots(scope, base - size, x, depth) + (
+        [] if scope.shows(base, ">=", 0) else roots(scope, base + size, x, depth)
+    )
 
 
-def _logarithmic_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
+def _logarithmic_roots(scope: Scope, factor: Term, x: Term, depth: int) -> list[Term]:
     """For c*log(u/v) + d, with any number of logarithms whose coefficients have rational ratios."""
     parts = linear_parts(scope, scope.form(factor), x)
     logs = [c for shape, c in parts.items() if len(shape.powers) == 1 and shape.powers[0][0].op == "log"]
@@ -151,4 +153,4 @@ def _logarithmic_roots(scope: Scope, factor: Term, x: Term) -> list[Term]:
         return []
     if not all(scope.algebra.quotient(c, logs[0]).is_number for c in logs):
         return []
-    return roots(scope, make("exp", factor / as_term(logs[0])) - 1, x)
+    return roots(scope, make("exp", factor / as_term(logs[0])) - 1, x, depth)
