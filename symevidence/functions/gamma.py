@@ -24,8 +24,8 @@ def _gamma(x: Any) -> Any:
 def _binomial(n: Any, k: Any) -> Any:
     if isinstance(k, arb) and k.is_integer() and abs(k) <= _MOST_FACTORS:
         k = fmpq(k.unique_fmpz())
-    if isinstance(k, fmpq) and k.q == 1 and k <= _MOST_FACTORS:
-        return prod(((n - j) / (j + 1) for j in range(int(k.p))), start=fmpq(int(k >= 0)))
+    if isinstance(k, fmpq) and k.q == 1 and (count := int(k.p)) <= _MOST_FACTORS:
+        return prod([(n - j) / (j + 1) for j in range(count)], start=fmpq(int(count >= 0)))
     return arb(n + 1).gamma() * arb(k + 1).rgamma() * arb(n - k + 1).rgamma()
 
 
@@ -148,7 +148,8 @@ BETA = Function(
     sign=Sign.NONZERO,
 )
 
-# For an integer k it is a polynomial in n, or 0, and so has a value in more places than its definition.
+# For an integer k it is a polynomial in n, or 0, and so has a value in more places than its definition. The
+# kernel's normal form allows for that.
 BINOMIAL = Function(
     "binomial(n, k)",
     Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED,

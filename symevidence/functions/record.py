@@ -76,7 +76,7 @@ class Function:
     takes_power: bool = False  # in LaTeX, with no brackets around it, as a function named by a letter does
 
     # Meaning. A definition is enough: all that is left out then comes from the functions in it.
-    definition: str = ""  # equal to the function wherever it has a value
+    definition: str = ""  # a formula with the same values and the same domain
     domain: str = ""  # where it has a value; by default where its definition has, or everywhere
     smooth: str = ""  # where it is analytic; by default its domain, which must then be open
     derivatives: Mapping[str, str] = field(default_factory=dict)  # by parameter, where it is smooth

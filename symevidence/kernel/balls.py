@@ -13,7 +13,7 @@ from flint import acb, arb, ctx, fmpq
 
 from ..functions import FUNCTIONS, having
 from ..functions.record import Function, Trait
-from ..syntax.terms import COMPARE, OPPOSITE, RELATIONS, TRUE, Term, any_of, branches, infinite
+from ..syntax.terms import COMPARE, OPPOSITE, RELATIONS, TRUE, Term, branches, infinite
 from .calculus import domain_of, spelled_out
 from .errors import Rejected
 
@@ -114,16 +114,15 @@ def _quotient(x: Value, y: Value) -> Value:
 def _plainly(condition: Term, names: Sequence[str]) -> Callable[[Sequence[Value]], bool]:
     """A quick test of the values of these names. Where it passes, the condition is true."""
     op, args = condition.op, condition.args
-    if op == "or":
-        first, rest = _plainly(args[0], names), _plainly(any_of(*args[1:]), names)
-        return lambda values: first(values) or rest(values)
+    if op == "or":  # the usual case comes first
+        return _plainly(args[0], names)
     if op == "integer" and args[0].op == "variable":
         place = names.index(args[0].name)
-        return lambda values: isinstance(values[place], fmpq) and values[place].q == 1
-    if op in RELATIONS and args[0].op == "variable" and args[1].is_integer_literal:
-        place, compare, bound = names.index(args[0].name), COMPARE[op], int(args[1].number)
-        return lambda values: bool(compare(values[place], bound))
-    return lambda _: False
+        return lambda values: type(values[place]) is fmpq and values[place].q == 1
+    if op in RELATIONS and args[0].op == "variable" and args[1].op == "number":
+        place, compare, bound = names.index(args[0].name), COMPARE[op], exact(args[1].number)
+        return lambda values: compare(values[place], bound)
+    return lambda _: condition is TRUE
 
 
 def _in_balls(function: Function, ball: Callable[..., Value]) -> Callable[..., Value]:
@@ -132,11 +131,13 @@ def _in_balls(function: Function, ball: Callable[..., Value]) -> Callable[..., V
     is_inside, is_rational = _plainly(condition, names), Trait.RATIONAL in function.traits
 
     def guarded(*values: Value) -> Value:
-        if condition is not TRUE and not is_inside(values):
+        if not is_inside(values):
             _require(truth(condition, dict(zip(names, values, strict=True))) is True)
         return ball(*values) if is_rational else ball(*map(arb, values))
 
-    return guarded
+    if condition is TRUE and is_rational:
+        return ball
+    return (lambda x: ball(arb(x))) if condition is TRUE and len(names) == 1 else guarded
 
 
 _ARITHMETIC: dict[str, Callable[..., Value]] = {
