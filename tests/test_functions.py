@@ -205,6 +205,11 @@ def test_sympy_means_the_same_function(function):
         assert close(mp.mpf(str(sympy.N(to_sympy(at(call, point)), 30))), by_mpmath(call, point))
 
 
+def accelerated(series):
+    body, first, _ = series.args
+    return mp.nsum(lambda k: evaluation.value(body, {series.name: k}), [int(first.number), mp.inf])
+
+
 def variables_of(name):
     return sorted(set().union(*(statement.free for statement in axioms.schema(name))))
 
@@ -213,7 +218,10 @@ def variables_of(name):
 def test_a_fact_holds_where_its_premises_do(name):
     *premises, conclusion = axioms.schema(name)
     allowed = (point for point in points(variables_of(name)) if holds(all_of(*premises), point))
-    verdicts = [truth_at(at(conclusion, point), {}) for point in islice(allowed, 6 if conclusion.ops & BINDERS else 40)]
+    instances = [at(conclusion, point) for point in islice(allowed, 6 if conclusion.ops & BINDERS else 40)]
+    verdicts = [truth_at(instance, {}) for instance in instances]
+    if set(verdicts) == {None}:  # a series that is too slow for partial sums
+        verdicts = [close(accelerated(instance.args[0]), by_mpmath(instance.args[1], {})) for instance in instances[:3]]
     assert True in verdicts and False not in verdicts
 
 
