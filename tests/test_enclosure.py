@@ -119,5 +119,5 @@ def test_threads_leave_the_precision_alone():
 
 @pytest.mark.parametrize("condition", ["gamma(x) > 0", "1/gamma(x) > 0", "beta(x, 1) > 0", "factorial(x) > 0"])
 def test_a_change_of_sign_at_a_pole_is_not_missed(condition):
-    with precision(128), pytest.raises(OutOfReach):
+    with precision(128), pytest.raises(Unsure):
         new_constants().ball(parse(f"Integral(Piecewise((1, {condition}), (0, True)), (x, -3/2, 1))"))

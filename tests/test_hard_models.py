@@ -148,7 +148,7 @@ def test_spellings_of_one_support_give_one_answer():
     mass = [mp.quad(lambda x: mp.exp(x) * mp.npdf(x, 0, 2), [0, end]) for end in (1.5, 2)]
     for result in found:
         assert_close([result.rb, result.strength, result.estimates], [mp.exp(1.5) / mass[1], mass[0] / mass[1], 2], 14)
-        assert_close(flat(result.plausible_region), [0, 2], 14)
+        assert_close(flat(result.plausible_region), [mp.log(mass[1]), 2], 14)
 
 
 @pytest.mark.parametrize(

@@ -25,15 +25,18 @@ def marked(source: str) -> list[str | Term]:
     return [_formula(part) if position % 2 else part for position, part in enumerate(re.split(r"`([^`]+)`", source))]
 
 
+def _looks_whole(end: Term) -> bool:
+    is_built_up = end.op in ("add", "mul", "neg", "variable", "call", "oo", "Max", "Min")
+    return end.is_integer_literal or is_built_up and all(map(_looks_whole, end.args))
+
+
 def _with_ranges(parts: list[Term]) -> Term:
     """`integer(i) and a <= i <= b` as one condition."""
     match parts:
-        case [whole, low, high, *rest] if (whole.op, low.op, high.op) == ("integer", "<=", "<=") and whole.args[
-            0
-        ] is low.args[1] is high.args[0]:
-            return all_of(
-                make("predicate", whole.args[0], low.args[0], high.args[1], name=RANGE), *conjuncts(_with_ranges(rest))
-            )
+        case [whole, low, high, *rest] if (whole.op, low.op, high.op) == ("integer", "<=", "<="):
+            i, ends = whole.args[0], (low.args[0], high.args[1])
+            if i is low.args[1] is high.args[0] and all(map(_looks_whole, ends)):
+                return all_of(make("predicate", i, *ends, name=RANGE), *conjuncts(_with_ranges(rest)))
     return all_of(*parts[:1], *conjuncts(_with_ranges(parts[1:]))) if parts else all_of()
 
 

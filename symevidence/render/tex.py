@@ -12,7 +12,7 @@ from ..syntax.names import GREEK, stem_and_index
 from ..syntax.parser import parse
 from ..syntax.printer import decimal, numeral
 from ..syntax.sequences import stem_of
-from ..syntax.terms import TRUE, Term, branches, lift, variable
+from ..syntax.terms import TRUE, Term, branches, lift, subterms, variable
 from ..syntax.walk import (
     ATOM,
     LOOSEST,
@@ -65,13 +65,17 @@ class TexPrinter(Typeset):
     }
 
     def __init__(self, symbols: Mapping[str, str] | None = None) -> None:
-        self.symbols, self._is_flat = dict(symbols or {}), False
+        self.symbols, self._is_flat, self._is_e_taken = dict(symbols or {}), False, False
+
+    def _cleaned(self, term: Term) -> Term:
+        self._is_e_taken |= any(part.name == "e" for part in subterms(term, under_binders=True))
+        return cleaned(term)
 
     def __call__(self, term: Term, level: float = LOOSEST) -> str:
-        return self.at(level, cleaned(term))
+        return self.at(level, self._cleaned(term))
 
     def inline(self, term: Term) -> str:
-        return self.small(cleaned(term))
+        return self.small(self._cleaned(term))
 
     @contextmanager
     def _flat(self) -> Iterator[None]:
@@ -164,7 +168,8 @@ class TexPrinter(Typeset):
         x = term.args[0]
         if term.op == "sqrt":
             return rf"\sqrt{{{self.at(SUM, x)}}}", POWER
-        if term.op == "exp" and x.size <= 7 and x.ops.isdisjoint({"exp", "div", "pow", *RANGED}):
+        is_short = x.size <= 7 and x.ops.isdisjoint({"exp", "div", "pow", *RANGED})
+        if term.op == "exp" and is_short and not self._is_e_taken:
             return f"e^{{{self.small(x)}}}", POWER
         return super().function(term)
 

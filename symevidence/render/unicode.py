@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..functions import FUNCTIONS
 from ..functions.record import Fences, Function, Notation
 from ..syntax.binders import Binder
 from ..syntax.names import GREEK, stem_and_index
@@ -88,7 +89,8 @@ class _Unicode(Typeset):
 
     def power(self, base: Term, power: Term) -> Printed:
         raised = numeral(power.number).translate(_RAISED) if power.is_integer_literal else f"^{self.at(ATOM, power)}"
-        return self.at(ATOM, base) + raised, POWER
+        is_two_words = base.op in FUNCTIONS and " " in str(FUNCTIONS[base.op].unicode).partition("(")[0]
+        return self.at(ATOM + is_two_words, base) + raised, POWER
 
     def cases(self, term: Term) -> Printed:
         rows = (self.small(v) + (" otherwise" if c is TRUE else f" if {self.small(c)}") for v, c in branches(term))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from . import binders
 from .sequences import stem_of
-from .terms import Term, branches, variable
+from .terms import Term, branches, make, variable
 from .walk import (
     AND,
     ATOM,
@@ -41,6 +41,13 @@ def decimal(number: Fraction) -> str | None:
         return None
     digits = numeral(abs(number.numerator) * 10**places // number.denominator).rjust(places + 1, "0")
     return f"{'-' * (number < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+
+
+def _is_total(term: Term) -> bool:
+    """Whether it plainly has a value everywhere."""
+    is_polynomial = term.op == "pow" and term.args[1].is_integer_literal and term.args[1].number >= 0
+    is_plain = term.is_statement or not term.args or is_polynomial or term.op in ("add", "mul", "neg", "call")
+    return is_plain and all(map(_is_total, term.args))
 
 
 def _applied(name: str, *args: Term | str) -> Printed:
@@ -90,7 +97,14 @@ class _Text(Dialect):
     def call(self, term: Term) -> Printed:
         if term.op == "keyword":
             return f"{term.name}={text(term.args[0])}", LOOSEST
-        return _applied("implies" if term.op == "when" else term.name or term.op, *term.args)
+        if term.op == "when":  # unlike `implies`, it holds where its condition has no value
+            condition, claim = term.args
+            return _applied(
+                "implies",
+                condition if _is_total(condition) else make("and", make("defined", condition), condition),
+                claim,
+            )
+        return _applied(term.name or term.op, *term.args)
 
     def ranged(self, term: Term) -> Printed:
         return _applied(term.op, term.args[0], f"({term.name}, {self.listed(term.args[1:])})")

@@ -12,6 +12,7 @@ from ..kernel.theorem import Theorem
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
 from .algebra import facts as function_facts, inequalities
+from .algebra.applying import with_lemmas
 from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import enclosure
@@ -52,7 +53,7 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
     if scope.depth > _DEEPEST:
         raise Stuck(goal)
     try:
-        return _with_binders(with_instances(scope, goal, *scope.given * (goal is FALSE)), goal)
+        return _with_binders(with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE)), goal)
     except Undecided as question:
         if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
             raise Stuck(goal) from None

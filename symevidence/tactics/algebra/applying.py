@@ -1,0 +1,46 @@
+"""Instances of the lemmas that are not the value of an integral or a sum, at the terms of a goal."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+
+from ...functions import FUNCTIONS
+from ...kernel.errors import Rejected
+from ...syntax.matching import match
+from ...syntax.substitution import substitute
+from ...syntax.terms import Term, subterms
+from ..lemmas import Lemma
+from ..recognising import Values, solutions
+from ..scope import Scope
+from .facts import atoms
+
+_MOST_PAIRINGS, _MOST_INSTANCES, _DEEPEST = 200, 8, 2
+
+
+def with_lemmas(scope: Scope, goal: Term) -> Scope:
+    """The scope, knowing the instances whose hypotheses plainly hold."""
+    lemmas = [lemma for lemma in scope.search.lemmas if lemma.total is None]
+    if not lemmas or scope.depth > _DEEPEST:
+        return scope
+    terms = list(dict.fromkeys([*subterms(goal), *atoms(scope, goal)]))
+    for lemma in lemmas:
+        complete = (values for values in _proposals(scope, lemma, terms) if len(values) == len(lemma.holes))
+        distinct = {frozenset(values.items()): values for values in complete}.values()
+        allowed = (values for values in distinct if scope.holds(substitute(lemma.conditions, values)))
+        for values in islice(allowed, _MOST_INSTANCES):
+            with suppress(Rejected):
+                scope = scope.knowing(scope.deeper(_DEEPEST + 1).settle(lemma.at(values)))
+    return scope
+
+
+def _proposals(scope: Scope, lemma: Lemma, terms: list[Term]) -> Iterator[Values]:
+    """A side as it is written, or else each function of the lemma at the arguments that it has in the goal."""
+    for side, term in product((lemma.pattern, *lemma.pattern.args), terms):
+        if side.args and (found := match(side, term, side.free)) is not None:
+            yield dict(found)
+    calls = [t for t in subterms(lemma.pattern) if t.free and (t.op in FUNCTIONS or t.op == "pow" and t.args[1].free)]
+    choices = [[*(t for t in terms if t.op == call.op and len(t.args) == len(call.args)), None] for call in calls]
+    for partners in islice(product(*choices), _MOST_PAIRINGS):
+        pairs = ((call, partner) for call, partner in zip(calls, partners, strict=True) if partner)
+        if equations := [pair for call, partner in pairs for pair in zip(call.args, partner.args, strict=True)]:
+            yield from solutions(scope, equations, lemma.conditions)
