@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
+    from .derivation.proof_files import recheck as recheck, write_proofs as write_proofs
     from .derivation.report import Report as Report
     from .derivation.result import erratum as erratum, result as result
     from .errors import InputError as InputError
@@ -40,6 +41,7 @@ _HOMES = {
     "derivation.claims": "prove prove_file",
     "derivation.derivation": "Derivation Refutation",
     "derivation.ledger": "Step",
+    "derivation.proof_files": "recheck write_proofs",
     "derivation.report": "Report",
     "derivation.result": "erratum result",
     "errors": "InputError",

@@ -3,7 +3,7 @@
 import time
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import symevidence as api
@@ -72,7 +72,34 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
 
 
 def verify(arguments: Namespace) -> int:
-    return _print_reports(api.verifying(*arguments.targets, **_chosen(arguments, "timeout", "jobs")), arguments)
+    reports = api.verifying(*arguments.targets, **_chosen(arguments, "timeout", "jobs"))
+    return _print_reports(reports if arguments.proofs is None else _saved(reports, arguments.proofs), arguments)
+
+
+def _saved(stream: Iterable[Report], path: str) -> Iterator[Report]:
+    """The reports as they come. Their proofs are written after the last."""
+    if path.lower().endswith((".py", ".toml")):  # `verify --proofs paper.py` must not overwrite the paper
+        raise InputError(f"--proofs names the file to write, as in --proofs proofs.json; '{path}' looks like a source.")
+    reports = []
+    for report in stream:
+        reports.append(report)
+        yield report
+    api.write_proofs(reports, path)
+
+
+def recheck(arguments: Namespace) -> int:
+    with waiting("Replaying"):
+        results = api.recheck(arguments.file, **_chosen(arguments, "timeout"))
+    if arguments.json:
+        emit_json({"results": [result.to_json() for result in results]}, indent=2)
+    else:
+        for result in results:
+            headline(result.verdict, result.exit_status, terminal.one_word(result.id))
+            for label, line in terminal.established(result):
+                emit(f"{'':10}{label:10}{line}")
+        counts = Counter(result.verdict for result in results)
+        emit("\n" + "; ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items())))
+    return _worst(result.exit_status for result in results)
 
 
 def show(arguments: Namespace) -> int:

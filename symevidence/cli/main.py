@@ -35,7 +35,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--timeout": {
         "type": _positive(float, 86_400),
         "metavar": "SECONDS",
-        "help": "the time limit for each claim (10) or result (30)",
+        "help": "the time limit for each claim (10), result (30) or file of proofs (300)",
     },
     "--jobs": {
         "type": _positive(int, 64),
@@ -44,6 +44,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--given": {"action": "append", "default": [], "metavar": "HYPOTHESIS", "help": "a hypothesis; repeat for more"},
     "--file": {"metavar": "CLAIMS.jsonl", "help": 'one {"id", "claim", "given"} a line'},
+    "--proofs": {"metavar": "FILE", "help": "also write the proofs, for recheck"},
     "--digits": {"type": int, "default": 15, "help": "significant digits (15)"},
     "--plot": {"metavar": "FILE", "help": "save a picture: .png, .pdf or .svg"},
     "--data": {"metavar": "FILE", "help": "observations: CSV, TSV, .xlsx or a bare list"},
@@ -77,7 +78,12 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     "verify": (
         "Check results: the catalogue's, or those in your own file.",
         {"targets": {"nargs": "*", "metavar": "ID|PREFIX|FILE.py"}},
-        "--timeout --jobs --json",
+        "--proofs --timeout --jobs --json",
+    ),
+    "recheck": (
+        "Replay a file of proofs in the kernel, and print what it establishes.",
+        {"file": {"metavar": "FILE"}},
+        "--timeout --json",
     ),
     "show": (
         "Print a result with its steps.",

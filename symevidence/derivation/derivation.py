@@ -23,8 +23,8 @@ from ..tactics.logic import in_case, specialised, with_instances
 from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import Scope, of
 from .gate import conditions_for
-from .ledger import Earlier, Halt, Instance, Ledger, Step, caller, quantified
-from .report import Block, Report
+from .ledger import Earlier, Halt, Instance, Ledger, Step, caller
+from .report import Block, Report, quantified
 
 Source = Any  # text, a number, a SymPy expression, a term, or a step that computed a value
 Support = Iterable[Step | Instance]

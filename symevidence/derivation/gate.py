@@ -1,18 +1,32 @@
-"""The one way to `proved`, to a formula and to a family: what is displayed, read afresh, must be what was proved."""
+"""The one way to a result's verdict, formula and family: what is displayed, read afresh, must be what was proved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel import theorem as kernel
+from ..kernel import theorem as kernel, witnesses
 from ..kernel.theorem import Theorem
+from ..kernel.witnesses import Witness
 from ..syntax.ambiguity import refuse_look_alikes
 from ..syntax.events import EventSpace
 from ..syntax.notation import Notation
 from ..syntax.parser import Signature
-from ..syntax.substitution import canonical
-from ..syntax.terms import BINDERS, Term, conjuncts, variable
+from ..syntax.substitution import canonical, replace
+from ..syntax.terms import BINDERS, FALSE, Term, all_of, conjuncts, make, subterms, variable
 from ..verdict import Verdict
-from .report import Report, Written
+from .families import Membership, strictly_between
+from .report import Block, Report, Written, quantified
+
+
+class Submission(NamedTuple):
+    """What is put before the gate, by a derivation or from a record. The gate looks for each theorem that it needs."""
+
+    statement: Term
+    theorems: Sequence[Theorem] = ()
+    value: Term | None = None  # proposed as the formula
+    example: Witness | None = None  # at which the hypotheses hold
+    witness: Witness | None = None  # at which they hold and the statement fails
+    family: Membership | None = None  # of the statement's left side
 
 
 class Gate:
@@ -24,29 +38,73 @@ class Gate:
         for definition in report.definitions:
             self.notation.adopt(definition.head, definition.shown)
         self.given = [*self.notation.events.axioms, *(self.notation.expand(h.shown) for h in report.given)]
+        self._parts = [part for hypothesis in self.given for part in conjuncts(hypothesis)]
 
     def written(self, shown: Term) -> Written:
         return Written(shown, self.notation.written_out(shown))
 
-    def establishes(self, theorem: Theorem, shown: Term) -> bool:
-        return kernel.establishes(theorem, self.notation.expand(shown), self.given)
+    def admit(self, submission: Submission) -> None:
+        """Give the report the verdict that the theorems establish, if they establish one."""
+        report, theorems = self.report, submission.theorems
+        report.statement, claim = self.written(submission.statement), self.notation.expand(submission.statement)
+        if submission.witness is not None:
+            if (verdict := self._failure(theorems, claim, submission.witness)) is None:
+                return
+            report.verdict, report.witness = verdict, dict(submission.witness)
+        elif self._can_hold(theorems, submission.example) and _shown(theorems, claim, self.given):
+            self._refuse_shared_symbols([report.statement, *report.given])
+            report.verdict = Verdict.PROVED
+            if submission.value is not None:
+                self._admit_formula(submission.value, claim)
+            if submission.family is not None and submission.statement.op == "==":
+                self._admit_family(theorems, submission.statement.args[0], submission.family)
+        elif _shown(theorems, FALSE, self.given):
+            report.verdict = Verdict.VACUOUS
+        report.cited = sorted(set(report.cited).union(*(theorem.cited for theorem in theorems)))
 
-    def admit(self, theorem: Theorem, shown: Term, value: Term | None) -> None:
-        """Call the result proved. The caller has the theorem that its hypotheses can hold."""
-        report = self.report
-        if not self.establishes(theorem, shown):
-            raise InputError(
-                "The returned step is not what was proved. If it holds only inside its block, return the block; "
-                "and define each name before its first use."
-            )
-        self._refuse_shared_symbols([self.written(shown), *report.given])
-        report.verdict, report.cited = Verdict.PROVED, sorted({*report.cited, *theorem.cited})
-        if value is not None and _is_closed(full := self.notation.expand(value)):
-            guards = conditions_for(full, self.notation.expand(shown))
-            report.closed_form, report.guards = None if guards is None else self.written(value), guards or []
+    def step(self, theorem: Theorem, shown: Term, blocks: Sequence[Block]) -> Written | None:
+        """A step as it is displayed inside its blocks, if the theorem establishes it there."""
+        given, full = list(self.given), self.written(shown).full
+        for block in blocks:
+            if any(name in hypothesis.free for name in block.names for hypothesis in given):
+                return None
+            given += map(self.notation.expand, block.conditions)
+        for block in reversed(blocks):
+            full = quantified(full, block.names, (self.written(condition).full for condition in block.conditions))
+        return Written(shown, full) if kernel.establishes(theorem, self.notation.expand(shown), given) else None
 
-    def admit_family(self, theorem: Theorem, shown: Term, family: str, parameters: Mapping[str, Term]) -> None:
-        if self.establishes(theorem, shown):
+    def _can_hold(self, theorems: Sequence[Theorem], example: Witness | None) -> bool:
+        if example is not None:
+            return _shown(theorems, witnesses.meets(self._parts, example))
+        together = all_of(*self._parts)
+        return _shown(theorems, make("not", quantified(FALSE, sorted(together.free, reverse=True), [together])))
+
+    def _failure(self, theorems: Sequence[Theorem], claim: Term, witness: Witness) -> Verdict | None:
+        if not self._can_hold(theorems, witness) or not all(_shown(theorems, n) for n in witnesses.has_values(witness)):
+            return None
+        instance = witnesses.at(claim, witness)
+        if _shown(theorems, make("not", instance)):
+            return Verdict.REFUTED
+        if not _shown(theorems, witnesses.has_no_truth(instance)):
+            return None
+        for equation in (t.conclusion for t in theorems if t.conclusion.op == "==" and not t.hypotheses):
+            instance = replace(instance, *equation.args)
+        needed = (part for part in subterms(instance) if part.op in ("Integral", "Sum", "Limit"))
+        is_missing = any(_shown(theorems, witnesses.has_no_truth(part)) for part in needed)
+        return Verdict.REFUTED if is_missing else Verdict.UNDEFINED
+
+    def _admit_formula(self, value: Term, claim: Term) -> None:
+        if _is_closed(full := self.notation.expand(value)) and (guards := conditions_for(full, claim)) is not None:
+            self.report.closed_form, self.report.guards = self.written(value), guards
+
+    def _admit_family(self, theorems: Sequence[Theorem], density: Term, membership: Membership) -> None:
+        (family, parameters), x, lower, upper = membership
+        expand = self.notation.expand
+        # The variable must range over the whole support, and nothing else may move with it.
+        support = conjuncts(expand(strictly_between(lower, x, upper)))
+        is_free = expand(x).op == "variable" and all(h in support for h in self._parts if expand(x).name in h.free)
+        is_fixed = all(expand(x).free.isdisjoint(expand(term).free) for term in (lower, upper, *parameters.values()))
+        if is_free and is_fixed and _shown(theorems, expand(membership.statement(density)), self.given):
             values = " and ".join(f"{keyword} `{value!r}`" for keyword, value in parameters.items())
             self.report.family = family, dict(parameters)
             self.report.remark = f"This is the {family} distribution with {values}."
@@ -58,6 +116,10 @@ class Gate:
         for name in (name for name in names if name not in self.notation.definitions):
             if (other := seen.setdefault(symbol := self.report.symbols.get(name, name), name)) != name:
                 raise InputError(f"The variables {other} and {name} would both be typeset as {symbol}.")
+
+
+def _shown(theorems: Sequence[Theorem], claim: Term, given: Sequence[Term] = ()) -> bool:
+    return any(kernel.establishes(theorem, claim, given) for theorem in theorems)
 
 
 def _is_closed(value: Term) -> bool:

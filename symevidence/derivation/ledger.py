@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -20,18 +20,20 @@ from ..kernel.theorem import Theorem
 from ..syntax.ambiguity import refuse_ambiguous
 from ..syntax.notation import Notation
 from ..syntax.substitution import Lambda
-from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make
+from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts
 from ..tactics.points import Sampler
 from ..tactics.prover import open_scope
 from ..tactics.readings import other_readings, refuse_unsided_limits
 from ..tactics.refuting import witnesses
-from ..tactics.refuting.hunt import from_z3
+from ..tactics.refuting.hunt import Hunt, from_z3
 from ..tactics.refuting.tables import elements, plain_sequences
 from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import OutOfTime, Scope
 from ..tactics.verdicts import Judgement, diagnose, under_every_reading
 from ..verdict import Verdict, weakest
-from .report import Block, Line, Report, Written
+from .cache import Question
+from .families import Membership
+from .report import Block, Line, Report, Written, quantified
 
 STEP_SECONDS = 10.0
 _PACKAGE = Path(__file__).parent
@@ -45,6 +47,7 @@ class Earlier(Protocol):
     """A result that a derivation uses."""
 
     id: str
+    question: Question | None
 
     def checked(self) -> tuple[Report, Theorem | None]: ...
     def cross_checked(self) -> Report: ...
@@ -80,14 +83,6 @@ def caller() -> str:
     return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
 
 
-def quantified(statement: Term, names: Iterable[str], conditions: Iterable[Term]) -> Term:
-    condition = all_of(*conditions)
-    statement = statement if condition is TRUE else make("when", condition, statement)
-    for name in reversed(list(names)):
-        statement = make("forall", statement, name=name)
-    return statement
-
-
 def _depth(term: Term) -> int:
     return "Integral" in term.ops and (term.op == "Integral") + max(map(_depth, term.args))
 
@@ -102,8 +97,11 @@ class Ledger:
         self.declared_examples: list[Witness] = []
         self._end = math.inf
         self.earlier: list[Earlier] = []
+        self.theorems: list[Theorem] = []  # of the steps that have a proof
+        self.family: tuple[Membership, Theorem] | None = None
         self._checked: list[tuple[Line, Term, tuple[Term, ...]]] = []
         self._examples: dict[tuple[tuple[Term, ...], frozenset[str]], list[Witness]] = {}
+        self._possible: dict[tuple[Term, ...], tuple[Witness, Theorem]] = {}
 
     def restart_clock(self, seconds: float = STEP_SECONDS) -> None:
         self.scope.search.deadline = min(time.monotonic() + seconds, self._end)
@@ -144,6 +142,7 @@ class Ledger:
             if not kernel.establishes(theorem, goal, self.hypotheses):
                 line.verdict = weakest(earlier.verdict for earlier in self.lines if earlier.verdict.exit_status == 3)
             self._checked.append((line, goal, tuple(self.hypotheses)))
+            self.theorems.append(theorem)
         except (Rejected, OutOfTime) as complaint:
             judgement = self.diagnosed(goal, str(complaint) or "the time ran out")
             line.verdict, line.problem = judgement.verdict, judgement.reason
@@ -198,6 +197,12 @@ class Ledger:
             self._examples[hypotheses, names] = found[:3]
         return self._examples[hypotheses, names]
 
+    def consistency(self, claim: Term) -> tuple[Witness | None, Theorem] | None:
+        """A theorem that the hypotheses can hold, after the example that it is about, if there is one."""
+        examples = self.examples(claim)
+        self.restart_clock()
+        return self._possible[tuple(self.hypotheses)] if examples else Hunt(self.bare_scope(), claim).consistency()
+
     def _completed(self, declared: Witness, hypotheses: tuple[Term, ...], names: frozenset[str]) -> list[Witness]:
         parts = [part for hypothesis in hypotheses for part in conjuncts(witnesses.at(hypothesis, declared))]
         if any("call" in part.ops for part in parts):
@@ -221,7 +226,8 @@ class Ledger:
         for point in [usual] * sampler.meets(usual) + [point for point in points[:4] if point != usual]:
             self.restart_clock()
             with suppress(Rejected, OutOfTime):
-                witnesses.satisfies(self.scope, hypotheses, example := {**declared, **witnesses.exactly(point)})
+                example = {**declared, **witnesses.exactly(point)}
+                self._possible.setdefault(hypotheses, (example, witnesses.satisfies(self.scope, hypotheses, example)))
                 found.append(example)
             if len(found) == (1 if any(part.ops & BINDERS for part in parts) else 3):
                 break

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from ..syntax.printer import numeral, text
 from ..syntax.sequences import is_element
 from ..syntax.substitution import Lambda
 from ..syntax.sympy_bridge import to_sympy
-from ..syntax.terms import Term, branches, conjuncts, make, variable
+from ..syntax.terms import TRUE, Term, all_of, branches, conjuncts, make, variable
 from ..verdict import Verdict, weakest
 
 
@@ -41,6 +41,14 @@ def witness_text(witness: Mapping[str, Term | Lambda] | None) -> dict[str, str] 
         return text(left), numeral(value.number) if value.op == "number" else text(value)
 
     return None if witness is None else dict(entry(*equation) for equation in equations_of(witness))
+
+
+def quantified(statement: Term, names: Iterable[str], conditions: Iterable[Term]) -> Term:
+    condition = all_of(*conditions)
+    statement = statement if condition is TRUE else make("when", condition, statement)
+    for name in reversed(list(names)):
+        statement = make("forall", statement, name=name)
+    return statement
 
 
 class Written(NamedTuple):
@@ -103,6 +111,7 @@ class Report(Displayed):
     is_withdrawn: bool = False  # the second opinion rejects it, or what it rests on
     digits: int = 0
     seconds: float = 0.0
+    record: str | None = None  # its proofs, as JSON
 
     def __bool__(self) -> bool:
         return bool(self.verdict)

@@ -16,19 +16,33 @@ from ..crosscheck.evaluation import DIGITS
 from ..errors import InputError, suggestion
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
+from ..kernel.witnesses import Witness
 from ..syntax.terms import Term, all_of, conjuncts
 from ..tactics.refuting import witnesses
-from ..tactics.refuting.hunt import Hunt
-from ..tactics.scope import OutOfTime, Scope
-from ..tactics.verdicts import contradictory
+from ..tactics.scope import OutOfTime
+from ..tactics.verdicts import contradiction
 from ..verdict import Verdict, weakest
-from .derivation import Derivation, Refutation
-from .gate import Gate
+from . import cache, records
+from .derivation import Refutation
+from .gate import Gate, Submission
 from .ledger import Halt, Ledger, Step
-from .report import Report, Written, witness_text
+from .report import Report, witness_text
+from .workbench import Workbench
 
-Script = Callable[[Derivation], Step | Refutation]
+Script = Callable[[Workbench], Step | Refutation]
 declared: list[Result] = []  # in the order of their declaration; loaders take theirs from here
+_CATALOGUE = "symevidence.derivations"
+
+
+@dataclass
+class _Outcome:
+    report: Report
+    submission: Submission | None  # None if the derivation did not reach the gate
+    ledger: Ledger | None  # None if it came from the cache
+
+    @property
+    def theorem(self) -> Theorem | None:
+        return self.submission.theorems[0] if self.submission and self.report.verdict == "proved" else None
 
 
 @dataclass(eq=False)
@@ -37,7 +51,8 @@ class Result:
     script: Script
     heading: Report
     siblings: dict[str, Result] = field(default_factory=dict)  # the other results of its file
-    _outcome: tuple[Report, Theorem | None, Ledger] | None = None
+    question: cache.Question | None = None  # None unless all that the script depends on is known
+    _outcome: _Outcome | None = None
     _is_running: bool = False
 
     def __getstate__(self) -> dict[str, Any]:
@@ -48,42 +63,68 @@ class Result:
         return self.script.__code__.co_filename, self.script.__code__.co_firstlineno
 
     def checked(self) -> tuple[Report, Theorem | None]:
-        """Run the derivation in this process, once. The theorem is there only if the result is proved."""
-        if self._is_running:
-            raise InputError(f"{self.id} rests on itself.")
+        """Replay or run the derivation in this process, once. The theorem is there only if the result is proved."""
         if self._outcome is None:
-            self._is_running = True
-            try:
-                self._outcome = _run(self)
-            finally:
-                self._is_running = False
-        return self._outcome[:2]
+            self._outcome = self._replayed()
+        if self._outcome is None:
+            self._outcome = self._derived()
+            if self.question:
+                self._keep(self._outcome)
+        return self._outcome.report, self._outcome.theorem
 
     def cross_checked(self) -> Report:
         """The report, once mpmath has tried its steps and those that it rests on. A doubted theorem is withdrawn."""
-        report, _ = self.checked()
-        assert self._outcome
-        ledger, start = self._outcome[2], time.perf_counter()
-        if not report.digits:
-            doubted = [earlier.id for earlier in ledger.earlier if earlier.cross_checked().is_withdrawn]
-            if line := ledger.cross_check():
-                line.verdict = Verdict.UNKNOWN
-                self._withdraw(
-                    f"{line.place}: INTERNAL ERROR: the kernel proved this step, "
-                    f"but mpmath disagrees at {witness_text(line.witness)}. Please report it."
-                )
-            elif doubted:
-                self._withdraw(f"it rests on {doubted[0]}, which the second opinion rejects")
-        report.digits, report.seconds = DIGITS, report.seconds + time.perf_counter() - start
-        return report
+        outcome = self._outcome or self._replayed(second_opinion=True)
+        if outcome is None or not outcome.report.digits and outcome.ledger is None:  # mpmath needs the examples
+            outcome = self._derived()
+        self._outcome = outcome
+        if outcome.ledger and not outcome.report.digits:
+            _ask_second_opinion(outcome.report, outcome.ledger)
+            self._keep(outcome)
+        return outcome.report
 
-    def _withdraw(self, problem: str) -> None:
-        assert self._outcome
-        report, _, ledger = self._outcome
-        report.verdict, report.problem, report.is_withdrawn = Verdict.UNKNOWN, problem, True
-        report.remark = "" if report.family else report.remark
-        report.closed_form = report.family = report.witness = None
-        self._outcome = report, None, ledger
+    def _derived(self) -> _Outcome:
+        if self._is_running:
+            raise InputError(f"{self.id} rests on itself.")
+        self._is_running = True
+        try:
+            return _run(self)
+        finally:
+            self._is_running = False
+
+    def _replayed(self, second_opinion: bool = False) -> _Outcome | None:
+        found = self.question and cache.replayed(self.question, self.heading, second_opinion)
+        return _Outcome(*found, None) if found else None
+
+    def _keep(self, outcome: _Outcome) -> None:
+        """Give the report its record, and cache that if the result stands."""
+        report, ledger = outcome.report, outcome.ledger
+        if outcome.submission is None or ledger is None:
+            return
+        report.record = None if report.is_withdrawn else records.written(report, outcome.submission, ledger.theorems)
+        if self.question and all(earlier.question for earlier in ledger.earlier):
+            cache.keep(self.question, report.record if report.is_as_declared else None)
+
+
+def _ask_second_opinion(report: Report, ledger: Ledger) -> None:
+    start = time.perf_counter()
+    doubted = [earlier.id for earlier in ledger.earlier if earlier.cross_checked().is_withdrawn]
+    if line := ledger.cross_check():
+        line.verdict = Verdict.UNKNOWN
+        _withdraw(
+            report,
+            f"{line.place}: INTERNAL ERROR: the kernel proved this step, "
+            f"but mpmath disagrees at {witness_text(line.witness)}. Please report it.",
+        )
+    elif doubted:
+        _withdraw(report, f"it rests on {doubted[0]}, which the second opinion rejects")
+    report.digits, report.seconds = DIGITS, report.seconds + time.perf_counter() - start
+
+
+def _withdraw(report: Report, problem: str) -> None:
+    report.verdict, report.problem, report.is_withdrawn = Verdict.UNKNOWN, problem, True
+    report.remark = "" if report.family else report.remark
+    report.closed_form = report.family = report.witness = None
 
 
 def result(id: str, *, source: str = "", title: str | None = None) -> Callable[[Script], Result]:
@@ -109,7 +150,10 @@ def _declaring(heading: Report) -> Callable[[Script], Result]:
             " ".join(remark.split()),
         )
         heading.topic = (script.__globals__.get("__doc__") or "").strip().partition("\n")[0].rstrip(".")
-        declared.append(Result(heading.id, script, heading))
+        # The cache knows the toolkit's own source. What a user's script imports or reads, it cannot know.
+        is_ours = script.__module__.startswith(f"{_CATALOGUE}.")
+        question = cache.Question(f"{script.__module__} {heading.id}") if is_ours else None
+        declared.append(Result(heading.id, script, heading, question=question))
         return declared[-1]
 
     return declare
@@ -117,7 +161,7 @@ def _declaring(heading: Report) -> Callable[[Script], Result]:
 
 def catalogue() -> dict[str, Result]:
     """The results that ship with the toolkit, in reading order."""
-    package = import_module("symevidence.derivations")
+    package = import_module(_CATALOGUE)
     modules = [import_module(f"{package.__name__}.{topic}") for topic in package.TOPICS]
     return {
         r.id: r
@@ -143,10 +187,10 @@ def located(error: BaseException, path: str, line: int) -> str:
     )
 
 
-def _run(result: Result) -> tuple[Report, Theorem | None, Ledger]:
-    start, report, theorem = time.perf_counter(), deepcopy(result.heading), None
-    derivation = Derivation(report, lambda id: look_up(id, result.siblings))
-    ledger = derivation._ledger
+def _run(result: Result) -> _Outcome:
+    start, report, submission = time.perf_counter(), deepcopy(result.heading), None
+    derivation = Workbench(report, lambda id: look_up(id, result.siblings))
+    ledger = derivation.ledger
     report.steps = ledger.lines
     try:
         ending = result.script(derivation)
@@ -155,67 +199,73 @@ def _run(result: Result) -> tuple[Report, Theorem | None, Ledger]:
                 f"The function must return {'d.refute(...)' if report.declared == 'refuted' else 'its last step'}."
             )
         ledger.restart_clock()
-        if isinstance(ending, Refutation):
-            _refute(report, ledger, ending)
-        else:
-            theorem = _conclude(report, ledger, ending)
+        submission = (
+            _refute(report, ledger, ending) if isinstance(ending, Refutation) else _conclude(report, ledger, ending)
+        )
     except Halt as halt:
         report.problem = str(halt)
     except (OutOfTime, Rejected) as complaint:
         report.problem = str(complaint) or "the time ran out"
     except (Exception, SystemExit) as error:
         report.problem, report.is_bad_input = located(error, *result.place), True
-    if report.family and theorem is None:
-        report.family, report.remark = None, ""
     report.seconds = time.perf_counter() - start
-    return report, theorem, ledger
+    return _Outcome(report, submission, ledger)
 
 
-def _refute(report: Report, ledger: Ledger, ending: Refutation) -> None:
+def _refute(report: Report, ledger: Ledger, ending: Refutation) -> Submission:
     gate = Gate(report)
-    report.statement = _stated(gate, ledger, ending.claim)
-    claim, scope = gate.notation.expand(ending.claim), Scope(ledger.scope.search).assuming(*gate.given)
-    if missing := sorted(claim.free.union(scope.names) - ending.witness.keys()):
+    claim = _stated(gate, ledger, ending.claim)
+    if missing := sorted(claim.free.union(*(h.free for h in gate.given)) - ending.witness.keys()):
         raise InputError(f"The witness needs a value for {', '.join(missing)}.")
-    if failure := witnesses.confirmed(scope, claim, ending.witness):
-        report.verdict, report.witness = Verdict(failure.verdict), dict(failure.witness)
-        report.cited = sorted({*report.cited, *failure.cited})
-    else:
+    gate.admit(submission := _against(ledger, ending.claim, claim, ending.witness))
+    if report.witness is None:
         report.problem = "the kernel could not confirm that the witness meets the hypotheses and fails the claim"
+    return submission
 
 
-def _stated(gate: Gate, ledger: Ledger, shown: Term) -> Written:
-    statement = gate.written(shown)
+def _against(ledger: Ledger, shown: Term, claim: Term, witness: Witness | None) -> Submission:
+    """The statement, with the proofs that it fails at the witness if they are found."""
+    ledger.restart_clock()
+    failure = None if witness is None else witnesses.confirmed(ledger.bare_scope(), claim, witness)
+    return Submission(shown, failure.theorems, witness=witness) if failure else Submission(shown)
+
+
+def _stated(gate: Gate, ledger: Ledger, shown: Term) -> Term:
+    """Put the statement in the report, and give it in the kernel's terms."""
+    gate.report.statement = statement = gate.written(shown)
     ledger.hypotheses = [part for hypothesis in gate.given for part in conjuncts(hypothesis)]
     ledger.refuse_ambiguous(all_of(statement.full, *(hypothesis.full for hypothesis in gate.report.given)))
     ledger.restart_clock()
-    return statement
+    return gate.notation.expand(shown)
 
 
-def _conclude(report: Report, ledger: Ledger, ending: Step) -> Theorem | None:
+def _conclude(report: Report, ledger: Ledger, ending: Step) -> Submission:
     gate = Gate(report)
-    report.statement, claim = _stated(gate, ledger, ending.shown), gate.notation.expand(ending.shown)
-    examples = ledger.examples(claim)  # the kernel has confirmed the hypotheses at each
-    ledger.restart_clock()
-    if not examples and Hunt(ledger.bare_scope(), claim).consistency() is None:
-        is_vacuous = contradictory(ledger.bare_scope())
-        report.verdict = Verdict.VACUOUS if is_vacuous else Verdict.UNKNOWN
+    claim = _stated(gate, ledger, ending.shown)
+    if (possible := ledger.consistency(claim)) is None:
+        absurd = contradiction(ledger.bare_scope())
+        gate.admit(submission := Submission(ending.shown, [absurd] if absurd else []))
         report.problem = (
             "the hypotheses contradict each other"
-            if is_vacuous
+            if report.verdict == "vacuous"
             else "no point was found that meets the hypotheses; give one with d.example"
         )
-        return None
-    steps = weakest(line.verdict for line in ledger.lines)
-    if steps == "proved":
-        if ending.theorem is None:
-            raise InputError("The returned step proves nothing.")
-        gate.admit(ending.theorem, ending.shown, ending.value)
-        return ending.theorem
-    # A wrong step does not make the result false: only a witness against the result itself does.
-    judgement = ledger.diagnosed(claim, "a step failed")
-    if judgement.witness is not None:
-        report.verdict, report.witness = judgement.verdict, dict(judgement.witness)
-    elif steps == judgement.verdict == "supported":
-        report.verdict = Verdict.SUPPORTED
-    return None
+        return submission
+    if (steps := weakest(line.verdict for line in ledger.lines)) != "proved":
+        # A wrong step does not make the result false: only a witness against the result itself does.
+        judgement = ledger.diagnosed(claim, "a step failed")
+        gate.admit(submission := _against(ledger, ending.shown, claim, judgement.witness))
+        if steps == judgement.verdict == "supported":
+            report.verdict = Verdict.SUPPORTED
+        return submission
+    if ending.theorem is None:
+        raise InputError("The returned step proves nothing.")
+    (example, can_hold), (family, *of_family) = possible, ledger.family or (None,)
+    theorems = [ending.theorem, can_hold, *of_family]
+    gate.admit(submission := Submission(ending.shown, theorems, ending.value, example, family=family))
+    if report.verdict != "proved":
+        raise InputError(
+            "The returned step is not what was proved. If it holds only inside its block, return the block; "
+            "and define each name before its first use."
+        )
+    return submission

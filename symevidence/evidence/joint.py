@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
+from ..derivation.families import Member
 from ..errors import InputError
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected
@@ -18,7 +19,6 @@ from ..tactics.points import Sampler, truth_at
 from ..tactics.prover import open_scope
 from ..tactics.refuting.witnesses import exactly
 from ..tactics.scope import OutOfTime, Scope, Stuck, right_side
-from .families import Member
 from .mass import has_mass_one
 from .model import Model
 from .priors import Prior

@@ -2,13 +2,13 @@
 
 from functools import cache
 
+from ..derivation.families import FAMILIES, Member
 from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
 from ..syntax.terms import TRUE, Term, make, variable
 from ..tactics.calculus.totals import Total
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope
-from .families import FAMILIES, Member
 
 _SECONDS = 20.0
 

@@ -11,6 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from ..derivation.families import Member
 from ..display import Displayed
 from ..errors import InputError, reading, suggestion
 from ..syntax.ambiguity import refuse_ambiguous, refuse_look_alikes
@@ -21,7 +22,6 @@ from ..syntax.substitution import fresh, substitute
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import Term, make, variable
 from ..tactics.points import estimate
-from .families import Member
 from .priors import Prior, PriorText, mixed, read_prior
 
 BUILT_IN_MODELS = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.toml"))}

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..derivation.families import FAMILIES, Member, strictly_between
 from ..errors import InputError, suggestion
 from ..syntax.notation import Notation, read
 from ..syntax.parser import BUILT_IN
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make
-from .families import FAMILIES, Member, strictly_between
 
 _NAMES = {name.lower(): name for name in (*FAMILIES, "Density")}
 _PLACEHOLDER = "distribution_number_"

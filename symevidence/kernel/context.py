@@ -1,4 +1,7 @@
-"""What follows from some facts by real arithmetic. Every answer of True is sound; False means "not shown"."""
+"""What follows from some facts by real arithmetic. Every answer of True is sound; False means "not shown".
+
+No answer may depend on what was asked before, since a replay asks only the questions that a proof needs.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -85,13 +88,14 @@ class _Normalised(_AsWritten):
 
 
 class Context:
-    __slots__ = ("_facts", "_holds", "_defined", "_never", "_signs", "_normaliser", "_readers")
+    __slots__ = ("_facts", "_stated", "_holds", "_defined", "_never", "_signs", "_normaliser", "_readers")
 
     def __init__(self, facts: Iterable[Term]) -> None:
         if hasattr(self, "_facts"):
             raise TypeError("the facts of a context cannot be changed")
         self._facts = tuple(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
-        self._holds = dict.fromkeys(map(canonical, (TRUE, *self._facts)), True)
+        self._stated = frozenset(map(canonical, (TRUE, *self._facts)))
+        self._holds = dict.fromkeys(self._stated, True)
         self._defined = {term: True for fact in self._facts for term in evaluated_in(fact)}
         self._never: dict[tuple[Term, str], bool] = {}
         self._signs = SignTable(self._facts)
@@ -150,7 +154,7 @@ class Context:
         return self.entails(goal, self.related(goal), normalise, False, _SIDE_CONDITION_MILLISECONDS)
 
     def _holds_as_written(self, goal: Term) -> bool:
-        return self._holds.get(canonical(goal)) or self._signs.shows(goal) or self._follows(goal, False)
+        return canonical(goal) in self._stated or self._signs.shows(goal) or self._follows(goal, False)
 
     def never(self, term: Term, relation: str) -> bool:
         """Whether the term cannot stand in this relation to zero. The normal form asks this, so it uses none."""

@@ -117,10 +117,11 @@ class Normaliser(Algebra):
         if term not in self._equations:
             return atom(term)
         value = self._equations.pop(term)  # withdrawn while in use, in case the equations form a cycle
+        forms, self._forms = self._forms, {}  # a form that is found without it holds only meanwhile
         try:
             return self.form(value)
         finally:
-            self._equations[term] = value
+            self._equations[term], self._forms = value, forms
 
     def _piecewise(self, term: Term) -> Form:
         for value, condition in branches(term):

@@ -5,7 +5,9 @@ no such point exists. A transcendental term becomes a new variable with a few tr
 is true, or false, only where both sides have a value, so a quotient by zero is left free.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
@@ -278,9 +280,26 @@ def _enclosure(term: Term) -> tuple[Fraction, ...]:
     return tuple(int(m) * Fraction(2) ** int(e) for m, e in ends) if all(abs(e) < 2000 for _, e in ends) else ()
 
 
+# Effort is z3's own count of its steps, about 6 million a second. It follows time too loosely to keep a deadline.
+SEARCH_EFFORT = 20_000_000
+_fixed_effort: ContextVar[int | None] = ContextVar("fixed_effort", default=None)
+
+
+@contextmanager
+def without_clock(effort: int) -> Iterator[None]:
+    """Give each problem this effort, however long that takes."""
+    token = _fixed_effort.set(effort)
+    try:
+        yield
+    finally:
+        _fixed_effort.reset(token)
+
+
 def solver(source: str, milliseconds: int) -> Any:
     made = _tactic(" Int)" in source).solver()
-    made.set("timeout", milliseconds)
+    if (effort := _fixed_effort.get()) is None:
+        made.set("timeout", milliseconds)
+    made.set("rlimit", effort or SEARCH_EFFORT)
     made.set("max_memory", _MOST_MEGABYTES)
     made.from_string(source)
     return made
@@ -301,6 +320,11 @@ def satisfiable(source: str, milliseconds: int) -> bool:
     return all(z3.is_true(found.model().eval(assertion, True)) for assertion in found.assertions())
 
 
-@lru_cache(maxsize=1 << 12)
 def unsatisfiable(source: str, milliseconds: int) -> bool:
+    return _unsatisfiable(source, milliseconds, _fixed_effort.get())
+
+
+@lru_cache(maxsize=1 << 12)
+def _unsatisfiable(source: str, milliseconds: int, effort: int | None) -> bool:
+    """The effort is an argument so that an answer is remembered only for the limits that it was found under."""
     return bool(solver(source, milliseconds).check() == z3.unsat)

@@ -3,23 +3,29 @@
 A theorem says: at every real point, and for all unknown functions, that make its hypotheses true, its
 conclusion is true. A comparison is true only if both sides have a value. A rule's side conditions become
 hypotheses of what it returns, and `cut` removes them once they are proved.
+
+A rule works out a sequent. Only `_rule` turns that into a theorem, and it records the call as it does so.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import NamedTuple, NoReturn, final
+from functools import wraps
+from types import MappingProxyType
+from typing import Any, NamedTuple, NoReturn, ParamSpec, final
 from weakref import WeakKeyDictionary
 
 from ..syntax.substitution import Lambda, body_at, canonical, replace, substitute
 from ..syntax.terms import FALSE, SIDES, Term, add, all_of, any_of, conjuncts, infinite, lift, make, subterms, variable
 from . import axioms, balls, calculus, series, smt
+from .calls import Call
 from .context import Context, evaluated_in
 from .errors import Rejected
 from .signs import POLYNOMIAL
 
 _LONGEST_UNROLLING = 400
+_Arguments = ParamSpec("_Arguments")
 
 
 class _Sequent(NamedTuple):
@@ -58,31 +64,69 @@ class Theorem:
     def cited(self) -> frozenset[str]:
         return _read(self).cited
 
+    @property
+    def call(self) -> Call:
+        """How it was made."""
+        _read(self)
+        return _made[self][1]
 
-_made: WeakKeyDictionary[Theorem, _Sequent] = WeakKeyDictionary()
+
+_made: WeakKeyDictionary[Theorem, tuple[_Sequent, Call]] = WeakKeyDictionary()
+_rules: dict[str, Callable[..., Theorem]] = {}
+RULES = MappingProxyType(_rules)
 
 
 def _read(theorem: Theorem) -> _Sequent:
-    if type(theorem) is not Theorem or theorem not in _made:
+    """What a theorem says, if the kernel made it."""
+    if type(theorem) is not Theorem or (entry := _made.get(theorem)) is None:
         raise TypeError("this is not a theorem of the kernel")
-    return _made[theorem]
+    return entry[0]
 
 
-def _theorem(conclusion: Term, *sources: _Sequent, needing: Iterable[Term] = (), citing: Iterable[str] = ()) -> Theorem:
+def _rule(work_out: Callable[_Arguments, _Sequent]) -> Callable[_Arguments, Theorem]:
+    """The rule that makes a theorem of this function's sequent. It takes its arguments by position."""
+
+    @wraps(work_out)
+    def rule(*given: Any) -> Theorem:
+        arguments = [tuple(argument) if isinstance(argument, Iterator) else argument for argument in given]
+        sequent, theorem = untyped(*arguments), object.__new__(Theorem)
+        _made[theorem] = sequent, Call(work_out.__qualname__, recorded(arguments))
+        return theorem
+
+    untyped: Callable[..., _Sequent] = work_out
+    _rules[work_out.__qualname__] = rule
+    return _rules[work_out.__qualname__]
+
+
+def recorded(value: Any) -> Any:
+    """A copy of a rule's argument, with each theorem and each `Facts` replaced by the call that made it."""
+    if type(value) is Theorem or type(value) is Facts:
+        return value.call
+    if isinstance(value, (Term, Lambda, str)) or not isinstance(value, Iterable):
+        return value
+    if isinstance(value, Mapping):
+        return MappingProxyType({name: recorded(part) for name, part in value.items()})
+    return tuple([recorded(part) for part in value])
+
+
+def _sequent(
+    conclusion: Term, *sources: _Sequent, needing: Iterable[Term] = (), citing: Iterable[str] = ()
+) -> _Sequent:
+    """The conclusion, under all the hypotheses and citations of its sources, and some more."""
     hypotheses = frozenset(needing).union(*(source.hypotheses for source in sources))
     _require(all(type(s) is Term and s.is_statement for s in (conclusion, *hypotheses)), "expected a statement")
     _require(all(s.ops.isdisjoint(SIDES) for s in (conclusion, *hypotheses)), "notation must be written out")
-    theorem = object.__new__(Theorem)
-    _made[theorem] = _Sequent(hypotheses, conclusion, frozenset(citing).union(*(source.cited for source in sources)))
-    return theorem
+    return _Sequent(hypotheses, conclusion, frozenset(citing).union(*(source.cited for source in sources)))
 
 
 def _require(condition: bool, complaint: str) -> None:
+    """Refuse the use of a rule unless the condition holds."""
     if not condition:
         raise Rejected(complaint)
 
 
 def _without(theorem: Theorem, hypothesis: Term) -> _Sequent:
+    """What the theorem says, less a hypothesis and its parts. The caller must make up for them."""
     parts = {canonical(part) for part in (hypothesis, *conjuncts(hypothesis))}
     sequent = _read(theorem)
     return sequent._replace(hypotheses=frozenset(h for h in sequent.hypotheses if canonical(h) not in parts))
@@ -98,66 +142,84 @@ def establishes(theorem: Theorem, claim: Term, given: Iterable[Term]) -> bool:
 # Logic
 
 
-def assume(statement: Term) -> Theorem:
-    return _theorem(statement, needing=[statement])
+@_rule
+def assume(statement: Term) -> _Sequent:
+    """A statement holds wherever it is assumed."""
+    return _sequent(statement, needing=[statement])
 
 
-def cut(theorem: Theorem, lemma: Theorem) -> Theorem:
+@_rule
+def cut(theorem: Theorem, lemma: Theorem) -> _Sequent:
     """Remove the hypothesis that the lemma proves."""
-    return _theorem(_read(theorem).conclusion, _without(theorem, _read(lemma).conclusion), _read(lemma))
+    return _sequent(_read(theorem).conclusion, _without(theorem, _read(lemma).conclusion), _read(lemma))
 
 
-def discharge(theorem: Theorem, hypothesis: Term) -> Theorem:
-    return _theorem(make("when", hypothesis, _read(theorem).conclusion), _without(theorem, hypothesis))
+@_rule
+def discharge(theorem: Theorem, hypothesis: Term) -> _Sequent:
+    """A hypothesis becomes a condition within the conclusion."""
+    return _sequent(make("when", hypothesis, _read(theorem).conclusion), _without(theorem, hypothesis))
 
 
-def undischarge(theorem: Theorem) -> Theorem:
+@_rule
+def undischarge(theorem: Theorem) -> _Sequent:
+    """The condition of an implication becomes a hypothesis."""
     sequent = _read(theorem)
     _require(sequent.conclusion.op in ("when", "implies"), "not an implication")
-    return _theorem(sequent.conclusion.args[1], sequent, needing=sequent.conclusion.args[:1])
+    return _sequent(sequent.conclusion.args[1], sequent, needing=sequent.conclusion.args[:1])
 
 
-def conjoin(*theorems: Theorem) -> Theorem:
+@_rule
+def conjoin(*theorems: Theorem) -> _Sequent:
+    """All the conclusions hold together."""
     sequents = list(map(_read, theorems))
-    return _theorem(make("and", *(sequent.conclusion for sequent in sequents)), *sequents)
+    return _sequent(make("and", *(sequent.conclusion for sequent in sequents)), *sequents)
 
 
-def conjunct(theorem: Theorem, part: Term) -> Theorem:
+@_rule
+def conjunct(theorem: Theorem, part: Term) -> _Sequent:
+    """A part of a conjunction holds by itself."""
     _require(part in conjuncts(_read(theorem).conclusion), "not a part of the conclusion")
-    return _theorem(part, _read(theorem))
+    return _sequent(part, _read(theorem))
 
 
-def cases(*branches: tuple[Term, Theorem]) -> Theorem:
+@_rule
+def cases(*branches: tuple[Term, Theorem]) -> _Sequent:
     """What holds in each case holds when one of the cases does."""
     conclusions = [_read(theorem).conclusion for _, theorem in branches]
     _require(len(set(map(canonical, conclusions))) == 1, "the cases reach different conclusions")
     sequents = [_without(theorem, case) for case, theorem in branches]
-    return _theorem(conclusions[0], *sequents, needing=[any_of(*(case for case, _ in branches))])
+    return _sequent(conclusions[0], *sequents, needing=[any_of(*(case for case, _ in branches))])
 
 
-def chain(first: Theorem, second: Theorem) -> Theorem:
+@_rule
+def chain(first: Theorem, second: Theorem) -> _Sequent:
     """From a < b and b <= c, a < c; and likewise for other relations that run one way."""
     left, right = _read(first), _read(second)
     relations = {left.conclusion.op, right.conclusion.op}
     way = next((way for way in "<>" if relations <= {"==", way, way + "="}), "")
     _require(bool(way) and canonical(left.conclusion.args[1]) is canonical(right.conclusion.args[0]), "not a chain")
     relation = way if way in relations else way + "=" if way + "=" in relations else "=="
-    return _theorem(make(relation, left.conclusion.args[0], right.conclusion.args[1]), left, right)
+    return _sequent(make(relation, left.conclusion.args[0], right.conclusion.args[1]), left, right)
 
 
-def generalise(theorem: Theorem, name: str) -> Theorem:
+@_rule
+def generalise(theorem: Theorem, name: str) -> _Sequent:
+    """The conclusion holds for every value of a variable that no hypothesis mentions."""
     sequent = _read(theorem)
     _require(not any(name in h.free for h in sequent.hypotheses), f"a hypothesis restricts {name}")
-    return _theorem(make("forall", sequent.conclusion, name=name), sequent)
+    return _sequent(make("forall", sequent.conclusion, name=name), sequent)
 
 
-def specialise(theorem: Theorem, value: Term) -> Theorem:
+@_rule
+def specialise(theorem: Theorem, value: Term) -> _Sequent:
+    """A universal statement holds at any term that has a value."""
     sequent = _read(theorem)
     _require(sequent.conclusion.op == "forall" and not value.is_statement, "not a universal statement and a number")
-    return _theorem(body_at(sequent.conclusion, value), sequent, needing=[make("defined", value)])
+    return _sequent(body_at(sequent.conclusion, value), sequent, needing=[make("defined", value)])
 
 
 def _sorted_out(meanings: Mapping[str, Term | Lambda]) -> tuple[dict[str, Term], dict[str, Lambda]]:
+    """The meanings of variables, and those of unknown functions."""
     pairs = list(meanings.items())
     values = {name: meaning for name, meaning in pairs if isinstance(meaning, Term)}
     _require(not any(value.is_statement for value in values.values()), "a variable stands for a number")
@@ -175,7 +237,8 @@ def strict(functions: Mapping[str, Lambda], *statements: Term) -> dict[str, Lamb
     return needy
 
 
-def instantiate(theorem: Theorem, meanings: Mapping[str, Term | Lambda]) -> Theorem:
+@_rule
+def instantiate(theorem: Theorem, meanings: Mapping[str, Term | Lambda]) -> _Sequent:
     """Give meanings to variables and unknown functions. Each must have a value, a function everywhere."""
     hypotheses, conclusion, cited = _read(theorem)
     values, functions = _sorted_out(meanings)
@@ -188,23 +251,25 @@ def instantiate(theorem: Theorem, meanings: Mapping[str, Term | Lambda]) -> Theo
         needed.append(total)
     functions = strict(functions, conclusion, *hypotheses)
     needed += [substitute(hypothesis, values, functions) for hypothesis in hypotheses]
-    return _theorem(substitute(conclusion, values, functions), needing=needed, citing=cited)
+    return _sequent(substitute(conclusion, values, functions), needing=needed, citing=cited)
 
 
-def rewrite(theorem: Theorem, equation: Theorem, target: Term) -> Theorem:
+@_rule
+def rewrite(theorem: Theorem, equation: Theorem, target: Term) -> _Sequent:
     """Conclude the target, which becomes the theorem when the equation's left side is replaced by its right."""
     sequent, equality = _read(theorem), _read(equation)
     _require(equality.conclusion.op == "==", "not an equation")
     rewritten = replace(target, *equality.conclusion.args)
     _require(canonical(rewritten) is canonical(sequent.conclusion), "the equation does not lead to the theorem")
-    return _theorem(target, sequent, equality)
+    return _sequent(target, sequent, equality)
 
 
 # Calculus
 
 
-def axiom(name: str, meanings: Mapping[str, Term | Lambda]) -> Theorem:
-    """An instance of a rule in axioms.py, with its premises as hypotheses."""
+@_rule
+def axiom(name: str, meanings: Mapping[str, Term | Lambda]) -> _Sequent:
+    """An instance of an axiom, with its premises as hypotheses."""
     _require(name in axioms.RULES, f"there is no rule '{name}'")
     schema, (values, functions) = axioms.schema(name), _sorted_out(meanings)
     parts = [part for statement in schema for part in subterms(statement, under_binders=True)]
@@ -218,76 +283,91 @@ def axiom(name: str, meanings: Mapping[str, Term | Lambda]) -> Theorem:
     needed = [
         make("defined", value) for value in finite if value.args or value.op == "oo" if canonical(value) not in known
     ]
-    return _theorem(conclusion, needing=[*premises, *needed], citing=([name] if name in axioms.CITED else []))
+    return _sequent(conclusion, needing=[*premises, *needed], citing=([name] if name in axioms.CITED else []))
 
 
-def differentiate(derivative: Term) -> Theorem:
+@_rule
+def differentiate(derivative: Term) -> _Sequent:
+    """A derivative equals what the rules of differentiation give, where its body is smooth."""
     _require(derivative.op == "Derivative", "not a derivative")
     equation = make("==", derivative, calculus.derivative_at(derivative))
-    return _theorem(equation, needing=conjuncts(calculus.smooth_at(derivative)))
+    return _sequent(equation, needing=conjuncts(calculus.smooth_at(derivative)))
 
 
-def unroll(total: Term) -> Theorem:
-    """Write out a sum between two integer literals."""
+@_rule
+def unroll(total: Term) -> _Sequent:
+    """A sum between two integer literals equals its terms, written out."""
     _require(total.op == "Sum" and all(end.is_integer_literal for end in total.args[1:]), "not a sum of known length")
     first, last = (int(end.number) for end in total.args[1:])
     _require(-1 <= last - first < _LONGEST_UNROLLING, "the sum is reversed or too long")
     written = make("add", 0, *(body_at(total, lift(index)) for index in range(first, last + 1)))
-    return _theorem(make("==", total, add(*written.args)), needing=[make("defined", written)])
+    return _sequent(make("==", total, add(*written.args)), needing=[make("defined", written)])
 
 
-def evaluate(statement: Term) -> Theorem:
+@_rule
+def evaluate(statement: Term) -> _Sequent:
     """A statement without variables, confirmed in exact or ball arithmetic."""
     _require(statement.is_statement and balls.settled(statement, {}) is True, "the statement is not true")
-    return _theorem(statement)
+    return _sequent(statement)
 
 
-def subdivide(statement: Term, box: Mapping[str, tuple[Fraction, Fraction]], most_boxes: int) -> Theorem:
+@_rule
+def subdivide(statement: Term, box: Mapping[str, tuple[Fraction, Fraction]], most_boxes: int) -> _Sequent:
     """A statement confirmed by ball arithmetic on every piece of a closed box."""
     sides = {name: (Fraction(low), Fraction(high)) for name, (low, high) in box.items()}
     _require(statement.is_statement and balls.holds_on_box(statement, sides, most_boxes), "subdivision did not show it")
     inside = [all_of(make("<=", low, variable(x)), make("<=", variable(x), high)) for x, (low, high) in sides.items()]
-    return _theorem(statement, needing=inside)
+    return _sequent(statement, needing=inside)
 
 
-def solvable(statement: Term, milliseconds: int) -> Theorem:
+@_rule
+def solvable(statement: Term, milliseconds: int) -> _Sequent:
     """An algebraic statement is true at some point: it is not the case that it fails everywhere."""
     _require(statement.is_statement and smt.is_seen_exactly(statement), "not an algebraic statement")
     _require(smt.satisfiable(Context(()).problem([statement], False).source, milliseconds), "no point was found")
     nowhere = make("when", statement, FALSE)
     for name in sorted(statement.free):
         nowhere = make("forall", nowhere, name=name)
-    return _theorem(make("not", nowhere))
+    return _sequent(make("not", nowhere))
 
 
 @final
 class Facts:
     """Some theorems, and the rules that draw on all of them. It remembers the side conditions it has shown."""
 
-    __slots__ = ("_context", "_sources")
+    __slots__ = ("_call", "_context", "_sources")
 
     def __init__(self, theorems: Iterable[Theorem]) -> None:
-        self._sources = tuple(map(_read, theorems))
+        theorems = tuple(theorems)
+        self._sources, self._call = tuple(map(_read, theorems)), Call("Facts", (recorded(theorems),))
         self._context = Context(source.conclusion for source in self._sources)
+
+    @property
+    def call(self) -> Call:
+        return self._call
 
     @property
     def context(self) -> Context:
         return self._context
 
-    def decide(self, goal: Term) -> Theorem:
-        """By the normal form, the signs of its factors, and a short call to z3."""
+    @_rule
+    def decide(self, goal: Term) -> _Sequent:
+        """The goal follows from the facts by the normal form, the signs of its factors, and a short call to z3."""
         _require(goal.is_statement and self._context.holds(goal), "not shown by real arithmetic")
-        return _theorem(goal, *self._sources)
+        return _sequent(goal, *self._sources)
 
+    @_rule
     def solve(
         self, goal: Term, using: Iterable[Theorem], normalise: bool, exact_integers: bool, milliseconds: int
-    ) -> Theorem:
-        """By z3, from the chosen theorems."""
+    ) -> _Sequent:
+        """The goal follows by z3 from the chosen theorems, read in the light of the facts."""
         chosen = list(map(_read, using))
         statements = [sequent.conclusion for sequent in chosen]
         _require(self._context.entails(goal, statements, normalise, exact_integers, milliseconds), "not shown by z3")
-        return _theorem(goal, *self._sources, *chosen)
+        return _sequent(goal, *self._sources, *chosen)
 
-    def take_limit(self, limit: Term) -> Theorem:
+    @_rule
+    def take_limit(self, limit: Term) -> _Sequent:
+        """A limit equals what the dominant term of its expansion tends to."""
         _require(limit.op == "Limit", "not a limit")
-        return _theorem(make("==", limit, series.limit_value(self._context, limit)), *self._sources)
+        return _sequent(make("==", limit, series.limit_value(self._context, limit)), *self._sources)

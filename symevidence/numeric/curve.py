@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from flint import arb
 
+from ..derivation.families import Member
 from ..enclosure.charts import between
 from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
 from ..enclosure.pieces import smooth_ranges
 from ..enclosure.zeros import in_order, zeros
-from ..evidence.families import Member, recognise
+from ..evidence.families import recognise
 from ..kernel.algebra import as_term
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ..derivation.report import Block, Line, Report, witness_text
 from ..syntax.notation import Definition, used_definitions
 from ..syntax.terms import RELATIONS, Term, conjuncts, make
 from .unicode import pretty, symbol, words
 
+if TYPE_CHECKING:
+    from ..derivation.proof_files import Established
+
 
 def harmless(text: str) -> str:
     """Users' text cannot move the cursor or change colours."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_word(text: str) -> str:
+    """A label from a file cannot start a new line, or be padded so that it wraps like one."""
+    return re.sub(r"\s", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def witness_line(witness: Mapping[str, object] | None) -> str:
@@ -71,6 +80,25 @@ def summary(report: Report, defined: set[Definition]) -> Iterator[str]:
     definitions = [d for d in used_definitions(report.definitions, shown) if d not in defined]
     defined.update(definitions)
     yield from _definitions(definitions)
+
+
+def established(result: Established) -> Iterator[tuple[str, str]]:
+    """What `recheck` prints under a result's line, with a label for each line. It is in the claim syntax."""
+    entries: dict[str, Sequence[str | None]] = {
+        "events": [", ".join(result.events)],
+        "for any": [", ".join(result.functions)],
+        "given": result.given,
+        "then" if result.verdict == "proved" else "claim": [result.statement],
+        "formula": [result.formula],
+        "family": [result.family],
+        "where": result.definitions if result.family else [],  # all else is written out
+        "fails at": [witness_line(result.witness)],
+        "cites": [", ".join(result.cited)],
+        "problem": [result.problem],
+    }
+    for label, lines in entries.items():
+        for position, line in enumerate(filter(None, lines)):
+            yield "" if position else label, " ".join(line.split())
 
 
 def _opening(block: Block) -> str:

@@ -11,6 +11,7 @@ from ..crosscheck.agreement import agreement
 from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
+from ..kernel.theorem import Theorem
 from ..syntax.terms import FALSE, Term, all_of
 from ..verdict import Verdict
 from .prover import open_scope
@@ -29,7 +30,6 @@ class Judgement:
     verdict: Verdict
     reason: str
     witness: Witness | None = None
-    cited: frozenset[str] = frozenset()
 
 
 def judge(claim: Term, given: list[Term], seconds: float, readings: Iterable[Reading] = ()) -> Judgement:
@@ -64,7 +64,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
     scope.search.deadline = start + 0.3 * seconds
     hunt = Hunt(scope, claim)
     with suppress(OutOfTime):
-        if not (possible := hunt.consistency() is not None) and contradictory(scope):
+        if not (possible := hunt.consistency() is not None) and contradiction(scope):
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
         if failure := hunt.quick():
             return _failed(failure)
@@ -79,7 +79,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             if not kernel.establishes(theorem, claim, given):
                 raise RuntimeError(f"the search proved something other than {claim!r}")
             if possible:
-                return Judgement(Verdict.PROVED, "checked by the kernel", cited=theorem.cited)
+                return Judgement(Verdict.PROVED, "checked by the kernel")
             return Judgement(Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses")
         scope.search.deadline = start + hunt_share * seconds
         with suppress(OutOfTime):
@@ -113,11 +113,11 @@ def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[W
 
 
 def _failed(failure: Failure) -> Judgement:
-    return Judgement(Verdict(failure.verdict), failure.reason, failure.witness, failure.cited)
+    return Judgement(Verdict(failure.verdict), failure.reason, failure.witness)
 
 
-def contradictory(scope: Scope) -> bool:
-    """Whether the kernel can prove a contradiction from the hypotheses alone."""
+def contradiction(scope: Scope) -> Theorem | None:
+    """A proof of False from the hypotheses alone, if one is found."""
     theorem = None
     with suppress(Rejected):
         theorem = scope.solve(FALSE, scope.theorems, normalise=False, integers=True)
@@ -127,4 +127,4 @@ def contradictory(scope: Scope) -> bool:
         if theorem is None and (denial := others.attempt(negation(hypothesis))):
             with suppress(Rejected):
                 theorem = Scope(scope.search).glue(FALSE, denial, kernel.assume(hypothesis))
-    return theorem is not None and kernel.establishes(theorem, FALSE, scope.given)
+    return theorem if theorem is not None and kernel.establishes(theorem, FALSE, scope.given) else None

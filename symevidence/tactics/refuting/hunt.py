@@ -66,16 +66,16 @@ class Hunt:
         if not self.points:
             self.points = list(filter(self.sampler.meets, from_z3(scope, TRUE, self.names)))
 
-    def consistency(self) -> Theorem | None:
-        """A theorem that the hypotheses can hold."""
+    def consistency(self) -> tuple[Witness | None, Theorem] | None:
+        """A theorem that the hypotheses can hold, after the example that it is about, if there is one."""
         given = self.scope.given
         if not self.points and not any(h.ops & {*CALCULUS, "call"} for h in given):
             self.points = self.sampler.points(count=4, tries=150, wild=True)
         for witness in self._examples():
             with suppress(Rejected):
-                return satisfies(self.scope, given, witness)
+                return witness, satisfies(self.scope, given, witness)
         with suppress(Rejected):
-            return kernel.solvable(all_of(*given), 2000)
+            return None, kernel.solvable(all_of(*given), 2000)
         return None
 
     def _examples(self) -> Iterator[Witness]:

@@ -1,24 +1,22 @@
 """The kernel's confirmation that a claim fails at a point."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from ...kernel import theorem as kernel
-from ...kernel.calculus import domain
-from ...kernel.context import Context
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
+from ...kernel.witnesses import Witness as Witness, at as at, has_no_truth, has_values, meets
 from ...syntax.conventions import diverges
-from ...syntax.substitution import Lambda, replace, substitute
-from ...syntax.terms import BINDERS, INFINITY, TRUE, Term, all_of, infinite, lift, make, subterms
+from ...syntax.substitution import replace
+from ...syntax.terms import INFINITY, Term, infinite, lift, make, subterms
 from ..calculus.nonexistence import has_no_value
 from ..logic import binders_in, reduced, restored
 from ..points import Point, truth_at
 from ..scope import Scope, right_side
 
-Witness = Mapping[str, Term | Lambda]
 _VAST = make("pow", 10, 1000)
 
 
@@ -26,17 +24,11 @@ class Failure(NamedTuple):
     verdict: str  # refuted or undefined
     witness: Witness
     reason: str
-    cited: frozenset[str]
+    theorems: tuple[Theorem, ...]  # all that the gate needs to confirm it
 
 
 def exactly(point: Point) -> dict[str, Term]:
     return {name: lift(value) for name, value in sorted(point.items())}
-
-
-def at(statement: Term, witness: Witness) -> Term:
-    functions = kernel.strict({name: f for name, f in witness.items() if isinstance(f, Lambda)}, statement)
-    values = {name: value for name, value in witness.items() if isinstance(value, Term)}
-    return substitute(substitute(statement, {}, functions), values)
 
 
 def _quick_truth(statement: Term) -> str:
@@ -56,27 +48,9 @@ def _checked(theorem: Theorem, goal: Term) -> Theorem:
     return theorem
 
 
-def _with_values_everywhere(function: Lambda) -> Lambda:
-    """An example such as `x -> 1/x` is given the value 0 wherever it has none."""
-    if Context(()).defined(body := function.body):
-        return function
-    needs = (need for part in reversed(subterms(body)) if (need := domain(part)).free)
-    has_value = all_of(*needs) if body.ops.isdisjoint({"Piecewise", *BINDERS}) else make("defined", body)
-    return function._replace(body=make("Piecewise", body, has_value, 0, TRUE))
-
-
 def satisfies(scope: Scope, given: Iterable[Term], witness: Witness) -> Theorem:
-    """The kernel's proof that the hypotheses hold at the witness, whose numbers and functions have values."""
-    values = {name: value for name, value in witness.items() if isinstance(value, Term)}
-    functions = {
-        name: _with_values_everywhere(
-            f._replace(body=substitute(f.body, {k: v for k, v in values.items() if k not in f.parameters}))
-        )
-        for name, f in witness.items()
-        if isinstance(f, Lambda)
-    }
-    needs = kernel.instantiate(kernel.assume(all_of(*given)), values | functions).hypotheses
-    return _closed(Scope(scope.search, depth=1), all_of(*sorted(needs, key=lambda need: (need.size, need.digest))))
+    """The kernel's proof that the hypotheses hold at the witness."""
+    return _closed(Scope(scope.search, depth=1), meets(given, witness))
 
 
 def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
@@ -85,9 +59,7 @@ def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
     if (truth := _quick_truth(instance)) == "true":
         return None
     try:
-        cited = satisfies(scope, scope.given, witness).cited
-        for need in kernel.instantiate(kernel.assume(TRUE), witness).hypotheses:  # a function needs a value everywhere
-            _closed(empty, need)
+        met = [satisfies(scope, scope.given, witness), *(_closed(empty, need) for need in has_values(witness))]
     except Rejected:
         return None
     for way in (
@@ -95,15 +67,15 @@ def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
     ):
         with suppress(Rejected):
             if found := way(empty, instance):
-                return Failure(found[0], witness, found[1], cited | found[2].cited)
+                return Failure(found[0], witness, found[1], (*met, *found[2]))
     return None
 
 
-Finding = tuple[str, str, Theorem] | None  # a verdict, its reason and its proof
+Finding = tuple[str, str, list[Theorem]] | None  # a verdict, its reason and its proofs
 
 
 def _false(empty: Scope, instance: Term) -> Finding:
-    return "refuted", "the claim is false there", _closed(empty, make("not", instance))
+    return "refuted", "the claim is false there", [_closed(empty, make("not", instance))]
 
 
 def _diverging(empty: Scope, instance: Term) -> Finding:
@@ -125,8 +97,8 @@ def _without_value(empty: Scope, instance: Term) -> Finding:
     reason = "a side has no value" if culprit is None else f"{culprit!r} has no value"
     if culprit is not None and culprit.op == "div":
         reason += ", since it divides by zero"
-    theorem = restored(_has_no_truth(instance), equations, partial(_closed, empty.deeper(8)))
-    return "undefined", reason, _checked(theorem, _has_no_truth(instance))
+    theorem = restored(has_no_truth(instance), equations, partial(_closed, empty.deeper(8)))
+    return "undefined", reason, [_checked(theorem, has_no_truth(instance))]
 
 
 def _missing(empty: Scope, instance: Term, equations: list[Theorem], binders: list[Term]) -> Finding:
@@ -136,14 +108,11 @@ def _missing(empty: Scope, instance: Term, equations: list[Theorem], binders: li
             lemmas[binder] = has_no_value(empty, binder)
     if not lemmas or _could_hold_at_infinity(empty, instance, list(lemmas)):
         return None
-    goal = _has_no_truth(instance)
+    goal = has_no_truth(instance)
     theorem = _checked(restored(goal, equations, lambda rest: empty.glue(rest, *lemmas.values())), goal)
     binder = min(lemmas, key=lambda binder: binder.op == "Derivative")
-    return "undefined" if binder.op == "Derivative" else "refuted", f"{binder!r} does not exist", theorem
-
-
-def _has_no_truth(instance: Term) -> Term:
-    return make("not", make("defined", instance))
+    verdict = "undefined" if binder.op == "Derivative" else "refuted"
+    return verdict, f"{binder!r} does not exist", [theorem, *equations, lemmas[binder]]
 
 
 def _could_hold_at_infinity(empty: Scope, instance: Term, totals: list[Term]) -> bool:
