@@ -1,6 +1,7 @@
 """Print the figures of docs/figures.md. Name sections to run only those: python benchmarks/run.py claims check."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -43,17 +44,28 @@ def seconds(work):
     return time.perf_counter() - start
 
 
-def cold(*arguments):
+def cold(*arguments, cache=None):
     """A new process: its seconds, the megabytes of the largest process under it, and its output."""
-    done = subprocess.run([sys.executable, "-c", METER, *map(str, arguments)], capture_output=True, text=True)
+    with tempfile.TemporaryDirectory() as empty:
+        environment = os.environ | {"SYMEVIDENCE_CACHE": str(cache or empty)}
+        line = [sys.executable, "-c", METER, *map(str, arguments)]
+        done = subprocess.run(line, capture_output=True, text=True, env=environment)
     taken, kilobytes = map(float, done.stderr.split()[-2:])
     return taken, kilobytes / 1024, done.stdout
 
 
-def command(label, *arguments, repeats=3):
-    taken, megabytes, output = min(cold("-m", "symevidence", *arguments) for _ in range(repeats))
+def command(label, *arguments, repeats=3, cache=None):
+    taken, megabytes, output = min(cold("-m", "symevidence", *arguments, cache=cache) for _ in range(repeats))
     print(f"{label}: {taken:.2f} s = {taken / IMPORT:.1f} imports, {megabytes:.0f} MB", flush=True)
     return taken, output
+
+
+def first_and_second(label, *arguments, repeats=3):
+    """With an empty cache, and with the one that a first run leaves."""
+    command(label, *arguments, repeats=repeats)
+    with tempfile.TemporaryDirectory() as cache:
+        cold("-m", "symevidence", *arguments, cache=cache)
+        command(f"{label}, a second time", *arguments, cache=cache)
 
 
 def scored(rows, answers):
@@ -113,7 +125,9 @@ def scaling(folder):
 
 def verify(folder):
     command("the headline results", "verify", *HEADLINE)
-    command("the whole catalogue", "verify", repeats=2)
+    first_and_second("the whole catalogue", "verify", repeats=2)
+    cold("-m", "symevidence", "verify", "--proofs", proofs := folder / "proofs.json")
+    command(f"recheck of the catalogue, {proofs.stat().st_size / 1000:.0f} kB", "recheck", proofs)
     command("--help", "--help")
 
 
@@ -156,7 +170,7 @@ def evaluation(folder):
     print(
         f"a 30-digit RB: {ours:.0f} µs certified, {theirs:.0f} µs by hand in mpmath, {theirs / ours:.1f} times as long"
     )
-    command("eval normal-gamma", "eval", "normal-gamma", *(f"{name}={text}" for name, text in texts.items()))
+    first_and_second("eval normal-gamma", "eval", "normal-gamma", *(f"{name}={text}" for name, text in texts.items()))
     for count in (10**5, 10**6):
         (path := folder / "data.csv").write_text(
             "id,x\n" + "".join(f"{i},{random.gauss(0, 1):.6f}\n" for i in range(count))
@@ -205,6 +219,7 @@ def check(folder):
 
 if __name__ == "__main__":
     random.seed(0)
+    os.environ["SYMEVIDENCE_CACHE"] = "off"  # for the work in this process
     IMPORT = min(cold("-c", "import sympy")[0] for _ in range(9))
     print(f"import sympy: {IMPORT:.2f} s")
     with tempfile.TemporaryDirectory() as scratch:

@@ -17,6 +17,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from queue import Empty, LifoQueue
 from typing import Any, BinaryIO, TypeVar
@@ -28,7 +29,7 @@ Result = TypeVar("Result")
 DEFAULT_JOBS = min(os.cpu_count() or 1, 4)
 _IMPORT_SECONDS = 60
 _LONGEST_DUMPED_PATH = 500  # faulthandler cuts the rest
-_START = "import sys; sys.path[:] = sys.argv[1:]; from symevidence.workers import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from symevidence.workers import serve; serve(*{!r})"
 # Its input closes when the parent ends. A thread in the worker would not do: a C library can keep it from running.
 _GUARD = "import os, signal, sys; signal.signal(2, signal.SIG_IGN); os.read(0, 1); os.kill(int(sys.argv[1]), 9)"
 
@@ -55,10 +56,10 @@ class Died(Exception):
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, *modules: str) -> None:
         path = [*map(os.path.abspath, sys.path), str(Path(__file__).parent.parent)]
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *path],
+            [sys.executable, "-c", _START.format(modules), *path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if sys.__stderr__ else subprocess.DEVNULL,
@@ -126,6 +127,11 @@ class Pool:
             self._all.pop().close()
         self._idle = LifoQueue()
 
+    def warm_up(self, *modules: str) -> None:
+        """Start a worker, which imports these while the caller prepares its work."""
+        self._all.add(worker := Worker(*modules))
+        self._idle.put(worker)
+
     def call(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
         request = dumps((function, args))
         try:
@@ -174,7 +180,7 @@ def mark(position: int) -> None:
         _replies.flush()
 
 
-def serve() -> None:
+def serve(*modules: str) -> None:
     global _replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(10_000)
@@ -182,6 +188,8 @@ def serve() -> None:
     requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the work prints must not mix with the replies, nor with JSON output
+    for module in modules:
+        import_module(module)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             seconds, request = pickle.load(requests)

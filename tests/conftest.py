@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,21 @@ mp = MPContext()
 mp.dps = 60
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+
+# Each run, and each of its processes, begins with an empty cache that is not the user's.
+_cache = tempfile.TemporaryDirectory(prefix="symevidence-", ignore_cleanup_errors=True)
+os.environ["SYMEVIDENCE_CACHE"] = _cache.name
+
+
+def pytest_unconfigure():
+    _cache.cleanup()
+
+
+@pytest.fixture
+def monkeypatch(monkeypatch):
+    """What a patched toolkit does must neither come from the cache nor go into it."""
+    monkeypatch.setenv("SYMEVIDENCE_CACHE", "off")
+    return monkeypatch
 
 
 def rows(name):

@@ -8,6 +8,7 @@ from typing import Any
 
 import symevidence as api
 
+from .. import workers
 from ..derivation.report import Report
 from ..errors import InputError
 from ..render import terminal
@@ -147,6 +148,7 @@ def _print_result(result: Any, arguments: Namespace) -> None:
 
 def eval(arguments: Namespace) -> int:
     values = _pairs(arguments.values, "NAME=VALUE")
+    workers.shared.warm_up("symevidence.numeric.analysis")
     options = _chosen(arguments, "data", "column", "sheet", "drop_missing", "digits")
     result = api.evaluate(arguments.model, values, content=arguments.gamma, **options)
     _print_result(result, arguments)

@@ -13,6 +13,7 @@ from ..files import write_whole
 from ..kernel.calls import Table
 from ..kernel.errors import Rejected
 from ..kernel.replay import Malformed, Replay
+from ..syntax.notation import used_definitions
 from ..syntax.printer import text
 from ..verdict import Verdict
 from . import records
@@ -36,7 +37,8 @@ class Established:
     events: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)
     definitions: list[str] = field(default_factory=list)
-    given: list[str] = field(default_factory=list)  # this, the statement and the formula are written out
+    shown: dict[str, list[str]] = field(default_factory=dict)  # the next three as displayed, with the abbreviations
+    given: list[str] = field(default_factory=list)
     statement: str | None = None
     formula: str | None = None
     family: str | None = None
@@ -151,7 +153,11 @@ def _established(entry: Any, values: list[Any]) -> Established:
 def _describe(found: Established, report: Report) -> None:
     found.verdict, found.events, found.cited = report.verdict, report.events, report.cited
     found.functions = list(map(text, report.functions))
-    found.definitions = [text(definition.as_statement) for definition in report.definitions]
+    formula = [report.closed_form.shown] if report.closed_form else []
+    *given, statement = report.stated_terms
+    found.shown = {"given": list(map(text, given)), "statement": [text(statement)], "formula": list(map(text, formula))}
+    shown = [*report.stated_terms, *formula, *(report.family[1].values() if report.family else ())]
+    found.definitions = [text(definition.as_statement) for definition in used_definitions(report.definitions, shown)]
     found.given = [text(hypothesis.full) for hypothesis in report.given]
     found.statement, found.formula = (part and text(part.full) for part in (report.statement, report.closed_form))
     found.family, found.witness = report.family_text, witness_text(report.witness)

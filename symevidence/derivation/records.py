@@ -18,7 +18,7 @@ from .gate import Gate, Submission
 from .report import Block, Line, Report, Written
 
 Kind = TypeVar("Kind")
-_NOTES = ("symbols", "depends_on", "cited", "digits")  # what the cache keeps of a report beside its mathematics
+_NOTES = ("depends_on", "cited", "digits")  # what the cache keeps of a report beside its mathematics
 
 
 def written(report: Report, submission: Submission, step_theorems: Sequence[Theorem]) -> str:
@@ -26,6 +26,7 @@ def written(report: Report, submission: Submission, step_theorems: Sequence[Theo
     table = Table()
     parts = {
         "events": report.events,
+        "symbols": report.symbols,
         "functions": report.functions,
         "definitions": [(definition.head, definition.shown) for definition in report.definitions],
         "given": [hypothesis.shown for hypothesis in report.given],
@@ -90,6 +91,7 @@ def read(report: Report, parts: Any, values: list[Any]) -> Submission:
         return values[row]
 
     report.events, report.functions = _several(str, part("events")), _several(Term, part("functions"))
+    report.symbols = {name: _one(str, latex) for name, latex in _one(dict, part("symbols")).items()}
     pairs = [_several(Term, pair, 2) for pair in _one(tuple, part("definitions"))]
     report.definitions = [Definition(head, shown, shown) for head, shown in pairs]  # `admitted` writes them out
     report.given = [Written(shown, shown) for shown in map(_statement, _one(tuple, part("given")))]

@@ -56,6 +56,9 @@ class Replay:
                 except (ArithmeticError, LookupError, TypeError, ValueError):
                     raise Malformed(f"row {len(values)} is not a well-formed {kind[:20]!a}") from None
             values.append(self._values[number])
+        for value in values:
+            if type(value) is _Gathered:
+                value.clear()  # what Facts remember is most of the memory, and seldom of use to another table
         return values
 
 

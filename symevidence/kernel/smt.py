@@ -13,7 +13,6 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any, Protocol
 
-import z3
 from flint import arb
 
 from ..syntax.substitution import canonical
@@ -307,6 +306,8 @@ def solver(source: str, milliseconds: int) -> Any:
 
 @lru_cache
 def _tactic(has_integers: bool) -> Any:
+    import z3  # late, since a process that only hands work to others never needs it
+
     if has_integers:
         return z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt")
     substitution = z3.With("solve-eqs", theory_solver=False)  # or it would solve q*b == a by dividing again
@@ -315,6 +316,8 @@ def _tactic(has_integers: bool) -> Any:
 
 def satisfiable(source: str, milliseconds: int) -> bool:
     """z3's model, in exact algebraic numbers, is put back into the problem."""
+    import z3
+
     if (found := solver(source, milliseconds)).check() != z3.sat:
         return False
     return all(z3.is_true(found.model().eval(assertion, True)) for assertion in found.assertions())
@@ -327,4 +330,6 @@ def unsatisfiable(source: str, milliseconds: int) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _unsatisfiable(source: str, milliseconds: int, effort: int | None) -> bool:
     """The effort is an argument so that an answer is remembered only for the limits that it was found under."""
+    import z3
+
     return bool(solver(source, milliseconds).check() == z3.unsat)

@@ -87,11 +87,11 @@ def established(result: Established) -> Iterator[tuple[str, str]]:
     entries: dict[str, Sequence[str | None]] = {
         "events": [", ".join(result.events)],
         "for any": [", ".join(result.functions)],
-        "given": result.given,
-        "then" if result.verdict == "proved" else "claim": [result.statement],
-        "formula": [result.formula],
+        "given": result.shown.get("given", []),
+        "then" if result.verdict == "proved" else "claim": result.shown.get("statement", []),
+        "formula": result.shown.get("formula", []),
         "family": [result.family],
-        "where": result.definitions if result.family else [],  # all else is written out
+        "where": result.definitions,
         "fails at": [witness_line(result.witness)],
         "cites": [", ".join(result.cited)],
         "problem": [result.problem],

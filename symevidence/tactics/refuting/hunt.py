@@ -5,7 +5,6 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, product
 
-import z3
 from flint import arb
 
 from ...kernel import smt, theorem as kernel
@@ -29,6 +28,8 @@ _FAILING = ("false", "undefined")
 
 def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
     """A point at which z3's relaxation of the hypotheses and the statement holds."""
+    import z3
+
     statements = [*scope.given, statement]
     context = Scope(scope.search).facts.context
     for exact_integers in (True, False) if any("integer" in s.ops for s in statements) else (False,):
