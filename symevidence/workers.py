@@ -7,6 +7,7 @@ even from inside a C library. It uses no file and does not outlive its parent, s
 
 import atexit
 import faulthandler
+import gc
 import os
 import pickle
 import re
@@ -184,6 +185,7 @@ def serve(*modules: str) -> None:
     global _replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(10_000)
+    gc.set_threshold(20_000)  # terms are many and form no cycles; the default spends a tenth of a short job on them
     sys.unraisablehook = lambda _: None  # a finaliser's trouble is no part of the answer
     requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

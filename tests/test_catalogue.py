@@ -4,7 +4,7 @@ import pytest
 import sympy
 from conftest import ROOT, assert_close, mp, rows
 
-from symevidence import formula, gallery
+from symevidence import formula, gallery, recheck, write_proofs
 
 pytestmark = pytest.mark.xdist_group("catalogue")
 ERRATA = {
@@ -40,6 +40,13 @@ def test_every_statement_has_its_verdict(catalogue):
     assert len(ids) == 58
     assert {id: r.verdict for id, r in catalogue.items()} == {id: "refuted" if id in ERRATA else "proved" for id in ids}
     assert all(report.is_as_declared and report.points for report in catalogue.values())
+
+
+def test_a_file_of_its_proofs_establishes_every_result(catalogue, tmp_path):
+    write_proofs(catalogue.values(), tmp_path / "proofs.json")
+    keys = ("id", "verdict", "given", "statement", "formula", "witness", "cited")
+    for found, report in zip(recheck(tmp_path / "proofs.json"), catalogue.values(), strict=True):
+        assert [found.to_json()[key] for key in keys] == [report.to_json()[key] for key in keys]
 
 
 def test_mpmath_checked_every_step(catalogue):

@@ -2,12 +2,15 @@
 
 import copy
 import inspect
+import json
 import pickle
 
 import pytest
 
 from symevidence.kernel import theorem as kernel
+from symevidence.kernel.calls import Table
 from symevidence.kernel.errors import Rejected
+from symevidence.kernel.replay import Replay
 from symevidence.kernel.theorem import Facts, Theorem
 from symevidence.syntax.parser import Signature, parse
 from symevidence.syntax.substitution import Lambda, canonical
@@ -188,7 +191,8 @@ NOT_THEOREMS = [
 def test_every_rule_is_tested_both_ways():
     members = inspect.getmembers(kernel, inspect.isfunction) + inspect.getmembers(Facts, inspect.isfunction)
     rules = {name for name, f in members if f.__module__ == kernel.__name__ and not name.startswith("_")}
-    rules.remove("strict")  # it makes no theorem
+    rules -= {"strict", "recorded"}  # they make no theorem
+    assert {name.removeprefix("Facts.") for name in kernel.RULES} == rules - {"establishes"}
     assert {row[0] for row in RIGHT} == rules - {"establishes"}
     assert {row[0] for row in WRONG} | TAKING_A_THEOREM.keys() | DECIDERS.keys() == rules
 
@@ -199,6 +203,14 @@ def test_a_right_use(row):
     theorem = use()
     assert canonical(theorem.conclusion) is canonical(term(conclusion))
     assert set(map(canonical, theorem.hypotheses)) == {canonical(term(text)) for text in hypotheses}
+
+
+@pytest.mark.parametrize("row", RIGHT, ids=lambda row: row[0])
+def test_a_right_use_is_replayed(row):
+    theorem, table = row[1](), Table()
+    number = table.add(theorem.call)
+    again = Replay().values(json.loads(json.dumps(table.rows)))[number]
+    assert again is not theorem and (again.hypotheses, again.conclusion) == (theorem.hypotheses, theorem.conclusion)
 
 
 @pytest.mark.parametrize("row", WRONG, ids=lambda row: row[0])
@@ -233,6 +245,19 @@ def test_the_context_answers_from_its_own_facts_alone():
     goal = term("Abs(x) == x")
     assert facts("x > 0").context.holds(goal)
     assert not facts("x < 0").context.holds(goal)
+
+
+@pytest.mark.parametrize(
+    ("known", "earlier", "subject"),
+    [
+        (["x == y + 1", "y == 2*x - 4"], "x > 0", "y"),
+        (["x > 0"], "log(4*x) > log(2*x)", "Piecewise((1, log(4*x) > log(2*x)), (0, True))"),
+    ],
+)
+def test_the_context_answers_alike_whatever_it_was_asked_before(known, earlier, subject):
+    used = facts(*known).context
+    used.holds(term(earlier))
+    assert used.normaliser.form(term(subject)) == facts(*known).context.normaliser.form(term(subject))
 
 
 def test_establishes():

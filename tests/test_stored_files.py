@@ -3,7 +3,7 @@
 import sympy
 from conftest import DATA, assert_close, mp
 
-from symevidence import check, evaluate, prove_file, verify
+from symevidence import check, evaluate, prove_file, recheck, verify
 
 FIRST = DATA / "format-1"
 
@@ -19,6 +19,12 @@ def test_claims():
 def test_a_derivation():
     mean, slip = verify(FIRST / "derivation.py")
     assert (mean.formula, slip.verdict) == (1 / sympy.Symbol("r"), "refuted")
+
+
+def test_proofs():
+    mean, slip = recheck(FIRST / "proofs.json")
+    assert (mean.verdict, mean.given, mean.formula) == ("proved", ["r > 0"], "1/r")
+    assert (slip.verdict, slip.witness) == ("refuted", {"r": "2"})
 
 
 def test_a_table():
