@@ -55,6 +55,7 @@ def test_a_second_run_replays(folder):
     assert ran and not ran_again and first.verdict == "proved" and essence(second) == essence(first)
 
 
+@pytest.mark.xdist_group("catalogue")
 def test_the_whole_catalogue_comes_back_as_it_was(catalogue, folder):
     for id, report in catalogue.items():
         declared = results()[id]

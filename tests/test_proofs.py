@@ -203,6 +203,7 @@ def supposing(hypothesis, claim):
         (supposing("x**5 + x == 1", "x > 0"), result, "proved", 0),
         (supposing("x**2 < 0", "x > 0"), result, "vacuous", 1),
         (supposing("x > 0", "x > 1"), result, "refuted", 1),
+        (lambda d: d.have("forall(y, y > 0, y > 1)"), result, "refuted", 1),
         (lambda d: d.have("log(e) == 2"), result, "refuted", 1),
         (lambda d: d.refute("x/x == 1", x=0), erratum, "undefined", 1),
         (lambda d: d.refute("Integral(x**a, (x, 0, 1)) == 1/(a + 1)", a=-2), erratum, "refuted", 0),

@@ -47,10 +47,10 @@ class Gate:
         """Give the report the verdict that the theorems establish, if they establish one."""
         report, theorems = self.report, submission.theorems
         report.statement, claim = self.written(submission.statement), self.notation.expand(submission.statement)
-        if submission.witness is not None:
-            if (verdict := self._failure(theorems, claim, submission.witness)) is None:
-                return
-            report.verdict, report.witness = verdict, dict(submission.witness)
+        if (witness := submission.witness) is not None:
+            verdicts = (_failure(theorems, *case, witness) for case in witnesses.cases_of(self._parts, claim, witness))
+            if (verdict := next((found for found in verdicts if found is not None), None)) is not None:
+                report.verdict, report.witness = verdict, dict(witness)
         elif self._can_hold(theorems, submission.example) and _shown(theorems, claim, self.given):
             self._refuse_shared_symbols([report.statement, *report.given])
             report.verdict = Verdict.PROVED
@@ -78,20 +78,6 @@ class Gate:
             return _shown(theorems, witnesses.meets(self._parts, example))
         together = all_of(*self._parts)
         return _shown(theorems, make("not", quantified(FALSE, sorted(together.free, reverse=True), [together])))
-
-    def _failure(self, theorems: Sequence[Theorem], claim: Term, witness: Witness) -> Verdict | None:
-        if not self._can_hold(theorems, witness) or not all(_shown(theorems, n) for n in witnesses.has_values(witness)):
-            return None
-        instance = witnesses.at(claim, witness)
-        if _shown(theorems, make("not", instance)):
-            return Verdict.REFUTED
-        if not _shown(theorems, witnesses.has_no_truth(instance)):
-            return None
-        for equation in (t.conclusion for t in theorems if t.conclusion.op == "==" and not t.hypotheses):
-            instance = replace(instance, *equation.args)
-        needed = (part for part in subterms(instance) if part.op in ("Integral", "Sum", "Limit"))
-        is_missing = any(_shown(theorems, witnesses.has_no_truth(part)) for part in needed)
-        return Verdict.REFUTED if is_missing else Verdict.UNDEFINED
 
     def _admit_formula(self, value: Term, claim: Term) -> None:
         if _is_closed(full := self.notation.expand(value)) and (guards := conditions_for(full, claim)) is not None:
@@ -121,6 +107,21 @@ class Gate:
 
 def _shown(theorems: Sequence[Theorem], claim: Term, given: Sequence[Term] = ()) -> bool:
     return any(kernel.establishes(theorem, claim, given) for theorem in theorems)
+
+
+def _failure(theorems: Sequence[Theorem], given: list[Term], claim: Term, witness: Witness) -> Verdict | None:
+    if not all(_shown(theorems, need) for need in (witnesses.meets(given, witness), *witnesses.has_values(witness))):
+        return None
+    instance = witnesses.at(claim, witness)
+    if _shown(theorems, make("not", instance)):
+        return Verdict.REFUTED
+    if not _shown(theorems, witnesses.has_no_truth(instance)):
+        return None
+    for equation in (t.conclusion for t in theorems if t.conclusion.op == "==" and not t.hypotheses):
+        instance = replace(instance, *equation.args)
+    needed = (part for part in subterms(instance) if part.op in ("Integral", "Sum", "Limit"))
+    is_missing = any(_shown(theorems, witnesses.has_no_truth(part)) for part in needed)
+    return Verdict.REFUTED if is_missing else Verdict.UNDEFINED
 
 
 def _is_closed(value: Term) -> bool:

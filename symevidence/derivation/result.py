@@ -16,10 +16,10 @@ from ..crosscheck.evaluation import DIGITS
 from ..errors import InputError, suggestion
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..kernel.witnesses import Witness
+from ..kernel.witnesses import Witness, cases_of
 from ..syntax.terms import Term, all_of, conjuncts
 from ..tactics.refuting import witnesses
-from ..tactics.scope import OutOfTime
+from ..tactics.scope import OutOfTime, Scope
 from ..tactics.verdicts import contradiction
 from ..verdict import Verdict, weakest
 from . import cache, records
@@ -226,8 +226,11 @@ def _refute(report: Report, ledger: Ledger, ending: Refutation) -> Submission:
 def _against(ledger: Ledger, shown: Term, claim: Term, witness: Witness | None) -> Submission:
     """The statement, with the proofs that it fails at the witness if they are found."""
     ledger.restart_clock()
-    failure = None if witness is None else witnesses.confirmed(ledger.bare_scope(), claim, witness)
-    return Submission(shown, failure.theorems, witness=witness) if failure else Submission(shown)
+    if witness is not None:
+        for given, case in cases_of(ledger.hypotheses, claim, witness):
+            if failure := witnesses.confirmed(Scope(ledger.scope.search).assuming(*given), case, witness):
+                return Submission(shown, failure.theorems, witness=witness)
+    return Submission(shown)
 
 
 def _stated(gate: Gate, ledger: Ledger, shown: Term) -> Term:

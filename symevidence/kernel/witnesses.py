@@ -1,9 +1,9 @@
 """What must be proved of a witness: a value for each variable, and a meaning for each unknown function."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from ..syntax.substitution import Lambda, substitute
-from ..syntax.terms import BINDERS, TRUE, Term, all_of, make, subterms
+from ..syntax.substitution import Lambda, body_at, fresh, substitute
+from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make, subterms, variable
 from . import theorem as kernel
 from .calculus import domain
 from .context import Context
@@ -44,6 +44,17 @@ def meets(given: Iterable[Term], witness: Witness) -> Term:
 def has_values(witness: Witness) -> frozenset[Term]:
     """That each number has a value, and each function has one everywhere, just as it is written."""
     return kernel.instantiate(kernel.assume(TRUE), witness).hypotheses
+
+
+def cases_of(given: list[Term], claim: Term, witness: Witness) -> Iterator[tuple[list[Term], Term]]:
+    """Hypotheses and claims whose failure is this claim's: itself, and each `forall` at the witness's value for it."""
+    yield given, claim
+    taken = claim.free.union(*(hypothesis.free for hypothesis in given))
+    for part in conjuncts(claim):
+        if part.op == "forall" and (name := fresh("x" if part.name[0] == "#" else part.name, taken)) in witness:
+            body = body_at(part, variable(name))
+            conditions, body = (conjuncts(body.args[0]), body.args[1]) if body.op == "when" else ([], body)
+            yield from cases_of([*given, *conditions], body, witness)
 
 
 def has_no_truth(statement: Term) -> Term:
