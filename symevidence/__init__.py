@@ -4,13 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .display import writers as _writers
+from .library import shelves as _shelves
 
 if TYPE_CHECKING:
-    from .codecheck.checking import assert_matches as assert_matches, check as check, table as table
+    from .codecheck.checking import assert_matches as assert_matches, check as check
     from .codecheck.references import formula as formula
+    from .codecheck.tabulating import table as table
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
+    from .derivation.lemma import lemma as lemma
     from .derivation.proof_files import recheck as recheck, write_proofs as write_proofs
     from .derivation.report import Report as Report
     from .derivation.result import erratum as erratum, result as result
@@ -41,6 +44,7 @@ _HOMES = {
     "derivation.claims": "prove prove_file",
     "derivation.derivation": "Derivation Refutation",
     "derivation.ledger": "Step",
+    "derivation.lemma": "lemma",
     "derivation.proof_files": "recheck write_proofs",
     "derivation.report": "Report",
     "derivation.result": "erratum result",
@@ -50,7 +54,8 @@ _HOMES = {
     "evidence.model": "Model load_model",
     "evidence.priors": "prior",
     "numeric.analysis": "evaluate",
-    "codecheck.checking": "assert_matches check table",
+    "codecheck.checking": "assert_matches check",
+    "codecheck.tabulating": "table",
     "numeric.combining": "combine combine_distributions project",
     "codecheck.references": "formula",
     "render.latex": "latex reports_of",
@@ -80,6 +85,13 @@ def _as_markdown(thing: Any) -> str:
     return described(thing)
 
 
+def _lemmas() -> list[Any]:
+    from .derivation.result import library
+
+    return [result.lemma for result in library().values() if result.lemma]
+
+
+_shelves.append(_lemmas)
 _writers.update(text=_as_text, markdown=_as_markdown)
 
 

@@ -6,10 +6,12 @@ import inspect
 import re
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from importlib import import_module
+from itertools import takewhile
+from types import ModuleType
 from typing import Any
 
 from ..crosscheck.evaluation import DIGITS
@@ -18,6 +20,7 @@ from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..kernel.witnesses import Witness, cases_of
 from ..syntax.terms import Term, all_of, conjuncts
+from ..tactics.lemmas import Lemma, defining
 from ..tactics.refuting import witnesses
 from ..tactics.scope import OutOfTime, Scope
 from ..tactics.verdicts import contradiction
@@ -51,6 +54,7 @@ class Result:
     script: Script
     heading: Report
     siblings: dict[str, Result] = field(default_factory=dict)  # the other results of its file
+    lemma: Lemma | None = None  # if the search may use it
     question: cache.Question | None = None  # None unless all that the script depends on is known
     _outcome: _Outcome | None = None
     _is_running: bool = False
@@ -60,7 +64,8 @@ class Result:
 
     @property
     def place(self) -> tuple[str, int]:
-        return self.script.__code__.co_filename, self.script.__code__.co_firstlineno
+        code = inspect.unwrap(self.script).__code__
+        return code.co_filename, code.co_firstlineno
 
     def checked(self) -> tuple[Report, Theorem | None]:
         """Replay or run the derivation in this process, once. The theorem is there only if the result is proved."""
@@ -149,9 +154,9 @@ def _declaring(heading: Report) -> Callable[[Script], Result]:
             heading.title or " ".join(title.split()) or heading.id,
             " ".join(remark.split()),
         )
-        heading.topic = (script.__globals__.get("__doc__") or "").strip().partition("\n")[0].rstrip(".")
+        heading.topic = (inspect.unwrap(script).__globals__.get("__doc__") or "").strip().partition("\n")[0].rstrip(".")
         # The cache knows the toolkit's own source. What a user's script imports or reads, it cannot know.
-        is_ours = script.__module__.startswith(f"{_CATALOGUE}.")
+        is_ours = str(script.__module__).startswith(f"{_CATALOGUE}.")
         question = cache.Question(f"{script.__module__} {heading.id}") if is_ours else None
         declared.append(Result(heading.id, script, heading, question=question))
         return declared[-1]
@@ -162,7 +167,10 @@ def _declaring(heading: Report) -> Callable[[Script], Result]:
 def catalogue() -> dict[str, Result]:
     """The results that ship with the toolkit, in reading order."""
     package = import_module(_CATALOGUE)
-    modules = [import_module(f"{package.__name__}.{topic}") for topic in package.TOPICS]
+    return _declared_in(import_module(f"{package.__name__}.{topic}") for topic in package.TOPICS)
+
+
+def _declared_in(modules: Iterable[ModuleType]) -> dict[str, Result]:
     return {
         r.id: r
         for module in modules
@@ -187,11 +195,29 @@ def located(error: BaseException, path: str, line: int) -> str:
     )
 
 
+def library() -> dict[str, Result]:
+    """The lemmas that ship with the toolkit and the results that they rest on, in order."""
+    return _declared_in(import_module(f"{_CATALOGUE}.lemmas").TOPICS)
+
+
+def _lemmas_for(result: Result, derivation: Workbench) -> list[Lemma]:
+    """Only those declared before it, so that no proof goes round in a circle."""
+    built_in, own = (
+        [r for r in takewhile(lambda r: r is not result, shelf.values()) if r.lemma]
+        for shelf in (library(), result.siblings)
+    )
+    return [
+        *(derivation.noting(r, r.lemma) for r in own if r.lemma),
+        *(r.lemma for r in built_in if r.lemma),
+        *defining(),
+    ]
+
+
 def _run(result: Result) -> _Outcome:
     start, report, submission = time.perf_counter(), deepcopy(result.heading), None
     derivation = Workbench(report, lambda id: look_up(id, result.siblings))
     ledger = derivation.ledger
-    report.steps = ledger.lines
+    report.steps, ledger.scope.search.lemmas = ledger.lines, _lemmas_for(result, derivation)
     try:
         ending = result.script(derivation)
         if not isinstance(ending, Refutation if report.declared == "refuted" else Step):

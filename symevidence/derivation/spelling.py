@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..errors import InputError
 from ..syntax.events import EventSpace, is_about_events
 from ..syntax.names import SEQUENCE, is_name
-from ..syntax.parser import BUILT_IN
+from ..syntax.parser import RESERVED
 from ..syntax.substitution import Lambda
 from ..syntax.terms import Term, subterms, variable
 from .gate import Submission
@@ -42,7 +42,7 @@ def _is_head(head: Term) -> bool:
 def _reads_as_a_name(part: Term) -> bool:
     if part.op not in ("call", "predicate"):
         return is_name(part.name) or part.name[0] == "#" and part.name[1:].rstrip("_").isdecimal()
-    is_plain = is_name(part.name.removesuffix(SEQUENCE)) and part.name not in BUILT_IN
+    is_plain = is_name(part.name.removesuffix(SEQUENCE)) and part.name not in RESERVED
     return is_plain or is_about_events(part) or part.name in _EVENT_OPERATORS
 
 

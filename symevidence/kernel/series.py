@@ -10,11 +10,12 @@ from functools import cache, reduce
 from math import factorial
 from typing import Any, NamedTuple, TypeVar
 
-from ..syntax.parser import parse
+from ..functions import FUNCTIONS, ODD, WAVES
+from ..syntax.formulas import instance, when_large
 from ..syntax.substitution import body_at, fresh, substitute
 from ..syntax.terms import INFINITY, RELATIONS, ZERO, Term, branches, infinite, make, variable
 from .algebra import NOUGHT, UNITY, Form, as_term
-from .calculus import derivative, derivative_at, smooth, smooth_at, spelled_out
+from .calculus import derivative, derivative_at, domain, smooth, smooth_at, spelled_out
 from .context import Context
 from .errors import Rejected, Undecided
 from .signs import SIGNS
@@ -26,13 +27,6 @@ Key = TypeVar("Key")
 _CONSTANT: Scale = frozenset()
 _BARELY_GROWING: Scale = frozenset({(20, UNITY)})  # what is bounded is o() of this
 _TERM_COUNTS = (1, 2, 3, 5, 8)
-# As u grows, f(u) is the first formula up to o() of the second.
-_AT_INFINITY = {
-    "loggamma": ("(u - 1/2)*log(u) - u + log(2*pi)/2 + 1/(12*u) - 1/(360*u**3)", "u**-4"),
-    "digamma": ("log(u) - 1/(2*u) - 1/(12*u**2)", "u**-3"),
-    "erf": ("1 - exp(-u**2)*(1/u - 1/(2*u**3) + 3/(4*u**5))/sqrt(pi)", "exp(-u**2)/u**6"),
-}
-_parsed = cache(parse)
 
 
 class Series(NamedTuple):
@@ -62,6 +56,7 @@ def _as_basis(scale: Scale) -> Any:
 
 
 def limit_value(context: Context, limit: Term) -> Term:
+    """The value of a limit from the right, which may be oo or -oo, wherever the facts hold."""
     point, x = limit.args[1], variable(fresh(limit.name, limit.free | context.names))
     if not infinite(point) and not context.defined(point):
         raise Undecided(make("defined", point))
@@ -88,6 +83,7 @@ class _Expansion:
     # Signs and scales
 
     def decided(self, statement: Term) -> bool:
+        """Whether the statement is true. The facts must show it true, or show it false."""
         if not (holds := self.context.holds(statement)) and not self.context.holds(make("not", statement)):
             raise Undecided(statement)
         return holds
@@ -123,6 +119,7 @@ class _Expansion:
         return top, self.algebra.sum(*level), [pair for pair in pairs if self.compare(pair[0], top) != 0]
 
     def _growth(self, scale: Scale) -> int:
+        """1, 0 or -1 as the scale tends to infinity, is constant, or tends to zero."""
         rest, sign = list(scale), 0
         while rest and not sign:
             _, coefficient, rest = self.largest(rest)
@@ -132,6 +129,7 @@ class _Expansion:
     # Arithmetic on series
 
     def collected(self, terms: Iterable[tuple[Scale, Form]], errors: Iterable[Scale | None]) -> Series:
+        """The sum of the terms and errors. What is cut off goes into the error."""
         sizes = [(error, UNITY) for error in errors if error is not None]
         error = self.largest(sizes)[0] if sizes else None
         rest = [term for term in self.merged(terms) if error is None or self.compare(term[0], error) >= 0]
@@ -159,6 +157,7 @@ class _Expansion:
         return series
 
     def eventual_sign(self, term: Term) -> int:
+        """The sign of the term for all large x."""
         terms = self.leading(self.expand(term)).terms
         return self.sign(terms[0][1]) if terms else 0
 
@@ -182,9 +181,13 @@ class _Expansion:
         for order in range(self.count + 1):
             coefficient = self.algebra.form(substitute(function, at)).scaled(Fraction(1, factorial(order)))
             pieces.append(self.times(_constant(coefficient), power))
-            if small.top is None or "trigamma" in function.ops or order == self.count:
+            if small.top is None or order == self.count:
                 break
-            function, power = derivative(function, self.x.name), self.times(power, small)
+            try:
+                function = derivative(function, self.x.name)
+            except Rejected:  # it is analytic, but its derivative has no name
+                break
+            power = self.times(power, small)
         return self.plus(*pieces, Series((), None if small.top is None else power.top))
 
     def factored(self, term: Term, function: Callable[[Term], Term]) -> tuple[Scale, Term, Series]:
@@ -200,6 +203,7 @@ class _Expansion:
     # Terms to series
 
     def eventually(self, statement: Term) -> bool:
+        """Whether the statement is true for all large x, as against false for all large x."""
         op, args = statement.op, statement.args
         if self.x.name not in statement.free:
             return self.decided(statement)
@@ -214,6 +218,7 @@ class _Expansion:
         raise Rejected(f"cannot tell whether {statement!r} holds in the limit")
 
     def _expand(self, term: Term) -> Series:
+        """A series for the term, which shows that it has a value for all large x."""
         op, args = term.op, term.args
         if self.x.name not in term.free:
             if not self.decided(make("defined", term)):
@@ -253,8 +258,8 @@ class _Expansion:
                 large, level, small = self.parts(self.expand(args[0]))
                 size = frozenset((_as_basis(scale), c) for scale, c in large), self.algebra.exp(level)
                 return self.times(Series((size,)), self.taylor(make("exp", self.x), NOUGHT, small))
-            case "gamma" | "loggamma" | "digamma" | "erf" | "atan" | "sin" | "cos" | "floor":
-                return self.function(op, args[0])
+            case _ if op in FUNCTIONS and not any(self.x.name in arg.free for arg in args[:-1]):
+                return self.function(term)
         raise Rejected(f"no rule expands {term!r}")
 
     def power(self, base: Term, power: Term) -> Series:
@@ -269,25 +274,26 @@ class _Expansion:
             self.times(self.expand(c**power), Series(((self.raised(scale, self.algebra.form(power)), UNITY),))), rest
         )
 
-    def function(self, op: str, u: Term) -> Series:
+    def function(self, call: Term) -> Series:
+        """A function whose last argument alone varies."""
+        op, (*fixed, u), record = call.op, call.args, FUNCTIONS[call.op]
         series = self.expand(u)
         direction = self.direction(series)
         if not direction:
             _, centre, small = self.parts(series)
-            if op == "gamma" and self.is_zero(centre):
-                return self.expand(make(op, u + 1) / u)
+            if record.near_zero and self.is_zero(centre):
+                return self.expand(instance(record.near_zero, call))
             if op == "floor" and self.decided(make("integer", whole := as_term(centre))):
                 return self.expand(whole - int(self.eventual_sign(u - whole) < 0))
-            return self.taylor(make(op, self.x), centre, small)
-        if op in ("sin", "cos", "floor"):
+            return self.taylor(make(op, *fixed, self.x), centre, small)
+        if op in WAVES or op == "floor":
             return self.plus(series if op == "floor" else self.expand(ZERO), Series((), _BARELY_GROWING))
-        if direction < 0 and op in ("erf", "atan"):
+        if direction < 0 and op in ODD:
             return self.expand(-make(op, -u))
-        if direction < 0:
-            raise Rejected(f"{op} has poles all along the negative axis")
-        if op in ("gamma", "atan"):
-            return self.expand(
-                substitute(_parsed("exp(loggamma(u))" if op == "gamma" else "pi/2 - atan(1/u)"), {"u": u})
-            )
-        formula, error = (self.expand(substitute(_parsed(text), {"u": u})) for text in _AT_INFINITY[op])
-        return self.plus(formula, Series((), error.top))
+        if direction < 0 or not record.when_large or not self.eventually(domain(call)):
+            raise Rejected(f"no rule expands {call!r}")
+        if record.at_infinity:
+            formula, error = (self.expand(instance(text, call)) for text in record.at_infinity)
+            return self.plus(formula, Series((), error.top))
+        # A wave expands to "some bounded number", which is all that is known of a share.
+        return self.expand(when_large(call, make("sin", self.x)))
