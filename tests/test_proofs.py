@@ -225,6 +225,11 @@ def test_a_name_cannot_pass_for_something_else(stored, subject):
         with_parts(stored, statement=make("==", subject, 3))
 
 
+def test_a_statement_with_two_readings_is_refused(stored):
+    with pytest.raises(Malformed, match="holds it fixed"):
+        with_parts(stored, given=[parse("y == x**2")], statement=parse("Derivative(y, x) == 0"))
+
+
 def test_text_from_the_file_stays_text(stored, tmp_path):
     entry = stored["results"][0] | {"id": "a\x1b[2J\nproved    b\u2028c"}
     (tmp_path / "p.json").write_bytes(sealed(stored | {"results": [entry]}))

@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 
 from ..errors import InputError
 from ..files import write_whole
-from ..kernel.replay import Replay
+from ..kernel.replay import EFFORTS, Replay
 from . import records
 from .gate import Submission
 from .report import Report
@@ -24,7 +24,8 @@ VARIABLE = "SYMEVIDENCE_CACHE"
 MAX_BYTES = 64_000_000
 _SUFFIX = ".symevidence-proof"  # the folder may be the user's choice, and hold files that are not ours to delete
 _WRITES_BETWEEN_TRIMS = 50
-_writes, _replay = count(), Replay()
+_writes = count()
+_replay = Replay(EFFORTS[:-1])  # the greatest effort could take longer than the search
 
 
 class Question(NamedTuple):

@@ -13,8 +13,10 @@ from ..files import write_whole
 from ..kernel.calls import Table
 from ..kernel.errors import Rejected
 from ..kernel.replay import Malformed, Replay
+from ..syntax.ambiguity import refuse_ambiguous
 from ..syntax.notation import used_definitions
 from ..syntax.printer import text
+from ..syntax.terms import all_of
 from ..verdict import Verdict
 from . import records
 from .report import Report, witness_text
@@ -96,6 +98,8 @@ def recheck(path: str | Path, *, timeout: float = RECHECK_SECONDS) -> list[Estab
             return pool.call(timeout, established_by, content)
     except Malformed as error:
         raise InputError(f"'{path}' cannot be read as proofs: {error}.") from None
+    except MemoryError:
+        raise InputError(f"'{path}' could not be replayed: the memory ran out.") from None
     except workers.Died as died:
         advice = f" after {timeout:g} s. Allow more with --timeout" * died.timed_out
         raise InputError(f"'{path}' could not be replayed: {died}{advice}.") from None
@@ -135,6 +139,8 @@ def _established(entry: Any, values: list[Any]) -> Established:
         try:
             refuse_misleading(report, submission)
             gate = records.admitted(report, submission)
+            stated = gate.written(all_of(*report.stated_terms)).full
+            refuse_ambiguous([stated], gate.given, stated.free)
             refuse_undeclared(report, [gate.notation.expand(submission.statement), *gate.given])
             _describe(found, report)
         except (ValueError, LookupError, RecursionError, Rejected) as error:

@@ -13,8 +13,8 @@ from .calls import Table
 from .theorem import RULES, Facts, Theorem
 
 # A side condition that z3 cannot settle uses up all its effort, and most are not needed. So begin with little.
-EFFORTS = (50_000, 1_000_000, 3 * smt.SEARCH_EFFORT)
-MAX_DEPTH, MAX_PARTS, MAX_LABEL = 500, 1_000_000, 100_000
+EFFORTS = (50_000, 1_000_000, 5_000_000, 3 * smt.SEARCH_EFFORT)
+MAX_DEPTH, MAX_PARTS, MAX_LABEL = 500, 1_000_000, 10_000
 _CONSTANTS = {"True": True, "False": False, "None": None}
 _NAMED = BINDERS | {"variable", "call", "predicate"}
 
@@ -42,8 +42,8 @@ class _Gathered(dict[int, Facts]):
 class Replay:
     """It remembers each row's value, so that tables with a subproof in common replay it once."""
 
-    def __init__(self) -> None:
-        self._table, self._values = Table(), dict[int, Any]()
+    def __init__(self, efforts: Sequence[int] = EFFORTS) -> None:
+        self._efforts, self._table, self._values = efforts, Table(), dict[int, Any]()
 
     def values(self, rows: Any) -> list[Any]:
         """The value of each row."""
@@ -52,7 +52,7 @@ class Replay:
         for number, (kind, label, *parts) in zip(self._table.merge(rows), rows, strict=True):
             if number not in self._values:
                 try:
-                    self._values[number] = _built(kind, label, [values[part] for part in parts])
+                    self._values[number] = _built(kind, label, [values[part] for part in parts], self._efforts)
                 except (ArithmeticError, LookupError, TypeError, ValueError):
                     raise Malformed(f"row {len(values)} is not a well-formed {kind[:20]!a}") from None
             values.append(self._values[number])
@@ -70,7 +70,7 @@ def _check(rows: Any) -> None:
     for number, row in enumerate(rows):
         if type(row) is not list or len(row) < 2 or type(row[0]) is not str or type(row[1]) is not str:
             raise Malformed(f"row {number} does not begin with a kind and a label")
-        depth = size = 1
+        depth, size = 1, 1 + len(row[1]) // 20
         for part in row[2:]:
             if type(part) is not int or not 0 <= part < number:
                 raise Malformed(f"row {number} has a part that is not an earlier row")
@@ -84,7 +84,7 @@ def _check(rows: Any) -> None:
         sizes.append(size)
 
 
-def _built(kind: str, label: str, parts: list[Any]) -> Any:
+def _built(kind: str, label: str, parts: list[Any], efforts: Sequence[int]) -> Any:
     if kind == "term":
         return _term(*label.partition(" ")[::2], tuple(parts))
     if kind in ("call", "list") and (refused := next((part for part in parts if type(part) is Refused), None)):
@@ -93,7 +93,7 @@ def _built(kind: str, label: str, parts: list[Any]) -> Any:
         case "call", "Facts", [theorems]:
             return _Gathered(theorems)
         case "call", _, _:
-            return _called(label, parts)
+            return _called(label, parts, efforts)
         case "list", "", _:
             return tuple(parts)
         case "mapping", "", _ if all(type(name) is str for name in parts[::2]):
@@ -123,10 +123,10 @@ def _term(op: str, name: str, args: tuple[Term, ...]) -> Term:
     return Term(op, args, name)
 
 
-def _called(name: str, arguments: Sequence[Any]) -> Theorem | Refused:
+def _called(name: str, arguments: Sequence[Any], efforts: Sequence[int]) -> Theorem | Refused:
     if name not in RULES:
         return Refused(f"the kernel has no rule {name[:40]!a}")
-    for effort in EFFORTS:
+    for effort in efforts:
         try:
             with smt.without_clock(effort):
                 return RULES[name](*[part[effort] if type(part) is _Gathered else part for part in arguments])
