@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
     from .derivation.lemma import lemma as lemma
+    from .derivation.proof_files import recheck as recheck, write_proofs as write_proofs
     from .derivation.report import Report as Report
     from .derivation.result import erratum as erratum, result as result
     from .errors import InputError as InputError
@@ -44,6 +45,7 @@ _HOMES = {
     "derivation.derivation": "Derivation Refutation",
     "derivation.ledger": "Step",
     "derivation.lemma": "lemma",
+    "derivation.proof_files": "recheck write_proofs",
     "derivation.report": "Report",
     "derivation.result": "erratum result",
     "errors": "InputError",

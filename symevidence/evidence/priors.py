@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from ..derivation.families import FAMILIES, Member, strictly_between
 from ..errors import InputError
 from ..syntax.notation import Notation, read
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make, variable
-from .families import FAMILIES, Member, strictly_between
 
 _LAWS = (*FAMILIES, "Density")
 _PLACEHOLDER = "distribution_number_"

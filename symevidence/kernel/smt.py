@@ -5,13 +5,14 @@ no such point exists. A transcendental term becomes a new variable with a few tr
 is true, or false, only where both sides have a value, so a quotient by zero is left free.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any, Protocol
 
-import z3
 from flint import arb
 
 from ..functions import FUNCTIONS
@@ -291,9 +292,26 @@ def _enclosure(term: Term) -> tuple[Fraction, ...]:
     return tuple(int(m) * Fraction(2) ** int(e) for m, e in ends) if all(abs(e) < 2000 for _, e in ends) else ()
 
 
+# Effort is z3's own count of its steps, about 6 million a second. It follows time too loosely to keep a deadline.
+SEARCH_EFFORT = 20_000_000
+_fixed_effort: ContextVar[int | None] = ContextVar("fixed_effort", default=None)
+
+
+@contextmanager
+def without_clock(effort: int) -> Iterator[None]:
+    """Give each problem this effort, however long that takes."""
+    token = _fixed_effort.set(effort)
+    try:
+        yield
+    finally:
+        _fixed_effort.reset(token)
+
+
 def solver(source: str, milliseconds: int) -> Any:
     made = _tactic(" Int)" in source).solver()
-    made.set("timeout", milliseconds)
+    if (effort := _fixed_effort.get()) is None:
+        made.set("timeout", milliseconds)
+    made.set("rlimit", effort or SEARCH_EFFORT)
     made.set("max_memory", _MOST_MEGABYTES)
     made.from_string(source)
     return made
@@ -301,6 +319,8 @@ def solver(source: str, milliseconds: int) -> Any:
 
 @lru_cache
 def _tactic(has_integers: bool) -> Any:
+    import z3  # late, since a process that only hands work to others never needs it
+
     if has_integers:
         return z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt")
     substitution = z3.With("solve-eqs", theory_solver=False)  # or it would solve q*b == a by dividing again
@@ -309,11 +329,20 @@ def _tactic(has_integers: bool) -> Any:
 
 def satisfiable(source: str, milliseconds: int) -> bool:
     """z3's model, in exact algebraic numbers, is put back into the problem."""
+    import z3
+
     if (found := solver(source, milliseconds)).check() != z3.sat:
         return False
     return all(z3.is_true(found.model().eval(assertion, True)) for assertion in found.assertions())
 
 
-@lru_cache(maxsize=1 << 12)
 def unsatisfiable(source: str, milliseconds: int) -> bool:
+    return _unsatisfiable(source, milliseconds, _fixed_effort.get())
+
+
+@lru_cache(maxsize=1 << 12)
+def _unsatisfiable(source: str, milliseconds: int, effort: int | None) -> bool:
+    """The effort is an argument so that an answer is remembered only for the limits that it was found under."""
+    import z3
+
     return bool(solver(source, milliseconds).check() == z3.unsat)

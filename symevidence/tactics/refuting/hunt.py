@@ -5,7 +5,6 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, product
 
-import z3
 from flint import arb
 
 from ...functions import WAVES
@@ -30,6 +29,8 @@ _FAILING = ("false", "undefined")
 
 def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
     """A point at which z3's relaxation of the hypotheses and the statement holds."""
+    import z3
+
     statements = [*scope.given, statement]
     context = Scope(scope.search).facts.context
     for exact_integers in (True, False) if any("integer" in s.ops for s in statements) else (False,):
@@ -67,16 +68,16 @@ class Hunt:
         if not self.points:
             self.points = list(filter(self.sampler.meets, from_z3(scope, TRUE, self.names)))
 
-    def consistency(self) -> Theorem | None:
-        """A theorem that the hypotheses can hold."""
+    def consistency(self) -> tuple[Witness | None, Theorem] | None:
+        """A theorem that the hypotheses can hold, after the example that it is about, if there is one."""
         given = self.scope.given
         if not self.points and not any(h.ops & {*CALCULUS, "call"} for h in given):
             self.points = self.sampler.points(count=4, tries=150, wild=True)
         for witness in self._examples():
             with suppress(Rejected):
-                return satisfies(self.scope, given, witness)
+                return witness, satisfies(self.scope, given, witness)
         with suppress(Rejected):
-            return kernel.solvable(all_of(*given), 2000)
+            return None, kernel.solvable(all_of(*given), 2000)
         return None
 
     def _examples(self) -> Iterator[Witness]:
