@@ -182,7 +182,7 @@ def _declared_in(modules: Iterable[ModuleType]) -> dict[str, Result]:
 def look_up(id: str, siblings: dict[str, Result] | None = None) -> Result:
     if siblings and id in siblings:
         return siblings[id]
-    if id not in (known := catalogue()):
+    if id not in (known := catalogue() | library()):
         raise InputError(f"There is no result '{id}'.{suggestion(id, [*known, *(siblings or ())])}")
     return known[id]
 

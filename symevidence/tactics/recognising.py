@@ -43,22 +43,29 @@ class Matcher:
     def products(self, pattern: Form, goal: Form) -> Iterator[Equations]:
         """Up to a constant factor."""
         (bases, exponent), (others, other_exponent) = self.pattern.factors(pattern), self.goal.factors(goal)
-        for of_bases in _paired(bases, others, self._bases):
-            yield from (of_bases + rest for rest in self._sums(exponent, other_exponent))
+        for of_bases, of_powers in _paired(bases, others, self._bases):
+            yield from (of_bases + of_powers + rest for rest in self._sums(exponent, other_exponent))
+
+    def multiples(self, pattern: Form, goal: Form) -> Iterator[Equations]:
+        """Term by term. A sum matches any multiple of itself."""
+        for inner, weights in self._summands(pattern, goal):
+            yield from (inner + [(p / a, g / b) for p, g in weights] for a, b in weights[::-1] if b is not ZERO)
 
     def _bases(self, pattern: Term, goal: Term) -> Iterator[Equations]:
         if pattern.op != goal.op:
             return
         if not _holes(pattern):
             yield from [[]] * (self._in_goal(pattern) in (form := self.goal.scope.form(goal), form.scaled(-1)))
-        elif pattern.op == "add":  # a sum matches any multiple of itself
-            for equations in self._sums(self.pattern.scope.form(pattern), self.goal.scope.form(goal)):
-                yield from ([(p / a, g / b) for p, g in equations] for a, b in equations[::-1] if b is not ZERO)
+        elif pattern.op == "add":
+            yield from self.multiples(self.pattern.scope.form(pattern), self.goal.scope.form(goal))
         else:
             forms = zip(map(self.pattern.scope.form, pattern.args), map(self.goal.scope.form, goal.args), strict=True)
             yield from (sum(parts, []) for parts in product(*(self._sums(*pair) for pair in forms)))
 
     def _sums(self, pattern: Form, goal: Form) -> Iterator[Equations]:
+        return (inner + weights for inner, weights in self._summands(pattern, goal))
+
+    def _summands(self, pattern: Form, goal: Form) -> Iterator[tuple[Equations, Equations]]:
         def shapes(mine: Form, other: Form) -> Iterator[Equations]:
             if _holes(term := as_term(mine)):
                 yield from self.products(mine, other)
@@ -70,22 +77,20 @@ class Matcher:
 
 def _paired(
     pattern: Mapping[Any, Form], goal: Mapping[Any, Form], match: Callable[[Any, Any], Iterator[Equations]]
-) -> Iterator[Equations]:
-    """Each key of the goal with one of the pattern. A key that the goal lacks has the weight 0 there."""
+) -> Iterator[tuple[Equations, Equations]]:
+    """Each key of the goal with one of the pattern: what the keys require, and what their weights do."""
     if len(goal) > len(pattern):
         return
     if not pattern:
-        yield []
+        yield [], []
         return
     (key, weight), *rest = pattern.items()
     for other in goal:
         for equations in match(key, other):
-            equations = [*equations, (as_term(weight), as_term(goal[other]))]
-            yield from (
-                equations + more for more in _paired(dict(rest), {k: v for k, v in goal.items() if k != other}, match)
-            )
-    if _holes(as_term(weight)):
-        yield from ([(as_term(weight), ZERO), *more] for more in _paired(dict(rest), goal, match))
+            for inner, weights in _paired(dict(rest), {k: v for k, v in goal.items() if k != other}, match):
+                yield equations + inner, [(as_term(weight), as_term(goal[other])), *weights]
+    if _holes(as_term(weight)):  # a key that the goal lacks has the weight 0 there
+        yield from ((inner, [(as_term(weight), ZERO), *weights]) for inner, weights in _paired(dict(rest), goal, match))
 
 
 def solutions(scope: Scope, equations: Equations, conditions: Term, found: Values | None = None) -> Iterator[Values]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, substitute
-from ...syntax.terms import Term
+from ...syntax.terms import Term, conjuncts
 from ..lemmas import Lemma
 from ..recognising import Equations, Matcher, Shapes, Values, same_range, solutions
-from ..scope import Scope, Search, of
+from ..scope import Scope, Search, negation, of
 from .totals import Total
 
 
@@ -32,7 +33,10 @@ def by_lemma(total: Total) -> Theorem | None:
     goal = Shapes(total.inside, total.x)
     for lemma, pattern, ends in lemmas_for(total):
         shapes, body = _shapes(lemma)
-        matches = Matcher(shapes, goal).products(shapes.scope.form(body), total.form)
+        matcher, form = Matcher(shapes, goal), shapes.scope.form(body)
+        matches = matcher.products(form, total.form)
+        if len(shapes.summands(form)) > 1:
+            matches = chain(matches, matcher.multiples(form, total.form))
         for values in values_for(total, lemma, (ends + equations for equations in matches)):
             if (c := total.multiple_of(body_at(substitute(pattern, values), total.x))) is not None:
                 return total.combined([(c, over_this_range(total, lemma, values))])
@@ -46,7 +50,8 @@ def values_for(total: Total, lemma: Lemma, matches: Iterable[Equations], but: st
             is_complete = len(values) + bool(but) == len(lemma.holes)
             if is_complete and values not in tried and all(total.x.name not in v.free for v in values.values()):
                 tried.append(values)
-                yield values
+                if not any(total.scope.holds(negation(c)) for c in conjuncts(substitute(lemma.conditions, values))):
+                    yield values
 
 
 def over_this_range(total: Total, lemma: Lemma, values: Values) -> Theorem:
