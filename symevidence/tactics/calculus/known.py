@@ -44,14 +44,18 @@ def by_lemma(total: Total) -> Theorem | None:
 
 
 def values_for(total: Total, lemma: Lemma, matches: Iterable[Equations], but: str = "") -> Iterator[Values]:
+    """Those that the hypotheses rule out come last, where they show what is missing."""
     tried: list[Values] = []
-    for equations in matches:
-        for values in solutions(total.scope, equations, lemma.conditions):
-            is_complete = len(values) + bool(but) == len(lemma.holes)
-            if is_complete and values not in tried and all(total.x.name not in v.free for v in values.values()):
-                tried.append(values)
-                if not any(total.scope.holds(negation(c)) for c in conjuncts(substitute(lemma.conditions, values))):
-                    yield values
+    ruled_out: list[Values] = []
+    for values in (values for equations in matches for values in solutions(total.scope, equations, lemma.conditions)):
+        is_complete = len(values) + bool(but) == len(lemma.holes)
+        if is_complete and values not in tried and all(total.x.name not in v.free for v in values.values()):
+            tried.append(values)
+            if any(total.scope.holds(negation(c)) for c in conjuncts(substitute(lemma.conditions, values))):
+                ruled_out.append(values)
+            else:
+                yield values
+    yield from ruled_out
 
 
 def over_this_range(total: Total, lemma: Lemma, values: Values) -> Theorem:

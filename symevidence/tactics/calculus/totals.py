@@ -108,7 +108,8 @@ class Total:
 
     def from_a_value(self) -> Theorem | None:
         """A multiple of a total that an earlier step has evaluated."""
-        return self._from(other for other in self.mentioned() if stated_value(self.scope, other))
+        plain = (other for other in self.mentioned() if other.args[0].ops.isdisjoint(CALCULUS))
+        return self._from(other for other in plain if stated_value(self.scope, other))
 
     def from_facts(self) -> Theorem | None:
         """A multiple of a total that the facts speak of."""
