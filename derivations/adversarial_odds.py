@@ -102,7 +102,7 @@ def power_mean(d: Derivation) -> Step:
     return d.conclude(expected, least, formula=least)
 
 
-@result("bayes-factor.geometric-mean", source="Bickel, Proposition 1")
+@result("bayes-factor.geometric-mean", source="Bickel, Proposition 1", evidence=True)
 def bayes_factor(d: Derivation) -> Step:
     """The adversarial Bayes factor is the same weighted geometric mean, whatever the prior."""
     d.given("0 < lower <= upper", "kappa > 0", "0 < prior < 1")
@@ -130,7 +130,7 @@ def bayes_factor(d: Derivation) -> Step:
     return d.conclude(at_an_end, least, formula="best")
 
 
-@result("bayes-factor.special-cases", source="Bickel, Corollary 2")
+@result("bayes-factor.special-cases", source="Bickel, Corollary 2", evidence=True)
 def special_cases(d: Derivation) -> Step:
     """The inferential, the least cautious and the most cautious strength of evidence."""
     d.given("0 < lower <= upper")

@@ -67,6 +67,12 @@ def test_spelling(text, tex):
     assert TexPrinter()(parse(text)) == tex
 
 
+def test_what_would_look_alike_does_not():
+    assert TexPrinter()(parse("e*exp(x)")) == r"e \exp(x)"
+    assert pretty(parse("loggamma(x)**2")) == "(log Γ(x))²"
+    assert "…" not in pretty(parse("integer(i) and 1/2 <= i <= 3"))
+
+
 def test_an_authors_symbol_keeps_its_brackets():
     assert TexPrinter({"ss": "s^2", "d": "a - b"})(parse("ss**2*d")) == r"(s^2)^{2} \, (a - b)"
 

@@ -71,7 +71,7 @@ def _of_result(found: Formula, defaults: Mapping[str, Term] | None = None) -> Re
         defaults = load_model(model).defaults if model in BUILT_IN_MODELS else {}
     method = _BOUNDED if found.term is None or "Integral" in found.term.ops else _PROVED
     copies: dict[str, str | None] = {name: d.name for name, d in defaults.items() if {name, d.name} <= set(found.names)}
-    reference = Reference(found, method, is_evidence=kind in _MEASURES or model == "bayes-factor", optional=copies)
+    reference = Reference(found, method, is_evidence=kind in _MEASURES or found.is_evidence, optional=copies)
     if model in BUILT_IN_MODELS and (other := _MEASURES.get(kind)):
         reference.rivals = {f"{model}.{other}": f"It returns {other.upper()} where {kind.upper()} is wanted."}
     return reference

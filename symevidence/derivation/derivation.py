@@ -2,149 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from typing import Any
 
 from ..errors import InputError, suggestion
 from ..kernel import axioms, theorem as kernel
-from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.conventions import in_kernel_terms
-from ..syntax.events import EventSpace
-from ..syntax.notation import refuse_decided, statement_of
-from ..syntax.sequences import is_element, loose_indices, refuse_index, stem_of
-from ..syntax.substitution import Lambda, substitute
-from ..syntax.sympy_bridge import assumptions
+from ..syntax.notation import statement_of
+from ..syntax.sequences import is_element, stem_of
+from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, TRUE, Term, all_of, conjuncts, make, subterms, variable
 from ..tactics import computing
 from ..tactics.algebra.tidy import tidy
 from ..tactics.lemmas import Lemma
-from ..tactics.logic import in_case, specialised, with_instances
+from ..tactics.logic import in_case, with_instances
 from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import Scope, of
 from .gate import conditions_for
-from .ledger import Earlier, Halt, Instance, Ledger, Step, caller
+from .ledger import Earlier, Halt, Step, caller
 from .report import Block, Report, quantified
+from .scene import Source, Support
+from .solving import Solving
 
-Source = Any  # text, a number, a SymPy expression, a term, or a step that computed a value
-Support = Iterable[Step | Instance]
 
-
-class Derivation:
-    def __init__(self, report: Report, look_up: Callable[[str], Earlier]) -> None:
-        self._report, self._look_up, self._ledger = report, look_up, Ledger()
-        self._notation = self._ledger.notation
-        self._last: Step | None = None
-
-    def _read(self, source: Source, bound: Iterable[str] = ()) -> Term:
-        """SymPy has already used what its symbols were declared to be, so that becomes a hypothesis."""
-        if isinstance(source, Step):
-            return source.shown if source.value is None else source.value
-        shown = self._notation.read(source, [*self._ledger.bound, *bound])
-        self._given(h for h in assumptions(source) if h not in self._ledger.hypotheses)
-        return shown
-
-    def _full(self, source: Source) -> Term:
-        return self._notation.expand(self._read(source))
-
-    def _meanings(self, values: dict[str, Source]) -> dict[str, Term | Lambda]:
-        return self._notation.meanings({name: v if isinstance(v, str) else self._read(v) for name, v in values.items()})
-
-    @property
-    def _familiar(self) -> list[Term]:
-        return [d.body for d in reversed(self._notation.definitions.values()) if not d.head.args]
-
-    # Setting the scene
-
-    def given(self, *hypotheses: Source) -> Step:
-        """Add hypotheses to the result."""
-        self._notation.read_together(h for h in hypotheses if not isinstance(h, Step))
-        terms = [statement_of(self._read(hypothesis)) for hypothesis in hypotheses]
-        for hypothesis, term in zip(hypotheses, terms, strict=True):
-            refuse_decided(hypothesis)
-            for index in sorted(loose_indices(term, [*terms, *self._ledger.hypotheses])):
-                refuse_index(term, index)
-        self._given(terms)
-        return Step(all_of(*terms), kernel.assume(self._notation.expand(all_of(*terms))))
-
-    def _given(self, terms: Iterable[Term]) -> None:
-        for term in terms:
-            if self._ledger.blocks:
-                raise InputError("A hypothesis of the result cannot be added inside a block.")
-            self._report.given.append(self._ledger.written(term))
-            self._assume(self._notation.expand(term))
-
-    def _assume(self, *statements: Term) -> None:
-        self._ledger.restart_clock()
-        self._ledger.hypotheses += [part for statement in statements for part in conjuncts(statement)]
-        self._ledger.scope = in_case(self._ledger.scope, *statements)
-
-    def let(self, name: str, meaning: Source, *, latex: str | None = None) -> None:
-        """Define an abbreviation, `k`, or a function, `f(x)`. A step's computed value can be the meaning."""
-        if any(
-            name.strip() in h.free
-            for h in (*self._ledger.hypotheses, *(line.statement.full for line in self._ledger.lines))
-        ):
-            raise InputError(f"'{name}' is already in use as a variable; define it before its first use.")
-        definition = self._notation.define(name, meaning if isinstance(meaning, str) else self._read(meaning))
-        self._report.definitions.append(definition)
-        self.latex(**{definition.head.name: latex} if latex else {})
-
-    def function(self, *heads: str) -> None:
-        """Declare unknown functions, such as `q(c)`. They have a value everywhere; state the rest with `given`."""
-        self._report.functions += map(self._notation.declare, heads)
-
-    def events(self, *names: str) -> None:
-        """Declare events, for use in P, RB, BF, subset, disjoint, partition and independent."""
-        if self._report.events:
-            raise InputError("Declare all the events at once.")
-        self._notation.events, self._report.events = EventSpace(names), list(names)
-        self._assume(*self._notation.events.axioms)
-
-    def latex(self, **symbols: str) -> None:
-        """Set the LaTeX of names. For a function, #1 and #2 may stand for its arguments."""
-        self._report.symbols.update(symbols)
-
-    def example(self, **values: Source) -> None:
-        """Meanings that meet the hypotheses. They show the result is not vacuous, and mpmath checks steps there."""
-        self._ledger.declared_examples.append(self._meanings(values))
-
-    # Steps
-
-    def _step(
-        self,
-        shown: Term,
-        why: str,
-        prove: Callable[[Term], Theorem],
-        value: Term | None = None,
-        uses: str | None = None,
-    ) -> Step:
-        self._last = self._ledger.keep(self._ledger.record(shown, why, prove, uses=uses))
-        self._last.value = self._last.value if value is None else value
-        return self._last
-
-    def _scope(self, using: Support | None) -> Scope:
-        scope = self._ledger.scope
-        if using is None:
-            return scope
-        theorems = []
-        for support in using:
-            if (theorem := (support if isinstance(support, Step) else support.step).theorem) is None:
-                raise Rejected("it rests on a step that failed")
-            while isinstance(support, Instance) and theorem.conclusion.op == "forall":
-                name = theorem.conclusion.name.rstrip("_")
-                theorem = specialised(scope, theorem, self._full(support.values.get(name, name)))
-            is_guarded = isinstance(support, Instance) and theorem.conclusion.op == "when"
-            theorems.append(scope.settle(kernel.undischarge(theorem)) if is_guarded else theorem)
-        return in_case(Scope(scope.search), *scope.given).knowing(*theorems)
-
-    def have(self, statement: Source, why: str = "", *, using: Support | None = None) -> Step:
-        """State something and prove it from the hypotheses and the earlier steps, or only from those in `using`."""
-        refuse_decided(statement)
-        return self._step(statement_of(self._read(statement)), why, lambda goal: self._scope(using).prove(goal))
-
+class Derivation(Solving):
     def calc(self, start: Source) -> Chain:
         """Begin a calculation."""
         return Chain(self, self._read(start))
@@ -240,143 +123,6 @@ class Derivation:
             return theorem
 
         return replace(lemma, instance=instance)
-
-    def solve(self, equation: Source, unknown: str, why: str = "", *, where: Source = TRUE) -> Step:
-        """Solve a step for any of its subterms; or find the only solution of an equation, where a condition holds."""
-        is_known = isinstance(equation, Step)
-        shown, x, condition = (
-            equation.shown if is_known else self._read(equation),
-            self._read(unknown),
-            self._read(where),
-        )
-        if shown.op != "==":
-            raise InputError(f"'{shown!r}' is not an equation.")
-
-        def statement(value: Term) -> Term:
-            return (
-                make("==", x, value)
-                if is_known
-                else quantified(make("iff", shown, make("==", x, value)), [x.name], [condition])
-            )
-
-        return self._solved(
-            self._notation.expand(shown), x, condition, statement, why, [equation] if is_known else None
-        )
-
-    def minimise(
-        self,
-        objective: Source,
-        unknown: str,
-        why: str = "",
-        *,
-        where: Source = TRUE,
-        at: Source = None,
-        using: Support | None = None,
-    ) -> Step:
-        """Find the unique global minimiser where a condition holds, or prove that `at` is it."""
-        return self._extremum(">", objective, unknown, where, at, why, using)
-
-    def maximise(
-        self,
-        objective: Source,
-        unknown: str,
-        why: str = "",
-        *,
-        where: Source = TRUE,
-        at: Source = None,
-        using: Support | None = None,
-    ) -> Step:
-        """Find the unique global maximiser where a condition holds, or prove that `at` is it."""
-        return self._extremum("<", objective, unknown, where, at, why, using)
-
-    def _extremum(
-        self,
-        elsewhere: str,
-        objective: Source,
-        unknown: str,
-        where: Source,
-        at: Source,
-        why: str,
-        using: Support | None,
-    ) -> Step:
-        shown, x, condition = self._read(objective), self._read(unknown), self._read(where)
-
-        def statement(value: Term) -> Term:
-            there = [
-                self._notation.fold(substitute(self._notation.expand(t), {x.name: self._notation.expand(value)}))
-                for t in (condition, shown)
-            ]
-            return all_of(
-                there[0], quantified(make(elsewhere, shown, there[1]), [x.name], [condition, make("!=", x, value)])
-            )
-
-        if at is not None:
-            best = self._read(at)
-            return self._step(statement(best), why, lambda goal: self._scope(using).prove(goal), best)
-        equation = self._ledger.compute(
-            lambda: computing.balance(self._notation.expand(shown), x), f"find where {shown!r} turns"
-        )
-        return self._solved(equation, x, condition, statement, why, using)
-
-    def _solved(
-        self,
-        equation: Term,
-        x: Term,
-        condition: Term,
-        statement: Callable[[Term], Term],
-        why: str,
-        using: Support | None,
-    ) -> Step:
-        def root() -> Term:
-            inside, target = (self._ledger.scope.assuming(self._notation.expand(condition)), self._notation.expand(x))
-            roots = list(computing.solutions(inside, equation, target, self._familiar))
-            allowed = (
-                r
-                for r in roots
-                if len(roots) == 1
-                and condition is TRUE
-                or self._ledger.scope.deeper().attempt(
-                    all_of(make("defined", r), substitute(self._notation.expand(condition), {x.name: r}))
-                )
-            )
-            if (found := next(allowed, None)) is None:
-                raise Rejected("no solution was found")
-            return found
-
-        value = self._notation.fold(self._ledger.compute(root, f"solve for {x!r}"))
-        return self._step(statement(value), why, lambda goal: self._scope(using).prove(goal), value)
-
-    def _from_identity(
-        self, identity: Step, why: str, derive: Callable[[Scope, Theorem], tuple[Term, list[Theorem]]]
-    ) -> Step:
-        lemmas: list[Theorem] = []
-
-        def equation() -> Term:
-            if identity.theorem is None:
-                raise Rejected("it rests on a step that failed")
-            found, lemmas[:] = derive(self._ledger.scope, identity.theorem)
-            return found
-
-        shown = self._notation.fold(self._ledger.compute(equation, f"work on both sides of {identity.shown!r}"))
-
-        def prove(goal: Term) -> Theorem:
-            near = with_instances(self._scope([]), goal)
-            return near.glue(goal, *lemmas, *near.related(goal))
-
-        return self._step(shown, why, prove)
-
-    def differentiate(self, identity: Step, why: str = "", *, at: Source) -> Step:
-        """From `forall(x, condition, left == right)`, equate the derivatives at an inner point."""
-        return self._from_identity(
-            identity, why, lambda scope, theorem: computing.differentiated(scope, theorem, self._full(at))
-        )
-
-    def integrate(self, identity: Step, why: str = "", *, lower: Source, upper: Source) -> Step:
-        """From `forall(x, condition, Derivative(F, x) == f)`, find F(upper) - F(lower)."""
-        ends = self._full(lower), self._full(upper)
-        return self._from_identity(
-            identity, why, lambda scope, theorem: computing.integrated(scope, theorem, *ends, self._familiar)
-        )
 
     # Blocks
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -107,6 +108,7 @@ class Report(Displayed):
     witness: dict[str, Term | Lambda] | None = None
     repairs: tuple[str, ...] = ()
     problem: str | None = None
+    is_evidence: bool = False  # its formula measures evidence, for above 1 and against below
     is_bad_input: bool = False
     is_withdrawn: bool = False  # the second opinion rejects it, or what it rests on
     digits: int = 0
@@ -120,6 +122,11 @@ class Report(Displayed):
     def formula(self) -> Any:
         """The closed form as a SymPy expression, or None."""
         return None if self.closed_form is None else to_sympy(self.closed_form.full)
+
+    @property
+    def cause(self) -> str | None:
+        """The problem without its file and line."""
+        return self.problem and re.sub(r"^.*?:\d+: ", "", self.problem)
 
     @property
     def stated_terms(self) -> list[Term]:

@@ -132,9 +132,11 @@ def _withdraw(report: Report, problem: str) -> None:
     report.closed_form = report.family = report.witness = None
 
 
-def result(id: str, *, source: str = "", title: str | None = None) -> Callable[[Script], Result]:
+def result(
+    id: str, *, source: str = "", title: str | None = None, evidence: bool = False
+) -> Callable[[Script], Result]:
     """Declare a result. Its docstring gives the title, and then any remark."""
-    return _declaring(Report(id, title or "", source))
+    return _declaring(Report(id, title or "", source, is_evidence=evidence))
 
 
 def erratum(

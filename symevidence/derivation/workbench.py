@@ -5,10 +5,11 @@ from ..syntax.terms import Term
 from ..tactics import computing
 from ..tactics.algebra.tidy import tidy
 from ..tactics.scope import Scope
-from .derivation import Derivation, Source
+from .derivation import Derivation
 from .families import Membership
 from .ledger import Ledger, Step
 from .report import Written
+from .scene import Source
 
 
 class Workbench(Derivation):

@@ -53,6 +53,7 @@ class Formula:
             raise InputError(f"{name} needs an integral in more than one dimension, which cannot be certified.")
         self.name, self.names, self.ball, self.term = name, sorted(names), ball, term
         self.optional: list[str] = []  # inputs that may be left out
+        self.is_evidence = False
         self.domain = Domain(
             h
             for whole in given
@@ -86,7 +87,9 @@ def formula_of(report: Report) -> Formula:
     if (written := report.closed_form or report.integral) is None:
         cause = "has no formula" if report.verdict == "proved" else f"is {report.verdict}, not proved"
         raise InputError(f"{report.id} {cause}{f': {report.problem}' if report.problem else ''}.")
-    return formula_from(report.id, written.full, [*(in_kernel_terms(h.full) for h in report.given), *report.guards])
+    found = formula_from(report.id, written.full, [*(in_kernel_terms(h.full) for h in report.given), *report.guards])
+    found.is_evidence = report.is_evidence
+    return found
 
 
 def derived_here(id: str) -> Term:

@@ -233,7 +233,7 @@ def shared_notation(reports: list[Report]) -> tuple[list[Definition], list[Piece
 def status(report: Report) -> list[Piece]:
     """The verdict in a sentence, with what the result rests on."""
     if report.verdict != "proved":
-        cause = f" ({report.problem.rpartition(': ')[2]})" if report.problem else ""
+        cause = f" ({report.cause})" if report.cause else ""
         pieces: list[Piece] = [f"Verdict: {report.verdict}{cause}. "]
     elif report.points:
         pieces = [f"Proved by the kernel; mpmath agrees to {report.digits} digits. "]
