@@ -443,5 +443,6 @@ def test_any_way_of_saving_gives_the_clean_statistics_or_a_refusal(tmp_path_fact
         assert flaw or "thousands" in str(error) or 2 * values[-1] == sum(values)
     else:
         if flaw == "hash" and found.used < len(values):  # taken for a comment
-            assert str(values.pop(place - 1)).translate(marks) in found.notes[0].replace("'# checked'", "")
+            assert f"p{place - 1}" in found.notes[0]
+            del values[place - 1]
         assert found.statistics == expected(*values)

@@ -15,6 +15,16 @@ def mills(d):
     """Mills's ratio."""
 
 
+@lemma("mine.slip", "Integral((exp(-a*x) - exp(-b*x))/x, (x, 0, oo)) == log(b/a) + 1", given="0 < a < b")
+def slip(d):
+    d.apply("tonelli", h="x -> x")
+
+
+@lemma("mine.weakened", "s**2 == 9")
+def weakened(d):
+    d.given("s == 3")
+
+
 @lemma("mine.frullani", "Integral((exp(-a*x) - exp(-b*x))/x, (x, 0, oo)) == log(b/a)", given="0 < a < b")
 def frullani(d):
     d.apply(
@@ -76,7 +86,13 @@ def test_a_lemma_is_found_in_another_spelling(claim, given):
 def test_a_users_lemmas_serve_the_results_after_them(tmp_path):
     (path := tmp_path / "mine.py").write_text(USERS_FILE)
     reports = {report.id.removeprefix("mine."): report for report in verify(str(path))}
-    assert [name for name, report in reports.items() if report.verdict != "proved"] == ["false", "leaning"]
+    assert [name for name, report in reports.items() if report.verdict != "proved"] == [
+        "slip",
+        "weakened",
+        "false",
+        "leaning",
+    ]
+    assert "may not add a hypothesis" in reports["weakened"].problem and str(path) in reports["false"].steps[-1].place
     assert "mine.frullani" in reports["integral"].depends_on and "mine.mills" in reports["bound"].depends_on
 
 

@@ -225,6 +225,22 @@ def test_a_name_cannot_pass_for_something_else(stored, subject):
         with_parts(stored, statement=make("==", subject, 3))
 
 
+def test_a_name_that_is_defined_twice_is_refused(stored):
+    definitions = [
+        (variable("k"), parse("2")),
+        (variable("m"), parse("k + 1")),
+        (make("call", variable("x"), name="k"), parse("x")),
+    ]
+    with pytest.raises(Malformed, match="defined twice"):
+        with_parts(stored, definitions=definitions)
+
+
+@pytest.mark.parametrize("op", ["not", "defined"])
+def test_a_statement_that_would_be_printed_with_another_meaning_is_refused(stored, op):
+    with pytest.raises(Malformed, match="cannot show its meaning"):
+        with_parts(stored, statement=make(op, make("when", parse("1 > 0"), parse("1/0 > 0"))))
+
+
 def test_a_statement_with_two_readings_is_refused(stored):
     with pytest.raises(Malformed, match="holds it fixed"):
         with_parts(stored, given=[parse("y == x**2")], statement=parse("Derivative(y, x) == 0"))

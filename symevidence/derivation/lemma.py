@@ -13,6 +13,7 @@ from ..tactics.lemmas import Lemma
 from .derivation import Derivation
 from .ledger import Step
 from .result import Result, result
+from .workbench import Workbench
 
 Proof = Callable[[Derivation], Step | None]
 
@@ -27,10 +28,15 @@ def lemma(id: str, statement: str, *, given: Iterable[str] = (), source: str = "
 
     def declare(proof: Proof) -> Result:
         @wraps(proof)
-        def script(d: Derivation) -> Step:
+        def script(d: Workbench) -> Step:
             d.given(*hypotheses)
+            stated = list(d.ledger.hypotheses)
             proof(d)
-            return d.have(statement, "from the steps above")
+            if d.ledger.hypotheses != stated or d.expanded(statement) is not claim:
+                raise InputError("A lemma's steps may not add a hypothesis, or define a name that its statement uses.")
+            last = d.have(statement, "from the steps above")
+            d.ledger.lines[-1].place = "{}:{}".format(*declared.place)
+            return last
 
         declared = result(id, source=source)(script)
         declared.lemma = Lemma(claim, tuple(conditions), partial(_instance, declared, claim, conditions))

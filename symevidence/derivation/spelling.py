@@ -24,6 +24,9 @@ def refuse_misleading(report: Report, submission: Submission) -> None:
         for part in subterms(term, under_binders=True):
             if part.name and part not in atoms and not _reads_as_a_name(part):
                 raise InputError(f"{part.name[:40]!a} cannot be a name")
+    asserted = {submission.statement, *(item.shown for item in report.given)} - {d.shown for d in report.definitions}
+    if not all(_prints_truly(term, term in asserted) for term in _displayed(report, submission)):
+        raise InputError("a condition stands where the claim syntax cannot show its meaning")
 
 
 def refuse_undeclared(report: Report, statements: list[Term]) -> None:
@@ -32,6 +35,20 @@ def refuse_undeclared(report: Report, statements: list[Term]) -> None:
     for part in (part for statement in statements for part in subterms(statement, under_binders=True)):
         if part.op == "predicate" or part.op == "call" and not (part.name in declared or part.name.endswith(SEQUENCE)):
             raise InputError(f"the function {part.name[:40]!a} is not declared")
+
+
+def _prints_truly(term: Term, is_asserted: bool) -> bool:
+    """A bare `when` is printed as `implies`. They are true together, but differ in where they have a value."""
+    if "when" not in term.ops:
+        return True
+    if term.op == "when" or term.op == "forall" and term.args[0].op == "when":
+        condition, claim = (term if term.op == "when" else term.args[0]).args
+        return (
+            (is_asserted or term.op == "forall")
+            and _prints_truly(condition, False)
+            and _prints_truly(claim, is_asserted)
+        )
+    return all(_prints_truly(arg, is_asserted and term.op in ("and", "or", "forall")) for arg in term.args)
 
 
 def _is_head(head: Term) -> bool:

@@ -209,7 +209,9 @@ class Beyond:
             case "add":
                 total = self._shortened(pair for arg in args for pair in self._expand(arg).items())
                 is_blurred = _CONSTANT in total and arb(total[_CONSTANT]).contains(0)
-                return self._expand(exact) if is_blurred and (exact := _without_cancelling(term)) else total
+                with suppress(Rejected):
+                    return self._expand(exact) if is_blurred and (exact := _without_cancelling(term)) else total
+                return total
             case "Abs":
                 return self._expand(self.sign(args[0]) * args[0])
             case "mul":
@@ -233,9 +235,9 @@ class Beyond:
 
     def _constant(self, term: Term) -> balls.Value:
         """sqrt(2)**2 stays exact, so that the scales which it multiplies can cancel."""
-        if term.op == "pow" and (exactly := as_fraction(term)) is not None:
-            term = lift(exactly)
-        return self.constants.value(term)
+        value = self.constants.value(term)
+        is_hidden = term.op == "pow" and (exactly := as_fraction(term)) is not None
+        return self.constants.value(lift(exactly or 0)) if is_hidden else value
 
     def _power(self, base: Term, power: Term) -> Expansion:
         if W.name in power.free or not isinstance(n := self.constants.value(power), fmpq):

@@ -128,6 +128,8 @@ class Notation:
         return self.adopt(head, source if is_read else self.read_together([source], parameters, parameters)[0])
 
     def adopt(self, head: Term, shown: Term) -> Definition:
+        if head.name in self.definitions:
+            raise InputError(f"'{head.name}' is defined twice.")
         parameters = frozenset(arg.name for arg in head.args)
         body = self.written_out(shown, parameters)
         if not head.args and (shown.is_statement or head.name in body.free):

@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..errors import InputError
 from .terms import BINDERS, Term, variable
 
 
@@ -49,6 +50,8 @@ def substitute(term: Term, values: Values, functions: Mapping[str, Lambda] | Non
         args = [visit(arg) for arg in term.args]
         if term.op in ("call", "predicate") and term.name in functions:
             parameters, body = functions[term.name]
+            if len(parameters) != len(args):
+                raise InputError(f"The meaning of {term.name} must take {len(args)} arguments, not {len(parameters)}.")
             return substitute(body, dict(zip(parameters, args, strict=True)))
         return term.with_args(args)
 

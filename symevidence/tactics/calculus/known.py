@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 
+from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import Term, conjuncts
@@ -30,6 +31,21 @@ def _shapes(lemma: Lemma) -> tuple[Shapes, Term]:
 
 
 def by_lemma(total: Total) -> Theorem | None:
+    """A lemma that is not proved, or whose hypotheses are not shown, gives way to the next."""
+    complaints: list[Rejected] = []
+    for c, lemma, values in _multiples(total):
+        try:
+            return total.combined([(c, over_this_range(total, lemma, values))])
+        except Undecided:
+            raise
+        except Rejected as complaint:
+            complaints.append(complaint)
+    if complaints:
+        raise complaints[0]
+    return None
+
+
+def _multiples(total: Total) -> Iterator[tuple[Term, Lemma, Values]]:
     goal = Shapes(total.inside, total.x)
     for lemma, pattern, ends in lemmas_for(total):
         shapes, body = _shapes(lemma)
@@ -39,8 +55,7 @@ def by_lemma(total: Total) -> Theorem | None:
             matches = chain(matches, matcher.multiples(form, total.form))
         for values in values_for(total, lemma, (ends + equations for equations in matches)):
             if (c := total.multiple_of(body_at(substitute(pattern, values), total.x))) is not None:
-                return total.combined([(c, over_this_range(total, lemma, values))])
-    return None
+                yield c, lemma, values
 
 
 def values_for(total: Total, lemma: Lemma, matches: Iterable[Equations], but: str = "") -> Iterator[Values]:
