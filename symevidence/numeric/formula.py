@@ -1,6 +1,7 @@
 """A derived formula as a function that returns certified numbers."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -26,19 +27,21 @@ Compute = Callable[[Mapping[str, Exact], int], Ball]  # from a point and a numbe
 
 def ball_of(term: Term, point: Mapping[str, Exact], digits: int) -> Ball:
     """Raises Unsure if no precision settles it, and NoValue if it has no value."""
-    if "Integral" not in term.ops:
-        with precision(bits_for(digits) + 24):  # balls are quicker than fractions, and nearly always enough
-            try:
-                ball = arb(balls.value(term, {name: arb(fmpq(*x.as_integer_ratio())) for name, x in point.items()}))
-                if ball.rel_accuracy_bits() >= bits_for(digits):
-                    return ball
-            except balls.Unsure:
-                pass
-    closed = substitute(term, {name: lift(Fraction(value)) for name, value in point.items()})
+
+    def closed() -> Term:
+        return substitute(term, {name: lift(Fraction(value)) for name, value in point.items()})
+
     try:
-        return certified(partial(new_constants().value, closed), digits, 3 if "Integral" in term.ops else 7)
+        if "Integral" in term.ops:
+            return certified(partial(new_constants().value, closed()), digits, 3)
+        exact = {name: fmpq(*x.as_integer_ratio()) for name, x in point.items()}
+        with precision(bits_for(digits) + 24), suppress(balls.Unsure):  # balls are quicker, and often enough
+            ball = arb(balls.value(term, {name: arb(x) for name, x in exact.items()}))
+            if ball.rel_accuracy_bits() >= bits_for(digits):
+                return ball
+        return certified(partial(balls.value, term, exact), digits, 7)
     except balls.Unsure:
-        if is_exactly_zero(closed) and balls.settled(make("defined", closed), {}):
+        if is_exactly_zero(closed()) and balls.settled(make("defined", closed()), {}):
             return arb(0)
         raise
 
