@@ -6,12 +6,17 @@ from symevidence import Derivation, lemma
 @lemma("lemma.gaussian", "Integral(exp(-b*(x - m)**2), (x, -oo, oo)) == sqrt(pi/b)", given=["b > 0"])
 def gaussian(d: Derivation) -> None:
     """The Gaussian integral."""
+    d.apply("improper-antiderivative", f="x -> exp(-x**2)", F="x -> sqrt(pi)*erf(x)/2", lo="-oo", hi="oo")
     d.apply(
-        "improper-antiderivative",
+        "substitution",
+        "standardise",
         f="x -> exp(-b*(x - m)**2)",
-        F="x -> sqrt(pi/b)*erf(sqrt(b)*(x - m))/2",
+        g="u -> m + u/sqrt(b)",
+        F="u -> 1/sqrt(b)",
         lo="-oo",
         hi="oo",
+        p="-oo",
+        q="oo",
     )
 
 

@@ -73,6 +73,8 @@ def _print_reports(stream: Iterable[Report], arguments: Namespace, in_full: bool
 
 
 def verify(arguments: Namespace) -> int:
+    for _ in range(0 if arguments.targets else min(arguments.jobs or workers.DEFAULT_JOBS, workers.DEFAULT_JOBS)):
+        workers.shared.warm_up("symevidence.derivation.scheduling", "z3")
     reports = api.verifying(*arguments.targets, **_chosen(arguments, "timeout", "jobs"))
     return _print_reports(reports if arguments.proofs is None else _saved(reports, arguments.proofs), arguments)
 
