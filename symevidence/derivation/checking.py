@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError, suggestion
 from .report import Report
-from .result import Result, catalogue, library
+from .result import Result, catalogue, shipped
 from .scheduling import reports_on
 from .user_files import reports_in
 
@@ -15,7 +15,7 @@ Target = str | Path | Result
 
 def select(pattern: str) -> list[Result]:
     """The result with this id, or those under this prefix."""
-    known = catalogue() | library()
+    known = shipped()
     found = [result for id, result in known.items() if id == pattern or id.startswith(pattern.rstrip(".*") + ".")]
     if not found:
         prefixes = {id.partition(".")[0] for id in known}

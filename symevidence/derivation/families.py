@@ -1,10 +1,9 @@
 """The named distributions, and what it takes for a density to be one of them."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import NamedTuple
 
-from ..syntax.parser import parse
+from ..syntax.formulas import parsed
 from ..syntax.substitution import substitute
 from ..syntax.terms import ZERO, Term, all_of, infinite, make
 
@@ -44,7 +43,6 @@ FAMILIES = {
     ),
     "Uniform": Family(("lower", "upper"), "1/(upper - lower)", "lower", "upper", "lower < upper"),
 }
-_parsed = cache(parse)
 
 
 def strictly_between(lower: Term, x: Term, upper: Term) -> Term:
@@ -59,7 +57,7 @@ class Member(NamedTuple):
     parameters: Mapping[str, Term]
 
     def part(self, field: str, x: Term = ZERO) -> Term:
-        return substitute(_parsed(getattr(FAMILIES[self.family], field)), {**self.parameters, "x": x})
+        return substitute(parsed(getattr(FAMILIES[self.family], field)), {**self.parameters, "x": x})
 
     def inside(self, x: Term) -> Term:
         return strictly_between(self.part("lower"), x, self.part("upper"))

@@ -184,7 +184,7 @@ def _declared_in(modules: Iterable[ModuleType]) -> dict[str, Result]:
 def look_up(id: str, siblings: dict[str, Result] | None = None) -> Result:
     if siblings and id in siblings:
         return siblings[id]
-    if id not in (known := catalogue() | library()):
+    if id not in (known := shipped()):
         raise InputError(f"There is no result '{id}'.{suggestion(id, [*known, *(siblings or ())])}")
     return known[id]
 
@@ -200,6 +200,11 @@ def located(error: BaseException, path: str, line: int) -> str:
 def library() -> dict[str, Result]:
     """The lemmas that ship with the toolkit and the results that they rest on, in order."""
     return _declared_in(import_module(f"{_CATALOGUE}.lemmas").TOPICS)
+
+
+def shipped() -> dict[str, Result]:
+    """Every result that an id alone can name."""
+    return catalogue() | library()
 
 
 def _lemmas_for(result: Result, derivation: Workbench) -> list[Lemma]:

@@ -9,7 +9,7 @@ from threading import Thread
 
 from .. import workers
 from .report import Report
-from .result import Result, catalogue, declared, look_up
+from .result import Result, declared, look_up, shipped
 
 
 def stopped(heading: Report, place: tuple[str, int], died: workers.Died, timeout: float) -> Report:
@@ -27,7 +27,7 @@ def _by_id(id: str) -> Report:
 
 
 def reports_on(results: list[Result], timeout: float, jobs: int | None) -> Iterator[Report]:
-    known = catalogue() if results else {}
+    known = shipped() if results else {}
 
     def check(result: Result) -> Report:
         try:

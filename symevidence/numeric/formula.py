@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb
 
 from ..derivation.report import Report
 from ..derivation.result import look_up
@@ -19,7 +19,7 @@ from ..syntax.conventions import in_kernel_terms
 from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, Term, conjuncts, lift, make
 from .digits import DEFAULT_DIGITS, as_mpf, bits_for, certified, checked_digits
-from .inputs import Domain, Exact, named_values
+from .inputs import Domain, Exact, exact_point, named_values
 from .profiles import is_nested
 
 Compute = Callable[[Mapping[str, Exact], int], Ball]  # from a point and a number of digits
@@ -34,7 +34,7 @@ def ball_of(term: Term, point: Mapping[str, Exact], digits: int) -> Ball:
     try:
         if "Integral" in term.ops:
             return certified(partial(new_constants().value, closed()), digits, 3)
-        exact = {name: fmpq(*x.as_integer_ratio()) for name, x in point.items()}
+        exact = exact_point(point)
         with precision(bits_for(digits) + 24), suppress(balls.Unsure):  # balls are quicker, and often enough
             ball = arb(balls.value(term, {name: arb(x) for name, x in exact.items()}))
             if ball.rel_accuracy_bits() >= bits_for(digits):

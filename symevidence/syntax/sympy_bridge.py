@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..functions import FUNCTIONS
 from .binders import RANGED
 from .names import SEQUENCE, is_name
-from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED
+from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED, parse
 from .sequences import is_element, stem_of
 from .terms import (
     CALCULUS,
@@ -102,7 +102,7 @@ class _Reader:
 
         self.sympy, self.symbols = sympy, symbols
         self.constants = {sympy.pi: PI, sympy.oo: INFINITY, -sympy.oo: -INFINITY, sympy.E: make("exp", 1)}
-        self.constants |= {sympy.true: TRUE, sympy.false: FALSE, sympy.EulerGamma: -make("digamma", 1)}
+        self.constants |= {sympy.true: TRUE, sympy.false: FALSE, sympy.EulerGamma: parse("EulerGamma")}
 
     def term(self, expression: Any) -> Term:
         try:

@@ -11,6 +11,7 @@ from ..kernel.errors import Rejected
 from ..syntax.ambiguity import declared_by, tie
 from ..syntax.conventions import from_the_side, in_kernel_terms
 from ..syntax.names import in_plain_letters
+from ..syntax.parser import parse
 from ..syntax.substitution import body_at, substitute
 from ..syntax.terms import BINDERS, PI, Term, all_of, conjuncts, infinite, make, subterms, variable
 from .logic import binders_in
@@ -19,7 +20,7 @@ from .prover import open_scope
 from .refuting.witnesses import exactly
 from .scope import OutOfTime, Scope, right_side
 
-_EULER, _MASCHERONI = make("exp", 1), -make("digamma", 1)
+_EULER, _MASCHERONI = make("exp", 1), parse("EulerGamma")
 _CONSTANTS = {**dict.fromkeys(("e", "E"), _EULER), **dict.fromkeys(("π", "Pi", "PI"), PI)}
 _SIDE_SECONDS = 1.5
 

@@ -86,9 +86,9 @@ def of(x: Term, body: Operand) -> Lambda:
 Attempt = Callable[[], Theorem | None]
 
 
-def first(*attempts: Attempt, otherwise: Term) -> Theorem:
-    """The first attempt that succeeds. A request for a case split ends the attempts."""
-    complaints: list[Rejected] = []
+def first_of(attempts: Iterable[Attempt]) -> Theorem | None:
+    """The first attempt that succeeds, or else where the first got stuck. A request for a case split ends them."""
+    stuck = None
     for attempt in attempts:
         try:
             if (theorem := attempt()) is not None:
@@ -96,8 +96,16 @@ def first(*attempts: Attempt, otherwise: Term) -> Theorem:
         except Undecided:
             raise
         except Rejected as complaint:
-            complaints.append(complaint)
-    raise next((complaint for complaint in complaints if isinstance(complaint, Stuck)), Stuck(otherwise))
+            stuck = stuck or (complaint if isinstance(complaint, Stuck) else None)
+    if stuck:
+        raise stuck
+    return None
+
+
+def first(*attempts: Attempt, otherwise: Term) -> Theorem:
+    if (theorem := first_of(attempts)) is None:
+        raise Stuck(otherwise)
+    return theorem
 
 
 @dataclass(frozen=True, eq=False)

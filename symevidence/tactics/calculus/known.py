@@ -1,16 +1,15 @@
 """An integral or a sum as a multiple of one that a lemma gives."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
-from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import Term, conjuncts
 from ..lemmas import Lemma
 from ..recognising import Equations, Matcher, Shapes, Values, same_range, solutions
-from ..scope import Scope, Search, negation, of
+from ..scope import Scope, Search, first_of, negation
 from .totals import Total
 
 
@@ -32,17 +31,11 @@ def _shapes(lemma: Lemma) -> tuple[Shapes, Term]:
 
 def by_lemma(total: Total) -> Theorem | None:
     """A lemma that is not proved, or whose hypotheses are not shown, gives way to the next."""
-    complaints: list[Rejected] = []
-    for c, lemma, values in _multiples(total):
-        try:
-            return total.combined([(c, over_this_range(total, lemma, values))])
-        except Undecided:
-            raise
-        except Rejected as complaint:
-            complaints.append(complaint)
-    if complaints:
-        raise complaints[0]
-    return None
+
+    def scaled(c: Term, lemma: Lemma, values: Values) -> Theorem:
+        return total.combined([(c, over_this_range(total, lemma, values))])
+
+    return first_of(partial(scaled, *multiple) for multiple in _multiples(total))
 
 
 def _multiples(total: Total) -> Iterator[tuple[Term, Lemma, Values]]:
@@ -74,7 +67,4 @@ def values_for(total: Total, lemma: Lemma, matches: Iterable[Equations], but: st
 
 
 def over_this_range(total: Total, lemma: Lemma, values: Values) -> Theorem:
-    theorem = total.scope.settle(lemma.at(values))
-    known = theorem.conclusion.args[0]
-    body = of(total.x, body_at(known, total.x))
-    return total.apply(f"{total.kind}-same-range", theorem, f=body, p=known.args[1], q=known.args[2])
+    return total.in_this_range(total.scope.settle(lemma.at(values)))

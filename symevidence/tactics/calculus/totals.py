@@ -70,6 +70,11 @@ class Total:
             f"{self.kind}-congruence", equation, self.throughout(make("==", self.written, other)), g=of(self.x, other)
         )
 
+    def in_this_range(self, equation: Theorem) -> Theorem:
+        """The value of another total, with its ends spelled as this one's."""
+        _, p, q = equation.conclusion.args[0].args
+        return self.apply(f"{self.kind}-same-range", equation, f=of(self.x, self._body_of(equation)), p=p, q=q)
+
     def combined(self, parts: Iterable[tuple[Term, Theorem]]) -> Theorem:
         """From the values of totals over the same range, of which this one is a linear combination."""
         total = None
@@ -120,10 +125,7 @@ class Total:
             if self.scope.shows(self.lo, "==", other.args[1]) and self.scope.shows(self.hi, "==", other.args[2]):
                 body = body_at(other, self.x)
                 if (c := self.multiple_of(reduced(self.inside, body, partly=True)[0])) is not None:
-                    known = value_in_facts(self.scope, other)
-                    ends = {"p": other.args[1], "q": other.args[2]}
-                    here = self.apply(f"{self.kind}-same-range", known, f=of(self.x, body), **ends)
-                    return self.combined([(c, here)])
+                    return self.combined([(c, self.in_this_range(value_in_facts(self.scope, other)))])
         return None
 
 
