@@ -12,7 +12,7 @@ class InputError(ValueError):
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or nothing if none is near."""
     by_lower_case = {name.lower(): name for name in known}
-    nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.5)
+    nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.65)
     return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
 
 

@@ -9,12 +9,16 @@ import random
 import pytest
 from mpmath.ctx_mp import MPContext
 
+from symevidence.functions import FUNCTIONS as FUNCTIONS_BY_NAME
 from symevidence.kernel import axioms, theorem as kernel
 from symevidence.kernel.errors import Rejected
 from symevidence.syntax.parser import parse
 from symevidence.syntax.substitution import Lambda
 from symevidence.syntax.terms import INFINITY, RELATIONS, branches, infinite, make
 
+# test_functions.py checks every fact of a function's record, and test_expectations.py the laws of expectation.
+FACTS = {name for function in FUNCTIONS_BY_NAME.values() for name in function.facts}
+CHECKED_HERE = axioms.RULES.keys() - FACTS - axioms.expectations.AXIOMS.keys()
 mp = MPContext()
 mp.dps = 36
 TOLERANCE, NEAR = 1e-9, mp.mpf(10) ** -13
@@ -302,7 +306,7 @@ def unmet(rule, meanings):
 
 
 def test_every_rule_has_a_case():
-    assert CASES.keys() == axioms.RULES.keys()
+    assert CASES.keys() >= CHECKED_HERE
 
 
 @pytest.mark.parametrize("rule", CASES)
@@ -320,7 +324,7 @@ def test_a_premise_rules_out_a_false_conclusion(rule, text):
 
 
 def test_every_rule_with_a_premise_has_a_near_miss():
-    assert {rule for rule, _ in NEAR_MISSES} == {rule for rule, axiom in axioms.RULES.items() if axiom.given}
+    assert {rule for rule, _ in NEAR_MISSES} >= {rule for rule in CHECKED_HERE if axioms.RULES[rule].given}
 
 
 @pytest.mark.parametrize("rule", [rule for rule, axiom in axioms.RULES.items() if not axiom.given])
@@ -337,7 +341,7 @@ def is_quick(rule):
     return schema[-1].free and all(s.ops.isdisjoint({"call", "predicate", "Integral", "oo"}) for s in schema)
 
 
-@pytest.mark.parametrize("rule", [rule for rule in axioms.RULES if is_quick(rule)])
+@pytest.mark.parametrize("rule", [rule for rule in CASES if is_quick(rule)])
 def test_zeros_negatives_and_poles(rule):
     choose, schema = random.Random(rule).choice, axioms.schema(rule)
     names = sorted(set().union(*(statement.free for statement in schema)))

@@ -5,6 +5,7 @@ from conftest import ROOT
 # Each layer imports only from those before it. The kernel and mpmath's second opinion share only the syntax.
 LAYERS = [
     "functions",
+    "laws",
     "syntax",
     "tables",
     "kernel",

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 
 from mpmath import libmp
 
+from ..syntax.binders import AVERAGES, RANGED
 from ..syntax.substitution import canonical
 from ..syntax.terms import BINDERS, COMPARE, ONE, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
 from .quadrature import WIDE_BITS, Function, Number, Unreliable, integral, mp
@@ -161,12 +162,16 @@ def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -
     values = dict(known)
     with mp.workdps(mp.dps if any(end.ops & BINDERS for end in term.args[1:]) else 400):  # a range may be very short
         ends = [value(end, values) for end in term.args[1:]]
-    if term.op in ("Integral", "Sum"):
+    if term.op in AVERAGES:
+        raise Unreliable
+    if term.op in RANGED:
         if term.op == "Integral" and precision > 200:
             raise Unreliable
         f = as_function(term.args[0], term.name, values)
         if term.op == "Sum":
             return _sum(f, *ends)
+        if term.op == "Product":
+            return mp.fprod(f(mp.mpf(k)) for k in _indices(*ends))
         try:
             return _integral(term, f, values, *ends)
         except NoValue:  # very near an end, rounding alone can divide by zero
@@ -207,17 +212,19 @@ def _corners(term: Term, values: Values, a: Number, b: Number) -> list[Number]:
     return found
 
 
+def _indices(first: Number, last: Number) -> range:
+    if not (mp.isint(first) and mp.isint(last) and -1 <= last - first <= 20_000):
+        raise Unreliable
+    return range(int(first), int(last) + 1)
+
+
 def _sum(f: Function, first: Number, last: Number) -> Number:
     if mp.isinf(first):
         return _sum(lambda k: f(-k), -min(last, -1) if mp.isinf(last) else -last, mp.inf) + (
             _sum(f, 0, last) if mp.isinf(last) else 0
         )
-    if not mp.isint(first) or not (mp.isint(last) or mp.isinf(last)):
-        raise Unreliable
-    if last - first < -1 or 20_000 < last - first < mp.inf:
-        raise Unreliable
-    if mp.isfinite(last):
-        return mp.fsum(f(mp.mpf(k)) for k in range(int(first), int(last) + 1))
+    if last != mp.inf or not mp.isint(first):
+        return mp.fsum(f(mp.mpf(k)) for k in _indices(first, last))
     total, quiet = mp.mpf(0), 0
     for k in range(1500):  # only a series that visibly converges is summed
         total += (term := f(mp.mpf(first + k)))

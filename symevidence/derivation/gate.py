@@ -9,12 +9,13 @@ from ..kernel.theorem import Theorem
 from ..kernel.witnesses import Witness
 from ..syntax.ambiguity import refuse_look_alikes
 from ..syntax.events import EventSpace
+from ..syntax.members import strictly_between
 from ..syntax.notation import Notation
 from ..syntax.parser import Signature
 from ..syntax.substitution import canonical, replace
 from ..syntax.terms import BINDERS, FALSE, Term, all_of, conjuncts, make, subterms, variable
 from ..verdict import Verdict
-from .families import Membership, strictly_between
+from .families import Membership
 from .report import Block, Report, Written, quantified
 
 

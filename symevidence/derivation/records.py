@@ -9,11 +9,13 @@ from ..kernel.calls import Table
 from ..kernel.replay import EFFORTS, Malformed, Refused
 from ..kernel.theorem import Theorem, recorded
 from ..kernel.witnesses import Witness
+from ..laws import LAWS
+from ..syntax.members import Member
 from ..syntax.notation import Definition
 from ..syntax.substitution import Lambda
 from ..syntax.terms import Term
 from ..verdict import Verdict
-from .families import FAMILIES, Member, Membership
+from .families import Membership
 from .gate import Gate, Submission
 from .report import Block, Line, Report, Written
 
@@ -75,8 +77,8 @@ def _membership(value: Any) -> Membership | None:
     if value is None:
         return None
     match value:
-        case [[str() as family, dict() as parameters], *rest] if family in FAMILIES:
-            if parameters.keys() == set(FAMILIES[family].keywords):
+        case [[str() as family, dict() as parameters], *rest] if family in LAWS:
+            if parameters.keys() == set(LAWS[family].keywords):
                 member = Member(family, {keyword: _one(Term, term) for keyword, term in parameters.items()})
                 return Membership(member, *_several(Term, tuple(rest), 3))
     raise Malformed("a family is not one of the named distributions")

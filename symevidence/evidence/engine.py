@@ -11,7 +11,7 @@ import cloudpickle
 
 from .. import workers
 from ..derivation.cache import Question
-from ..derivation.families import Member, Membership
+from ..derivation.families import Membership
 from ..derivation.ledger import Halt, Step
 from ..derivation.report import Report, Written
 from ..derivation.result import Result
@@ -19,6 +19,7 @@ from ..derivation.workbench import Workbench
 from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
+from ..syntax.members import Member
 from ..syntax.substitution import replace, substitute
 from ..syntax.terms import TRUE, Term, conjuncts, make
 from ..tactics.algebra.inequalities import ORDERINGS

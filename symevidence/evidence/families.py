@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..derivation.families import Member
 from ..kernel.algebra import NOUGHT, Form, as_term
+from ..syntax.members import Member
 from ..syntax.terms import INFINITY, ONE, Term
 from ..tactics.algebra.shapes import polynomial_of, powers
 from ..tactics.scope import Scope

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
-from ..derivation.families import Member
 from ..errors import InputError
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected
+from ..syntax.members import Member
 from ..syntax.substitution import fresh, substitute
 from ..syntax.terms import INFINITY, TRUE, Term, conjuncts, make, mul, subterms, variable
 from ..tactics import computing

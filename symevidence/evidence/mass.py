@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from ..derivation.families import FAMILIES, Member
 from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
+from ..laws import LAWS
+from ..syntax.members import Member
 from ..syntax.terms import TRUE, Term, make, variable
 from ..tactics.calculus.totals import Total
 from ..tactics.prover import open_scope
@@ -15,7 +16,7 @@ _SECONDS = 20.0
 
 @cache
 def _of_family(family: str) -> Theorem:
-    member, x = Member(family, {keyword: variable(keyword) for keyword in FAMILIES[family].keywords}), variable("x")
+    member, x = Member(family, {keyword: variable(keyword) for keyword in LAWS[family].keywords}), variable("x")
     whole = make("Integral", member.part("density", x), member.part("lower"), member.part("upper"), name=x.name)
     return open_scope([member.part("conditions")], _SECONDS).prove(make("==", whole, 1))
 

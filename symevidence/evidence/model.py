@@ -11,10 +11,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ..derivation.families import Member
 from ..display import Displayed
 from ..errors import InputError, reading, suggestion
 from ..syntax.ambiguity import refuse_ambiguous, refuse_look_alikes
+from ..syntax.members import Member
 from ..syntax.names import is_name
 from ..syntax.notation import Notation, read, statement_of
 from ..syntax.parser import parse

@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from ..derivation.families import FAMILIES, Member, strictly_between
 from ..errors import InputError
+from ..laws import LAWS
+from ..syntax.members import Member, strictly_between
 from ..syntax.notation import Notation, read
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make, variable
 
-_LAWS = (*FAMILIES, "Density")
+_LAWS = ("Normal", "Gamma", "InverseGamma", "Beta", "StudentT", "Pareto", "Uniform", "Density")
 _PLACEHOLDER = "distribution_number_"
 
 
@@ -48,7 +49,7 @@ def _named_parts(term: Term, laws: list[Term]) -> Term:
 
 def _keywords(law: Term) -> dict[str, Term]:
     name, arguments = law.name, law.args
-    wanted = ("lower", "upper") if name == "Density" else FAMILIES[name].keywords
+    wanted = ("lower", "upper") if name == "Density" else LAWS[name].keywords
     usage = f"{name}({'f, ' * (name == 'Density')}{', '.join(f'{keyword}=...' for keyword in wanted)})"
     values = {}
     for argument in arguments[name == "Density" :]:

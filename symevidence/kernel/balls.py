@@ -13,6 +13,7 @@ from flint import acb, arb, ctx, fmpq
 
 from ..functions import FUNCTIONS, having
 from ..functions.record import Function, Trait
+from ..syntax.binders import RANGED
 from ..syntax.terms import COMPARE, OPPOSITE, RELATIONS, TRUE, Term, branches, infinite
 from .calculus import domain_of, spelled_out
 from .errors import Rejected
@@ -228,23 +229,23 @@ def _by_parts(term: Term, point: Valuation) -> Value:
                 return value(branch, point)
     if op in ("Piecewise", "oo"):
         raise NoValue
-    if op in ("Sum", "Integral") and not any(map(infinite, term.args[1:])):
+    if op in RANGED and not any(map(infinite, term.args[1:])):
         ends = [value(end, point) for end in term.args[1:]]
-        return (_sum if op == "Sum" else _integral)(term, point, *ends)
+        return (_integral if op == "Integral" else _folded)(term, point, *ends)
     raise Unsure
 
 
-def _sum(term: Term, point: Valuation, lower: Value, upper: Value) -> Value:
-    """A finite sum, term by term."""
+def _folded(term: Term, point: Valuation, lower: Value, upper: Value) -> Value:
+    """A finite sum or product, term by term."""
     first, last = _whole(lower), _whole(upper)
     if first is None or last is None:
         raise NoValue
     if not -1 <= last - first < _MOST_TERMS:  # conventions differ on reversed sums
         raise Unsure
-    total, inner = fmpq(0), dict(point)
+    (join, total), inner = (operator.add, fmpq(0)) if term.op == "Sum" else (operator.mul, fmpq(1)), dict(point)
     for index in range(first, last + 1):
         inner[term.name] = fmpq(index)
-        total = _kept_small(total + value(term.args[0], inner))
+        total = _kept_small(join(total, value(term.args[0], inner)))
     return total
 
 

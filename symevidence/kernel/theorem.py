@@ -16,8 +16,23 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, NoReturn, ParamSpec, final
 from weakref import WeakKeyDictionary
 
+from ..syntax.binders import DISCRETE
 from ..syntax.substitution import Lambda, body_at, canonical, replace, substitute
-from ..syntax.terms import FALSE, SIDES, Term, add, all_of, any_of, conjuncts, infinite, lift, make, subterms, variable
+from ..syntax.terms import (
+    FALSE,
+    NOTATION,
+    Term,
+    add,
+    all_of,
+    any_of,
+    conjuncts,
+    infinite,
+    lift,
+    make,
+    mul,
+    subterms,
+    variable,
+)
 from . import axioms, balls, calculus, series, smt
 from .calls import Call
 from .context import Context, evaluated_in
@@ -115,7 +130,7 @@ def _sequent(
     """The conclusion, under all the hypotheses and citations of its sources, and some more."""
     hypotheses = frozenset(needing).union(*(source.hypotheses for source in sources))
     _require(all(type(s) is Term and s.is_statement for s in (conclusion, *hypotheses)), "expected a statement")
-    _require(all(s.ops.isdisjoint(SIDES) for s in (conclusion, *hypotheses)), "notation must be written out")
+    _require(all(s.ops.isdisjoint(NOTATION) for s in (conclusion, *hypotheses)), "notation must be written out")
     return _Sequent(hypotheses, conclusion, frozenset(citing).union(*(source.cited for source in sources)))
 
 
@@ -296,12 +311,14 @@ def differentiate(derivative: Term) -> _Sequent:
 
 @_rule
 def unroll(total: Term) -> _Sequent:
-    """A sum between two integer literals equals its terms, written out."""
-    _require(total.op == "Sum" and all(end.is_integer_literal for end in total.args[1:]), "not a sum of known length")
+    """A sum or a product between two integer literals equals its terms, written out."""
+    is_known = total.op in DISCRETE and all(end.is_integer_literal for end in total.args[1:])
+    _require(is_known, "not a sum or a product of known length")
     first, last = (int(end.number) for end in total.args[1:])
     _require(-1 <= last - first < _LONGEST_UNROLLING, "the sum is reversed or too long")
-    written = make("add", 0, *(body_at(total, lift(index)) for index in range(first, last + 1)))
-    return _sequent(make("==", total, add(*written.args)), needing=[make("defined", written)])
+    terms = [body_at(total, lift(index)) for index in range(first, last + 1)]
+    written = add(*terms) if total.op == "Sum" else mul(*terms)
+    return _sequent(make("==", total, written), needing=[make("defined", make("add", 0, *terms))])
 
 
 @_rule

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ..derivation.families import Member
 from ..enclosure.charts import between
 from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
 from ..enclosure.pieces import smooth_ranges
@@ -20,6 +19,7 @@ from ..kernel.algebra import as_term
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
+from ..syntax.members import Member
 from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, infinite, lift, make, subterms, variable
 from ..tactics.algebra.shapes import powers, roots, summands

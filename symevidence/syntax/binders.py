@@ -11,6 +11,7 @@ class Form(Enum):
     RANGE = auto()  # Sum(f, (x, lower, upper))
     APPROACH = auto()  # Limit(f, x, point, side)
     POINT = auto()  # Derivative(f, x = point)
+    AVERAGE = auto()  # over a seed, from which random variables are drawn; only the kernel writes it
     STATEMENT = auto()  # forall(x, condition, claim)
 
 
@@ -40,6 +41,10 @@ _RECORDS = (
         is_closed=True,
     ),
     Binder("Sum", Form.RANGE, r"\sum_{$x = $lower}^{$upper} $body", "Σ[$x = $lower..$upper] $body", is_discrete=True),
+    Binder(
+        "Product", Form.RANGE, r"\prod_{$x = $lower}^{$upper} $body", "Π[$x = $lower..$upper] $body", is_discrete=True
+    ),
+    *(Binder(name, Form.AVERAGE, "", "") for name in ("Expectation", "Regression")),
     *(_LIMIT._replace(side=side) for side in ("", "+", "-", "+-")),
     Binder("Derivative", Form.POINT, r"\frac{d}{d$x} $body", "d/d$x $body", is_continuous=True),
     Binder("forall", Form.STATEMENT, r"$body \text{ for all } $x$condition", "for all $x$condition: $body"),
@@ -53,5 +58,6 @@ def of_form(*forms: Form) -> frozenset[str]:
 
 DISCRETE = frozenset(op for op, binder in RECORDS.items() if binder.is_discrete)
 CONTINUOUS = frozenset(op for op, binder in RECORDS.items() if binder.is_continuous)
+AVERAGES = of_form(Form.AVERAGE)
 RANGED = of_form(Form.RANGE)
 MAY_REACH_INFINITY = of_form(Form.RANGE, Form.APPROACH)

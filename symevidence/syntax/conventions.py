@@ -1,10 +1,11 @@
-"""Notation that the kernel's logic lacks: limits from the left or from both sides, and divergence to infinity."""
+"""Notation that the kernel's logic lacks: limits from the left or from both sides, divergence, and indicators."""
 
 from ..errors import InputError
 from .substitution import body_at, replace
 from .terms import (
     RELATIONS,
     SIDES,
+    TRUE,
     ZERO,
     Term,
     all_of,
@@ -16,6 +17,10 @@ from .terms import (
 )
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def indicator(condition: Term) -> Term:
+    return make("Piecewise", 1, condition, 0, TRUE)
 
 
 def from_the_side(limit: Term, side: str) -> Term:
@@ -101,8 +106,10 @@ def _against_infinity(comparison: Term, only_truth_matters: bool) -> Term:
 
 def in_kernel_terms(term: Term, only_truth_matters: bool = True) -> Term:
     """Under `not`, it also matters whether a statement that is not true is false, or has no truth value."""
-    if term.ops.isdisjoint({*SIDES, "oo"}):
+    if term.ops.isdisjoint({*SIDES, "oo", "Indicator"}):
         return term
+    if term.op == "Indicator":
+        return indicator(in_kernel_terms(term.args[0], False))
     agreements = []
     if term.is_statement and not any(arg.is_statement for arg in term.args):
         guarded = {part for t in subterms(term) if t.op == "Piecewise" for part in subterms(t)}

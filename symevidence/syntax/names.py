@@ -12,6 +12,7 @@ OTHER_SPELLINGS = {
 NEVER_VARIABLES = ("nan", "NaN", "zoo", "GoldenRatio", "Catalan")
 FRACTIONS = "¼-¾⅐-⅞"
 NAME = rf"[^\W\d{FRACTIONS}ᶜ][^\W{FRACTIONS}ᶜ]*"
+DRAWN = "~"  # follows the name of a random variable, in the name of the function that it is
 SEQUENCE = "[]"  # ends the name of the unknown function that a sequence is
 
 _LETTERS = (

@@ -2,17 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from fractions import Fraction
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
 from ..errors import InputError, suggestion
 from ..functions import FUNCTIONS, having
 from ..functions.record import Trait
+from ..laws import LAWS
 from . import binders
 from .binders import Binder, Form
 from .names import CONSTANTS, FRACTIONS, KEYWORDS, NAME, OTHER_SPELLINGS, SEQUENCE, is_name
-from .terms import RELATIONS, SIDES, Term, all_of, lift, make, misplaces_infinity, variable
+from .terms import ONE, RELATIONS, SIDES, Term, all_of, infinite, lift, make, misplaces_infinity, variable
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 60
@@ -20,33 +21,31 @@ MAX_DIGITS = 1_000
 
 EVENT_MEASURES = ("P", "RB", "BF")
 EVENT_RELATIONS = ("subset", "disjoint", "partition", "independent")
-_PLAIN = (*FUNCTIONS, "implies", "iff", "integer", "defined")
-_SPECIAL = ("Piecewise", *dict.fromkeys(binder.name for binder in binders.RECORDS.values()))
+# With the number of their arguments. P is also a measure of events.
+STATISTICS = {**dict.fromkeys(("E", "Var", "P", "entropy"), 1), **dict.fromkeys(("Cov", "Corr", "pdf", "cdf", "KL"), 2)}
+_SYMMETRIC = ("Cov", "Corr")
+_PLAIN = (*FUNCTIONS, "implies", "iff", "integer", "defined", "Indicator")
+_BINDERS = {op: binder for op, binder in binders.RECORDS.items() if not binder.side and op not in binders.AVERAGES}
+_SPECIAL = ("Piecewise", *_BINDERS)
 _ALIASES = {alias: name for name, function in FUNCTIONS.items() for alias in function.aliases}
 BUILT_IN = (*_PLAIN, *_SPECIAL, *_ALIASES)
 # A user's function hides any other built-in one of its name, so that a new function never breaks a stored file.
-RESERVED = frozenset(
-    name for name in BUILT_IN if _ALIASES.get(name, name) not in FUNCTIONS.keys() - having(Trait.RESERVED)
-)
-_WRITTEN_OUT = {
-    "choose": "binomial(n, k)",
-    "tan": "sin(x)/cos(x)",
-    "sinh": "(exp(x) - exp(-x))/2",
-    "cosh": "(exp(x) + exp(-x))/2",
-    "tanh": "(exp(2*x) - 1)/(exp(2*x) + 1)",
-    "erfc": "1 - erf(x)",
-    **dict.fromkeys(("Phi", "pnorm"), "(1 + erf(x/sqrt(2)))/2"),
-    **dict.fromkeys(("E", "Var"), "a moment as an Integral or a Sum"),
-}
+_MAY_BE_HIDDEN = FUNCTIONS.keys() - having(Trait.RESERVED) | {"Product", "Indicator"}
+RESERVED = frozenset(name for name in BUILT_IN if _ALIASES.get(name, name) not in _MAY_BE_HIDDEN)
+_WRITTEN_OUT = {"choose": "binomial(n, k)", "pnorm": "Phi(x)", "dnorm": "phi(x)", "I": "Indicator(condition)"}
+_LAWS = {name.lower(): name for name in LAWS}
 _MISPLACED = {"!": " Write factorial(n).", ",": " Join statements with 'and', and write decimals with a point."}
 _SPELLINGS = {
     **{"^": "**", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*"},
-    **{"∩": "&", **OTHER_SPELLINGS},
+    **{"∩": "&", "∼": "~", **OTHER_SPELLINGS},
 }
 _TOKEN = re.compile(
     rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE](?P<power>[-+]?[0-9]+))?|[{FRACTIONS}])"
     rf"|(?P<name>{NAME}|∞)|(?P<symbol>\*\*|[=!<>]=|'[-+]+'|\"[-+]+\"|\S)"
 )
+
+
+_Item = TypeVar("_Item")
 
 
 class Signature(NamedTuple):
@@ -69,11 +68,24 @@ def parse(source: str, functions: Mapping[str, Signature] | None = None, laws: I
     return _Parser(source, functions or {}, laws).whole()
 
 
+def _about_laws(name: str, laws: Collection[str]) -> str:
+    if name in LAWS:
+        return f" Write {' or '.join(LAWS[name].spellings)}."
+    return f"{suggestion(name, laws)} The choices are {', '.join(laws)}."
+
+
+def _misplaces_bar(term: Term) -> bool:
+    places = term.args[:1] if term.op == "~" else term.args if term.op == "statistic" else ()
+    parts = (part for arg in term.args for part in (arg.args if arg.op == "given" and arg in places else [arg]))
+    return "given" in term.ops and (term.op == "given" or any(map(_misplaces_bar, parts)))
+
+
 class _Parser:
     def __init__(self, source: str, functions: Mapping[str, Signature], laws: Iterable[str]) -> None:
         self.source, self.functions = source, functions
         self.laws = {law.lower(): law for law in laws}
         self.position = self.depth = 0
+        self.after_bar = -1  # the depth at which conditions are being read, and a ~ belongs to what is before the bar
         self.bracketed: Term | None = None  # what the latest brackets held
         self.tokens = [self.token(found) for found in _TOKEN.finditer(source)]
         self.tokens.append(_Token("end", "", len(source.rstrip())))
@@ -137,12 +149,34 @@ class _Parser:
         return term
 
     def whole(self) -> Term:
-        term = self.statement()
+        term = self.conditioned(self.statement())
         if self.next.kind != "end":
             self.unexpected("an operator (a product needs *)" if self.next.kind != "symbol" else "an operator")
+        if _misplaces_bar(term):
+            self.fail("a bar stands only inside E(...), P(...) and the like, or before ~", self.tokens[0])
         return term
 
-    def listed(self, read: Callable[[], Term], *separators: str) -> list[Term]:
+    def conditions(self) -> list[Term]:
+        outer, self.after_bar = self.after_bar, self.depth
+        conditions = self.listed(self.statement, ",", "&") if self.accept("|") else []
+        self.after_bar = outer
+        return conditions
+
+    def conditioned(self, subject: Term) -> Term:
+        conditions = self.conditions()
+        return self.distributed(make("given", subject, *conditions)) if conditions else subject
+
+    def distributed(self, subject: Term) -> Term:
+        if self.next.text != "~" or self.after_bar == self.depth:
+            return subject
+        token, name = self.take(), self.take()
+        if name.text.lower() not in _LAWS or not self.accept("("):
+            self.fail(f"expected a law and its keywords after ~.{_about_laws(name.text, LAWS)}", name)
+        law = self.nested(lambda: self.law(_LAWS[name.text.lower()]))
+        self.expect(")")
+        return self.build(token, "~", subject, law)
+
+    def listed(self, read: Callable[[], _Item], *separators: str) -> list[_Item]:
         parts = [read()]
         while self.accept(*separators):
             parts.append(read())
@@ -164,7 +198,7 @@ class _Parser:
             token, right = self.take(), self.sum()
             links.append(self.build(token, token.text, left, right))
             left = right
-        return all_of(*links) if links else left
+        return all_of(*links) if links else self.distributed(left)
 
     def refuse_factorial(self, left: Term) -> None:
         """`3!=7` and `(n + 1)!=m` may each be an equation about a factorial."""
@@ -210,7 +244,7 @@ class _Parser:
     def atom(self) -> Term:
         token = self.next
         if self.accept("("):
-            term = self.nested(self.statement)
+            term = self.nested(lambda: self.conditioned(self.statement()))
             self.expect(")")
             self.bracketed = term
             return term
@@ -225,9 +259,7 @@ class _Parser:
             advice = "" if token.text.isascii() else " Write a power with **."
             self.fail(f"'{token.text}' cannot be the name of a variable.{advice}", token)
         if self.accept("["):
-            term = self.nested(
-                lambda: self.build(token, "call", *self.listed(self.sum, ","), name=token.text + SEQUENCE)
-            )
+            term = self.nested(lambda: self.element(token))
             self.expect("]")
             return term
         if not self.accept("("):
@@ -235,6 +267,39 @@ class _Parser:
         term = self.nested(lambda: self.application(token))
         self.expect(")")
         return term
+
+    def element(self, token: _Token) -> Term:
+        """E[X] stays an element of a sequence until X is known to be random."""
+        if token.text in STATISTICS and self.holds_any({"|", *RELATIONS}, outermost=True):
+            return self.statistic(token)
+        return self.build(token, "call", *self.listed(self.sum, ","), name=token.text + SEQUENCE)
+
+    def holds_any(self, texts: Container[str], outermost: bool = False) -> bool:
+        """Whether one of these stands in the brackets that have just opened."""
+        depth = 0
+        for position in range(self.position, len(self.tokens)):
+            text = self.tokens[position].text
+            if (depth := depth + (text in ("(", "[")) - (text in (")", "]"))) < 0:
+                break
+            if text in texts and not (outermost and depth):
+                return True
+        return False
+
+    def statistic(self, token: _Token) -> Term:
+        name, count = token.text, STATISTICS[token.text]
+        args, conditions = self.listed(self.statement, ",", *"&" * (name == "P")), self.conditions()
+        if name == "P" and all(arg.is_statement for arg in args):
+            args = [all_of(*args)]
+        if len(args) < count and conditions and name not in _SYMMETRIC:
+            args.append(conditions.pop())
+        if len(args) != count:
+            self.fail(f"{name} takes {count} argument{'s' * (count != 1)}, not {len(args)}", token)
+        if any(arg.is_statement != (name == "P") or infinite(arg) for arg in args):
+            self.fail("P takes a condition, such as X > 0" if name == "P" else f"{name} takes finite numbers", token)
+        if conditions:
+            place = name in _SYMMETRIC
+            args[place] = make("given", args[place], *conditions)
+        return make("statistic", *args, name=name)
 
     def name(self) -> Term:
         if not is_name(self.next.text):
@@ -255,13 +320,14 @@ class _Parser:
             return self.build(token, op, *self.listed(self.statement, ","))
         if name == "Piecewise":
             return make(name, *(part for branch in self.listed(self.branch, ",") for part in branch.args))
-        if name in binders.RECORDS:
-            return self.binder(token, binders.RECORDS[name])
+        if name in _BINDERS:
+            return self.binder(token, _BINDERS[name])
         if self.laws:
-            choices = ", ".join(self.laws.values())
-            raise InputError(
-                f"there is no distribution '{name}'.{suggestion(name, self.laws.values())} The choices are {choices}."
-            )
+            raise InputError(f"there is no distribution '{name}'.{_about_laws(name, self.laws.values())}")
+        if name in STATISTICS and (name != "P" or self.holds_any({*RELATIONS, "integer"})):
+            return self.statistic(token)
+        if name == "random":
+            return make("predicate", *self.listed(self.name, ","), name=name)
         if name not in (*EVENT_MEASURES, *EVENT_RELATIONS):
             self.fail(f"unknown function '{name}'.{self.advice(name)}", token)
         return self.about_events(token)
@@ -271,7 +337,11 @@ class _Parser:
             return f" Write {_WRITTEN_OUT[name]}."
         if len(name) == 1:
             return f" A product needs *, as in {name}*(...)."
-        return suggestion(name, (*BUILT_IN, *self.functions))
+        if name in LAWS:
+            return f" A law follows ~, as in X ~ {LAWS[name].spellings[0]}." + " The function is gamma." * (
+                name == "Gamma"
+            )
+        return suggestion(name, (*BUILT_IN, *STATISTICS, "random", *self.functions))
 
     def has_keywords(self) -> bool:
         """Whether any argument in the brackets that have just opened is named."""
@@ -312,9 +382,10 @@ class _Parser:
         body = self.statement()
         self.expect(",")
         if binder.form is Form.POINT:
-            for point in self.listed(self.name, ","):
-                self.descend()
-                body = self.build(token, op, body, self.sum() if self.accept("==") else point, name=point.name)
+            for name, point, order in self.listed(self.direction, ","):
+                for turn in range(order):
+                    self.descend()
+                    body = self.build(token, op, body, point if turn == order - 1 else variable(name), name=name)
             return body
         if binder.form is Form.APPROACH:
             name = self.name().name
@@ -333,6 +404,18 @@ class _Parser:
             if not self.accept(","):
                 return body
             self.descend()
+
+    def direction(self) -> tuple[str, Term, int]:
+        """A derivative's variable, point and order: `x`, `x = a`, `x, 2` or `(x, 2)`."""
+        is_bracketed, x, order = self.accept("("), self.name(), ONE
+        point = self.sum() if self.accept("==") else x
+        if self.next.text == "," and (is_bracketed or self.tokens[self.position + 1].kind == "number"):
+            token, order = self.take(), self.sum()
+            if not order.is_integer_literal or order.number < 1:
+                self.fail("the order of a derivative is a whole number, from 1 on", token)
+        if is_bracketed:
+            self.expect(")")
+        return x.name, point, int(order.number)
 
     def side(self) -> str:
         if self.accept("dir"):

@@ -15,7 +15,7 @@ from zlib import crc32
 from ..functions import FUNCTIONS, having
 from ..functions.record import Trait
 from . import binders
-from .binders import MAY_REACH_INFINITY, RANGED, Form, of_form
+from .binders import AVERAGES, MAY_REACH_INFINITY, RANGED, Form, of_form
 
 COMPARE = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 RELATIONS = frozenset(COMPARE)
@@ -23,6 +23,9 @@ OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 BINDERS = frozenset(binders.RECORDS)
 SIDES = {op: binder.side for op, binder in binders.RECORDS.items() if binder.side}
 CALCULUS = BINDERS - of_form(Form.STATEMENT) - SIDES.keys()
+NOTATION = frozenset(
+    {*SIDES, "Indicator", "statistic", "given", "~", "law", "keyword"}
+)  # no part of the kernel's logic
 
 # What each operator takes: n is a number, s a statement, ? either; a final + or * repeats the pattern.
 _NUMBER_VALUED = {
@@ -31,13 +34,14 @@ _NUMBER_VALUED = {
     **dict.fromkeys(("div", "pow", *of_form(Form.APPROACH, Form.POINT)), "nn"),
     **dict.fromkeys(("add", "mul", "call", *having(Trait.VARIADIC)), "n+"),
     **dict.fromkeys(RANGED, "nnn"),
-    **{"neg": "n", "Piecewise": "ns+", "law": "?*", "keyword": "?"},
+    **dict.fromkeys(("neg", *AVERAGES), "n"),
+    **{"Piecewise": "ns+", "Indicator": "s", "law": "?*", "keyword": "?", "statistic": "?+", "given": "?+"},
 }
 _TRUTH_VALUED = {
     **dict.fromkeys(RELATIONS, "nn"),
     **dict.fromkeys(("implies", "iff", "when"), "ss"),
     **{"True": "", "False": "", "and": "s+", "or": "s+", "not": "s", "forall": "s"},
-    **{"integer": "n", "defined": "?", "predicate": "n+"},
+    **{"integer": "n", "defined": "?", "predicate": "n+", "~": "nn"},
 }
 _ZERO = Fraction(0)
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()

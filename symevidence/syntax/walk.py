@@ -7,8 +7,9 @@ from typing import ClassVar, NamedTuple
 from ..functions import FUNCTIONS
 from . import binders
 from .binders import Form
+from .names import DRAWN, SEQUENCE
 from .sequences import is_element
-from .terms import RELATIONS, SIDES, Term, infinite
+from .terms import ONE, RELATIONS, SIDES, TRUE, ZERO, Term, infinite, make, variable
 
 # How tightly printed text holds together. OPEN_ENDED is a sum or a limit, whose scope runs on to the right.
 LOOSEST, OR, AND, NOT, RELATION, SUM, OPEN_ENDED, PRODUCT, SIGNED, POWER, ATOM = range(11)
@@ -67,6 +68,16 @@ def side_of(limit: Term) -> str:
     return "" if infinite(limit.args[1]) else SIDES.get(limit.op, "+")
 
 
+def _as_statistic(average: Term) -> Term:
+    """The kernel's expectation, as its author would write it."""
+    body = average.args[0]
+    if average.op == "Regression" and body.op == "Piecewise":
+        return make("statistic", make("given", *body.args), name="E")
+    if body.op == "Piecewise" and body.args[::2] == (ONE, ZERO) and body.args[-1] is TRUE:
+        return make("statistic", body.args[1], name="P")
+    return make("statistic", body, name="E")
+
+
 class Dialect(ABC):
     words: ClassVar[Mapping[str, str]] = {}  # constants, relations, "and" and "-", where they differ from the text
     operators: ClassVar[Mapping[str, Infix | Affix]]  # any other is written as a call
@@ -106,8 +117,15 @@ class Dialect(ABC):
             return self.function(term)
         if op in binders.RECORDS:
             return self._binder(term)
+        if op == "call" and DRAWN in term.name:
+            name = term.name.partition(DRAWN)[0]
+            return self.printed(make(op, term.args[1], name=name) if name.endswith(SEQUENCE) else variable(name))
         if is_element(term):
             return self.element(term)
+        if op == "given":
+            return f"{self.printed(args[0])[0]} {self.word('|')} {self.listed(args[1:])}", LOOSEST
+        if op == "~":
+            return f"{self.at(SUM, args[0])} {self.word(op)} {self.printed(args[1])[0]}", RELATION
         operator = self.operators.get(term.name if term.name in _EVENT_SIGNS else op)
         return self._operation(operator, term) if operator else self.call(term)
 
@@ -128,6 +146,8 @@ class Dialect(ABC):
                 return self.limit(term)
             case Form.POINT:
                 return self.derivative(term)
+            case Form.AVERAGE:
+                return self.printed(_as_statistic(term))
             case Form.STATEMENT:
                 names, body = unquantified(term)
                 return self.forall(names, *(body.args[::-1] if body.op == "when" else [body]))

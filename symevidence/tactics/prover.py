@@ -9,6 +9,7 @@ from ..kernel import theorem as kernel
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
+from ..syntax.binders import AVERAGES
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
 from .algebra import facts as function_facts, inequalities
@@ -22,11 +23,19 @@ from .calculus.sums import summate
 from .calculus.totals import stated_value
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
 from .points import ball_at
+from .probability.expectations import expect
+from .probability.goals import about_chance
 from .scope import Attempt, Scope, Search, Stuck, first, negation
 
 _DEEPEST = 14
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
-_EVALUATORS = {"Integral": integrate, "Sum": summate, "Limit": take_limit, "Derivative": differentiate}
+_EVALUATORS = {
+    "Integral": integrate,
+    "Sum": summate,
+    "Limit": take_limit,
+    "Derivative": differentiate,
+    **dict.fromkeys(AVERAGES, expect),
+}
 
 
 def open_scope(given: list[Term], seconds: float) -> Scope:
@@ -34,12 +43,16 @@ def open_scope(given: list[Term], seconds: float) -> Scope:
 
 
 def _evaluate(scope: Scope, binder: Term) -> Theorem:
+    if binder.op not in _EVALUATORS:
+        raise Stuck(make("defined", binder))
     return stated_value(scope, binder) or _EVALUATORS[binder.op](scope, binder)
 
 
 def _prove(scope: Scope, goal: Term) -> Theorem:
     if goal.op == "and":
         return kernel.conjoin(*map(scope.prove, goal.args))
+    if goal.ops & AVERAGES and (theorem := about_chance(scope, goal)):
+        return theorem
     if goal.op == "forall":
         x = scope.fresh(goal.name, goal)
         return kernel.generalise(scope.prove(body_at(goal, x)), x.name)

@@ -1,0 +1,5 @@
+"""Expectations."""
+
+from .axiom import Axiom
+
+AXIOMS: dict[str, Axiom] = {}

@@ -1,0 +1,5 @@
+"""Finite products."""
+
+from .axiom import Axiom
+
+AXIOMS: dict[str, Axiom] = {}
