@@ -1,0 +1,1 @@
+"""The mass, the distribution function and the moments of each named law."""

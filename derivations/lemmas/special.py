@@ -1,0 +1,1 @@
+"""Integrals and series that give special functions."""
