@@ -84,6 +84,19 @@ CASES = {
     "sum-dominated": "f=cos(pi*x)/3**x; g=2**-x; lo=0; hi=oo",
     "terms-do-not-vanish": "f=cos(pi*x); g=1/2; n=0; a=0",
     "sum-needs-values": "f=1/(x - 2); lo=0; c=2; hi=3",
+    **dict.fromkeys(("product-finite", "product-multiply", "product-reciprocal", "product-nonnegative"), FINITE),
+    "product-same-range": f"{FINITE}; p=1; q=4",
+    "product-congruence": "f=cos(pi*x)*x; g=(-1)**x*x; lo=1; hi=5",
+    "product-empty": "f=exp(x); a=3; b=2",
+    "product-single": "f=exp(x); a=3; b=3",
+    "product-split": f"{FINITE}; c=2; d=3",
+    "product-shift": f"{FINITE}; c=3; p=-2; q=1",
+    "product-constant": "c=-3/2; lo=2; hi=4",
+    "product-by-logarithms": "f=x; g=log(x); lo=2; hi=5",
+    "product-of-powers": "f=x; c=-2; lo=0; hi=2",
+    "product-telescope": "f=x; F=gamma(x); lo=4; hi=7",
+    "product-vanishes": "f=x - 2; Q=x != 2; lo=1; hi=4",
+    "product-order": "f=x; g=2**x; lo=1; hi=4",
     "induction": "Q=2**x >= x**2; a=4; n=9",
     "largest-term": "f=sin(x); Q=x < 1; a=0; b=4",
     "tonelli": "h=x**2*t; f=2*x**2; g=x/3; lo=0; hi=1; p=0; q=2",
@@ -135,6 +148,21 @@ NEAR_MISSES = [
     ("sum-dominated", "f=-1/2**x; g=3**-x; lo=0; hi=oo"),
     ("terms-do-not-vanish", "f=1/x**2; g=1/x**2; n=0; a=1"),
     ("sum-needs-values", "f=1/(x - 1/2); lo=0; c=1/2; hi=3"),
+    ("product-same-range", f"{FINITE}; p=1; q=3"),
+    ("product-congruence", "f=x; g=x**2; lo=1; hi=2"),
+    ("product-finite", "f=1/x; lo=0; hi=5"),
+    *((rule, "f=exp(x); a=3; b=4") for rule in ("product-empty", "product-single")),
+    ("product-split", "f=x; lo=1; c=2; d=4; hi=5"),
+    ("product-shift", "f=x; lo=1; hi=4; c=1; p=1; q=4"),
+    ("product-constant", "c=2; lo=4; hi=1"),
+    ("product-multiply", "f=x; g=1/x; lo=0; hi=2; v=1"),
+    ("product-reciprocal", "f=x; lo=0; hi=2"),
+    ("product-by-logarithms", "f=x; g=log(Abs(x)); lo=-3; hi=-1"),
+    *(("product-of-powers", f"f={f}; c={c}; lo=-1; hi=1") for f, c in (("x", 0), ("Abs(x)/2", -1))),
+    ("product-telescope", "f=x; F=0; lo=1; hi=3"),
+    ("product-vanishes", "f=x - 5; Q=x != 5; lo=1; hi=4"),
+    ("product-nonnegative", "f=x; lo=-3; hi=-1"),
+    ("product-order", "f=-2; g=1; lo=1; hi=2"),
     ("induction", "Q=2**x >= x**2; a=4; n=3"),
     ("induction", "Q=2**x >= x**2; a=0; n=3"),
     ("largest-term", "f=x; Q=x > 1; a=1; b=0"),
@@ -236,6 +264,11 @@ def series(f, first, last):
         return mp.nsum(f, [first, last])
 
 
+def product(f, first, last):
+    require(mp.isint(first) and mp.isint(last))
+    return mp.fprod(f(mp.mpf(k)) for k in range(int(first), int(last) + 1))
+
+
 def value(term, meanings):
     op, args = term.op, term.args
     if infinite(term):
@@ -248,9 +281,9 @@ def value(term, meanings):
         return value(meanings[term.name], dict(zip("xt", (value(arg, meanings) for arg in args), strict=False)))
     if op == "Piecewise":
         return value(next(branch for branch, case in branches(term) if truth(case, meanings)), meanings)
-    if op in ("Limit", "Derivative", "Integral", "Sum"):
+    if op in ("Limit", "Derivative", "Integral", "Sum", "Product"):
         is_wave = args[0].ops & {"sin", "cos"} or "f" in meanings and meanings["f"].op == "cos"
-        method = {"Limit": limit, "Derivative": derivative, "Sum": series}.get(op)
+        method = {"Limit": limit, "Derivative": derivative, "Sum": series, "Product": product}.get(op)
         method = method or (lambda f, a, b: integral(f, a, b, is_wave))
         ends = [value(end, meanings) for end in args[1:]]
         return method(lambda x: value(args[0], meanings | {term.name: x}), *ends)

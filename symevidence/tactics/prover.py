@@ -9,7 +9,7 @@ from ..kernel import theorem as kernel
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
-from ..syntax.binders import AVERAGES
+from ..syntax.binders import AVERAGES, DISCRETE, RANGED
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
 from .algebra import facts as function_facts, inequalities
@@ -19,6 +19,7 @@ from .calculus.convergence import by_convergence
 from .calculus.enclosures import enclosure
 from .calculus.integrals import integrate
 from .calculus.limits import differentiate, take_limit
+from .calculus.products import multiply_out
 from .calculus.sums import summate
 from .calculus.totals import stated_value
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
@@ -32,6 +33,7 @@ _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
 _EVALUATORS = {
     "Integral": integrate,
     "Sum": summate,
+    "Product": multiply_out,
     "Limit": take_limit,
     "Derivative": differentiate,
     **dict.fromkeys(AVERAGES, expect),
@@ -113,7 +115,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
             return scope.glue(goal, *(lemma for binder in binders for lemma in enclosure(scope, binder)))
 
     def by_existence() -> Theorem | None:
-        totals = [binder for binder in binders if binder.op in ("Sum", "Integral")]
+        totals = [binder for binder in binders if binder.op in RANGED]
         return scope.knowing(*(comparison.exists(scope, t) for t in totals)).facts.decide(goal) if totals else None
 
     def by_branches() -> Theorem | None:
@@ -128,7 +130,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
         by_branches,
         partial(comparison.by_induction, scope, goal),
     )
-    order = (by_quadrature, by_values) if any(b.op == "Sum" for b in binders) else (by_values, by_quadrature)
+    order = (by_quadrature, by_values) if any(b.op in DISCRETE for b in binders) else (by_values, by_quadrature)
     if goal.op == "defined" and "call" in goal.ops:
         return first(by_existence, by_values, otherwise=goal)
     return first(*order, *methods, otherwise=goal)

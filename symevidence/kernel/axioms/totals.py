@@ -16,5 +16,6 @@ def _of(op: str, inside: str) -> dict[str, Axiom]:
     }
 
 
+FINITE = ("integer(lo)", "integer(hi)", "lo <= hi + 1")
 INSIDE = {"Integral": "lo < x < hi", "Sum": "integer(x) and lo <= x <= hi"}
 AXIOMS = {name: axiom for op, inside in INSIDE.items() for name, axiom in _of(op, inside).items()}

@@ -7,6 +7,7 @@ from ...functions import WAVES
 from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
+from ...syntax.binders import DISCRETE
 from ...syntax.substitution import body_at, replace
 from ...syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
 from ..algebra.inequalities import oriented
@@ -46,8 +47,8 @@ def exists(scope: Scope, binder: Term) -> Theorem:
 
     if binder.op == "Integral":
         return first(lambda: scope.glue(goal, scope.evaluate(binder)), as_part, by_limit_test, otherwise=goal)
-    if not infinite(hi):
-        return total.apply("sum-finite", a=lo, b=hi)
+    if not infinite(hi) or binder.op == "Product":
+        return total.has_value()
     bound = total.written
     for wave in (t for t in subterms(bound) if t.op in WAVES or t.op == "pow" and t.args[0] is lift(-1)):
         bound = replace(bound, wave, ONE)
@@ -144,7 +145,7 @@ def by_induction(scope: Scope, goal: Term) -> Theorem | None:
     growing = [
         t
         for t in subterms(goal)
-        if t.op in ("Sum", "factorial", "gamma", "binomial") or t.op == "pow" and t.args[1].free
+        if t.op in (*DISCRETE, "factorial", "gamma", "binomial") or t.op == "pow" and t.args[1].free
     ]
     for n in (variable(name) for name in sorted(goal.free) if any(name in t.free for t in growing)):
         if scope.depth > 1 or "call" in goal.ops or not scope.holds(make("integer", n)):

@@ -3,23 +3,24 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
+from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ZERO, Term, add, infinite, make
+from ...syntax.terms import FALSE, INFINITY, ZERO, Term, add, infinite, make, mul, subterms
 from ..algebra import asking
 from ..algebra.shapes import coefficients, linear_parts, polynomial_of, separated
 from ..algebra.tidy import tidy
-from ..logic import reduced
-from ..scope import Scope, Stuck, first, of, right_side
+from ..scope import Scope, Stuck, first, of
 from .antiderivatives import is_rational
 from .known import by_lemma
 from .moments import by_moments, geometric_part
+from .ranges import as_it_stands, by_shifting, written_out
+from .switches import by_switches, cut_at
 from .totals import Total, value_in_facts
 
 _DEEPEST = 8
-_LONGEST_UNROLLED = 130
+_FACTORIALS = frozenset({"gamma", "binomial"})
 
 
 def summate(scope: Scope, total_sum: Term) -> Theorem:
@@ -29,61 +30,69 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         raise Stuck(make("defined", total_sum))
     if infinite(lo):
         return total.apply("sum-split", c=-1, d=0) if infinite(hi) else total.apply("sum-reflect")
-    if not infinite(hi) and (length := scope.form(hi - lo + 1)).is_number:
-        if length.coefficient in (0, 1):
-            return _flattened(scope, total.apply("sum-single" if length.coefficient else "sum-empty", a=lo, b=hi))
-        if length.coefficient <= _LONGEST_UNROLLED:
-            return _unrolled(total)
+    if theorem := written_out(total):
+        return theorem
+    try:
+        total.form  # noqa: B018  (an inner binder may ask for the range to be split)
+    except Undecided as question:
+        return total.after_asking(question.statement, cut_at)
     methods: list[Callable[[Total], Theorem | None]]
     if (
         "call" in total.written.ops
         and total.written.ops & {"Sum", "Piecewise"}
         and not separated(total.inside, total.form, total.x)[0].powers
     ):
-        methods = [_beside_known, _vanishing, _as_written]
+        methods = [_beside_known, _as_written]
     elif "call" in total.written.ops:
-        methods = [_beside_known, Total.termwise, _by_telescoping, _as_it_is]
+        methods = [_beside_known, Total.termwise, _by_telescoping, by_shifting, _as_it_is]
     else:
         methods = [
             Total.from_a_value,
+            _at_a_zero_base,
             _beside_known,
             _near_a_series,
+            _padded,
+            _by_cases if as_term(total.form).ops & _FACTORIALS else _at_a_zero_base,
             _by_telescoping,
             Total.by_summands,
             _by_poles,
+            _as_logarithm,
             by_moments,
             by_lemma,
             Total.termwise,
             _by_cases,
+            _by_complement,
             _as_it_is,
         ]
-    return first(*(partial(method, total) for method in methods), otherwise=make("defined", total_sum))
-
-
-def _flattened(scope: Scope, equation: Theorem) -> Theorem:
-    """Evaluate the binders that writing out a sum has brought into the open."""
-    value, equations = reduced(scope, right_side(equation), partly=True)
-    return (
-        scope.knowing(equation, *equations).facts.decide(make("==", equation.conclusion.args[0], value))
-        if equations
-        else equation
-    )
-
-
-def _unrolled(total: Total) -> Theorem:
-    scope = total.scope
-    lo, hi = scope.normal(total.lo), scope.normal(total.hi)
-    written_out = lambda total_sum: _flattened(scope, scope.settle(kernel.unroll(total_sum)))  # noqa: E731
-    f = of(total.x, total.written)
-    if lo.op == "number":
-        return scope.apply("sum-same-range", evaluate=written_out, f=f, lo=total.lo, hi=total.hi, p=lo, q=hi)
-    return scope.apply(
-        "sum-shift", evaluate=written_out, f=f, lo=total.lo, hi=total.hi, c=lo, p=0, q=scope.normal(hi - lo)
+    return first(
+        *(partial(method, total) for method in (_vanishing, by_switches, *methods)),
+        otherwise=make("defined", total_sum),
     )
 
 
 def _vanishing(total: Total) -> Theorem | None:
-    return None if total.form.coefficient else _by_telescoping(total)
+    return None if total.form.coefficient else _telescoped(total, ZERO)
+
+
+def _at_a_zero_base(total: Total) -> Theorem | None:
+    has_one = any(t.op == "pow" and t.args[0] is ZERO and total.x.name in t.free for t, _ in total.form.powers)
+    return _by_cases(total) if has_one else None
+
+
+def _as_logarithm(total: Total) -> Theorem | None:
+    """z**x/(x + a), for a whole number a, is the series of the logarithm from a later term on."""
+    scope, x = total.scope, total.x
+    lines = [
+        polynomial_of(scope, scope.form(base), x, 1) for base, n in total.form.powers if n == -1 and x.name in base.free
+    ]
+    if not infinite(total.hi) or len(lines) != 1 or not lines[0] or "gamma" in as_term(total.form).ops:
+        return None
+    a, start = (scope.normal(lines[0][0] / lines[0][1] + end) for end in (0, total.lo))
+    if a is not ZERO and a.is_integer_literal:
+        return total.apply("sum-shift", c=-a, p=start, q=INFINITY)
+    if a is ZERO and start.is_integer_literal and start.number > 1:
+        return total.apply("sum-tail", lo=1, c=scope.normal(start - 1), d=total.lo)
+    return None
 
 
 def _as_written(total: Total) -> Theorem:
@@ -95,12 +104,16 @@ def _as_it_is(total: Total) -> Theorem | None:
     if infinite(total.hi):
         return total.from_facts()
     c, shape = separated(total.inside, total.form, total.x)
-    plain = Total(total.scope, total.over(as_term(shape), total.scope.normal(total.lo), total.scope.normal(total.hi)))
-    exists = plain.apply("sum-finite", a=plain.lo, b=plain.hi)
-    known = value_in_facts(total.scope.knowing(exists), plain.binder)
-    return total.combined(
-        [(as_term(c), total.apply("sum-same-range", known, f=of(total.x, as_term(shape)), p=plain.lo, q=plain.hi))]
-    )
+    return total.combined([(as_term(c), as_it_stands(total, as_term(shape)))])
+
+
+def _by_complement(total: Total) -> Theorem | None:
+    """A tail with no closed form is the whole series less its head."""
+    scope, lo = total.scope, total.lo
+    if (start := scope.normal(lo)) is ZERO or not scope.shows(lo, ">=", 0) or total.inside.holds(FALSE):
+        return None
+    whole = _shifted(scope, total.over(total.written, ZERO))
+    return total.apply("sum-tail", whole, lo=0, c=scope.normal(start - 1), d=lo)
 
 
 def _beside_known(total: Total) -> Theorem | None:
@@ -154,7 +167,7 @@ def _shifted(scope: Scope, total_sum: Term) -> Theorem:
 def _near_a_series(total: Total) -> Theorem | None:
     """The range may start or stop a few terms away from the distribution's own."""
     scope, lo, hi = total.scope, total.lo, total.hi
-    if total.form.coefficient and not as_term(total.form).ops & {"gamma", "binomial"} and not infinite(hi):
+    if total.form.coefficient and not as_term(total.form).ops & _FACTORIALS and not infinite(hi):
         return None
 
     def lengthened(extra: int) -> Theorem:
@@ -188,6 +201,20 @@ def _near_a_series(total: Total) -> Theorem | None:
 
     attempts = [partial(_shifted, scope, total.binder), *(partial(lengthened, extra) for extra in (1, 2, 3))]
     return first(*attempts, partial(shortened, 1), completed, regrouped, otherwise=make("defined", total.binder))
+
+
+def _padded(total: Total) -> Theorem | None:
+    """Two binomial coefficients vanish beyond a convolution's range, so it may as well run from 0 to the total."""
+    scope, x, lo, hi = total.scope, total.x, total.lo, total.hi
+    choices = [t for t in subterms(total.body) if t.op == "binomial" and x.name in t.free - t.args[0].free]
+    ends = [end for t in choices if x.name not in (end := scope.normal(t.args[1] + x)).free]
+    if len(choices) != 2 or len(ends) != 1 or infinite(hi) or (c := total.multiple_of(body := mul(*choices))) is None:
+        return None
+    before, after, f = scope.normal(lo - 1), scope.normal(hi + 1), of(x, body)
+    whole = _shifted(scope, total.over(body, ZERO, ends[0]))
+    head, tail = (_telescoped(Total(scope, total.over(body, *part)), ZERO) for part in ((0, before), (after, ends[0])))
+    rest = total.apply("sum-tail", whole, head, f=f, lo=0, hi=ends[0], c=before, d=lo)
+    return total.combined([(c, total.apply("sum-head", rest, tail, f=f, hi=ends[0], c=hi, d=after))])
 
 
 # Telescoping and rational terms
@@ -232,17 +259,16 @@ def _polynomial_times_power(total: Total) -> Term | None:
     return add(*found) * z**x if found else None
 
 
+def _telescoped(total: Total, antidifference: Term) -> Theorem:
+    rule, ends = ("infinite-telescope", {}) if infinite(total.hi) else ("telescope", {"b": total.hi})
+    return total.apply(rule, F=of(total.x, antidifference), a=total.lo, **ends)
+
+
 def _by_telescoping(total: Total) -> Theorem | None:
-    x = total.x
-
-    def telescoped(antidifference: Term) -> Theorem:
-        ends = {"a": total.lo} if infinite(total.hi) else {"a": total.lo, "b": total.hi}
-        return total.apply("infinite-telescope" if infinite(total.hi) else "telescope", F=of(x, antidifference), **ends)
-
     for antidifference in _antidifferences(total):
         spellings = dict.fromkeys((total.inside.normal(antidifference), antidifference))
         return first(
-            *(partial(telescoped, spelling) for spelling in spellings), otherwise=make("defined", total.binder)
+            *(partial(_telescoped, total, spelling) for spelling in spellings), otherwise=make("defined", total.binder)
         )
     return None
 

@@ -1,20 +1,20 @@
-"""What sums and integrals share: a body over a range, linearity, and congruence."""
+"""What sums, products and integrals share: a body over a range, and congruence. Sums and integrals are linear too."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from ...kernel.algebra import Form, as_term
-from ...kernel.errors import Rejected
+from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import Lambda, body_at, canonical
 from ...syntax.terms import CALCULUS, ONE, Operand, Term, all_of, make, subterms
 from ..algebra.shapes import depends, linear_parts, summands
 from ..logic import binders_in, reduced, with_instances
-from ..scope import Scope, for_all, of, right_side
+from ..scope import Scope, Stuck, for_all, of, right_side
 
 
 class Total:
-    """A sum or an integral, opened at a fresh variable x."""
+    """A sum, a product or an integral, opened at a fresh variable x."""
 
     def __init__(self, scope: Scope, binder: Term) -> None:
         self.scope, self.binder, self.kind = scope, binder, binder.op.lower()
@@ -26,8 +26,13 @@ class Total:
         self.range = between if self.kind == "integral" else all_of(make("integer", self.x), between)
 
     @cached_property
+    def within(self) -> Scope:
+        """With x in the range, before the body is looked at."""
+        return with_instances(self.scope.assuming(self.range), self.written)
+
+    @cached_property
     def _opened(self) -> tuple[Scope, Term]:
-        inside = with_instances(self.scope.assuming(self.range), self.written)
+        inside = self.within
         if "call" in self.written.ops and (sums := [b for b in binders_in(self.written) if b.op == "Sum"]):
             return inside.knowing(*(inside.prove(make("defined", inner)) for inner in sums)), self.written
         body, equations = reduced(inside, self.written, partly=True)
@@ -58,12 +63,28 @@ class Total:
     def throughout(self, statement: Term) -> Theorem:
         return for_all(self.inside.prove(statement), self.x, self.range)
 
-    def _body_of(self, equation: Theorem) -> Term:
+    def near(self, index: Term) -> Scope:
+        """The scope, with what the universal facts say of the body at one index."""
+        return with_instances(self.scope, body_at(self.binder, index)) if "call" in self.binder.ops else self.scope
+
+    def has_value(self) -> Theorem:
+        """For a finite sum or product."""
+        return self.apply(f"{self.kind}-finite", a=self.lo, b=self.hi)
+
+    def after_asking(self, question: Term, cut: Callable[["Total", Term], Theorem | None]) -> Theorem:
+        """Answer the body's request for a case split by cutting the range, or pass it on."""
+        if self.x.name not in question.free:
+            raise Undecided(question)
+        if (theorem := cut(self, question)) is None:
+            raise Stuck(question)
+        return theorem
+
+    def body_of(self, equation: Theorem) -> Term:
         return body_at(equation.conclusion.args[0], self.x)
 
     def like(self, equation: Theorem) -> Theorem:
         """From the value of a total over the same range whose body is equal."""
-        other = self._body_of(equation)
+        other = self.body_of(equation)
         if other is self.written:
             return equation
         return self.apply(
@@ -73,15 +94,15 @@ class Total:
     def in_this_range(self, equation: Theorem) -> Theorem:
         """The value of another total, with its ends spelled as this one's."""
         _, p, q = equation.conclusion.args[0].args
-        return self.apply(f"{self.kind}-same-range", equation, f=of(self.x, self._body_of(equation)), p=p, q=q)
+        return self.apply(f"{self.kind}-same-range", equation, f=of(self.x, self.body_of(equation)), p=p, q=q)
 
     def combined(self, parts: Iterable[tuple[Term, Theorem]]) -> Theorem:
         """From the values of totals over the same range, of which this one is a linear combination."""
         total = None
         for c, part in parts:
-            part = self.apply(f"{self.kind}-scale", part, f=of(self.x, self._body_of(part)), c=c)
+            part = self.apply(f"{self.kind}-scale", part, f=of(self.x, self.body_of(part)), c=c)
             if total is not None:
-                f, g = (of(self.x, self._body_of(equation)) for equation in (total, part))
+                f, g = (of(self.x, self.body_of(equation)) for equation in (total, part))
                 part = self.apply(f"{self.kind}-add", total, part, f=f, g=g)
             total = part
         if total is None:

@@ -6,10 +6,11 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ...kernel.errors import Rejected
+from ...syntax.binders import DISCRETE
 from ...syntax.parser import parse
 from ...syntax.sequences import is_element
 from ...syntax.substitution import Lambda, body_at, substitute
-from ...syntax.terms import ONE, TRUE, Term, add, all_of, lift, make, subterms, variable
+from ...syntax.terms import ONE, TRUE, Term, add, all_of, lift, make, mul, subterms, variable
 from ..points import estimate, truth_at
 from .witnesses import Witness, exactly
 
@@ -60,10 +61,10 @@ class Table(NamedTuple):
 def tables(claim: Term, given: list[Term]) -> Iterator[Table]:
     everything = all_of(claim, *given)
     parts = subterms(everything, under_binders=True)
-    counts = (arg for t in parts for arg in (t.args[1:] if t.op == "Sum" else t.args if is_element(t) else ()))
+    counts = (arg for t in parts for arg in (t.args[1:] if t.op in DISCRETE else t.args if is_element(t) else ()))
     names = sorted(everything.free & set().union(*(count.free for count in counts)))
     limits = [h for h in given if h.free <= set(names) and "call" not in h.ops]
-    ends = set().union(*(end.free for t in parts if t.op == "Sum" for end in t.args[1:]))
+    ends = set().union(*(end.free for t in parts if t.op in DISCRETE for end in t.args[1:]))
     # Beside a sum, an index that nothing restricts stays at 1, where its author will have meant it to be.
     choices = [_SIZES if name in ends or not ends or any(name in h.free for h in limits) else (1,) for name in names]
     points = (dict(zip(names, map(Fraction, sizes), strict=True)) for sizes in islice(product(*choices), 2000))
@@ -87,13 +88,13 @@ def _whole(term: Term) -> int:
 def _unrolled(term: Term, cells: dict[str, Term]) -> Term:
     if "call" not in term.ops:
         return term
-    if term.op == "call":
+    if is_element(term):
         element = term.with_args(lift(_whole(arg)) for arg in term.args)
         cells[repr(element)] = element
         return variable(repr(element))
-    if term.op == "Sum":
+    if term.op in DISCRETE:
         indices = range(_whole(term.args[1]), _whole(term.args[2]) + 1)
-        return add(*(_unrolled(body_at(term, lift(i)), cells) for i in indices))
+        return (add if term.op == "Sum" else mul)(*(_unrolled(body_at(term, lift(i)), cells) for i in indices))
     if term.op == "forall":
         instances = [body_at(term, lift(i)) for i in range(_LONGEST if term.args[0].op == "when" else 6)]
         kept = (s for s in instances if s.op != "when" or truth_at(s.args[0], {}) != "false")

@@ -1,0 +1,74 @@
+"""What sums and products share: writing out a short one, and spelling a long one in one way."""
+
+from ...kernel import theorem as kernel
+from ...kernel.theorem import Theorem
+from ...syntax.terms import ZERO, Term, infinite, make, subterms
+from ..algebra.shapes import polynomial_of
+from ..logic import reduced, with_instances
+from ..scope import Scope, of, right_side
+from .totals import Total, value_in_facts
+
+_LONGEST_UNROLLED = 130
+
+
+def written_out(total: Total) -> Theorem | None:
+    """If it has a known, small number of terms."""
+    scope = total.scope
+    if infinite(total.hi) or not (length := scope.form(total.hi - total.lo + 1)).is_number:
+        return None
+    if length.coefficient in (0, 1):
+        rule, near = (
+            (f"{total.kind}-single", total.near(total.lo)) if length.coefficient else (f"{total.kind}-empty", scope)
+        )
+        return _flattened(near, near.apply(rule, f=of(total.x, total.written), a=total.lo, b=total.hi))
+    return _unrolled(total) if length.coefficient <= _LONGEST_UNROLLED else None
+
+
+def _flattened(scope: Scope, equation: Theorem) -> Theorem:
+    """Evaluate the binders that writing out has brought into the open."""
+    value, equations = reduced(scope, right_side(equation), partly=True)
+    if not equations:
+        return equation
+    return scope.knowing(equation, *equations).facts.decide(make("==", equation.conclusion.args[0], value))
+
+
+def _unrolled(total: Total) -> Theorem:
+    scope, f = total.scope, of(total.x, total.written)
+    lo, hi = scope.normal(total.lo), scope.normal(total.hi)
+
+    def in_full(binder: Term) -> Theorem:
+        equation = kernel.unroll(binder)
+        near = with_instances(scope, right_side(equation)) if "call" in binder.ops else scope
+        return _flattened(near, near.settle(equation))
+
+    if lo.op == "number":
+        return scope.apply(f"{total.kind}-same-range", evaluate=in_full, f=f, lo=total.lo, hi=total.hi, p=lo, q=hi)
+    return scope.apply(
+        f"{total.kind}-shift", evaluate=in_full, f=f, lo=total.lo, hi=total.hi, c=lo, p=0, q=scope.normal(hi - lo)
+    )
+
+
+def as_it_stands(total: Total, body: Term) -> Theorem:
+    """The total of this body over the range, with its ends in normal form, so that equal ones are spelled alike."""
+    scope = total.scope
+    plain = Total(scope, total.over(body, scope.normal(total.lo), scope.normal(total.hi)))
+    known = value_in_facts(scope.knowing(plain.has_value()), plain.binder)
+    return total.apply(f"{total.kind}-same-range", known, f=of(total.x, body), p=plain.lo, q=plain.hi)
+
+
+def by_shifting(total: Total) -> Theorem | None:
+    """Move the index so that it reads x[i], if every element is read at one offset or a little after it."""
+    scope, x = total.scope, total.x
+    places = {arg for t in subterms(total.body) if t.op == "call" for arg in t.args if x.name in arg.free}
+    lines = [polynomial_of(scope, scope.form(place), x, 1) for place in sorted(places, key=lambda t: t.digest)]
+    if not lines or x in places or infinite(total.hi) or not all(line and line[1].is_integer_literal for line in lines):
+        return None
+    starts, steps = zip(*filter(None, lines), strict=True)
+    if {step.number for step in steps} == {-1} and total.kind == "sum":
+        return total.apply("sum-reflect")
+    gaps = [scope.form(start - starts[0]) for start in starts]
+    if {step.number for step in steps} != {1} or not all(gap.is_number for gap in gaps):
+        return None
+    if (c := scope.normal(-starts[0] - min(gap.coefficient for gap in gaps))) is ZERO:
+        return None
+    return total.apply(f"{total.kind}-shift", c=c, p=scope.normal(total.lo - c), q=scope.normal(total.hi - c))
