@@ -37,12 +37,57 @@ def _bounded(function: Callable[..., Number], limit: float) -> Callable[..., Num
     return guarded
 
 
+def _summed(function: Callable[..., Number]) -> Callable[..., Number]:
+    """mpmath's hypergeometric series are slow for large parameters, and may not converge."""
+
+    def guarded(*args: Number) -> Number:
+        if any(abs(arg) > 1000 for arg in args[:-1]) or abs(args[-1]) > 1e300:
+            raise Unreliable
+        try:
+            return function(*args)
+        except (libmp.NoConvergence, NotImplementedError, RecursionError):
+            raise Unreliable from None
+
+    return guarded
+
+
+def _erfc(x: Number) -> Number:
+    """Far out, mpmath's own overflows."""
+    if x > 1e100:
+        return _FUNCTIONS["exp"](-x * x) / (x * mp.sqrt(mp.pi))
+    return mp.erfc(max(x, -1e6))
+
+
+def _betainc(a: Number, b: Number, x1: Number, x2: Number) -> Number:
+    """From the end whose tail is the smaller, so that little cancels."""
+    if a <= 0 or b <= 0:
+        return mp.nan
+    if min(x1, x2) > a / (a + b):
+        a, b, x1, x2 = b, a, 1 - x2, 1 - x1
+    low, high = (x**a * mp.hyp2f1(1 - b, a, a + 1, x) if x != 1 else a * mp.beta(a, b) for x in (x1, x2))
+    return (high - low) / (a * mp.beta(a, b))
+
+
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{
         name: _bounded(getattr(mp, name), 1e300)
         for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta")
     },
-    **{name: getattr(mp, name) for name in ("log", "sqrt", "atan")},
+    **{name: getattr(mp, name) for name in ("log", "sqrt", "atan", "asin", "acos", "asinh", "atanh", "sign")},
+    **{name: _bounded(getattr(mp, name), 1e300) for name in ("tan", "sinh", "cosh", "harmonic", "log1p", "log10")},
+    "ceiling": _bounded(mp.ceil, 1e300),
+    "tanh": lambda x: mp.tanh(x) if abs(x) < 1e6 else mp.sign(x),
+    "expm1": lambda x: _bounded(mp.expm1, 1e300)(max(x, -1e6)),
+    "log2": lambda x: mp.log(x, 2),
+    "expit": lambda x: 1 / (1 + _FUNCTIONS["exp"](-x)),
+    "logit": lambda p: mp.log(p) - mp.log1p(-p) if 0 < p < 1 else mp.nan,
+    "erfc": _erfc,
+    "Phi": lambda x: _erfc(-x / mp.sqrt(2)) / 2,
+    "phi": lambda x: _FUNCTIONS["exp"](-x * x / 2) / mp.sqrt(2 * mp.pi),
+    "polygamma": _bounded(lambda m, x: mp.psi(m, x) if mp.isint(m) and m >= 0 else mp.nan, 1e300),
+    "lowergamma": _summed(lambda a, x: mp.gammainc(a, 0, x) if x > 0 else mp.hyp1f1(a, a + 1, -x) * x**a / a),
+    "uppergamma": _summed(mp.gammainc),
+    "betainc_regularized": _summed(_betainc),
     "exp": lambda x: mp.exp(x) if -1e300 < x < 1e300 else mp.mpf(2) ** -(10**300) if x < 0 else _bounded(mp.exp, 0)(x),
     "erf": lambda x: mp.erf(x) if abs(x) < 1e6 else mp.sign(x),
     "binomial": _bounded(lambda n, k: mp.zero if k < 0 and mp.isint(k) else mp.binomial(n, k), 1e300),

@@ -17,7 +17,7 @@ from ..functions.taylor import composed
 from ..kernel.balls import Unsure, truth
 from ..kernel.calculus import domain_of
 from ..syntax.formulas import parsed
-from ..syntax.terms import Term, make
+from ..syntax.terms import Term, all_of, make
 from .charts import W
 from .constants import Ball, Constants, OutOfReach
 
@@ -133,7 +133,7 @@ class Expander:
         if not function or not function.taylor or any(W.name in arg.free for arg in call.args[:-1]):
             raise OutOfReach(f"{call.op} has no Taylor series here")
         fixed, z = [self.constants.ball(arg) for arg in call.args[:-1]], self(call.args[-1]).plain()
-        is_smooth = parsed(function.smooth) if function.smooth else domain_of(call.op)
+        is_smooth = all_of(domain_of(call.op), parsed(function.smooth.get(function.parameters[-1], "True")))
         if not truth(is_smooth, dict(zip(function.parameters, (*fixed, z.wide[0]), strict=True))):
             raise Unsure
         return z.map(partial(function.taylor, *fixed))

@@ -2,10 +2,10 @@
 
 from types import MappingProxyType
 
-from . import bessel, circular, exponential, gamma, gaussian, piecewise, zeta
+from . import bessel, circular, exponential, gamma, gaussian, hyperbolic, incomplete, piecewise, zeta
 from .record import Sign, Trait
 
-_SUBJECTS = (exponential, gamma, gaussian, circular, piecewise, zeta, bessel)
+_SUBJECTS = (exponential, gamma, incomplete, gaussian, circular, hyperbolic, piecewise, zeta, bessel)
 FUNCTIONS = MappingProxyType({function.name: function for subject in _SUBJECTS for function in subject.RECORDS})
 
 

@@ -1,8 +1,8 @@
-"""sin, cos and atan. The kernel's normal form takes quarter turns out of angles."""
+"""The circular functions and their inverses. The kernel's normal form takes quarter turns out of angles."""
 
 from flint import acb, arb, arb_series
 
-from .record import Fact, Function, Sign, Trait, Use, increasing
+from .record import Edge, Fact, Function, Reduction, Sign, Trait, Use, increasing
 
 SIN = Function(
     "sin(x)",
@@ -59,4 +59,37 @@ ATAN = Function(
     when_large="pi/2 - atan(1/x)",
 )
 
-RECORDS = (SIN, COS, ATAN)
+TAN = Function("tan(x)", latex=r"\tan", definition="sin(x)/cos(x)", domain="cos(x) != 0")
+
+ASIN = Function(
+    "asin(x)",
+    Trait.INCREASING | Trait.ODD,
+    latex=r"\arcsin",
+    domain="-1 <= x <= 1",
+    smooth={"x": "-1 < x < 1"},
+    derivatives={"x": "(1 - x**2)**(-1/2)"},
+    sign=Sign.OF_ARGUMENT,
+    shape="-pi <= 2*asin(x) <= pi",
+    facts={
+        **increasing("asin", "-1 <= x <= 1", "-1 <= y <= 1"),
+        "asin-inverse": Fact(
+            given=["-1 <= x <= 1"],
+            then="sin(asin(x)) == x and cos(asin(x)) == sqrt(1 - x**2)",
+        ),
+    },
+    reductions=[Reduction("asin(1) == pi/2"), Reduction("asin(1/2) == pi/6")],
+    ball=arb.asin,
+    analytic=lambda x: x.asin() if x.imag != 0 or abs(x.real) < 1 else acb("nan"),
+    taylor=arb_series.asin,
+    edges=[Edge("1", "pi/2 - 2*asin(sqrt((1 - x)/2))"), Edge("-1", "2*asin(sqrt((1 + x)/2)) - pi/2")],
+)
+
+ACOS = Function(
+    "acos(x)",
+    latex=r"\arccos",
+    definition="pi/2 - asin(x)",
+    shape="0 <= acos(x) <= pi",
+    ball=arb.acos,
+)
+
+RECORDS = (SIN, COS, ATAN, TAN, ASIN, ACOS)

@@ -1,8 +1,17 @@
-"""exp, log and sqrt. Their algebra, and how they grow, is in the kernel's normal form and its series."""
+"""exp, log and what they define. Their algebra, and how they grow, is in the kernel's normal form and series."""
+
+from typing import Any
 
 from flint import acb, arb
 
 from .record import Fact, Function, Mark, Sign, Trait, Use, increasing
+
+
+def _logit(p: Any) -> Any:
+    """An exact p keeps its digits near 1/2 and near 1."""
+    excess = arb((2 * p - 1) / (1 - p))
+    return excess.log1p() if abs(excess) < 0.5 else arb(p / (1 - p)).log()
+
 
 EXP = Function(
     "exp(x)",
@@ -52,4 +61,46 @@ SQRT = Function(
     sign=Sign.OF_SIZE,
 )
 
-RECORDS = (EXP, LOG, SQRT)
+EXPM1 = Function(
+    "expm1(x)",
+    Trait.LEVELS_OFF,
+    definition="exp(x) - 1",
+    sign=Sign.OF_ARGUMENT,
+    shape="expm1(x) > -1",
+    ball=arb.expm1,
+)
+
+LOG1P = Function("log1p(x)", definition="log(1 + x)", domain="x > -1", sign=Sign.OF_ARGUMENT, ball=arb.log1p)
+
+LOG2, LOG10 = (
+    Function(
+        f"log{base}(x)",
+        latex=rf"\log_{{{base}}}",
+        unicode=f"log{lowered}",
+        definition=f"log(x)/log({base})",
+        shape=f"iff(x > 1, log{base}(x) > 0) and iff(x == 1, log{base}(x) == 0)",
+    )
+    for base, lowered in ((2, "₂"), (10, "₁₀"))
+)
+
+EXPIT = Function(
+    "expit(x)",
+    Trait.INCREASING | Trait.LEVELS_OFF,
+    definition="1/(1 + exp(-x))",
+    domain="True",
+    sign=Sign.POSITIVE,
+    shape="expit(x) < 1",
+    facts=increasing("expit"),
+)
+
+LOGIT = Function(
+    "logit(p)",
+    Trait.INCREASING | Trait.RATIONAL,
+    definition="log(p/(1 - p))",
+    domain="0 < p < 1",
+    shape="iff(2*p > 1, logit(p) > 0) and iff(2*p == 1, logit(p) == 0)",
+    facts=increasing("logit", "0 < x < 1", "0 < y < 1"),
+    ball=_logit,
+)
+
+RECORDS = (EXP, LOG, SQRT, EXPM1, LOG1P, LOG2, LOG10, EXPIT, LOGIT)

@@ -1,12 +1,12 @@
 """The gamma function and its relatives. The kernel's normal form shifts their arguments by integers."""
 
-from collections.abc import Callable
+from functools import partial
 from math import factorial, prod
 from typing import Any
 
 from flint import acb, arb, arb_series, fmpq, fmpz
 
-from .record import Fact, Function, Mark, Sign, Trait, Use
+from .record import Fact, Function, Mark, Reduction, Sign, Trait, Use
 from .taylor import composed
 
 _MOST_FACTORS = 2000
@@ -29,8 +29,21 @@ def _binomial(n: Any, k: Any) -> Any:
     return arb(n + 1).gamma() * arb(k + 1).rgamma() * arb(n - k + 1).rgamma()
 
 
-def _polygamma(order: int) -> Callable[[Any], Any]:
-    return lambda z: composed(z, lambda x, n: acb(x).polygamma(n + order).real / factorial(n))
+def _polygamma(m: Any, x: Any) -> Any:
+    """It is monotone for a positive x, so its values at the ends of a ball bound it."""
+    if x > 0 and not x.is_exact():
+        return _polygamma(m, x.lower()).union(_polygamma(m, x.upper()))
+    return acb(x).polygamma(m).real
+
+
+def _polygamma_series(m: Any, z: Any) -> Any:
+    return composed(z, lambda x, n: acb(x).polygamma(n + m).real / factorial(n))
+
+
+def _harmonic(n: Any) -> Any:
+    if isinstance(n, fmpq) and n.q == 1 and n < _MOST_FACTORS:
+        return fmpq.harmonic(int(n.p))
+    return arb(n + 1).digamma() + arb.const_euler()
 
 
 GAMMA = Function(
@@ -106,7 +119,7 @@ DIGAMMA = Function(
         ),
     },
     ball=arb.digamma,
-    taylor=_polygamma(0),
+    taylor=partial(_polygamma_series, 0),
     near_zero="digamma(x + 1) - 1/x",
     when_large="log(x) - 1/(2*x) - share/(12*x**2)",
     at_infinity=("log(x) - 1/(2*x) - 1/(12*x**2)", "x**-3"),
@@ -118,6 +131,7 @@ TRIGAMMA = Function(
     sympy=("polygamma", 1),
     latex=r"\psi^{(1)}",
     domain=_no_pole("x"),
+    derivatives={"x": "polygamma(2, x)"},
     sign=Sign.POSITIVE,
     facts={
         "trigamma-series": Fact(given=["a > 0"], then="Sum(1/(x + a)**2, (x, 0, oo)) == trigamma(a)"),
@@ -127,10 +141,52 @@ TRIGAMMA = Function(
             uses=[Use("trigamma(x)", normalised=True), Use("trigamma(x)")],
         ),
     },
-    ball=lambda x: acb(x).polygamma(1).real,
-    taylor=_polygamma(1),
+    ball=partial(_polygamma, 1),
+    taylor=partial(_polygamma_series, 1),
     near_zero="trigamma(x + 1) + 1/x**2",
     when_large="1/x + 1/(2*x**2) + share/(6*x**3)",
+)
+
+POLYGAMMA = Function(
+    "polygamma(m, x)",
+    latex=r"\psi^{(#1)}",
+    domain=f"integer(m) and m >= 0 and {_no_pole('x')}",
+    derivatives={"x": "polygamma(m + 1, x)"},
+    facts={
+        "polygamma-series": Fact(
+            given=["integer(s)", "s > 1", "a > 0"],
+            then="Sum(1/(x + a)**s, (x, 0, oo)) == (-1)**s*polygamma(s - 1, a)/gamma(s)",
+        ),
+        "polygamma-bounds": Fact(
+            given=["integer(m)", "m > 0", "x > 0"],
+            then="0 < (-1)**(m + 1)*polygamma(m, x)*x**m/gamma(m) - 1 - m/(2*x) < m*(m + 1)/(12*x**2)",
+            uses=[Use("polygamma(m, x)", normalised=True), Use("polygamma(m, x)")],
+        ),
+    },
+    reductions=[
+        Reduction("polygamma(0, x) == digamma(x)"),
+        Reduction("polygamma(1, x) == trigamma(x)"),
+        Reduction("polygamma(m, 1) == (-1)**(m + 1)*factorial(m)*zeta(m + 1)", "m > 0"),
+        Reduction("polygamma(m, 1/2) == (2**(m + 1) - 1)*polygamma(m, 1)", "m > 0"),
+        Reduction("polygamma(m, x + 1) == polygamma(m, x) + (-1)**m*factorial(m)/x**(m + 1)", "x != 0"),
+        Reduction("polygamma(m, x - 1) == polygamma(m, x) - (-1)**m*factorial(m)/(x - 1)**(m + 1)"),
+    ],
+    ball=_polygamma,
+    taylor=_polygamma_series,
+    near_zero="polygamma(m, x + 1) - (-1)**m*factorial(m)/x**(m + 1)",
+    when_large="(-1)**(m + 1)*(Piecewise((-log(x), m == 0), (gamma(m)/x**m, True))"
+    " + factorial(m)/(2*x**(m + 1)) + share*factorial(m + 1)/(12*x**(m + 2)))",
+)
+
+HARMONIC = Function(
+    "harmonic(n)",
+    Trait.RATIONAL,
+    latex="H_{#1}",
+    unicode="H_{#1}",
+    definition="digamma(n + 1) - digamma(1)",
+    domain="n > -1 or not integer(n)",
+    shape="implies(n > 0, harmonic(n) > 0)",
+    ball=_harmonic,
 )
 
 FACTORIAL = Function(
@@ -173,4 +229,4 @@ BINOMIAL = Function(
     ball=_binomial,
 )
 
-RECORDS = (GAMMA, LOGGAMMA, DIGAMMA, TRIGAMMA, FACTORIAL, BETA, BINOMIAL)
+RECORDS = (GAMMA, LOGGAMMA, DIGAMMA, TRIGAMMA, POLYGAMMA, HARMONIC, FACTORIAL, BETA, BINOMIAL)

@@ -19,7 +19,7 @@ ABS = Function(
     aliases=["abs"],
     latex=Fences(r"\lvert ", r"\rvert "),
     unicode=Fences("|", "|"),
-    smooth="x != 0",
+    smooth={"x": "x != 0"},
     derivatives={"x": "x/Abs(x)"},
     sign=Sign.OF_SIZE,
     ball=abs,
@@ -29,7 +29,7 @@ FLOOR = Function(
     "floor(x)",
     _SWITCH,
     latex=Fences(r"\lfloor ", r"\rfloor "),
-    smooth="not integer(x)",
+    smooth={"x": "not integer(x)"},
     derivatives={"x": "0"},
     shape="floor(x) <= x < floor(x) + 1",
     ball=lambda x: fmpq(x.floor()) if isinstance(x, fmpq) else x.floor(),
@@ -53,4 +53,23 @@ MIN = Function(
     ball=lambda x, y: -_larger(-x, -y),
 )
 
-RECORDS = (ABS, FLOOR, MAX, MIN)
+CEILING = Function(
+    "ceiling(x)",
+    Trait.ALGEBRAIC | Trait.CORNERS | Trait.WHOLE,
+    aliases=["ceil"],
+    latex=Fences(r"\lceil ", r"\rceil "),
+    unicode=Fences("⌈", "⌉"),
+    definition="-floor(-x)",
+    shape="ceiling(x) - 1 < x <= ceiling(x)",
+)
+
+SIGN = Function(
+    "sign(x)",
+    Trait.ALGEBRAIC | Trait.CORNERS | Trait.WHOLE | Trait.ODD,
+    definition="Piecewise((1, x > 0), (-1, x < 0), (0, True))",
+    domain="True",
+    sign=Sign.OF_ARGUMENT,
+    shape="sign(x) == 1 or sign(x) == 0 or sign(x) == -1",
+)
+
+RECORDS = (ABS, FLOOR, MAX, MIN, CEILING, SIGN)

@@ -46,6 +46,28 @@ class Fact(NamedTuple):
     uses: Sequence[Use] = ()
 
 
+class Reduction(NamedTuple):
+    """An equation that the normal form applies from left to right. It holds wherever its left side has a value.
+
+    On the left, an argument `a + 2` matches one whose constant term is 2 or more, and `a - 1` one whose constant
+    term is negative. So a recurrence takes calls that differ by whole numbers to the same call.
+    """
+
+    equation: str
+    given: str = "True"
+
+
+class Edge(NamedTuple):
+    """For limits: the function as its last argument nears a point where it is not smooth, which may be oo.
+
+    Wherever the function has a value and the condition is true, some `share` from 0 to 1 makes the formula equal it.
+    """
+
+    point: str
+    formula: str
+    given: str = "True"
+
+
 class Fences(NamedTuple):
     """Notation that encloses the argument, such as |x|."""
 
@@ -78,11 +100,13 @@ class Function:
     # Meaning. A definition is enough: all that is left out then comes from the functions in it.
     definition: str = ""  # a formula with the same values and the same domain
     domain: str = ""  # where it has a value; by default where its definition has, or everywhere
-    smooth: str = ""  # where it is analytic; by default its domain, which must then be open
+    # By parameter: where, within its domain, it is analytic in that one. By default everywhere, so it must be open.
+    smooth: Mapping[str, str] = field(default_factory=dict)
     derivatives: Mapping[str, str] = field(default_factory=dict)  # by parameter, where it is smooth
     sign: Sign = Sign.ANY
     shape: str = ""  # polynomial facts for z3. Where the function has no value, some number must still meet them
     facts: Mapping[str, Fact] = field(default_factory=dict)
+    reductions: Sequence[Reduction] = ()  # the first that matches is used
 
     # Values, by Arb. NaN says that there is no bound.
     ball: Callable[..., Any] | None = None  # on real balls inside the domain
@@ -91,6 +115,7 @@ class Function:
 
     # Asymptotics in the last argument. `share` stands for some number between 0 and 1.
     near_zero: str = ""  # equal to the function, with its singularity written out
+    edges: Sequence[Edge] = ()  # the first whose condition is true is used
     when_large: str = ""  # equal to the function wherever the argument is positive
     at_infinity: tuple[str, str] | None = None  # for finer limits: the first formula, up to o() of the second
 

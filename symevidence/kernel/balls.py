@@ -284,10 +284,10 @@ def _analytic(term: Term, name: str, point: Valuation) -> Callable[[Value], Valu
         return lambda _: constant
     if term.op == "variable":
         return lambda z: z
-    if (plain := spelled_out(term)) is not None:
-        return _analytic(plain, name, point)
     if term.op not in _ANALYTIC:
-        raise Unsure
+        if (plain := spelled_out(term)) is None:
+            raise Unsure
+        return _analytic(plain, name, point)
     function, parts = _ANALYTIC[term.op], [_analytic(arg, name, point) for arg in term.args]
     if term.op == "pow" and name not in term.args[1].free:
         power = value(term.args[1], point)

@@ -115,8 +115,9 @@ def smooth(term: Term, varying: frozenset[str]) -> Term:
 def _away_from_corners(term: Term, varying: frozenset[str]) -> Term:
     """Where the outermost operation is analytic, once its arguments are."""
     match term.op, term.args:
-        case op, _ if op in FUNCTIONS and FUNCTIONS[op].smooth:
-            return instance(FUNCTIONS[op].smooth, term)
+        case op, args if op in FUNCTIONS and (conditions := FUNCTIONS[op].smooth):
+            moving = [p for p, arg in zip(FUNCTIONS[op].parameters, args, strict=True) if arg.free & varying]
+            return all_of(*(instance(conditions.get(p, "False"), term) for p in moving), domain(term))
         case "integer", _:
             return make("not", term)
         case op, args if op in RELATIONS or op in ("Max", "Min"):

@@ -5,15 +5,16 @@ from fractions import Fraction
 from itertools import product
 from math import factorial, floor
 
-from ..functions import ODD, having
+from ..functions import FUNCTIONS, ODD, having
 from ..functions.record import Trait
-from ..syntax.substitution import canonical
+from ..syntax.formulas import parsed
+from ..syntax.substitution import canonical, substitute
 from ..syntax.terms import CALCULUS, HALF, PI, Term, branches, make, subterms
 from . import balls
 from .algebra import MINUS_ONE, NOUGHT, UNITY, Algebra, Form, as_term, atom, constant
 from .calculus import spelled_out
 
-_LONGEST_SHIFT = 200
+_LONGEST_SHIFT, _LONGEST_RECURRENCE = 200, 24
 _OPAQUE = CALCULUS - {"Derivative"} | {"variable", "pi", "oo"}
 _KEEP_INTEGERS = having(Trait.WHOLE) | {"add", "mul", "neg", "pow"}
 
@@ -78,6 +79,8 @@ class Normaliser(Algebra):
             return self._unknown(canonical(term.with_args((args[0], as_term(self.form(args[1]))))))
         if op == "Piecewise":
             return self._piecewise(term)
+        if op in ODD and op != "sin":
+            return self._odd(op, self.form(args[0]))
         if (plain := spelled_out(term)) is not None and op != "binomial":
             return self.form(plain)
         forms = [self.form(arg) for arg in args]
@@ -107,16 +110,45 @@ class Normaliser(Algebra):
                 return self._binomial(*forms)
             case "sin" | "cos":
                 return self._wave(int(op == "cos"), x)
-            case _ if op in ODD:
-                sign = (x.coefficient > 0) - (x.coefficient < 0)
-                return atom(make(op, as_term(x.scaled(sign)))).scaled(sign)
             case "floor" if self.is_whole(x):
                 return x
             case "floor" if x.is_number:
                 return constant(floor(x.coefficient))
             case "Max" | "Min":
                 return self._extreme(op, forms)
-        return self._unknown(term.with_args(map(as_term, forms)))
+        call = term.with_args(map(as_term, forms))
+        return self._reduced_call(call, forms) if op in FUNCTIONS else self._unknown(call)
+
+    def _odd(self, op: str, x: Form) -> Form:
+        if not (sign := (x.coefficient > 0) - (x.coefficient < 0)):
+            return NOUGHT
+        plain = spelled_out(call := make(op, as_term(size := x.scaled(sign))))
+        return (self._reduced_call(call, [size]) if plain is None else self.form(plain)).scaled(sign)
+
+    def _reduced_call(self, call: Term, forms: list[Form]) -> Form:
+        """The call by the first of its record's reductions that applies, or else as it stands."""
+        for equation, given in FUNCTIONS[call.op].reductions:
+            left, right = parsed(equation).args
+            if (values := self._matched(left.args, forms)) is not None:
+                reduced = substitute(right, values)
+                if call not in subterms(reduced) and self._holds(substitute(parsed(given), values)):
+                    return self.form(reduced)
+        return self._unknown(call)
+
+    def _matched(self, patterns: tuple[Term, ...], forms: list[Form]) -> dict[str, Term] | None:
+        """Each pattern is a number, a variable, or a variable plus a number."""
+        values = {}
+        for pattern, form in zip(patterns, forms, strict=True):
+            if pattern.op == "add":
+                name, step, offset = pattern.args[0].name, pattern.args[1].number, self._multiple_of(UNITY, form)
+                if abs(offset) > _LONGEST_RECURRENCE or not (offset >= step if step > 0 else offset < 0):
+                    return None
+                values[name] = as_term(self.sum(form, constant(-step)))
+            elif pattern.op == "variable":
+                values[pattern.name] = as_term(form)
+            elif form != self.form(pattern):
+                return None
+        return values
 
     def _unknown(self, term: Term) -> Form:
         """The value that the facts give the term, or else the term as an atom."""

@@ -11,7 +11,7 @@ from math import factorial
 from typing import Any, NamedTuple, TypeVar
 
 from ..functions import FUNCTIONS, ODD, WAVES
-from ..syntax.formulas import instance, when_large
+from ..syntax.formulas import at_arguments, instance, parsed
 from ..syntax.substitution import body_at, fresh, substitute
 from ..syntax.terms import INFINITY, RELATIONS, ZERO, Term, branches, infinite, make, variable
 from .algebra import NOUGHT, UNITY, Form, as_term
@@ -279,6 +279,10 @@ class _Expansion:
         op, (*fixed, u), record = call.op, call.args, FUNCTIONS[call.op]
         series = self.expand(u)
         direction = self.direction(series)
+        for point, formula, given in record.edges:
+            is_near = self.tends_to(series, parsed(point))
+            if is_near and self.eventually(instance(given, call)) and self.eventually(domain(call)):
+                return self.with_share(formula, call)
         if not direction:
             _, centre, small = self.parts(series)
             if record.near_zero and self.is_zero(centre):
@@ -295,5 +299,13 @@ class _Expansion:
         if record.at_infinity:
             formula, error = (self.expand(instance(text, call)) for text in record.at_infinity)
             return self.plus(formula, Series((), error.top))
-        # A wave expands to "some bounded number", which is all that is known of a share.
-        return self.expand(when_large(call, make("sin", self.x)))
+        return self.with_share(record.when_large, call)
+
+    def tends_to(self, series: Series, point: Term) -> bool:
+        if (direction := self.direction(series)) or infinite(point):
+            return direction == infinite(point)
+        return self.is_zero(self.algebra.sum(self.parts(series)[1], self.algebra.form(-point)))
+
+    def with_share(self, formula: str, call: Term) -> Series:
+        """A wave expands to "some bounded number", which is all that is known of a share."""
+        return self.expand(at_arguments(parsed(formula), call, share=make("sin", self.x)))

@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import InputError
 from ..functions import FUNCTIONS
 from .binders import RANGED
+from .formulas import instance
 from .names import SEQUENCE, is_name
 from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED, parse
 from .sequences import is_element, stem_of
@@ -63,6 +64,8 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
         args = [visit(arg, symbols) for arg in term.args]
         if op in _CALLS:
             name, *fixed = _CALLS[op]
+            if not hasattr(sympy, str(name)):
+                return visit(instance(FUNCTIONS[op].definition, term), symbols)
             return getattr(sympy, str(name))(*fixed, *args)
         if op in _SYMPY_NAMES:
             return getattr(sympy, _SYMPY_NAMES[op])(*args)
