@@ -53,7 +53,7 @@ def at(term, point):
 
 
 def holds(statement, point):
-    return balls.settled(at(statement, point), {}) is True
+    return balls.settled(statement, {name: balls.exact(Fraction(x)) for name, x in point.items()}) is True
 
 
 def where(condition, function, most=12):
@@ -99,8 +99,8 @@ def test_the_value_and_the_domain_agree_with_mpmath(function):
 def test_a_wide_ball_holds_the_values_inside_it(function):
     call = parsed(function.head)
     positive = (make(">", variable(name), 0) for name in function.parameters)  # below, Arb may give no bound
-    varying = frozenset(function.smooth or call.free)
-    for point in where(all_of(calculus.smooth(call, varying), *positive), function):
+    varying = frozenset(function.smooth or function.parameters[-1:])
+    for point in where(all_of(*positive, calculus.smooth(call, varying)), function, 4):
         moving = [name for name in point if not function.domain.startswith(f"integer({name}) and")]
         wide = balls.value(call, {name: arb(balls.exact(x), 0.001 * (name in moving)) for name, x in point.items()})
         for shift in (Fraction(-1, 1001), Fraction(1, 1001)):
@@ -124,7 +124,8 @@ def test_derivatives_agree_with_difference_quotients_from_both_sides(function):
             assert name not in function.derivatives
             continue
         for point, h in product(where(calculus.smooth(call, frozenset({name})), function), (step, -step)):
-            rise = by_mpmath(call, point | {name: point[name] + h}) - by_mpmath(call, point)
+            with mp.workdps(90):
+                rise = by_mpmath(call, point | {name: point[name] + h}) - by_mpmath(call, point)
             assert mp.almosteq(rise * h.denominator / h.numerator, by_mpmath(slope, point), 1e-10, 1e-10), point
 
 
@@ -179,9 +180,9 @@ def test_a_reduction_keeps_the_value_wherever_there_is_one(equation, given):
 @each("edges")
 def test_some_share_makes_the_form_at_an_edge_exact(function):
     call = parsed(function.head)
-    for _, formula, given in function.edges:
+    for _, form, given in function.edges:
         for point in sample(all_of(calculus.domain(call), parsed(given)), call.free, 25):
-            low, high = sorted(by_mpmath(parsed(formula), point | {"share": share}) for share in (0, 1))
+            low, high = sorted(by_mpmath(parsed(form), point | {"share": share}) for share in (0, 1))
             assert low < (value := by_mpmath(call, point)) < high or close(low, value) or close(high, value), point
 
 

@@ -64,8 +64,9 @@ def _betainc(a: Number, b: Number, x1: Number, x2: Number) -> Number:
         return mp.nan
     if min(x1, x2) > a / (a + b):
         a, b, x1, x2 = b, a, 1 - x2, 1 - x1
-    low, high = (x**a * mp.hyp2f1(1 - b, a, a + 1, x) if x != 1 else a * mp.beta(a, b) for x in (x1, x2))
-    return (high - low) / (a * mp.beta(a, b))
+    whole = a * mp.beta(a, b)
+    low, high = (x**a * mp.hyp2f1(1 - b, a, a + 1, x, zeroprec=4 * mp.prec) / whole if x != 1 else 1 for x in (x1, x2))
+    return mp.mpf(high - low)
 
 
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
