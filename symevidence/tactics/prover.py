@@ -22,6 +22,8 @@ from .calculus.limits import differentiate, take_limit
 from .calculus.products import multiply_out
 from .calculus.sums import summate
 from .calculus.totals import stated_value
+from .calculus.under_sums import under_sums
+from .data.goals import by_data, is_about_data
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
 from .points import ball_at
 from .probability.expectations import expect
@@ -35,7 +37,9 @@ _EVALUATORS = {
     "Sum": summate,
     "Product": multiply_out,
     "Limit": take_limit,
-    "Derivative": differentiate,
+    "Derivative": lambda scope, derivative: first(
+        partial(under_sums, scope, derivative), partial(differentiate, scope, derivative), otherwise=make("defined", derivative)
+    ),
     **dict.fromkeys(AVERAGES, expect),
 }
 
@@ -50,7 +54,7 @@ def _evaluate(scope: Scope, binder: Term) -> Theorem:
     return stated_value(scope, binder) or _EVALUATORS[binder.op](scope, binder)
 
 
-def _prove(scope: Scope, goal: Term) -> Theorem:
+def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
     if goal.op == "and":
         return kernel.conjoin(*map(scope.prove, goal.args))
     if goal.ops & AVERAGES and (theorem := about_chance(scope, goal)):
@@ -68,11 +72,24 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
     if scope.depth > _DEEPEST:
         raise Stuck(goal)
     try:
-        return _with_binders(with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE)), goal)
+        near = with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE))
+        return _with_data(near, goal) if studies_data and is_about_data(scope, goal) else _with_binders(near, goal)
     except Undecided as question:
         if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
             raise Stuck(goal) from None
         return split(scope, question.statement, goal)
+
+
+def _with_data(scope: Scope, goal: Term) -> Theorem:
+    """Studying the sums is slow, so it comes second, and no subgoal does it again."""
+    search, before = scope.search, scope.search.prove
+    search.prove = partial(_prove, studies_data=False)
+    try:
+        return first(partial(_with_binders, scope, goal), partial(by_data, scope, goal), otherwise=goal)
+    except Stuck as complaint:  # the author's sums say more than their expansions
+        raise Stuck(goal if binders_in(complaint.goal) else complaint.goal) from None
+    finally:
+        search.prove = before
 
 
 def _with_binders(scope: Scope, goal: Term) -> Theorem:

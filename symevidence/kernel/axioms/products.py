@@ -1,5 +1,6 @@
 """Finite products."""
 
+from . import termwise
 from .axiom import Axiom
 from .totals import FINITE, INSIDE
 
@@ -66,4 +67,5 @@ AXIOMS = {
     ),
     "product-nonnegative": Axiom(given=[*FINITE, f"forall(x, {_INSIDE}, f(x) >= 0)"], then=f"{_F} >= 0"),
     "product-order": Axiom(given=[*FINITE, f"forall(x, {_INSIDE}, 0 <= f(x) <= g(x))"], then=f"{_F} <= {_G}"),
+    **termwise.AXIOMS,
 }

@@ -1,6 +1,9 @@
 """Sums, and induction."""
 
 from .axiom import Axiom
+from .totals import FINITE, INSIDE
+
+_INSIDE = INSIDE["Sum"]
 
 AXIOMS = {
     "sum-congruence": Axiom(
@@ -73,6 +76,23 @@ AXIOMS = {
             "defined(Sum(f(x), (x, lo, hi)))",
         ],
         then="Sum(f(x), (x, lo, hi)) >= f(c)",
+    ),
+    "sum-positive": Axiom(
+        given=["integer(lo)", "integer(hi)", "lo <= hi", f"forall(x, {_INSIDE}, f(x) > 0)"],
+        then="Sum(f(x), (x, lo, hi)) > 0",
+    ),
+    "sum-swap": Axiom(
+        given=[*FINITE, "integer(p)", "integer(q)", "p <= q + 1", "Sum(Sum(h(x, t), (x, lo, hi)), (t, p, q)) == v"],
+        then="Sum(Sum(h(x, t), (t, p, q)), (x, lo, hi)) == v",
+    ),
+    "sum-swap-triangle": Axiom(
+        given=[
+            *FINITE,
+            "integer(c)",
+            "p == lo + c or p == lo + c + 1 and lo <= hi",
+            "Sum(Sum(h(x, t), (x, t - c, hi)), (t, p, hi + c)) == v",
+        ],
+        then="Sum(Sum(h(x, t), (t, p, x + c)), (x, lo, hi)) == v",
     ),
     "telescope": Axiom(
         given=[

@@ -2,6 +2,8 @@
 
 from ...kernel import theorem as kernel
 from ...kernel.theorem import Theorem
+from ...syntax.binders import DISCRETE
+from ...syntax.substitution import substitute
 from ...syntax.terms import ZERO, Term, infinite, make, subterms
 from ..algebra.shapes import polynomial_of
 from ..logic import reduced, with_instances
@@ -20,11 +22,11 @@ def written_out(total: Total) -> Theorem | None:
         rule, near = (
             (f"{total.kind}-single", total.near(total.lo)) if length.coefficient else (f"{total.kind}-empty", scope)
         )
-        return _flattened(near, near.apply(rule, f=of(total.x, total.written), a=total.lo, b=total.hi))
+        return flattened(near, near.apply(rule, f=of(total.x, total.written), a=total.lo, b=total.hi))
     return _unrolled(total) if length.coefficient <= _LONGEST_UNROLLED else None
 
 
-def _flattened(scope: Scope, equation: Theorem) -> Theorem:
+def flattened(scope: Scope, equation: Theorem) -> Theorem:
     """Evaluate the binders that writing out has brought into the open."""
     value, equations = reduced(scope, right_side(equation), partly=True)
     if not equations:
@@ -39,7 +41,7 @@ def _unrolled(total: Total) -> Theorem:
     def in_full(binder: Term) -> Theorem:
         equation = kernel.unroll(binder)
         near = with_instances(scope, right_side(equation)) if "call" in binder.ops else scope
-        return _flattened(near, near.settle(equation))
+        return flattened(near, near.settle(equation))
 
     if lo.op == "number":
         return scope.apply(f"{total.kind}-same-range", evaluate=in_full, f=f, lo=total.lo, hi=total.hi, p=lo, q=hi)
@@ -51,9 +53,18 @@ def _unrolled(total: Total) -> Theorem:
 def as_it_stands(total: Total, body: Term) -> Theorem:
     """The total of this body over the range, with its ends in normal form, so that equal ones are spelled alike."""
     scope = total.scope
+    if "call" in body.ops and (index := scope.fresh(_index_name(body, total.x), total.binder)) is not total.x:
+        renamed = make(total.binder.op, substitute(body, {total.x.name: index}), total.lo, total.hi, name=index.name)
+        return scope.evaluate(renamed)  # the normal form orders factors by their names
     plain = Total(scope, total.over(body, scope.normal(total.lo), scope.normal(total.hi)))
     known = value_in_facts(scope.knowing(plain.has_value()), plain.binder)
     return total.apply(f"{total.kind}-same-range", known, f=of(total.x, body), p=plain.lo, q=plain.hi)
+
+
+def _index_name(body: Term, x: Term) -> str:
+    """One that no sum inside will want."""
+    inner = (t for t in subterms(body, under_binders=True) if t.op in DISCRETE and x.name in t.free)
+    return "ijk"[min(len(list(inner)), 2)]
 
 
 def by_shifting(total: Total) -> Theorem | None:

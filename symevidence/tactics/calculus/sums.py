@@ -11,6 +11,7 @@ from ...syntax.terms import FALSE, INFINITY, ZERO, Term, add, infinite, make, mu
 from ..algebra import asking
 from ..algebra.shapes import coefficients, linear_parts, polynomial_of, separated
 from ..algebra.tidy import tidy
+from ..logic import binders_in
 from ..scope import Scope, Stuck, first, of
 from .antiderivatives import is_rational
 from .known import by_lemma
@@ -37,14 +38,8 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
     except Undecided as question:
         return total.after_asking(question.statement, cut_at)
     methods: list[Callable[[Total], Theorem | None]]
-    if (
-        "call" in total.written.ops
-        and total.written.ops & {"Sum", "Piecewise"}
-        and not separated(total.inside, total.form, total.x)[0].powers
-    ):
-        methods = [_beside_known, _as_written]
-    elif "call" in total.written.ops:
-        methods = [_beside_known, Total.termwise, _by_telescoping, by_shifting, _as_it_is]
+    if "call" in total.written.ops:
+        methods = [_beside_known, Total.by_summands, Total.termwise, _by_telescoping, by_shifting, _as_it_is, _as_written]
     else:
         methods = [
             Total.from_a_value,
@@ -65,13 +60,20 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             _as_it_is,
         ]
     return first(
-        *(partial(method, total) for method in (_vanishing, by_switches, *methods)),
+        *(partial(method, total) for method in (_vanishing, _innermost_first, by_switches, *methods)),
         otherwise=make("defined", total_sum),
     )
 
 
 def _vanishing(total: Total) -> Theorem | None:
     return None if total.form.coefficient else _telescoped(total, ZERO)
+
+
+def _innermost_first(total: Total) -> Theorem | None:
+    """An inner sum that has a value in this range may have none in the ranges that other methods try."""
+    if not binders_in(total.written) or binders_in(total.body):
+        return None
+    return total.like(total.scope.evaluate(total.over(total.body)))
 
 
 def _at_a_zero_base(total: Total) -> Theorem | None:

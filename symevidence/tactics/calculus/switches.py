@@ -13,10 +13,10 @@ from ..points import estimate
 from ..scope import Scope, for_all, of
 from .totals import Total
 
-_SWITCHES = frozenset({"Piecewise", "Abs", "Max", "Min"})
+SWITCHES = frozenset({"Piecewise", "Abs", "Max", "Min"})
 
 
-def _options(switch: Term) -> list[tuple[Term, Term]]:
+def options_of(switch: Term) -> list[tuple[Term, Term]]:
     """Each formula that it may stand for, with the condition under which it does."""
     if switch.op == "Abs" and (power := switch.args[0]).op == "pow":
         return [(make("Abs", power.args[0]) ** power.args[1], TRUE)]
@@ -41,8 +41,8 @@ def _shown(inside: Scope, condition: Term) -> Theorem | None:
 def by_switches(total: Total) -> Theorem | None:
     """Each step removes a switch or settles a comparison, so none counts as speculative."""
     x, inside = total.x, total.inside
-    for switch in (t for t in subterms(total.body) if t.op in _SWITCHES and x.name in t.free):
-        options = _options(switch)
+    for switch in (t for t in subterms(total.body) if t.op in SWITCHES and x.name in t.free):
+        options = options_of(switch)
         for value, condition in options:
             if chosen := _shown(inside, condition):
                 simpler = replace(total.body, switch, value)

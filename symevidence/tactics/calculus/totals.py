@@ -1,11 +1,13 @@
 """What sums, products and integrals share: a body over a range, and congruence. Sums and integrals are linear too."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from ...kernel.algebra import Form, as_term
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
+from ...syntax.binders import DISCRETE
 from ...syntax.substitution import Lambda, body_at, canonical
 from ...syntax.terms import CALCULUS, ONE, Operand, Term, all_of, make, subterms
 from ..algebra.shapes import depends, linear_parts, summands
@@ -32,11 +34,12 @@ class Total:
 
     @cached_property
     def _opened(self) -> tuple[Scope, Term]:
-        inside = self.within
-        if "call" in self.written.ops and (sums := [b for b in binders_in(self.written) if b.op == "Sum"]):
-            return inside.knowing(*(inside.prove(make("defined", inner)) for inner in sums)), self.written
-        body, equations = reduced(inside, self.written, partly=True)
-        return inside.knowing(*equations), body
+        for inner in binders_in(self.written):  # a mean inside a sum is found once, and spelled as it is outside
+            if inner.op in DISCRETE and "call" in inner.ops and self.x.name not in inner.free:
+                with suppress(Rejected):
+                    self.within.evaluated[inner] = self.scope.evaluate(inner)
+        body, equations = reduced(self.within, self.written, partly=True)
+        return self.within.knowing(*equations), body
 
     @property
     def inside(self) -> Scope:

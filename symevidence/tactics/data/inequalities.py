@@ -1,0 +1,154 @@
+"""Inequalities that hold at each index, summed. Each is tried only if it speaks of sums that are there already."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, combinations_with_replacement, islice, permutations
+
+from ...kernel import theorem as kernel
+from ...kernel.algebra import UNITY, as_term
+from ...kernel.calculus import derivative
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.parser import parse
+from ...syntax.substitution import replace, substitute
+from ...syntax.terms import ONE, Term, all_of, make, subterms
+from ..algebra.inequalities import ORDERINGS, oriented
+from ..algebra.shapes import depends, separated
+from ..calculus.switches import SWITCHES, options_of
+from ..logic import specialised
+from ..scope import Scope, right_side
+from .columns import Columns
+
+_MOST = 10
+
+
+def single_terms(columns: Columns, index: Term, scope: Scope) -> list[Theorem]:
+    """No term exceeds a sum of nonnegative terms."""
+    if not scope.holds(substitute(columns.range, {columns.x.name: index})):
+        return []
+    bodies = [body for body in columns.weights.values() if body is not ONE]
+    return [columns.term_at_most_sum(body, index, scope) for body in bodies[:_MOST]]
+
+
+def by_bounds(columns: Columns) -> Iterator[Theorem]:
+    """What bounds each term, alone or times another such bound or a weight."""
+    x = columns.x
+    inside = columns.inside.knowing(*single_terms(columns, x, columns.inside))
+    stated = [t for t in inside.theorems if t.conclusion.op in ORDERINGS and _varies(t.conclusion, x)]
+    gaps = {larger - smaller: t for t in stated for larger, _, smaller in [oriented(t.conclusion)]}
+    gaps |= {gap: inside.facts.decide(make(">=", gap, 0)) for gap in (*_corners(columns), *columns.weights.values())}
+    pairs = {inside.form(a * b): (a, b) for a, b in combinations_with_replacement(gaps, 2)}
+    fitting = (pair for form, pair in pairs.items() if columns.spans(as_term(form)) and len(list(columns.parts(as_term(form)))) > 1)
+    for a, b in islice(fitting, 2 * _MOST):
+        with suppress(Rejected):
+            both = Scope(inside.search).assuming(parse("a >= 0"), parse("b >= 0")).prove(parse("a*b >= 0"))
+            signs = (inside.glue(make(">=", gap, 0), gaps[gap]) for gap in (a, b))
+            yield columns.summed(inside.settle(kernel.instantiate(both, {"a": a, "b": b}), *signs))
+
+
+def _varies(term: Term, x: Term) -> bool:
+    return any(t.op == "call" and x.name in t.free for t in subterms(term))
+
+
+def _corners(columns: Columns) -> Iterator[Term]:
+    """Abs, Max and Min against each of their formulas, and an indicator against 1."""
+    for switch in dict.fromkeys(t for body in columns.bodies for t in subterms(body) if t.op in SWITCHES):
+        gaps = (sign * (switch - value) for value, _ in options_of(switch) for sign in (1, -1))
+        yield from (gap for gap in gaps if columns.inside.shows(gap, ">=", 0))
+
+
+def cauchy_schwarz(columns: Columns) -> Iterator[Theorem]:
+    algebra = columns.inside.algebra
+    triples = (
+        (f, as_term(middle), g)
+        for (first, f), (second, g) in combinations(columns.weights.items(), 2)
+        for middle in columns.forms
+        if algebra.power(middle, 2) == algebra.product(columns.inside.form(f), columns.inside.form(g))
+    )
+    for triple in islice(triples, _MOST):
+        with suppress(Rejected):
+            yield _discriminant(columns, *triple)
+
+
+def centred_cauchy_schwarz(columns: Columns) -> Iterator[Theorem]:
+    """A covariance against two variances, where all are written in raw sums."""
+    count = columns.hi - columns.lo + 1
+    for u, v in combinations((as_term(shape) for shape in columns.shapes if shape != UNITY), 2):
+        if all(map(columns.spans, (u * u, u * v, v * v))):
+            with suppress(Rejected):
+                du, dv = (w - right_side(columns.value(w)) / count for w in (u, v))
+                yield _discriminant(columns, du**2, du * dv, dv**2)
+
+
+def _discriminant(columns: Columns, f: Term, middle: Term, g: Term) -> Theorem:
+    """The sum of f - 2*t*middle + t**2*g is negative for no t."""
+    scope = columns.scope
+    t = scope.fresh("t", f, middle, g, columns.x)
+    values = [columns.value(body) for body in (f, middle, g)]
+    a, c, b = map(right_side, values)
+    gap = f - 2 * t * middle + t**2 * g
+    linear = columns.total(gap).combined(zip((ONE, -2 * t, t**2), values, strict=True))
+    quadratic = kernel.generalise(columns.summed(columns.inside.facts.decide(make(">=", gap, 0)), linear), t.name)
+    names = {name: scope.fresh(name, t) for name in "abc"}
+    u, v = names["a"], names["c"]
+    general = make("forall", make("<=", 0, ONE * u + (-2 * t) * v + t**2 * names["b"]), name=t.name)
+    plain = Scope(scope.search).assuming(general, make("<=", 0, names["b"]))
+    worst = substitute(parse("Piecewise((c/b, b > 0), ((a + 1)/(2*c), c != 0), (0, True))"), names)
+    bound = plain.solve(
+        substitute(parse("c**2 <= a*b"), names),
+        [*plain.theorems, specialised(plain, kernel.assume(general), worst)],
+        normalise=False,
+    )
+    instance = kernel.instantiate(bound, {names[name].name: value for name, value in zip("abc", (a, b, c), strict=True)})
+    sign = columns.summed(columns.inside.facts.decide(make(">=", g, 0)), values[2])
+    return scope.knowing(*values).settle(instance, quadratic, sign)
+
+
+def jensen(columns: Columns) -> Iterator[Theorem]:
+    """A convex or a concave function lies on one side of its tangent at the weighted mean."""
+    t = columns.scope.fresh("t", *columns.sums, columns.x)
+    for weight, u, function in islice(dict.fromkeys(_means(columns, t)), _MOST):
+        with suppress(Rejected):
+            yield _by_tangent(columns, weight, u, function, t)
+
+
+def _means(columns: Columns, t: Term) -> Iterator[tuple[Term, Term, Term]]:
+    """Weights w, values u and functions of t, such that the sums of w, w*u and w*f(u) are all in reach."""
+    inside, x = columns.inside, columns.x
+    if any("log" in as_term(shape).ops for shape in columns.shapes):
+        for weight, other in permutations(columns.weights.values(), 2):
+            u = inside.normal(other / weight)
+            if inside.shows(u, ">", 0) and columns.spans(weight * make("log", u)):
+                yield weight, u, make("log", t)
+    for body in columns.bodies:
+        for u in (part for part in subterms(body)[1:] if _varies(part, x) and not part.is_statement):
+            rest = (inside.assuming(make(">", t, 0)) if inside.shows(u, ">", 0) else inside)
+            function, weight = separated(rest, rest.form(replace(body, u, t)), x)
+            if not depends(weight, t) and weight in columns.weights and columns.spans(columns.weights[weight] * u):
+                curve = as_term(separated(rest, function, t)[1])
+                if curve.ops.isdisjoint(SWITCHES - {"Abs"}) and curve is not t**2:
+                    with suppress(Rejected):
+                        if rest.form(derivative(derivative(curve, t.name), t.name)).coefficient:
+                            yield columns.weights[weight], inside.normal(u), curve
+
+
+def _by_tangent(columns: Columns, weight: Term, u: Term, function: Term, t: Term) -> Theorem:
+    scope, m = columns.scope, columns.scope.fresh("m", *columns.sums, columns.x, t)
+    values = [columns.value(weight * u), columns.value(weight)]
+    mean = right_side(values[0]) / right_side(values[1])
+    domain = [make(">", point, 0) for point in (t, m) if columns.inside.shows(u, ">", 0)]
+    scope = scope.knowing(*values)
+    if not scope.holds(substitute(all_of(make("defined", m), *domain[1:]), {m.name: mean})):
+        raise Rejected("the mean may lie outside the domain")
+    at_mean, slope = (substitute(f, {t.name: m}) for f in (function, derivative(function, t.name)))
+    above = function - at_mean - slope * (t - m)
+    parameters = [h for h in scope.given if h.free & function.free and h.ops.isdisjoint({"call", "Sum", "Product"})]
+    plain = Scope(scope.search, depth=1).assuming(*parameters, *domain)
+    gap = above if plain.plausible(make(">=", above, 0)) else -above
+    with scope.search.patiently():
+        tangent = plain.prove(make(">=", gap, 0))
+    general = Columns(scope.assuming(*domain[1:]), columns.sums, m)
+    here = general.inside.settle(kernel.instantiate(tangent, {t.name: u}))
+    both = Scope(scope.search).assuming(parse("a >= 0"), parse("b >= 0")).prove(parse("a*b >= 0"))
+    weighted = general.inside.settle(kernel.instantiate(both, {"a": weight, "b": here.conclusion.args[0]}), here)
+    return scope.settle(kernel.instantiate(general.summed(weighted), {m.name: mean}))
