@@ -1,6 +1,7 @@
 """The search for a proof: take the goal apart, evaluate its binders, then try the cheap methods first."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -23,7 +24,7 @@ from .calculus.products import multiply_out
 from .calculus.sums import summate
 from .calculus.totals import stated_value
 from .calculus.under_sums import under_sums
-from .data.goals import by_data, is_about_data
+from .data import goals as data
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
 from .points import ball_at
 from .probability.expectations import expect
@@ -73,7 +74,7 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         raise Stuck(goal)
     try:
         near = with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE))
-        return _with_data(near, goal) if studies_data and is_about_data(scope, goal) else _with_binders(near, goal)
+        return _with_data(near, goal) if studies_data and data.is_about_data(scope, goal) else _with_binders(near, goal)
     except Undecided as question:
         if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
             raise Stuck(goal) from None
@@ -82,14 +83,23 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
 
 def _with_data(scope: Scope, goal: Term) -> Theorem:
     """Studying the sums is slow, so it comes second, and no subgoal does it again."""
-    search, before = scope.search, scope.search.prove
-    search.prove = partial(_prove, studies_data=False)
+
+    def plainly(method: Callable[[Scope, Term], Theorem]) -> Theorem:
+        search, before = scope.search, scope.search.prove
+        search.prove = partial(_prove, studies_data=False)
+        try:
+            return method(scope, goal)
+        finally:
+            search.prove = before
+
     try:
-        return first(partial(_with_binders, scope, goal), partial(by_data, scope, goal), otherwise=goal)
-    except Stuck as complaint:  # the author's sums say more than their expansions
-        raise Stuck(goal if binders_in(complaint.goal) else complaint.goal) from None
-    finally:
-        search.prove = before
+        return plainly(_with_binders)
+    except Stuck as complaint:
+        reason = goal if binders_in(complaint.goal) else complaint.goal  # the author's sums, not their expansions
+    with suppress(Stuck):
+        if data.holds_on_short_data(scope, goal):
+            return first(partial(plainly, data.by_data), partial(data.by_length, scope, goal), otherwise=goal)
+    raise Stuck(reason)
 
 
 def _with_binders(scope: Scope, goal: Term) -> Theorem:
@@ -156,6 +166,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
 def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[Theorem]) -> Theorem:
     if binders_in(simpler):
         stated = dict.fromkeys(b for t in scope.theorems for b in binders_in(t.conclusion) if b.op == "Sum")
+        stated = {} if goal.op == "defined" else stated  # their own side conditions would lead back here
         scope = scope.knowing(*equations, *(e for b in stated for e in reduced(scope, b, partly=True)[1]))
         scope = scope.knowing(*comparison.partial_sums(scope, simpler)) if goal.op in inequalities.ORDERINGS else scope
         return restored(goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler)))

@@ -38,7 +38,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
     except Undecided as question:
         return total.after_asking(question.statement, cut_at)
     methods: list[Callable[[Total], Theorem | None]]
-    if "call" in total.written.ops:
+    if "call" in total.body.ops:
         methods = [_beside_known, Total.by_summands, Total.termwise, _by_telescoping, by_shifting, _as_it_is, _as_written]
     else:
         methods = [

@@ -1,6 +1,5 @@
 """The terms of the sums over one range, side by side at one index."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
 from ...kernel import theorem as kernel
@@ -29,8 +28,8 @@ class Columns:
     def inside(self) -> Scope:
         return with_instances(self.scope.assuming(self.range), *self.bodies)
 
-    def parts(self, body: Term) -> Iterable[Form]:
-        return linear_parts(self.inside, self.inside.form(body), self.x)
+    def parts(self, body: Term) -> list[Form]:
+        return list(linear_parts(self.inside, self.inside.form(body), self.x))
 
     @cached_property
     def shapes(self) -> list[Form]:

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
+from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
-from ...syntax.binders import AVERAGES
-from ...syntax.substitution import body_at, canonical, replace
-from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, make, subterms
+from ...syntax.binders import AVERAGES, DISCRETE
+from ...syntax.substitution import body_at, canonical, replace, substitute
+from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, lift, make, subterms, variable
 from ..algebra.inequalities import ORDERINGS, oriented
 from ..algebra.shapes import polynomial_of
 from ..calculus.totals import Total
 from ..logic import binders_in, with_instances
-from ..scope import Scope, first, of
+from ..refuting.tables import tables
+from ..scope import Scope, Stuck, first, of
 from . import inequalities
 from .abstraction import as_numbers
 from .columns import Columns
@@ -26,9 +29,28 @@ def is_about_data(scope: Scope, goal: Term) -> bool:
     if goal.op not in (*RELATIONS, "defined", "or", "not") or goal.ops & AVERAGES or scope.depth > _DEEPEST:
         return False
     stated = (h for h in scope.given if h.free & goal.free and h.ops.isdisjoint(AVERAGES))
-    return any(next(totals_in(statement), None) for statement in (goal, *stated)) or (
-        goal.op == "==" and "Derivative" in goal.ops and "call" in goal.ops and bool(goal.ops & {"Sum", "Product"})
-    )
+    is_under_a_derivative = goal.ops >= {"Derivative", "call"} and not goal.ops.isdisjoint(DISCRETE)
+    return is_under_a_derivative or any(next(totals_in(statement), None) for statement in (goal, *stated))
+
+
+def holds_on_short_data(scope: Scope, goal: Term) -> bool:
+    """False if the goal fails on a sampled table, so that no search is worth starting."""
+    short = islice(tables(goal, list(scope.given)), 3)
+    return all(Scope(scope.search).assuming(*table.given).plausible(table.claim) for table in short)
+
+
+def by_length(scope: Scope, goal: Term) -> Theorem | None:
+    """Induction on how many of the terms are taken, so that the hypotheses about all of them stay in force."""
+    ends = {name for total in totals_in(goal) for name in total.args[2].free}
+    if scope.depth > 1 or len(ends) != 1 or goal.op not in RELATIONS:
+        return None
+    n = variable(min(ends))
+    start = next((a for a in range(5, -1, -1) if scope.shows(n, ">=", a)), None)
+    k = scope.fresh("k", goal)
+    so_far = make("when", make("<=", k, n), substitute(goal, {n.name: k}))
+    if start is None or not holds_on_short_data(scope, substitute(goal, {n.name: lift(start)})):
+        return None
+    return scope.settle(kernel.undischarge(scope.deeper(2).apply("induction", Q=of(k, so_far), a=start, n=n)))
 
 
 def by_data(scope: Scope, goal: Term) -> Theorem:
@@ -42,10 +64,13 @@ def by_data(scope: Scope, goal: Term) -> Theorem:
         with scope.search.patiently(False):
             return study.prove(*lemmas)
 
-    def using(family: Callable[[Columns], Iterable[Theorem]], keeping: bool = True) -> Theorem | None:
-        lemmas = [lemma for columns in groups for lemma in family(columns)]
-        gathered.extend(lemmas * keeping)
-        return quickly(*lemmas) if lemmas else None
+    def using(family: Callable[[Columns], Iterable[Theorem]]) -> Theorem | None:
+        start = len(gathered)
+        for lemma in (lemma for columns in groups for lemma in family(columns)):
+            gathered.append(lemma)
+            with suppress(Stuck):
+                return quickly(*gathered[start:])
+        return None
 
     def at_indices(columns: Columns) -> list[Theorem]:
         elements = (t for statement in (goal, *scope.given) for t in subterms(statement) if t.op == "call")
@@ -99,7 +124,9 @@ def _at_each_index(scope: Scope, columns: Columns, gap: Term) -> Term | None:
         if line := polynomial_of(scope, scope.form(replace(rest, total, s)), s, 1):
             if not any(other.op == "Sum" for other in binders_in(line[1])):
                 rest, terms = line[0], [*terms, line[1] * body_at(total, columns.x)]
-    return add(*terms, ZERO if rest is ZERO else rest / (columns.hi - columns.lo + 1)) if terms else None
+    if not terms or any(canonical(t) in map(canonical, columns.sums) for t in binders_in(rest)):
+        return None
+    return add(*terms, ZERO if rest is ZERO else rest / (columns.hi - columns.lo + 1))
 
 
 def _factor_by_factor(study: Study) -> Theorem | None:
@@ -113,7 +140,7 @@ def _factor_by_factor(study: Study) -> Theorem | None:
         inside = with_instances(total.within, above)
         if inside.shows(0, "<=", total.written) and inside.shows(total.written, "<=", above):
             lemmas.append(total.apply("product-order", g=of(total.x, above)))
-            lemmas.extend(study.scope.evaluate(side) for side in lemmas[-1].conclusion.args)
+            lemmas.extend(map(study.scope.evaluate, lemmas[-1].conclusion.args))
 
     for product in products:
         ones = product.with_args((ONE, *product.args[1:]))

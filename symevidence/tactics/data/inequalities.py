@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, combinations_with_replacement, islice, permutations
+from functools import cache
+from itertools import combinations, combinations_with_replacement, islice, permutations, product
 
 from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, as_term
@@ -11,11 +12,11 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.parser import parse
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import ONE, Term, all_of, make, subterms
+from ...syntax.terms import ONE, Term, all_of, make, subterms, variable
 from ..algebra.inequalities import ORDERINGS, oriented
-from ..algebra.shapes import depends, separated
+from ..algebra.shapes import coefficients, depends, separated
+from ..algebra.tidy import tidy
 from ..calculus.switches import SWITCHES, options_of
-from ..logic import specialised
 from ..scope import Scope, right_side
 from .columns import Columns
 
@@ -32,18 +33,24 @@ def single_terms(columns: Columns, index: Term, scope: Scope) -> list[Theorem]:
 
 def by_bounds(columns: Columns) -> Iterator[Theorem]:
     """What bounds each term, alone or times another such bound or a weight."""
-    x = columns.x
-    inside = columns.inside.knowing(*single_terms(columns, x, columns.inside))
-    stated = [t for t in inside.theorems if t.conclusion.op in ORDERINGS and _varies(t.conclusion, x)]
-    gaps = {larger - smaller: t for t in stated for larger, _, smaller in [oriented(t.conclusion)]}
-    gaps |= {gap: inside.facts.decide(make(">=", gap, 0)) for gap in (*_corners(columns), *columns.weights.values())}
-    pairs = {inside.form(a * b): (a, b) for a, b in combinations_with_replacement(gaps, 2)}
-    fitting = (pair for form, pair in pairs.items() if columns.spans(as_term(form)) and len(list(columns.parts(as_term(form)))) > 1)
-    for a, b in islice(fitting, 2 * _MOST):
+    x, inside = columns.x, columns.inside
+    stated = [t.conclusion for t in inside.theorems if t.conclusion.op in ORDERINGS and _varies(t.conclusion, x)]
+    gaps = [*(larger - smaller for larger, _, smaller in map(oriented, stated)), *_corners(columns)]
+    weights = list(columns.weights.values())
+    pairs = [*product(gaps, weights), *combinations_with_replacement(gaps, 2)]
+    bounds = {right_side(columns.value(body)) - body: body for body in weights if body is not ONE}
+    pairs += [(gap, weight) for gap, weight in product(bounds, weights) if weight is not ONE]
+
+    def sign(gap: Term) -> Theorem:
+        if gap in bounds:
+            return columns.term_at_most_sum(bounds[gap], x, inside)
+        return inside.facts.decide(make(">=", gap, 0))
+
+    distinct = {inside.form(a * b): (a, b) for a, b in pairs}.values()
+    telling = ((a, b) for a, b in distinct if columns.spans(a * b) and len(columns.parts(a * b)) > 1)
+    for a, b in islice(telling, _MOST):
         with suppress(Rejected):
-            both = Scope(inside.search).assuming(parse("a >= 0"), parse("b >= 0")).prove(parse("a*b >= 0"))
-            signs = (inside.glue(make(">=", gap, 0), gaps[gap]) for gap in (a, b))
-            yield columns.summed(inside.settle(kernel.instantiate(both, {"a": a, "b": b}), *signs))
+            yield columns.summed(_times(inside, sign(a), sign(b)))
 
 
 def _varies(term: Term, x: Term) -> bool:
@@ -89,19 +96,27 @@ def _discriminant(columns: Columns, f: Term, middle: Term, g: Term) -> Theorem:
     gap = f - 2 * t * middle + t**2 * g
     linear = columns.total(gap).combined(zip((ONE, -2 * t, t**2), values, strict=True))
     quadratic = kernel.generalise(columns.summed(columns.inside.facts.decide(make(">=", gap, 0)), linear), t.name)
-    names = {name: scope.fresh(name, t) for name in "abc"}
-    u, v = names["a"], names["c"]
-    general = make("forall", make("<=", 0, ONE * u + (-2 * t) * v + t**2 * names["b"]), name=t.name)
-    plain = Scope(scope.search).assuming(general, make("<=", 0, names["b"]))
-    worst = substitute(parse("Piecewise((c/b, b > 0), ((a + 1)/(2*c), c != 0), (0, True))"), names)
-    bound = plain.solve(
-        substitute(parse("c**2 <= a*b"), names),
-        [*plain.theorems, specialised(plain, kernel.assume(general), worst)],
-        normalise=False,
-    )
-    instance = kernel.instantiate(bound, {names[name].name: value for name, value in zip("abc", (a, b, c), strict=True)})
     sign = columns.summed(columns.inside.facts.decide(make(">=", g, 0)), values[2])
+    instance = kernel.instantiate(_no_two_roots(), {"a": a, "b": b, "c": c})
     return scope.knowing(*values).settle(instance, quadratic, sign)
+
+
+@cache
+def _no_two_roots() -> Theorem:
+    a, b, c, t = map(variable, "abct")
+    quadratic = make("add", make("mul", 1, a) + (-2 * t) * c, t**2 * b)  # as the rules of linearity spell it
+    everywhere = kernel.assume(make("forall", make("<=", 0, quadratic), name="t"))
+    worst = parse("Piecewise((c/b, b > 0), ((a + 1)/(2*c), c != 0), (0, True))")
+    facts = kernel.Facts([sign := kernel.assume(make("<=", 0, b))])
+    there = kernel.cut(kernel.specialise(everywhere, worst), facts.decide(make("defined", worst)))
+    return facts.solve(parse("c**2 <= a*b"), [sign, there], False, False, 2000)
+
+
+def _times(scope: Scope, *signs: Theorem) -> Theorem:
+    """From a >= 0 and b >= 0, a*b >= 0, with no work on a or b."""
+    both = kernel.Facts(kernel.assume(parse(f"{name} >= 0")) for name in "ab").decide(parse("a*b >= 0"))
+    factors = {name: sign.conclusion.args[0] for name, sign in zip("ab", signs, strict=True)}
+    return scope.knowing(*signs).settle(kernel.instantiate(both, factors))
 
 
 def jensen(columns: Columns) -> Iterator[Theorem]:
@@ -122,14 +137,14 @@ def _means(columns: Columns, t: Term) -> Iterator[tuple[Term, Term, Term]]:
                 yield weight, u, make("log", t)
     for body in columns.bodies:
         for u in (part for part in subterms(body)[1:] if _varies(part, x) and not part.is_statement):
-            rest = (inside.assuming(make(">", t, 0)) if inside.shows(u, ">", 0) else inside)
-            function, weight = separated(rest, rest.form(replace(body, u, t)), x)
-            if not depends(weight, t) and weight in columns.weights and columns.spans(columns.weights[weight] * u):
-                curve = as_term(separated(rest, function, t)[1])
-                if curve.ops.isdisjoint(SWITCHES - {"Abs"}) and curve is not t**2:
-                    with suppress(Rejected):
-                        if rest.form(derivative(derivative(curve, t.name), t.name)).coefficient:
-                            yield columns.weights[weight], inside.normal(u), curve
+            near = inside.assuming(make(">", t, 0)) if inside.shows(u, ">", 0) else inside
+            factor, weight = separated(near, near.form(replace(body, u, t)), x)
+            function = as_term(separated(near, factor, t)[1])
+            is_curved = max(coefficients(near, factor, t) or [3]) > 2  # Cauchy and Schwarz see to squares
+            is_weighted = weight in columns.weights and not depends(weight, t)
+            if is_curved and is_weighted and function.ops.isdisjoint(SWITCHES - {"Abs"}):
+                if columns.spans(columns.weights[weight] * u):
+                    yield columns.weights[weight], inside.normal(u), tidy(near, function)
 
 
 def _by_tangent(columns: Columns, weight: Term, u: Term, function: Term, t: Term) -> Theorem:
@@ -149,6 +164,5 @@ def _by_tangent(columns: Columns, weight: Term, u: Term, function: Term, t: Term
         tangent = plain.prove(make(">=", gap, 0))
     general = Columns(scope.assuming(*domain[1:]), columns.sums, m)
     here = general.inside.settle(kernel.instantiate(tangent, {t.name: u}))
-    both = Scope(scope.search).assuming(parse("a >= 0"), parse("b >= 0")).prove(parse("a*b >= 0"))
-    weighted = general.inside.settle(kernel.instantiate(both, {"a": weight, "b": here.conclusion.args[0]}), here)
+    weighted = _times(general.inside, general.inside.facts.decide(make(">=", weight, 0)), here)
     return scope.settle(kernel.instantiate(general.summed(weighted), {m.name: mean}))

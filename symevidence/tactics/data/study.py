@@ -8,8 +8,8 @@ from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.binders import DISCRETE
-from ...syntax.substitution import canonical
-from ...syntax.terms import BINDERS, FALSE, Term, all_of, infinite, make
+from ...syntax.substitution import canonical, replace
+from ...syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, infinite, make
 from ..calculus.double_sums import swapped
 from ..calculus.products import multiply_out
 from ..calculus.sums import summate
@@ -42,12 +42,23 @@ def if_possible() -> Iterator[None]:
         pass
 
 
+def _in_terms_of_sums(scope: Scope) -> Iterator[Theorem]:
+    """What is said of a name such as xbar is said of the sum that defines it."""
+    for definition in (t for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "variable"):
+        name, value = definition.conclusion.args
+        for fact in (t for t in scope.theorems if t.conclusion.op in RELATIONS and t.conclusion.free == name.free):
+            if binders_in(value):
+                with suppress(Rejected):
+                    yield scope.solve(replace(fact.conclusion, name, value), [definition, fact], normalise=False)
+
+
 class Study:
     def __init__(self, scope: Scope, goal: Term) -> None:
         self.scope, self.goal = scope, goal
         self.totals: dict[Term, Term] = {}  # by their canonical spelling
         self.unexpanded: list[Term] = []  # those that are not written in terms of others
         self.expansions: list[Theorem] = []
+        self.learn(*_in_terms_of_sums(scope))
         statements = [goal, *(fact.conclusion for fact in scope.theorems)]
         for total in sorted(dict.fromkeys(t for s in statements for t in totals_in(s)), key=lambda t: t.size):
             self._meet(total)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.errors import Rejected
 from ...syntax.binders import DISCRETE
+from ...syntax.names import DRAWN
 from ...syntax.parser import parse
 from ...syntax.sequences import is_element
 from ...syntax.substitution import Lambda, body_at, substitute
@@ -15,6 +16,7 @@ from ..points import estimate, truth_at
 from .witnesses import Witness, exactly
 
 _SIZES = (2, 1, 3, 4, 0, 5)
+_FORMULAS = ("i", "i**2", "1", "exp(i)", "-i", "exp(-i)", "i + 1", "i**3", "-1", "0")
 _LONGEST, _MOST_CASES = 12, 8
 
 
@@ -34,6 +36,23 @@ def plain_sequences(*terms: Term) -> Iterator[Witness]:
             for element in elements(*terms)
             for indices in [_indices(len(element.args))]
         }
+
+
+def plain_functions(*terms: Term) -> Iterator[Witness]:
+    """Simple formulas for the unknown functions, first all alike and then each its own."""
+    parts = (t for term in terms for t in subterms(term, under_binders=True))
+    arities = {t.name: len(t.args) for t in parts if t.op == "call" and not is_element(t) and DRAWN not in t.name}
+    formulas = list(map(parse, _FORMULAS))
+    for step, start in product(range(3 if len(arities) > 1 else len(arities)), range(len(formulas))):
+        yield {
+            name: Lambda(tuple(i.name for i in indices), substitute(formula, {"i": _blend(indices)}))
+            for position, (name, arity) in enumerate(sorted(arities.items()))
+            for indices, formula in [(_indices(arity), formulas[(start + step * position) % len(formulas)])]
+        }
+
+
+def _blend(arguments: list[Term]) -> Term:
+    return add(*(weight * argument for weight, argument in enumerate(arguments, 1)))
 
 
 class Table(NamedTuple):
