@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .codecheck.checking import assert_matches as assert_matches, check as check
     from .codecheck.references import formula as formula
     from .codecheck.tabulating import table as table
+    from .codecheck.values import value_of as value_of
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
@@ -56,6 +57,7 @@ _HOMES = {
     "numeric.analysis": "evaluate",
     "codecheck.checking": "assert_matches check",
     "codecheck.tabulating": "table",
+    "codecheck.values": "value_of",
     "numeric.combining": "combine combine_distributions project",
     "codecheck.references": "formula",
     "render.latex": "latex reports_of",

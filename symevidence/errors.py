@@ -2,18 +2,44 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause."""
 
 
+def _slips(typed: str, meant: str) -> int:
+    """How many letters must be added, dropped, changed or swapped with a neighbour."""
+    rows = [list(range(len(meant) + 1))]
+    for i, a in enumerate(typed, 1):
+        rows.append(row := [i])
+        for j, b in enumerate(meant, 1):
+            is_swap = i > 1 and j > 1 and (a, b) == (meant[j - 2], typed[i - 2])
+            changed = rows[i - 2][j - 2] + 1 if is_swap and a != b else rows[i - 1][j - 1] + (a != b)
+            row.append(min(changed, row[j - 1] + 1, rows[i - 1][j] + 1))
+    return rows[-1][-1]
+
+
+def _distance(typed: str, meant: str) -> float | None:
+    """None unless it is close: one slip in four letters, or the beginning of the word, or the word and an ending."""
+    shorter, longer = sorted((typed, meant), key=len)
+    allowed = min(len(longer) // 4, 3)
+    if len(longer) - len(shorter) <= allowed and (slips := _slips(typed, meant)) <= allowed:
+        return slips
+    if len(typed) == 3 and sorted(typed) == sorted(meant) and _slips(typed, meant) == 1:
+        return 1
+    is_stem = len(shorter) >= max(3 + (shorter == meant), len(longer) / 2.5) or longer[len(shorter) :].isdigit()
+    return allowed + len(longer) / len(shorter) if shorter and is_stem and longer.startswith(shorter) else None
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or nothing if none is near."""
-    by_lower_case = {name.lower(): name for name in known}
-    nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.65)
-    return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+    """A sentence that offers the nearest known word, or nothing if none is close. The case of letters is no slip."""
+    close = [
+        (distance + 1.5 * (name[:1].lower() != word[:1].lower()), name[:1] != word[:1], name)  # few mistype the first
+        for name in known
+        if name != word and (distance := _distance(word.lower(), name.lower())) is not None
+    ]
+    return f" Did you mean '{min(close)[-1]}'?" if close else ""
 
 
 @contextmanager

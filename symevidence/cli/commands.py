@@ -118,13 +118,18 @@ def derive(arguments: Namespace) -> int:
 
 
 def prove(arguments: Namespace) -> int:
-    if (arguments.claim is None) == (arguments.file is None) or arguments.file and arguments.given:
-        raise InputError("Give either a claim with its --given hypotheses, or --file.")
+    if (
+        (arguments.claim is None) == (arguments.file is None)
+        or arguments.file
+        and (arguments.given or arguments.function)
+    ):
+        raise InputError("Give either a claim with its --given hypotheses and --function names, or --file.")
     if arguments.file is None:
         claim, *given = (
             word.removeprefix(" ") if word.startswith(" -") else word for word in (arguments.claim, *arguments.given)
         )
-        answers: Iterable[dict[str, Any]] = [api.prove(claim, given, **_chosen(arguments, "timeout")).to_json()]
+        options = _chosen(arguments, "timeout") | ({"functions": arguments.function} if arguments.function else {})
+        answers: Iterable[dict[str, Any]] = [api.prove(claim, given, **options).to_json()]
     else:
         answers = with_progress(api.prove_file(arguments.file, **_chosen(arguments, "timeout", "jobs")), "Proving")
     statuses = set()
@@ -149,10 +154,22 @@ def _print_result(result: Any, arguments: Namespace) -> None:
 
 
 def eval(arguments: Namespace) -> int:
-    values = _pairs(arguments.values, "NAME=VALUE")
+    from ..codecheck.values import names_a_model
+
+    values, subject = _pairs(arguments.values, "NAME=VALUE"), arguments.subject.strip()
+    is_model = names_a_model(subject, values)
+    for idle in ("given", "timeout") if is_model else ("data", "column", "sheet", "drop_missing", "gamma", "plot"):
+        if getattr(arguments, idle):
+            kind = "a formula or a result, not to a model" if is_model else "a model, not to a formula or a result"
+            raise InputError(f"--{idle.replace('_', '-')} applies to {kind}.")
+    if not is_model:
+        with waiting("Evaluating"):
+            found = api.value_of(subject, values, **_chosen(arguments, "given", "digits", "timeout"))
+        _print_result(found, arguments)
+        return 3 if found.value is None else 0
     workers.shared.warm_up("symevidence.numeric.analysis")
     options = _chosen(arguments, "data", "column", "sheet", "drop_missing", "digits")
-    result = api.evaluate(arguments.model, values, content=arguments.gamma, **options)
+    result = api.evaluate(subject, values, content=arguments.gamma, **options)
     _print_result(result, arguments)
     return 3 if any(getattr(result, name) is None for name in result.uncertified) else 0
 

@@ -30,19 +30,31 @@ def _positive(kind: Callable[[str], Any], most: float) -> Callable[[str], Any]:
     return number
 
 
+_REFERENCE = "a result's id, jzs-t.*, pearson.*, MODEL.toml:rb, FILE.py:ID or a formula"
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--json": {"action": "store_true", "help": "print JSON alone"},
     "--timeout": {
         "type": _positive(float, 86_400),
         "metavar": "SECONDS",
-        "help": "the time limit for each claim (10), result (30) or file of proofs (300)",
+        "help": "the time limit for each claim (10), result (30), value (60) or file of proofs (300)",
     },
     "--jobs": {
         "type": _positive(int, 64),
         "metavar": "N",
         "help": "how many to work on at once (default: the cores, up to 4)",
     },
-    "--given": {"action": "append", "default": [], "metavar": "HYPOTHESIS", "help": "a hypothesis; repeat for more"},
+    "--given": {
+        "action": "append",
+        "default": [],
+        "metavar": "HYPOTHESIS",
+        "help": "a hypothesis, such as 'x > 0' or 'X ~ Gamma(shape=a, rate=b)'; repeat for more",
+    },
+    "--function": {
+        "action": "append",
+        "default": [],
+        "metavar": "'f(x)'",
+        "help": "declare an unknown function; repeat for more",
+    },
     "--file": {"metavar": "CLAIMS.jsonl", "help": 'one {"id", "claim", "given"} a line'},
     "--proofs": {"metavar": "FILE", "help": "also write the proofs, for recheck"},
     "--digits": {"type": int, "default": 15, "help": "significant digits (15)"},
@@ -59,7 +71,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--against": {
         "required": True,
         "metavar": "REFERENCE",
-        "help": "a result's id, jzs-t.*, pearson.*, MODEL.toml:rb, FILE.py:ID or a formula",
+        "help": _REFERENCE,
     },
     "--rtol": {"type": _positive(float, 1), "default": 1e-9, "help": "the largest relative error that passes (1e-9)"},
     "--points": {"type": _positive(int, 1_000_000), "metavar": "N", "help": "how many inputs to try"},
@@ -92,8 +104,8 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     ),
     "prove": (
         "Prove or refute a claim, or a file of claims.",
-        {"claim": {"nargs": "?"}},
-        "--given --file --timeout --jobs --json",
+        {"claim": {"nargs": "?", "help": "such as 'exp(x) >= 1 + x' or 'Var(X) == a/b**2'"}},
+        "--given --function --file --timeout --jobs --json",
     ),
     "derive": (
         "Derive a model's marginal, prior, posterior, RB and BF.",
@@ -101,12 +113,21 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
         "--json",
     ),
     "eval": (
-        "Give a model's relative belief analysis, with certified digits.",
+        "Give a formula's value, or a model's relative belief analysis, with certified digits.",
         {
-            "model": {"help": "normal-gamma, location-normal, beta-binomial, gamma-poisson or MODEL.toml"},
-            "values": {"nargs": "*", "metavar": "NAME=VALUE"},
+            "subject": {
+                "metavar": "REFERENCE|MODEL",
+                "help": f"{_REFERENCE}; or a model: normal-gamma, location-normal, beta-binomial, gamma-poisson or "
+                "MODEL.toml",
+            },
+            "values": {
+                "nargs": "*",
+                "default": [],
+                "metavar": "NAME=VALUE",
+                "help": "an exact value, such as 0.1, 1/3, sqrt(2)/2 or exp(-700); for a sequence, [1,2,3]",
+            },
         },
-        "--data --column --sheet --drop-missing --gamma --digits --plot --json",
+        "--given --digits --timeout --data --column --sheet --drop-missing --gamma --plot --json",
     ),
     "combine": (
         "Combine several values into the one with the least worst-case regret.",
@@ -133,7 +154,7 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     ),
     "table": (
         "Write inputs and reference values, to test code in any language.",
-        {"against": {"metavar": "REFERENCE"}},
+        {"against": {"metavar": "REFERENCE", "help": _REFERENCE}},
         "--given --points --seed --range --full-range --output",
     ),
 }

@@ -4,14 +4,16 @@ Each integrand has one slow special function. Where Arb only needs a bound, it g
 """
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any
 
-from flint import acb, arb, ctx
+from flint import acb, arb
 
-from ..kernel.balls import Unsure, precision
+from ..kernel.balls import PRECISIONS, Unsure, precision
 from ..numeric.digits import Ball, bits_for, is_narrow
 from ..numeric.inputs import Exact, exact_point
 from ..numeric.tails import scaled_beta_tail
+from ..syntax.terms import Term
 
 SIDES = ("two-sided", "greater", "less")
 _NAN = acb("nan")
@@ -34,10 +36,17 @@ def _integral(f: Callable[[Any, bool], Any], low: Ball, high: Ball, size: Ball, 
     ).real
 
 
+def _length(value: Exact) -> int:
+    """The bits that may be needed to tell it from an end of its range, beyond those of a float."""
+    return (
+        PRECISIONS[-1] if isinstance(value, Term) else value.denominator.bit_length() if type(value) is Fraction else 0
+    )
+
+
 def _certified(compute: Callable[[dict[str, Ball], int], Ball], point: Mapping[str, Exact], digits: int) -> Ball:
     digits -= 3  # with its guard bits, a narrow ball still has 16 digits for the usual 10
-    for bits in (bits_for(digits) + 8, 2 * bits_for(digits)):
-        with precision(2 * bits + 40):
+    for bits, spare in ((bits_for(digits) + 8, 0), (2 * bits_for(digits), max(map(_length, point.values())))):
+        with precision(2 * bits + 40 + spare):
             if is_narrow(ball := compute({name: arb(x) for name, x in exact_point(point).items()}, bits), digits):
                 return ball
     raise Unsure
@@ -97,12 +106,12 @@ def jzs(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
     return _certified(compute, point, digits)
 
 
-def _correction(z: Ball, n: Ball) -> Ball:
+def _correction(z: Ball, n: Ball, bits: int) -> Ball:
     """2F1(1/2, 1/2; n - 1/2; z) on [0, 1]. For large n, Arb's transformations lose digits that the series keeps."""
     if not n > 60:
         return z.hypgeom_2f1(0.5, 0.5, n - 0.5)
     term, total, k = arb(1), arb(0), 0
-    while term > arb(2) ** -(ctx.prec // 2):
+    while term > arb(2) ** -(bits + 20):
         term, total, k = term * z * (k + 0.5) ** 2 / ((k + n - 0.5) * (k + 1)), total + term, k + 1
     return total + arb(0).union(term * (k + n) / (n - 2.5))  # each ratio is below (k + 1)/(k + n - 1/2)
 
@@ -125,7 +134,7 @@ def pearson(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
                 place = (1 + z.tanh() * r) / 2
                 if not abs(z.imag) < 0.7 or roughly and not abs(place) <= 1:
                     return _NAN
-                factor = _at_most(1.2) if roughly else acb(_correction(place.real, n))
+                factor = _at_most(1.2) if roughly else acb(_correction(place.real, n, bits))
                 return (log_shape(z) - height).exp() * factor
 
             width = (1 / (n.sqrt() + n * r * (way < 0))).mid()
@@ -138,7 +147,7 @@ def pearson(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
             for end in (end for end in ends if end != 0):  # past it, the shape falls at least as fast as it does there
                 slope = 2.5 * end.tanh() + (n - 1.5) * (end - centre).tanh()
                 total += arb(0).union(1.2 * (log_shape(end) - height).exp() / abs(slope))
-            return total * (height + (n - 1.5) * centre.cosh().log()).exp() / _correction(arb(0.5), n)
+            return total * (height + (n - 1.5) * centre.cosh().log()).exp() / _correction(arb(0.5), n, bits)
 
         if side == "two-sided":
             return (half_line(1) + half_line(-1)) / 2

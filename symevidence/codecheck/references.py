@@ -1,8 +1,9 @@
 """What code is checked against: a proved formula, a model's, the user's own, or a default test."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -17,13 +18,18 @@ from ..evidence.model import BUILT_IN_MODELS, Model, load_model
 from ..evidence.targets import quantity_named, result_in_file
 from ..kernel import balls
 from ..numeric.digits import Ball
-from ..numeric.formula import Formula, formula_from, formula_of
-from ..numeric.inputs import Domain, Exact
+from ..numeric.formula import Formula, ball_of, formula_from, formula_of
+from ..numeric.inputs import Domain, Exact, sequences_in
+from ..numeric.profiles import is_nested
+from ..numeric.searching import closed_form, needs_search
+from ..numeric.series import is_series
 from ..syntax.ambiguity import declared_by, refuse_ambiguous
+from ..syntax.binders import RANGED
 from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import parse
+from ..syntax.sequences import for_every_index, is_element
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import Term, subterms
+from ..syntax.terms import CALCULUS, Term, make, subterms
 from . import bayes_factors
 
 ExactPoint = Mapping[str, Exact]
@@ -43,11 +49,12 @@ class Reference:
     optional: dict[str, str | None] = field(default_factory=dict)  # if left out, it copies this input or is absent
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     rivals: dict[str, str] = field(default_factory=dict)  # references that code confuses with this one
+    written: Term | None = None  # the user's own formula, in the user's notation
 
     def __post_init__(self) -> None:
         self.id, self.term, self.given = self.formula.name, self.formula.term, self.formula.domain.given
         self.names = sorted(self.formula.names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
-        self.default_points = _POINTS_BY_QUADRATURE if self.term is None or "Integral" in self.term.ops else 2000
+        self.default_points = _POINTS_BY_QUADRATURE if self.term is None or needs_search(self.term) else 2000
 
     def required(self, ranged: Container[str] = ()) -> list[str]:
         """The inputs that need a value: an optional one only if it is given a range."""
@@ -149,36 +156,55 @@ def _by_name(text: str) -> Reference | None:
     return None
 
 
-def _own(source: Any, notation: Notation, hypotheses: list[Term]) -> Reference:
-    if (shown := notation.read(source)).is_statement or not shown.free or "call" in shown.ops:
-        raise InputError("A reference formula must be an expression in at least one variable, and in numbers alone.")
-    refuse_ambiguous([shown], hypotheses, notation.symbols)
-    bases = {part.args[0].name for part in subterms(shown, under_binders=True) if part.op == "pow"}
-    for name in sorted(
-        (shown.free & {"π"} | bases & shown.free & {"e"}) - declared_by(hypotheses) - notation.symbols.keys()
-    ):
+def _own(shown: Term, notation: Notation, hypotheses: list[Term], declared: Collection[str]) -> Reference:
+    parts = subterms(shown, under_binders=True)
+    if shown.is_statement or any(part.op == "call" and not is_element(part) for part in parts):
+        raise InputError(f"A formula must be an expression in numbers alone, and '{shown!r}' is not.")
+    refuse_ambiguous([shown], hypotheses, declared)
+    bases = {part.args[0].name for part in parts if part.op == "pow"}
+    for name in sorted((shown.free & {"π"} | bases & shown.free & {"e"}) - declared_by(hypotheses) - set(declared)):
         spelling = "pi" if name == "π" else "exp(...)"
         raise InputError(f"{name} may be an input or a constant. Write {spelling}, or give a hypothesis about {name}.")
-    return Reference(
-        formula_from(repr(shown), notation.expand(shown), ()), "your formula, in ball arithmetic", is_derived=False
-    )
+    found = formula_from(repr(shown), notation.expand(shown), ())
+    return Reference(found, "your formula, in ball arithmetic", is_derived=False, written=shown)
 
 
-def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
-    """Hypotheses in `given` narrow any reference, and give the domain of a formula."""
+def reference_at(against: Any, given: Iterable[Any], declared: Collection[str] = ()) -> Reference:
+    """Hypotheses in `given` narrow any reference, and give the domain of a formula. A declared name is an input."""
     sources, notation = [given] if isinstance(given, str) else list(given), Notation()
-    hypotheses = [notation.expand(statement_of(notation.read(source))) for source in sources]
-    hypotheses += [h for source in (against, *sources) for h in assumptions(source)]
+    sources += [h for source in (against, *sources) for h in assumptions(source)]
     reference = _of_result(formula_of(against)) if isinstance(against, Report) else None
     if isinstance(against, str):
         reference = _by_name(against.strip())
-    reference = reference or _own(against, notation, hypotheses)
-    for name in sorted(set().union(*(h.free for h in hypotheses)) - set(reference.names)):
+    shown, *stated = notation.read_together([0 if reference else against, *sources])
+    stated = [for_every_index(statement_of(h), make("defined", shown), stated) for h in stated]
+    hypotheses = list(map(notation.expand, stated))
+    reference = reference or _own(shown, notation, hypotheses, {*declared, *notation.symbols})
+    inputs = [*reference.names, *sequences_in(reference.term)]
+    for name in sorted(set().union(*(h.free | sequences_in(h) for h in hypotheses)) - set(inputs)):
         raise InputError(
-            f"A hypothesis mentions '{name}', "
-            f"which is not an input of {reference.id}.{suggestion(name, reference.names)}"
+            f"A hypothesis mentions '{name}', which is not an input of {reference.id}.{suggestion(name, inputs)}"
         )
     reference.given = [*reference.given, *hypotheses]
+    return reference
+
+
+def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
+    """A reference that is quick at many points: what balls cannot evaluate, the prover does once."""
+    reference = reference_at(against, given)
+    if (term := reference.term) is None:
+        return reference
+    if not reference.names or "call" in term.ops:
+        raise InputError("A reference formula must be an expression in at least one variable, and in numbers alone.")
+    parts = subterms(term, under_binders=True)
+    if reference.written and (is_nested(term) or any(t.op in CALCULUS - RANGED or is_series(t) for t in parts)):
+        with suppress(workers.Died):
+            term = workers.shared.call(RESULT_SECONDS, closed_form, term, reference.given)
+        found = Formula(reference.id, reference.names, (), partial(ball_of, term), term)
+        given, reference = reference.given, replace(reference, formula=found)
+        reference.given = list(given)
+    if is_nested(term):
+        raise InputError(f"{reference.id} needs an integral in more than one dimension, which cannot be certified.")
     return reference
 
 

@@ -60,5 +60,6 @@ def as_text(number: Any, digits: int) -> str:
     """An mpmath number, rounded to this many significant digits."""
     if mpmath.isinf(number) or not number:
         return "0" if not number else "inf" if number > 0 else "-inf"
-    text = libmp.to_str(number._mpf_, digits, strip_zeros=False, min_fixed=-5, max_fixed=digits)
+    short = libmp.mpf_pos(number._mpf_, bits_for(digits) + 20, libmp.round_nearest)  # a long one overflows `str`
+    text = libmp.to_str(short, digits, strip_zeros=False, min_fixed=-5, max_fixed=digits)
     return str(text).replace(".e", "e").removesuffix(".")

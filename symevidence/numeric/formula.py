@@ -10,40 +10,47 @@ from flint import arb
 
 from ..derivation.report import Report
 from ..derivation.result import look_up
-from ..enclosure.constants import Ball, is_exactly_zero
+from ..enclosure.constants import Ball
 from ..enclosure.integrals import new_constants
 from ..errors import InputError
 from ..kernel import balls
 from ..kernel.balls import precision
 from ..syntax.conventions import in_kernel_terms
 from ..syntax.substitution import substitute
-from ..syntax.terms import BINDERS, Term, conjuncts, lift, make
+from ..syntax.terms import BINDERS, Term, conjuncts
 from .digits import DEFAULT_DIGITS, as_mpf, bits_for, certified, checked_digits
-from .inputs import Domain, Exact, exact_point, named_values
-from .profiles import is_nested
+from .inputs import Domain, Exact, as_term, exact_point, named_values
+from .series import with_series_named
+from .ties import rationalised
 
 Compute = Callable[[Mapping[str, Exact], int], Ball]  # from a point and a number of digits
 
 
 def ball_of(term: Term, point: Mapping[str, Exact], digits: int) -> Ball:
     """Raises Unsure if no precision settles it, and NoValue if it has no value."""
-
-    def closed() -> Term:
-        return substitute(term, {name: lift(Fraction(value)) for name, value in point.items()})
-
-    try:
-        if "Integral" in term.ops:
-            return certified(partial(new_constants().value, closed()), digits, 3)
-        exact = exact_point(point)
+    if "Integral" not in term.ops:
         with precision(bits_for(digits) + 24), suppress(balls.Unsure):  # balls are quicker, and often enough
-            ball = arb(balls.value(term, {name: arb(x) for name, x in exact.items()}))
+            ball = arb(balls.value(term, {name: arb(x) for name, x in exact_point(point).items()}))
             if ball.rel_accuracy_bits() >= bits_for(digits):
                 return ball
-        return certified(partial(balls.value, term, exact), digits, 7)
+    return enclosed(substitute(term, {name: as_term(value) for name, value in point.items()}), digits)
+
+
+def enclosed(term: Term, digits: int, doublings: int = 7) -> Ball:
+    """A narrow ball around a term with no variables."""
+
+    def attempt(closed: Term) -> Ball:
+        constants = new_constants()
+        named = with_series_named(constants, closed)
+        is_costly = "Integral" in closed.ops or named is not closed
+        return certified(partial(constants.value, named), digits, 3 if is_costly else doublings)
+
+    try:
+        return attempt(term)
     except balls.Unsure:
-        if is_exactly_zero(closed()) and balls.settled(make("defined", closed()), {}):
-            return arb(0)
-        raise
+        if (plainer := rationalised(term)) is term:
+            raise
+        return attempt(plainer)
 
 
 class Formula:
@@ -52,16 +59,12 @@ class Formula:
     def __init__(
         self, name: str, names: Iterable[str], given: Iterable[Term], ball: Compute, term: Term | None = None
     ) -> None:
-        if term is not None and is_nested(term):
-            raise InputError(f"{name} needs an integral in more than one dimension, which cannot be certified.")
         self.name, self.names, self.ball, self.term = name, sorted(names), ball, term
         self.optional: list[str] = []  # inputs that may be left out
         self.is_evidence = False
+        self.given = [part for whole in given for part in conjuncts(whole)]
         self.domain = Domain(
-            h
-            for whole in given
-            for h in conjuncts(whole)
-            if h.free <= set(self.names) and h.ops.isdisjoint({*BINDERS, "call", "predicate"})
+            h for h in self.given if h.free <= set(self.names) and h.ops.isdisjoint({*BINDERS, "call", "predicate"})
         )
 
     def __call__(self, digits: int = DEFAULT_DIGITS, /, **values: Any) -> Any:

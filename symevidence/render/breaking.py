@@ -92,6 +92,13 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = LOOSEST
             ],
             room,
         )
+    if op == "~" and args[1].args:
+        subject, tilde, _ = tex.distributed(term)
+        keywords = _packed([f"{tex(arg)}," for arg in args[1].args[:-1]] + [tex(args[1].args[-1])], room - 16)
+        law = _enclosed(keywords, rf"{tilde} {tex.upright(args[1].name)}\Bigl(", r"\Bigr)")
+        return [*_packed([subject, law[0]], room), *law[1:]]
+    if op == "statistic" and term.name == "E" and args[0].op != "given":
+        return _enclosed(rows(args[0], tex, room - 4), rf"{tex.upright('E')}\Bigl[", r"\Bigr]")
     if op == "forall":
         body = unquantified(term)[1]
         body = body.args[1] if body.op == "when" else body

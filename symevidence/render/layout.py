@@ -88,12 +88,7 @@ class Layout:
                 ending = f" be {noun}. " if names[1:] else f" be {'an' if noun == 'events' else 'a'} {noun[:-1]}. "
                 pieces += ["Let ", *listed([Math(self.tex.symbol(name))] for name in names), ending]
         pieces += self._write(report.stated_terms)
-        given = parts_of(all_of(*(self.named(hypothesis.shown) for hypothesis in report.given)))
-        plain = [hypothesis for hypothesis in given if not is_wordy(hypothesis)]
-        clauses = [self.prose.conditions(plain), *map(self.prose.statement, filter(is_wordy, given))]
-        if given:
-            pieces += ["Suppose that ", *listed(filter(None, clauses), "; that ", "; and that "), ". "]
-        return pieces
+        return pieces + self.prose.hypotheses(self.named(hypothesis.shown) for hypothesis in report.given)
 
     def statement(self) -> list[list[Piece]]:
         """The hypotheses and the conclusion; a conclusion in several parts comes as further items."""

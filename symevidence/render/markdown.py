@@ -5,14 +5,17 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from ..codecheck.findings import Check
+from ..codecheck.values import Value
+from ..derivation.claims import Outcome
 from ..derivation.report import Report
 from ..evidence.model import Model
 from ..syntax.notation import Definition
-from ..syntax.terms import make, variable
+from ..syntax.terms import infinite, make, variable
 from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
-from .prose import Display, Math, Piece, Reference
-from .summaries import Tabular, table_of
+from .prose import Display, Math, Piece, Prose, Reference, listed, punctuated
+from .summaries import Tabular, table_of, value_rows
 from .tex import TexPrinter
+from .text import escaped
 
 
 def _text(plain: str) -> str:
@@ -90,15 +93,59 @@ def gallery(reports: list[Report]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _number(value: str) -> str:
-    if not re.fullmatch(r"([-+(), ∪\d.e]|inf)+", value):
-        return _text(value)
+def _numeral(value: str) -> str:
     tex = re.sub(r"e([-+]?\d+)", lambda found: rf" \times 10^{{{int(found[1])}}}", value)
-    return "$" + tex.replace("inf", r"\infty").replace("∪", r"\cup") + "$"
+    return tex.replace("inf", r"\infty").replace("∪", r"\cup")
 
 
-def described(thing: Report | Model | Tabular) -> str:
-    """What Jupyter shows for a report, a model, an evaluation or a combination."""
+def _number(value: str) -> str:
+    return f"${_numeral(value)}$" if re.fullmatch(r"([-+(), ∪\d.e]|inf)+", value) else _text(value)
+
+
+def _equation(prose: Prose, name: str, value: str) -> list[Piece]:
+    """An entry of a witness, as mathematics if it can be read back."""
+    parameters, arrow, body = value.rpartition(" -> ")
+    pieces = prose.text(f"`{name}({parameters}) == {body}`" if arrow else f"`{name} == {value}`")
+    return pieces if isinstance(pieces[1], Math) else [f"{name} = {value}"]
+
+
+def _outcome(result: Outcome) -> str:
+    prose, verdict = Prose(TexPrinter()), f"**{result.verdict.capitalize()}**"
+    statement: list[Piece] = []
+    if result.stated:
+        opening = prose.hypotheses(result.stated[1:])
+        verb = "The claim is " if result.verdict != "proved" else "Then " if opening else "We have "
+        statement = punctuated([*opening, verb, *prose.statement(result.stated[0], True), "."])
+    equations = [_equation(prose, name, value) for name, value in (result.witness or {}).items()]
+    where: list[Piece] = ["at ", *listed(equations), ": "] if equations else []
+    return f"{_spelled(statement, False)}\n\n{verdict}{' ' if where else ': '}{_spelled([*where, f'{result.reason}.'], False)}".strip()
+
+
+def _value(result: Value) -> str:
+    tex, (rows, notes) = TexPrinter(), value_rows(result)
+    prose, (_, number), *logarithm = Prose(tex), *rows
+    subject = tex(result.formula) if result.formula else rf"\text{{{escaped(result.reference)}}}"
+    exact = f" = {tex(result.exact)}" if result.exact else ""
+    inputs = (
+        rf"{tex.symbol(name)} = {tex.arguments(value) if isinstance(value, list) else tex.inline(value)}"
+        for name, value in result.inputs.items()
+    )
+    pieces: list[Piece] = [*prose.hypotheses(result.given)]
+    if result.inputs:
+        pieces += ["At ", *listed([Math(equation)] for equation in inputs), ","]
+    is_plain = result.exact is not None and (result.exact.is_integer_literal or infinite(result.exact))
+    pieces.append(Display(subject + exact + ("" if result.value is None or is_plain else rf" \approx {_numeral(number)}")))
+    if result.log_value is not None:
+        pieces += ["Its logarithm is ", Math(_numeral(logarithm[0][1])), ". "]
+    return _spelled([*pieces, *notes], False)
+
+
+def described(thing: Report | Outcome | Model | Tabular) -> str:
+    """What Jupyter shows."""
+    if isinstance(thing, Outcome):
+        return _outcome(thing)
+    if isinstance(thing, Value):
+        return _value(thing)
     if isinstance(thing, Report):
         return "\n\n".join(filter(None, _result(thing, [], False)))
     if isinstance(thing, Model):

@@ -55,7 +55,9 @@ def _height(term: Term, point: dict[str, Fraction]) -> float:
 def _evidence(figure: Any, result: Evaluation) -> None:
     if not result.curves:
         raise InputError("RB was not found, so there is nothing to draw.")
-    name, hypothesis = result.interest, result.inputs[result.interest]
+    name = result.interest
+    with precision(256):
+        hypothesis = new_constants().middle(lift(result.inputs[name])).number
     regions = [tuple(map(_fraction, interval)) for interval in result.plausible_region or []]
     marks = [
         hypothesis,

@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..syntax.binders import MAY_REACH_INFINITY
-from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, conjuncts, variable
+from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, all_of, conjuncts, variable
 from ..syntax.walk import AND, chains, unquantified
-from .breaking import rows
+from .breaking import LINE, rows
+from .declarations import conditions_of, is_declaration, is_random, spelled_out, subject_of
 from .spelling import RANGE, cleaned, marked
 from .tex import TexPrinter
 from .widths import width
@@ -108,11 +109,42 @@ class Prose:
         if is_wordy(statement):
             return listed((self.statement(part, is_main) for part in parts), "; ", "; and ")
         if is_main and width(self.tex(statement)) > _INLINE:
-            groups = [indented(rows(part, self.tex)) for part in parts]
-            for group in groups[:-1]:
-                group[-1] = ended(group[-1], ",")
-            return [aligned([row for group in groups for row in group])]
+            return [self._stacked(parts)]
         return self.conditions(parts)
+
+    def hypotheses(self, given: Iterable[Term]) -> list[Piece]:
+        """Whole sentences: the random variables first, and then what is supposed."""
+        parts = spelled_out(parts_of(all_of(*given)))
+        supposed = [part for part in parts if not is_declaration(part)]
+        plain = [part for part in supposed if not is_wordy(part)]
+        clauses = [self.conditions(plain), *map(self.statement, filter(is_wordy, supposed))]
+        pieces = self._general([x for part in parts if is_random(part) for x in part.args])
+        pieces += self._laws([part for part in parts if part.op == "~"])
+        if supposed:
+            pieces += ["Suppose that ", *listed(filter(None, clauses), "; that ", "; and that "), ". "]
+        return pieces
+
+    def _general(self, variables: list[Term]) -> list[Piece]:
+        what = "random variables" if variables[1:] else "a random variable"
+        names = listed([Math(self.tex(x))] for x in variables)
+        return ["Let ", *names, f" be {what} with finite moments. "] if variables else []
+
+    def _laws(self, declarations: list[Term]) -> list[Piece]:
+        if not declarations:
+            return []
+        subjects = list(map(subject_of, declarations))
+        is_a_chain = all(set(conditions_of(d)) >= set(subjects[:place]) for place, d in enumerate(declarations))
+        is_hierarchy = any(map(conditions_of, declarations))
+        ending = "" if is_a_chain else ", with no other dependence" if is_hierarchy else " be independent"
+        if sum(width(self.tex.inline(d)) for d in declarations) <= LINE:
+            return ["Let ", *listed([Math(self.tex.inline(d))] for d in declarations), f"{ending}. "]
+        return ["Let ", self._stacked(declarations), f"{ending}. "]
+
+    def _stacked(self, statements: list[Term]) -> Display:
+        groups = [indented(rows(statement, self.tex)) for statement in statements]
+        for group in groups[:-1]:
+            group[-1] = ended(group[-1], ",")
+        return aligned([row for group in groups for row in group])
 
     def conditions(self, parts: list[Term]) -> list[Piece]:
         """A list in which `a > 0, b > 0` becomes `a, b > 0`, and an `or` keeps its brackets."""

@@ -1,15 +1,18 @@
 """Evaluations, combinations and checks as tables, and anything that has a result as plain text."""
 
 from ..codecheck.findings import Check
+from ..codecheck.values import Value
+from ..derivation.claims import Outcome
 from ..derivation.report import Report
 from ..evidence.model import Model
 from ..numeric.combining import Combination, Pooled
 from ..numeric.evaluation import Evaluation
-from .terminal import harmless, in_full, witness_line
+from .declarations import spelled_out
+from .terminal import harmless, in_full, outcome, witness_line
 from .unicode import pretty, symbol
 
 Table = tuple[str, list[tuple[str, str]], list[str]]  # a heading, named values and notes
-Tabular = Evaluation | Check | Combination | Pooled
+Tabular = Evaluation | Value | Check | Combination | Pooled
 
 _DIRECTIONS = {
     "for": "Evidence in favour of",
@@ -52,6 +55,27 @@ def _evaluation(result: Evaluation) -> Table:
     return f"{_DIRECTIONS[result.evidence]} {result.hypothesis}", rows, notes + result.notes
 
 
+def value_rows(result: Value) -> tuple[list[tuple[str, str]], list[str]]:
+    numbers = result.to_json()
+    rows = [("value", numbers["value"] or "not found")]
+    if result.value is not None:
+        rows.append(("log value", numbers["log_value"] or ("not found" if result.not_found else "none")))
+    return rows, [f"Not found: {result.not_found}."] if result.not_found else []
+
+
+def _value(result: Value) -> Table:
+    heading = pretty(result.formula) if result.formula else result.reference
+    if result.given:
+        heading += f" for {', '.join(map(pretty, spelled_out(result.given)))}"
+    inputs = (
+        f"{symbol(name)} = " + (f"({', '.join(map(pretty, value))})" if isinstance(value, list) else pretty(value))
+        for name, value in result.inputs.items()
+    )
+    rows, notes = value_rows(result)
+    rows[1:1] = [("exactly", pretty(result.exact))] if result.exact else []
+    return heading + (f" at {', '.join(inputs)}" if result.inputs else ""), rows, notes
+
+
 def _check(result: Check) -> Table:
     heading = f"{'Passed' if result.passed else 'FAILED'}: {result.subject} against {result.reference}"
     rows = [("points", f"{result.points:,}, of which {result.skipped:,} skipped"), ("reference", result.method)]
@@ -90,6 +114,8 @@ def table_of(thing: Tabular) -> Table:
     match thing:
         case Evaluation():
             return _evaluation(thing)
+        case Value():
+            return _value(thing)
         case Check():
             return _check(thing)
         case Combination():
@@ -109,7 +135,9 @@ def _model(model: Model) -> list[str]:
     return [*lines, f"  inputs {', '.join(model.inputs)}"]
 
 
-def described(thing: Report | Model | Tabular) -> str:
+def described(thing: Report | Outcome | Model | Tabular) -> str:
+    if isinstance(thing, Outcome):
+        return outcome(thing)
     if isinstance(thing, Report):
         return in_full(thing)
     if isinstance(thing, Model):

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..derivation.report import Block, Line, Report, witness_text
 from ..syntax.notation import Definition, used_definitions
 from ..syntax.terms import RELATIONS, Term, conjuncts, make
+from .declarations import spelled_out
 from .unicode import pretty, symbol, words
 
 if TYPE_CHECKING:
+    from ..derivation.claims import Outcome
     from ..derivation.proof_files import Established
 
 
@@ -32,6 +34,20 @@ def witness_line(witness: Mapping[str, object] | None) -> str:
 def _definitions(definitions: list[Definition]) -> Iterator[str]:
     for position, d in enumerate(definitions):
         yield f"{'' if position else 'where':7}{pretty(d.as_statement)}"
+
+
+def hypotheses(given: Iterable[Term]) -> Iterator[str]:
+    parts = (part for h in given for part in (conjuncts(h) if "~" in h.ops else [h]))
+    for position, hypothesis in enumerate(spelled_out(parts)):
+        yield f"{'' if position else 'Given':7}{pretty(hypothesis)}"
+
+
+def outcome(result: Outcome) -> str:
+    """What `prove` returns, at a prompt."""
+    claim, *given = result.stated or [None]
+    where = f"at {witness_line(result.witness)}: " if result.witness else ""
+    lines = [*hypotheses(filter(None, given)), f"{'Claim':7}{pretty(claim)}"] if claim else []
+    return harmless("\n".join([f"{result.verdict}: {where}{result.reason}", *lines]))
 
 
 def failure(step: Line) -> Iterator[str]:
@@ -120,7 +136,7 @@ def _in_full(report: Report) -> Iterator[str]:
     if report.remark:
         yield words(report.remark)
     yield ""
-    yield from (f"{'' if position else 'Given':7}{pretty(h.shown)}" for position, h in enumerate(report.given))
+    yield from hypotheses(h.shown for h in report.given)
     if report.statement:
         yield f"{'Then' if report.verdict == 'proved' else 'Claim':7}{pretty(report.statement.shown)}"
     terms = [

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 
 from ..functions import FUNCTIONS
 from ..functions.record import Fences, Function, Notation
+from ..laws import LAWS
 from ..syntax.binders import RANGED, Binder
 from ..syntax.events import is_about_events
 from ..syntax.names import GREEK, stem_and_index
 from ..syntax.parser import parse
-from ..syntax.printer import decimal, numeral
+from ..syntax.printer import decimal, numeral, repeated
 from ..syntax.sequences import stem_of
 from ..syntax.terms import TRUE, Term, branches, lift, subterms, variable
 from ..syntax.walk import (
@@ -40,10 +41,15 @@ CONNECTIVES = {
     "when": r"\implies",
     "iff": r"\iff",
 }
+_UPRIGHT = {
+    **{"P": r"\Pr", "entropy": r"\mathrm{H}", "Indicator": r"\mathbf{1}"},
+    **{name: law.latex for name, law in LAWS.items() if law.latex},
+}
+_STATISTIC = r"\\mathrm\{(E|Var|Cov|Corr|H|KL)\}|\\mathbf\{1\}|[fF]_\{.*\}(\(|\\left\()"
 
 
 def bracketed(tex: str, opening: str = "(", closing: str = ")") -> str:
-    is_tall = re.search(r"\\(frac|int|sum|begin|binom|lim)", tex)
+    is_tall = re.search(r"\\(frac|int|sum|prod|begin|binom|lim)", tex)
     return rf"\left{opening}{tex}\right{closing}" if is_tall else f"{opening}{tex}{closing}"
 
 
@@ -51,6 +57,8 @@ class TexPrinter(Typeset):
     words = {
         **RELATION_SYMBOLS,
         **{"and": CONNECTIVES["and"], "pi": r"\pi", "oo": r"\infty", "True": r"\text{true}", "False": r"\text{false}"},
+        **{"|": r"\mid", "‖": r"\,\|\,", "~": r"\sim"},
+        **{f"~{mark}": rf"\overset{{\mathrm{{{mark}}}}}{{\sim}}" for mark in ("iid", "ind")},
     }
     operators = {
         **{op: Infix(CONNECTIVES[op], OR, LOOSEST) for op in ("implies", "when", "iff")},
@@ -93,6 +101,18 @@ class TexPrinter(Typeset):
 
     def fenced(self, term: Term, fences: Fences) -> str:
         return bracketed(self.at(SUM, term), *fences)
+
+    def enclosed(self, printed: str, fences: Fences) -> str:
+        return bracketed(printed, *(fence.replace("{", r"\{").replace("}", r"\}") for fence in fences))
+
+    def upright(self, name: str) -> str:
+        return _UPRIGHT.get(name) or rf"\mathrm{{{escaped(name)}}}"
+
+    def subscripted(self, letter: str, index: Term) -> str:
+        return f"{letter}_{{{self.small(index)}}}"
+
+    def in_words(self, text: str) -> str:
+        return rf" \text{{{text}}}"
 
     def notation(self, function: Function) -> Notation:
         return function.latex or rf"\mathrm{{{escaped(function.name)}}}"
@@ -138,7 +158,7 @@ class TexPrinter(Typeset):
         return rf"\mathit{{{word}}}" if word.isascii() and word.isalnum() else rf"\textit{{{escaped(word)}}}"
 
     def arguments(self, args: Sequence[Term]) -> str:
-        if len(args) > 2 or args[0].op == "number":
+        if len(args) > 2 or not args or args[0].op == "number":
             return bracketed(", ".join(map(self.small, args)))
         return bracketed(self.listed(args))
 
@@ -195,10 +215,13 @@ class TexPrinter(Typeset):
         return rf"\begin{{cases}} {gap.join(rows)} \end{{cases}}", OPEN_ENDED
 
     def derivative(self, term: Term) -> Printed:
-        (body, point), x = term.args, self.symbol(term.name)
-        if takes_a_prime(term) and "#" not in self.symbols.get(body.name, ""):
-            return f"{{{self.symbol(body.name)}}}'{self.arguments([point])}", ATOM
+        (body, order), point, x = repeated(term), term.args[1], self.symbol(term.name)
+        if takes_a_prime(body, term.name) and "#" not in self.symbols.get(body.name, ""):
+            primes = "'" * order if order < 4 else f"^{{({order})}}"
+            return f"{{{self.symbol(body.name)}}}{primes}{self.arguments([point])}", ATOM
         slope = self.filled(term.op, x=x, body=self.at(POWER, body))
+        if order > 1:
+            slope = rf"\frac{{d^{{{order}}}}}{{d{self.power(variable(term.name), lift(order))[0]}}} {self.at(POWER, body)}"
         if point is variable(term.name):
             return slope, OPEN_ENDED
         return rf"\left. {slope} \right|_{{{x} = {self.small(point)}}}", SIGNED
@@ -263,6 +286,7 @@ def joined(factors: list[str]) -> str:
             re.match(r"\(|\\left|\\underline|\\overline|\\mathit|\\textit|\\Gamma|[A-Za-z]+\(", factor)
             and not re.search(r"(\d|\))$", tex)
             or re.search(r"\\(mathit|textit)\{\w+\}$", tex)
+            or re.match(_STATISTIC, factor)
         )
         tex += (r" \cdot " if is_numeral else r" \, " if needs_gap else " ") + factor
     return tex

@@ -11,7 +11,11 @@ from ..syntax import binders
 from ..syntax.binders import Binder
 from ..syntax.sequences import is_element
 from ..syntax.terms import Term, variable
-from ..syntax.walk import ATOM, POWER, Dialect, Printed, side_of
+from ..syntax.walk import ATOM, LOOSEST, POWER, RELATION, SUM, Dialect, Printed, side_of
+from .declarations import is_random
+
+_BRACKETS = {"E": Fences("[", "]"), "Indicator": Fences("{", "}")}
+_DENSITIES = {"pdf": "f", "cdf": "F"}
 
 
 class Typeset(Dialect):
@@ -34,6 +38,45 @@ class Typeset(Dialect):
     @abstractmethod
     def scope(self, binder: Binder) -> tuple[float, float]:
         """How tightly the body must hold together, and how tightly the whole then does."""
+
+    @abstractmethod
+    def upright(self, name: str) -> str:
+        """The name of a statistic, a law or a keyword."""
+
+    @abstractmethod
+    def enclosed(self, printed: str, fences: Fences) -> str: ...
+    @abstractmethod
+    def subscripted(self, letter: str, index: Term) -> str: ...
+    @abstractmethod
+    def in_words(self, text: str) -> str: ...
+
+    def printed(self, term: Term) -> Printed:
+        match term.op:
+            case "statistic" | "Indicator":
+                return self._statistic(term.name or term.op, term.args)
+            case "law":
+                return self.upright(term.name) + self.arguments(term.args), ATOM
+            case "keyword":
+                return f"{self.upright(term.name)} = {self.small(term.args[0])}", LOOSEST
+            case "~":
+                return " ".join(self.distributed(term)), RELATION
+        if is_random(term):
+            what = "are random variables" if term.args[1:] else "is a random variable"
+            return self.listed(term.args) + self.in_words(f" {what} with finite moments"), RELATION
+        return super().printed(term)
+
+    def distributed(self, term: Term) -> tuple[str, str, str]:
+        """The subject, the tilde and the law. A bar needs no brackets while its conditions are variables."""
+        subject, law = term.args
+        is_bare = subject.op == "given" and not any(arg.is_statement for arg in subject.args)
+        return self.at(LOOSEST if is_bare else SUM, subject), self.word(f"~{term.name}"), self.printed(law)[0]
+
+    def _statistic(self, name: str, args: Sequence[Term]) -> Printed:
+        if name in _DENSITIES:
+            return self.subscripted(_DENSITIES[name], args[0]) + self.arguments(args[1:]), ATOM
+        inside = f" {self.word('‖')} ".join(self.at(SUM, arg) for arg in args) if name == "KL" else self.listed(args)
+        whole = self.upright(name) + self.enclosed(inside, _BRACKETS.get(name, Fences("(", ")")))
+        return whole, POWER if name == "E" else ATOM  # E[X]² could be read as E[X²]
 
     def function(self, term: Term) -> Printed:
         notation, args = self.notation(FUNCTIONS[term.op]), term.args
@@ -60,7 +103,6 @@ class Typeset(Dialect):
         return self.bound(term, point=self.from_side(point, side) if side in ("+", "-") else self.small(point))
 
 
-def takes_a_prime(derivative: Term) -> bool:
-    """Whether it is the derivative of an unknown function in its one argument."""
-    body = derivative.args[0]
-    return body.op == "call" and not is_element(body) and body.args == (variable(derivative.name),)
+def takes_a_prime(body: Term, x: str) -> bool:
+    """Whether its derivative is that of an unknown function in its one argument."""
+    return body.op == "call" and not is_element(body) and body.args == (variable(x),)

@@ -7,7 +7,7 @@ from ..functions import FUNCTIONS
 from ..functions.record import Fences, Function, Notation
 from ..syntax.binders import Binder
 from ..syntax.names import GREEK, stem_and_index
-from ..syntax.printer import numeral, text
+from ..syntax.printer import numeral, repeated, text
 from ..syntax.sequences import stem_of
 from ..syntax.terms import TRUE, Term, branches, variable
 from ..syntax.walk import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, Affix, Infix, Printed
@@ -39,7 +39,10 @@ def words(source: str) -> str:
 
 
 class _Unicode(Typeset):
-    words = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "-": "−", "pi": "π", "oo": "∞"}
+    words = {
+        **{"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "-": "−", "pi": "π", "oo": "∞"},
+        **{"~iid": "~ iid", "~ind": "~ independent"},
+    }
     operators = {
         **{op: Infix(sign, AND, OR) for op, sign in {"or": "or", "implies": "⟹", "when": "⟹", "iff": "⟺"}.items()},
         "not": Affix("not ", "", NOT, NOT),
@@ -66,7 +69,19 @@ class _Unicode(Typeset):
         return self.bracketed(self.listed(args))
 
     def fenced(self, term: Term, fences: Fences) -> str:
-        return fences.opening + self.small(term) + fences.closing
+        return self.enclosed(self.small(term), fences)
+
+    def enclosed(self, printed: str, fences: Fences) -> str:
+        return fences.opening + printed + fences.closing
+
+    def upright(self, name: str) -> str:
+        return {"P": "Pr", "entropy": "H", "Indicator": "𝟙"}.get(name, name)
+
+    def subscripted(self, letter: str, index: Term) -> str:
+        return f"{letter}_{self.small(index)}" if index.op == "variable" else f"{letter}_{{{self.small(index)}}}"
+
+    def in_words(self, text: str) -> str:
+        return text
 
     def from_side(self, point: Term, side: str) -> str:
         return self.at(ATOM, point) + ("⁺" if side == "+" else "⁻")
@@ -105,11 +120,12 @@ class _Unicode(Typeset):
         return (symbol(term.name) if term.name else term.op) + self.arguments(term.args), ATOM
 
     def derivative(self, term: Term) -> Printed:
-        (body, point), x = term.args, symbol(term.name)
-        if takes_a_prime(term):
-            return f"{symbol(body.name)}′({self.small(point)})", ATOM
-        where = "" if point is variable(term.name) else f" at {x} = {self.small(point)}"
-        return self.filled(term.op, x=x, body=self.at(ATOM, body)) + where, SUM
+        (body, order), point, x = repeated(term), term.args[1], symbol(term.name)
+        raised = str(order).translate(_RAISED)
+        if takes_a_prime(body, term.name):
+            return f"{symbol(body.name)}{'′″‴'[order - 1] if order < 4 else f'⁽{raised}⁾'}({self.small(point)})", ATOM
+        where, inner = "" if point is variable(term.name) else f" at {x} = {self.small(point)}", self.at(ATOM, body)
+        return (f"d{raised}/d{x}{raised} {inner}" if order > 1 else self.filled(term.op, x=x, body=inner)) + where, SUM
 
     def forall(self, names: list[str], claim: Term, condition: Term | None = None) -> Printed:
         within = f" with {self.at(AND, condition)}" if condition else ""

@@ -15,15 +15,17 @@ _WIDTHS: dict[str, float] = {
             r"\mathit",
             r"\mathrm",
             r"\mathbb",
+            r"\mathbf",
+            r"\mathcal",
             r"\displaystyle",
             " ",
             "&",
         ),
         0.1,
     ),
-    **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\to", r"\subseteq"), 2.7),
+    **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\to", r"\subseteq", r"\Pr"), 2.7),
     **dict.fromkeys(("+", "-", r"\cap", r"\cup", r"\times"), 2.4),
-    **dict.fromkeys((r"\log", r"\exp", r"\max", r"\min", r"\lim", r"\sin", r"\cos", r"\sum"), 3.5),
+    **dict.fromkeys((r"\log", r"\exp", r"\max", r"\min", r"\lim", r"\sin", r"\cos", r"\sum", r"\prod"), 3.5),
     **{
         r"\implies": 5.5,
         r"\iff": 6,
@@ -54,7 +56,7 @@ def width(tex: str) -> float:
     def one(token: str) -> float:
         if token == "{":
             return sum(map(one, iter(lambda: next(tokens, "}"), "}")))
-        if token in (r"\frac", r"\binom"):
+        if token in (r"\frac", r"\binom", r"\overset"):
             return max(one(next(tokens)), one(next(tokens))) + 0.6
         if token in (r"\text", r"\textit"):
             return 0.95 * len(list(iter(lambda: next(tokens, "}"), "}")))

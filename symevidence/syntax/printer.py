@@ -43,6 +43,14 @@ def decimal(number: Fraction) -> str | None:
     return f"{'-' * (number < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
 
 
+def repeated(derivative: Term) -> tuple[Term, int]:
+    """What is differentiated in the derivative's variable, and how many times."""
+    body, order = derivative.args[0], 1
+    while body.op == derivative.op and body.name == derivative.name and body.args[1] is variable(body.name):
+        body, order = body.args[0], order + 1
+    return body, order
+
+
 def _is_total(term: Term) -> bool:
     """Whether it plainly has a value everywhere."""
     is_polynomial = term.op == "pow" and term.args[1].is_integer_literal and term.args[1].number >= 0
@@ -114,8 +122,9 @@ class _Text(Dialect):
         return _applied(binders.RECORDS[term.op].name, term.args[0], term.name, term.args[1], *sides)
 
     def derivative(self, term: Term) -> Printed:
-        body, point = term.args
-        return _applied(term.op, body, term.name if point is variable(term.name) else f"{term.name} = {text(point)}")
+        (body, order), point = repeated(term), term.args[1]
+        where = term.name if point is variable(term.name) else f"{term.name} = {text(point)}"
+        return _applied(term.op, body, where, *[str(order)] * (order > 1))
 
     def forall(self, names: list[str], claim: Term, condition: Term | None = None) -> Printed:
         bound = self.bracketed(", ".join(names)) if names[1:] else names[0]

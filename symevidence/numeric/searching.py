@@ -1,0 +1,131 @@
+"""The value of a term that balls alone may not settle: the prover's closed form, then enclosures, and else nothing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from flint import arb
+
+from ..enclosure.constants import Ball, OutOfReach
+from ..kernel import theorem as kernel
+from ..kernel.balls import NoValue, Unsure
+from ..kernel.errors import Rejected, Undecided
+from ..syntax.binders import DISCRETE, RANGED
+from ..syntax.substitution import body_at
+from ..syntax.terms import CALCULUS, TRUE, Term, add, infinite, lift, make, mul, subterms
+from ..tactics.algebra.tidy import tidy
+from ..tactics.logic import binders_in, in_case, reduced
+from ..tactics.prover import open_scope
+from ..tactics.refuting.witnesses import confirmed
+from ..tactics.scope import OutOfTime, Scope, negation, right_side
+from ..timelimit import within
+from .formula import enclosed
+from .series import is_series
+from .ties import holds, rationalised
+
+_QUICK_SECONDS, _PATIENT_SECONDS = 3.0, 8.0
+_MOST_UNROLLED, _MOST_CASES = 200, 3
+_MOST_DOUBLINGS = 12  # half a million bits, for the heaviest cancellation
+
+
+def needs_search(term: Term) -> bool:
+    """Whether it holds more than finite sums and products."""
+    parts = subterms(term, under_binders=True)
+    return any(t.op in CALCULUS - DISCRETE or is_series(t) for t in parts)
+
+
+def closed_form(term: Term, given: Sequence[Term] = (), patient: bool = True) -> Term:
+    """The same value wherever the hypotheses hold, with each binder that the kernel could evaluate gone."""
+    scope = open_scope(list(given), _PATIENT_SECONDS if patient else _QUICK_SECONDS)
+    scope.search.patient = patient
+    with suppress(OutOfTime, Rejected):
+        return _by_cases(scope, term)
+    return term
+
+
+def _by_cases(scope: Scope, term: Term) -> Term:
+    try:
+        value, equations = reduced(scope, term, partly=True)
+    except Undecided as question:
+        if scope.depth > _MOST_CASES:
+            raise
+        cases = (question.statement, negation(question.statement))
+        yes, no = (_by_cases(in_case(scope, case).deeper(), term) for case in cases)
+        return make("Piecewise", yes, question.statement, no, TRUE)
+    is_checked = all(kernel.establishes(e, e.conclusion, scope.given) for e in equations)
+    is_arithmetic_on_infinity = any(infinite(right_side(e)) for e in equations) and not infinite(value)
+    return value if is_checked and not is_arithmetic_on_infinity else term
+
+
+def plainest(term: Term) -> Term:
+    """For display: a term that has a value and no variables, in the shortest spelling that the kernel accepts."""
+    scope, term = open_scope([], _QUICK_SECONDS), rationalised(term)
+    with suppress(OutOfTime, Rejected):
+        if (
+            not infinite(term)
+            and (shorter := tidy(scope, term, [])).size <= term.size
+            and scope.shows(shorter, "==", term)
+        ):
+            return shorter
+    return term
+
+
+def _unrolled(term: Term) -> Term:
+    """Short sums and products written out, where their terms need the search."""
+    if not needs_search(term):
+        return term
+    if term.op in DISCRETE and all(end.is_integer_literal for end in map(rationalised, term.args[1:])):
+        first, last = (int(rationalised(end).number) for end in term.args[1:])
+        if -1 <= last - first < _MOST_UNROLLED:
+            parts = (_unrolled(body_at(term, lift(index))) for index in range(first, last + 1))
+            return (add if term.op == "Sum" else mul)(*parts)
+    return term.with_args(map(_unrolled, term.args))
+
+
+def _forms(term: Term) -> Iterator[Term]:
+    """Terms with the same value, the cheapest to find first."""
+    if not needs_search(term):
+        yield term
+    term = rationalised(_unrolled(term))
+    yield (term := closed_form(term, patient=False) if binders_in(term) else term)
+    if binders_in(term):
+        _require_existence(term)
+        yield closed_form(term)
+
+
+def _require_existence(term: Term) -> None:
+    with suppress(OutOfTime, Rejected):
+        if failure := confirmed(open_scope([], _QUICK_SECONDS), make("==", term, term), {}):
+            raise NoValue(failure.reason)
+
+
+def settled(term: Term, digits: int, seconds: float) -> tuple[Term, Ball]:
+    """The plainest form that was found of a term with no variables, and a narrow ball. Raises Unsure or NoValue."""
+    reason, tried = "", dict[Term, None]()
+    for form in _forms(term):
+        if infinite(form):
+            return form, infinite(form) * arb("inf")
+        if form not in tried:
+            tried[form] = None
+            try:
+                if (ball := within(seconds / 2, lambda: enclosed(form, digits))) is not None:  # noqa: B023
+                    return form, ball
+                reason = "the time ran out"
+            except Unsure as complaint:
+                reason = str(complaint) if isinstance(complaint, OutOfReach) else ""
+    if proves(make("==", form, 0)):
+        return lift(0), arb(0)
+    if left := [t for t in subterms(form, under_binders=True) if t.op in CALCULUS - RANGED]:
+        raise Unsure(f"the prover could not evaluate {left[0]!r}")
+    if not reason and not needs_search(form):
+        with suppress(Unsure):
+            return form, enclosed(form, digits, _MOST_DOUBLINGS)
+    raise Unsure(reason or "no precision that was tried could settle it, or tell it from 0")
+
+
+def proves(statement: Term) -> bool:
+    """Whether balls or the prover show that a statement with no variables is true."""
+    with suppress(Unsure):
+        return holds(statement)
+    with suppress(OutOfTime, Rejected):
+        return kernel.establishes(open_scope([], _QUICK_SECONDS).prove(statement), statement, [])
+    return False
