@@ -5,10 +5,11 @@ from fractions import Fraction
 
 import pytest
 from conftest import assert_refused, run
-from hypothesis import assume, given
-from test_syntax import POINT, arithmetic, exactly
+from hypothesis import assume, given, settings
+from test_syntax import POINT, arithmetic, exactly, statistical_claims
 
 import symevidence as se
+from symevidence.render.prose import Prose
 from symevidence.render.tex import TexPrinter
 from symevidence.render.unicode import pretty
 from symevidence.syntax.parser import parse
@@ -65,6 +66,55 @@ def test_printed_formulas_keep_their_value(term):
 )
 def test_spelling(text, tex):
     assert TexPrinter()(parse(text)) == tex
+
+
+NOTATION = [
+    ("E(X | Y)", r"\mathrm{E}[X \mid Y]", "E[X | Y]"),
+    ("a*E(X)**2", r"a \, (\mathrm{E}[X])^{2}", "a·(E[X])²"),
+    ("2*Cov(X, Y | Z > 0)", r"2 \, \mathrm{Cov}(X, Y \mid Z > 0)", "2·Cov(X, Y | Z > 0)"),
+    ("P(X >= 3 | N == n, Y)", r"\Pr(X \ge 3 \mid N = n, Y)", "Pr(X ≥ 3 | N = n, Y)"),
+    ("pdf(theta | K == k, t)", r"f_{\theta \mid K = k}(t)", "f_{θ | K = k}(t)"),
+    ("cdf(X, t) - entropy(X)", r"F_{X}(t) - \mathrm{H}(X)", "F_X(t) − H(X)"),
+    ("KL(X | X > 0, Y)", r"\mathrm{KL}((X \mid X > 0) \,\|\, Y)", "KL((X | X > 0) ‖ Y)"),
+    ("Indicator(x > 0)", r"\mathbf{1}\{x > 0\}", "𝟙{x > 0}"),
+    ("X[i] ~ Exponential(scale=b)", r"X_{i} \sim \mathrm{Exponential}(\mathrm{scale} = b)", "X[i] ~ Exponential(scale = b)"),
+    ("Derivative(sin(x), x, 2)", r"\frac{d^{2}}{dx^{2}} \sin(x)", "d²/dx² sin(x)"),
+]
+
+
+@pytest.mark.parametrize(("text", "tex", "plain"), NOTATION, ids=[row[0] for row in NOTATION])
+def test_statistical_notation(text, tex, plain):
+    assert (TexPrinter()(parse(text)), pretty(parse(text))) == (tex, plain)
+
+
+@pytest.mark.parametrize(
+    ("given", "pattern"),
+    [
+        ("random(X, Y); E(X) == 0", r"Let X and Y be random variables with finite moments\. Suppose that .* = 0\. "),
+        ("X ~ Poisson(rate=a); Y ~ Poisson(rate=b)", r"Let X \\sim .* and Y \\sim .* be independent\. "),
+        ("X[i] ~ Poisson(rate=a)", r"Let X_\{i\} \\overset\{\\mathrm\{iid\}\}.*a\)\. "),
+        ("X[i] ~ Poisson(rate=a[i])", r"Let X_\{i\} \\overset\{\\mathrm\{ind\}\}.*\)\. "),
+        ("L ~ ChiSquared(df=3); X[i] ~ Poisson(rate=L)", r"Let L .* and X_\{i\} \\mid L .*iid.*L\)\. "),
+        ("L ~ ChiSquared(df=3); M == 2*L; X ~ Poisson(rate=M)", r"Let L .* and X \\mid L .*M\)\. Suppose.*"),
+    ],
+)
+def test_hypotheses_say_what_a_declaration_implies(given, pattern):
+    pieces = Prose(TexPrinter()).hypotheses(map(parse, given.split(";")))
+    assert re.fullmatch(pattern, "".join(getattr(piece, "tex", piece) for piece in pieces))
+
+
+@needs_tex
+def test_any_statistical_notation_compiles(tmp_path):
+    formulas = {}
+
+    @given(statistical_claims)
+    @settings(max_examples=60)
+    def collect(term):
+        assert formulas.setdefault(TexPrinter()(term), pretty(term)) == pretty(term)
+
+    collect()
+    boxes = "\n".join(rf"\setbox0=\hbox{{${tex}$}}" for tex in formulas)
+    compiled(tmp_path, rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}x{boxes}\end{{document}}")
 
 
 def test_what_would_look_alike_does_not():

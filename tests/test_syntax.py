@@ -5,7 +5,9 @@ import sympy
 from hypothesis import assume, given, strategies as st
 
 from symevidence import InputError
-from symevidence.syntax.parser import parse
+from symevidence.errors import suggestion
+from symevidence.laws import LAWS
+from symevidence.syntax.parser import BUILT_IN, parse
 from symevidence.syntax.substitution import canonical, substitute
 from symevidence.syntax.sympy_bridge import from_sympy, to_sympy
 from symevidence.syntax.terms import lift, make, variable
@@ -24,6 +26,81 @@ arithmetic = st.recursive(
     ),
     max_leaves=10,
 )
+
+
+
+
+def chance(numbers):
+    """Statistics of these numbers, and statements about them."""
+    comparisons = st.builds(make, st.sampled_from(["<", ">=", "==", "!="]), numbers, numbers)
+    events = comparisons | st.builds(make, st.sampled_from(["and", "or"]), comparisons, comparisons)
+
+    def perhaps_given(subjects):
+        conditions = st.lists(numbers | events, min_size=1, max_size=2)
+        return subjects | st.builds(lambda subject, given: make("given", subject, *given), subjects, conditions)
+
+    def statistic(names, *args):
+        return st.builds(lambda name, *args: make("statistic", *args, name=name), st.sampled_from(names), *args)
+
+    def law(name, value):
+        return make("law", *(make("keyword", value, name=keyword) for keyword in LAWS[name].keywords), name=name)
+
+    statistics = st.one_of(
+        statistic(["E", "Var", "entropy"], perhaps_given(numbers)),
+        statistic(["P"], perhaps_given(events)),
+        statistic(["Cov", "Corr"], numbers, perhaps_given(numbers)),
+        statistic(["pdf", "cdf", "KL"], perhaps_given(numbers), numbers),
+        st.builds(make, st.just("Indicator"), events),
+    )
+    laws = st.builds(law, st.sampled_from(sorted(LAWS)), numbers)
+    return statistics, events | st.builds(make, st.just("~"), perhaps_given(numbers), laws)
+
+
+def _compounds(inner):
+    names = st.sampled_from("xy")
+    return st.one_of(
+        chance(inner)[0],
+        st.builds(make, st.sampled_from(["pow", "div"]), inner, inner),
+        st.builds(lambda f, n, i: make("Product", f, 1, n, name=i), inner, inner, names),
+        st.builds(lambda f, x, at: make("Derivative", f, at or variable(x), name=x), inner, names, st.none() | inner),
+    )
+
+
+statistical = st.recursive(st.sampled_from(list(map(variable, "xyX"))), _compounds, max_leaves=6)
+statistical_claims = statistical | chance(statistical)[1]
+
+
+@given(statistical_claims)
+def test_statistical_notation_is_read_back_as_it_was(term):
+    assert parse(repr(term)) is term
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Derivative(f**x, x, 2)",
+        "Derivative(x**5, x = 1, 3)",
+        "Derivative(Derivative(x*y, x, 2), y)",
+        "Derivative(Derivative(x**5, x = 1), x)",
+        "(p | K == k, N > 2) ~ Beta(a=a + k, b=b)",
+        "random(X, Y) and independent(X, Y)",
+        "X[i] ~ Poisson(rate=r)",
+    ],
+)
+def test_text_is_printed_as_it_is_written(text):
+    assert repr(parse(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [
+        *((word, None) for word in ("foo", "KL", "lg", "bar", "mean", "sd", "T", "Student_t_distribution", "")),
+        *{"Norml": "Normal", "sqr": "sqrt", "epx": "exp", "abs": "Abs", "Gama": "Gamma", "gama": "gamma"}.items(),
+        *{"lgamma": "loggamma", "binom": "binomial", "Possion": "Poisson", "Integrate": "Integral"}.items(),
+    ],
+)
+def test_a_name_is_suggested_only_when_it_is_close(word, meant):
+    assert suggestion(word, [*BUILT_IN, *LAWS]) == (f" Did you mean '{meant}'?" if meant else "")
 
 
 def exactly(term):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ..syntax.notation import Definition, used_definitions
 from ..syntax.sequences import is_element
 from ..syntax.terms import Term, make, subterms
 
@@ -23,19 +24,26 @@ def conditions_of(declaration: Term) -> tuple[Term, ...]:
     return declaration.args[0].args[1:] if declaration.args[0].op == "given" else ()
 
 
-def spelled_out(hypotheses: Iterable[Term]) -> list[Term]:
+def _for_any_index(hypothesis: Term) -> Term:
+    body = hypothesis.args[0] if hypothesis.op == "forall" else hypothesis
+    return body if body.op == "~" and hypothesis.name in subject_of(body).free else hypothesis
+
+
+def spelled_out(hypotheses: Iterable[Term], definitions: Iterable[Definition] = ()) -> list[Term]:
     """For display only. As a claim, `X[i] ~ law` says nothing of independence, so only a hypothesis is marked."""
-    hypotheses = list(hypotheses)
+    hypotheses = list(map(_for_any_index, hypotheses))
     names = {subject_of(h).name for h in hypotheses if h.op == "~"}
-    names |= {arg.name for h in hypotheses if is_random(h) for arg in h.args}
+    equations = [h.args for h in hypotheses if h.op == "==" and h.args[0].op in ("variable", "call")]
+    definitions = [*definitions, *(Definition(head, body, body) for head, body in equations)]
 
     def declared(hypothesis: Term) -> Term:
         subject, law = subject_of(hypothesis), hypothesis.args[1]
-        parents = [t for t in subterms(law) if t.op in ("variable", "call") and t.name in names]
+        sources = [law, *(d.shown for d in used_definitions(definitions, [law]))]
+        parts = (t for source in sources for t in subterms(source, under_binders=True))
+        parents = dict.fromkeys(t for t in parts if t.op in ("variable", "call") and t.name in names)
         conditions = conditions_of(hypothesis) or parents
         indices = subject.free if is_element(subject) else frozenset()
-        is_chained = any(parent.name == subject.name for parent in parents)
-        mark = "" if not indices or is_chained else "ind" if indices & law.free else "iid"
+        mark = "" if not indices else "ind" if any(indices & source.free for source in sources) else "iid"
         return make("~", make("given", subject, *conditions) if conditions else subject, law, name=mark)
 
     return [declared(h) if h.op == "~" else h for h in hypotheses]

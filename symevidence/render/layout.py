@@ -88,7 +88,8 @@ class Layout:
                 ending = f" be {noun}. " if names[1:] else f" be {'an' if noun == 'events' else 'a'} {noun[:-1]}. "
                 pieces += ["Let ", *listed([Math(self.tex.symbol(name))] for name in names), ending]
         pieces += self._write(report.stated_terms)
-        return pieces + self.prose.hypotheses(self.named(hypothesis.shown) for hypothesis in report.given)
+        given = (self.named(hypothesis.shown) for hypothesis in report.given)
+        return pieces + self.prose.hypotheses(given, [*report.definitions, *self.extra])
 
     def statement(self) -> list[list[Piece]]:
         """The hypotheses and the conclusion; a conclusion in several parts comes as further items."""

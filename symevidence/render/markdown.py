@@ -118,7 +118,8 @@ def _outcome(result: Outcome) -> str:
         statement = punctuated([*opening, verb, *prose.statement(result.stated[0], True), "."])
     equations = [_equation(prose, name, value) for name, value in (result.witness or {}).items()]
     where: list[Piece] = ["at ", *listed(equations), ": "] if equations else []
-    return f"{_spelled(statement, False)}\n\n{verdict}{' ' if where else ': '}{_spelled([*where, f'{result.reason}.'], False)}".strip()
+    finding = _spelled([*where, f"{result.reason}."], False)
+    return f"{_spelled(statement, False)}\n\n{verdict}{' ' if where else ': '}{finding}".strip()
 
 
 def _value(result: Value) -> str:
@@ -134,7 +135,9 @@ def _value(result: Value) -> str:
     if result.inputs:
         pieces += ["At ", *listed([Math(equation)] for equation in inputs), ","]
     is_plain = result.exact is not None and (result.exact.is_integer_literal or infinite(result.exact))
-    pieces.append(Display(subject + exact + ("" if result.value is None or is_plain else rf" \approx {_numeral(number)}")))
+    pieces.append(
+        Display(subject + exact + ("" if result.value is None or is_plain else rf" \approx {_numeral(number)}"))
+    )
     if result.log_value is not None:
         pieces += ["Its logarithm is ", Math(_numeral(logarithm[0][1])), ". "]
     return _spelled([*pieces, *notes], False)

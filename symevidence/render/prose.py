@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..syntax.binders import MAY_REACH_INFINITY
+from ..syntax.notation import Definition
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, all_of, conjuncts, variable
 from ..syntax.walk import AND, chains, unquantified
 from .breaking import LINE, rows
@@ -112,9 +113,9 @@ class Prose:
             return [self._stacked(parts)]
         return self.conditions(parts)
 
-    def hypotheses(self, given: Iterable[Term]) -> list[Piece]:
+    def hypotheses(self, given: Iterable[Term], definitions: Iterable[Definition] = ()) -> list[Piece]:
         """Whole sentences: the random variables first, and then what is supposed."""
-        parts = spelled_out(parts_of(all_of(*given)))
+        parts = spelled_out(parts_of(all_of(*given)), definitions)
         supposed = [part for part in parts if not is_declaration(part)]
         plain = [part for part in supposed if not is_wordy(part)]
         clauses = [self.conditions(plain), *map(self.statement, filter(is_wordy, supposed))]

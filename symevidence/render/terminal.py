@@ -36,9 +36,9 @@ def _definitions(definitions: list[Definition]) -> Iterator[str]:
         yield f"{'' if position else 'where':7}{pretty(d.as_statement)}"
 
 
-def hypotheses(given: Iterable[Term]) -> Iterator[str]:
+def hypotheses(given: Iterable[Term], definitions: Iterable[Definition] = ()) -> Iterator[str]:
     parts = (part for h in given for part in (conjuncts(h) if "~" in h.ops else [h]))
-    for position, hypothesis in enumerate(spelled_out(parts)):
+    for position, hypothesis in enumerate(spelled_out(parts, definitions)):
         yield f"{'' if position else 'Given':7}{pretty(hypothesis)}"
 
 
@@ -136,7 +136,7 @@ def _in_full(report: Report) -> Iterator[str]:
     if report.remark:
         yield words(report.remark)
     yield ""
-    yield from hypotheses(h.shown for h in report.given)
+    yield from hypotheses((h.shown for h in report.given), report.definitions)
     if report.statement:
         yield f"{'Then' if report.verdict == 'proved' else 'Claim':7}{pretty(report.statement.shown)}"
     terms = [

@@ -221,7 +221,9 @@ class TexPrinter(Typeset):
             return f"{{{self.symbol(body.name)}}}{primes}{self.arguments([point])}", ATOM
         slope = self.filled(term.op, x=x, body=self.at(POWER, body))
         if order > 1:
-            slope = rf"\frac{{d^{{{order}}}}}{{d{self.power(variable(term.name), lift(order))[0]}}} {self.at(POWER, body)}"
+            slope = (
+                rf"\frac{{d^{{{order}}}}}{{d{self.power(variable(term.name), lift(order))[0]}}} {self.at(POWER, body)}"
+            )
         if point is variable(term.name):
             return slope, OPEN_ENDED
         return rf"\left. {slope} \right|_{{{x} = {self.small(point)}}}", SIGNED
