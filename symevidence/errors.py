@@ -21,9 +21,9 @@ def _slips(typed: str, meant: str) -> int:
 
 
 def _distance(typed: str, meant: str) -> float | None:
-    """None unless it is close: one slip in four letters, or the beginning of the word, or the word and an ending."""
+    """None unless it is close: a slip in every few letters, or the beginning of the word, or the word and an ending."""
     shorter, longer = sorted((typed, meant), key=len)
-    allowed = min(len(longer) // 4, 3)
+    allowed = sum(len(longer) >= length for length in (4, 7, 12))
     if len(longer) - len(shorter) <= allowed and (slips := _slips(typed, meant)) <= allowed:
         return slips
     if len(typed) == 3 and sorted(typed) == sorted(meant) and _slips(typed, meant) == 1:

@@ -77,7 +77,11 @@ NOTATION = [
     ("cdf(X, t) - entropy(X)", r"F_{X}(t) - \mathrm{H}(X)", "F_X(t) − H(X)"),
     ("KL(X | X > 0, Y)", r"\mathrm{KL}((X \mid X > 0) \,\|\, Y)", "KL((X | X > 0) ‖ Y)"),
     ("Indicator(x > 0)", r"\mathbf{1}\{x > 0\}", "𝟙{x > 0}"),
-    ("X[i] ~ Exponential(scale=b)", r"X_{i} \sim \mathrm{Exponential}(\mathrm{scale} = b)", "X[i] ~ Exponential(scale = b)"),
+    (
+        "X[i] ~ Exponential(scale=b)",
+        r"X_{i} \sim \mathrm{Exponential}(\mathrm{scale} = b)",
+        "X[i] ~ Exponential(scale = b)",
+    ),
     ("Derivative(sin(x), x, 2)", r"\frac{d^{2}}{dx^{2}} \sin(x)", "d²/dx² sin(x)"),
 ]
 

@@ -28,8 +28,6 @@ arithmetic = st.recursive(
 )
 
 
-
-
 def chance(numbers):
     """Statistics of these numbers, and statements about them."""
     comparisons = st.builds(make, st.sampled_from(["<", ">=", "==", "!="]), numbers, numbers)

@@ -112,10 +112,10 @@ def _equation(prose: Prose, name: str, value: str) -> list[Piece]:
 def _outcome(result: Outcome) -> str:
     prose, verdict = Prose(TexPrinter()), f"**{result.verdict.capitalize()}**"
     statement: list[Piece] = []
-    if result.stated:
-        opening = prose.hypotheses(result.stated[1:])
+    if stated := getattr(result, "stated", ()):
+        opening = prose.hypotheses(stated[1:])
         verb = "The claim is " if result.verdict != "proved" else "Then " if opening else "We have "
-        statement = punctuated([*opening, verb, *prose.statement(result.stated[0], True), "."])
+        statement = punctuated([*opening, verb, *prose.statement(stated[0], True), "."])
     equations = [_equation(prose, name, value) for name, value in (result.witness or {}).items()]
     where: list[Piece] = ["at ", *listed(equations), ": "] if equations else []
     finding = _spelled([*where, f"{result.reason}."], False)

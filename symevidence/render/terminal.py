@@ -44,7 +44,7 @@ def hypotheses(given: Iterable[Term], definitions: Iterable[Definition] = ()) ->
 
 def outcome(result: Outcome) -> str:
     """What `prove` returns, at a prompt."""
-    claim, *given = result.stated or [None]
+    claim, *given = getattr(result, "stated", ()) or [None]
     where = f"at {witness_line(result.witness)}: " if result.witness else ""
     lines = [*hypotheses(filter(None, given)), f"{'Claim':7}{pretty(claim)}"] if claim else []
     return harmless("\n".join([f"{result.verdict}: {where}{result.reason}", *lines]))
