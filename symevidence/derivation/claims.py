@@ -3,9 +3,9 @@
 import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ from ..syntax.events import EventSpace, events_in
 from ..syntax.notation import Notation, refuse_decided, statement_of
 from ..syntax.sequences import for_every_index
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import Term
+from ..syntax.terms import TRUE, Term, conjuncts
 from ..verdict import Verdict
 from .report import witness_text
 
@@ -26,6 +26,7 @@ CLAIM_SECONDS = 10.0
 LONGEST_TIMEOUT = 86_400
 _GRACE_SECONDS = 0.2
 _FACTORIAL = "Write factorial(n) == m for the factorial, or n != m with spaces."
+_AT_AN_END = "At an end of its support, a density may be taken to be 0 or not. Keep the point away from the ends."
 
 
 @dataclass(frozen=True)
@@ -47,20 +48,24 @@ class Outcome:
         }
 
 
-def prove(claim: Any, given: Any = (), *, timeout: float = CLAIM_SECONDS) -> Outcome:
-    """The verdict on a claim under hypotheses, each given as text or as a SymPy relation."""
+def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout: float = CLAIM_SECONDS) -> Outcome:
+    """The verdict on a claim under hypotheses, each given as text or as a SymPy relation.
+
+    `functions` declares unknown functions, such as "f(x)". The claim is about all that meet the hypotheses.
+    """
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
     sources = [claim, *(given if isinstance(given, list | tuple) else [given])]
     for source in sources if isinstance(claim, str) else [claim]:  # a claim in SymPy carries its own assumptions
         refuse_decided(source)
-    question = _question(sources)
+    heads = [functions] if isinstance(functions, str) else list(functions)
+    question = _question(sources, heads)
     rewritten = (
         re.sub(r"(?<![\w.])(\w+)!=(?!\s*0(?![\d.]))", r"factorial(\1) ==", claim) if isinstance(claim, str) else claim
     )
     if isinstance(claim, str) and rewritten != claim:
         with suppress(InputError):
-            question = question._replace(with_factorial=_question([rewritten, *sources[1:]]).claim)
+            question = question._replace(with_factorial=_question([rewritten, *sources[1:]], heads).claim)
     try:
         return workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
     except workers.Died as died:
@@ -73,17 +78,25 @@ class _Question(NamedTuple):
     given: list[Term]
     declared: frozenset[str]  # SymPy's symbols are variables, whatever their names
     with_factorial: Term | None = None  # the claim if `n!=m` is an equation
+    with_open_supports: Term | None = None  # the claim if a density is 0 at the ends of its support
 
 
-def _question(sources: list[Any]) -> _Question:
+def _question(sources: list[Any], heads: list[str]) -> _Question:
     notation = Notation()
+    for head in heads:
+        notation.declare(head)
     shown = list(map(statement_of, notation.read_together(sources)))
     shown += dict.fromkeys(h for source in sources for h in notation.read_together(assumptions(source)))
-    shown[1:] = [for_every_index(hypothesis, shown[0], shown[1:]) for hypothesis in shown[1:]]
+    notation.declare_random(shown[1:])
+    declares = [bool(notation.randoms) and all(map(notation.randoms.declares, conjuncts(h))) for h in shown[1:]]
+    others = [h for h, is_declaration in zip(shown[1:], declares, strict=True) if not is_declaration]
+    shown[1:] = [for_every_index(h, shown[0], others) if h in others else h for h in shown[1:]]
     refuse_ambiguous(shown[:1], shown[1:], notation.symbols)
-    notation.events = EventSpace(events_in(shown))
-    claim, *given = map(notation.expand, shown)
-    return _Question(shown, claim, [*given, *notation.events.axioms], frozenset(notation.symbols))
+    notation.events = EventSpace(name for name in events_in(shown) if name not in notation.randoms)
+    given, claim = [h for h in map(notation.supposed, shown[1:]) if h is not TRUE], notation.expand(shown[0])
+    other = replace(notation, closed_supports=False).expand(shown[0]) if notation.randoms else claim
+    given += notation.events.axioms
+    return _Question(shown, claim, given, frozenset(notation.symbols), None, None if other is claim else other)
 
 
 class _Judge:
@@ -96,10 +109,12 @@ class _Judge:
         from ..tactics.readings import Reading, other_readings, refuse_unsided_limits
         from ..tactics.verdicts import judge
 
-        start, (written, claim, given, declared, with_factorial) = time.perf_counter(), question
+        start, (written, claim, given, declared, with_factorial, with_open_supports) = time.perf_counter(), question
         readings = list(other_readings(claim, given, declared))
         if with_factorial is not None:
             readings.append(Reading(_FACTORIAL, with_factorial, tuple(given), is_far_fetched=True))
+        if with_open_supports is not None:
+            readings.append(Reading(_AT_AN_END, with_open_supports, tuple(given)))
         try:
             refuse_unsided_limits(written, given)
             judgement = judge(claim, given, seconds - (time.perf_counter() - start), readings)
@@ -125,7 +140,7 @@ def prove_file(
         try:
             row = json.loads(numbered[1])
             return {"id": _claim_row(row).get("id")} | prove(
-                row["claim"], row.get("given") or [], timeout=timeout
+                row["claim"], row.get("given") or [], functions=row.get("functions") or [], timeout=timeout
             ).to_json()
         except (ValueError, RecursionError) as error:
             cause = (
@@ -152,9 +167,10 @@ def prove_file(
 def _claim_row(row: Any) -> dict[str, Any]:
     if not isinstance(row, dict) or not isinstance(row.get("claim"), str):
         raise InputError('expected an object with a "claim" that is text.')
-    given = row.get("given") or []
-    if not isinstance(given, str) and not (isinstance(given, list) and all(isinstance(h, str) for h in given)):
-        raise InputError('"given" must be a list of text.')
+    for key in ("given", "functions"):
+        texts = row.get(key) or []
+        if not isinstance(texts, str) and not (isinstance(texts, list) and all(isinstance(h, str) for h in texts)):
+            raise InputError(f'"{key}" must be a list of text.')
     if odd := [key for key in row if key != "given" and key.strip().lower() == "given"]:
         raise InputError(f'the key "{odd[0]}" must be spelled "given".')
     return row

@@ -16,7 +16,7 @@ from .theorem import RULES, Facts, Theorem
 EFFORTS = (50_000, 1_000_000, 5_000_000, 3 * smt.SEARCH_EFFORT)
 MAX_DEPTH, MAX_PARTS, MAX_LABEL = 500, 1_000_000, 10_000
 _CONSTANTS = {"True": True, "False": False, "None": None}
-_NAMED = BINDERS | {"variable", "call", "predicate"}
+_NAMED = BINDERS | {"variable", "call", "predicate", "statistic", "law", "keyword"}
 
 
 class Malformed(ValueError):

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, NoReturn, ParamSpec, final
 from weakref import WeakKeyDictionary
 
 from ..syntax.binders import DISCRETE
+from ..syntax.names import DRAWN
 from ..syntax.substitution import Lambda, body_at, canonical, replace, substitute
 from ..syntax.terms import (
     FALSE,
@@ -33,7 +34,7 @@ from ..syntax.terms import (
     subterms,
     variable,
 )
-from . import axioms, balls, calculus, series, smt
+from . import axioms, balls, calculus, chance, series, smt
 from .calls import Call
 from .context import Context, evaluated_in
 from .errors import Rejected
@@ -238,6 +239,7 @@ def _sorted_out(meanings: Mapping[str, Term | Lambda]) -> tuple[dict[str, Term],
     pairs = list(meanings.items())
     values = {name: meaning for name, meaning in pairs if isinstance(meaning, Term)}
     _require(not any(value.is_statement for value in values.values()), "a variable stands for a number")
+    _require(not any(name.partition(DRAWN)[2] for name, _ in pairs), "a draw already has its meaning")
     return values, {name: Lambda(tuple(f.parameters), f.body) for name, f in pairs if isinstance(f, Lambda)}
 
 
@@ -299,6 +301,14 @@ def axiom(name: str, meanings: Mapping[str, Term | Lambda]) -> _Sequent:
         make("defined", value) for value in finite if value.args or value.op == "oo" if canonical(value) not in known
     ]
     return _sequent(conclusion, needing=[*premises, *needed], citing=([name] if name in axioms.CITED else []))
+
+
+@_rule
+def of_chance(name: str, *arguments: Any) -> _Sequent:
+    """A law of probability that turns on which draws its terms hold, with its premises as hypotheses."""
+    _require(name in chance.RULES, f"there is no rule '{name}'")
+    conclusion, premises = chance.RULES[name](*arguments)
+    return _sequent(conclusion, needing=(part for premise in premises for part in conjuncts(premise)))
 
 
 @_rule

@@ -12,6 +12,7 @@ RECORDS = (
         *_LINE,
         "variance > 0",
         in_place_of={"sd": ("variance", "sd**2"), "precision": ("variance", "1/precision")},
+        additive=["mean", "variance"],
         latex=r"\mathcal{N}",
     ),
     Law(
@@ -21,12 +22,20 @@ RECORDS = (
         "sdlog > 0",
         vanishes_at_ends=True,
     ),
-    Law("Exponential(rate)", "rate*exp(-rate*x)", *_POSITIVE, "rate > 0", in_place_of=_SCALE_FOR_RATE),
+    Law(
+        "Exponential(rate)",
+        "rate*exp(-rate*x)",
+        *_POSITIVE,
+        "rate > 0",
+        in_place_of=_SCALE_FOR_RATE,
+        summed="Gamma(shape=1, rate=rate)",
+    ),
     Law(
         "Gamma(shape, rate)",
         "rate**shape*x**(shape - 1)*exp(-rate*x)/gamma(shape)",
         *_POSITIVE,
         "shape > 0 and rate > 0",
+        additive=["shape"],
         in_place_of=_SCALE_FOR_RATE,
     ),
     Law(
@@ -42,7 +51,14 @@ RECORDS = (
         *_POSITIVE,
         "shape > 0 and scale > 0",
     ),
-    Law("ChiSquared(df)", "x**(df/2 - 1)*exp(-x/2)/(2**(df/2)*gamma(df/2))", *_POSITIVE, "df > 0", latex=r"\chi^2"),
+    Law(
+        "ChiSquared(df)",
+        "x**(df/2 - 1)*exp(-x/2)/(2**(df/2)*gamma(df/2))",
+        *_POSITIVE,
+        "df > 0",
+        additive=["df"],
+        latex=r"\chi^2",
+    ),
     Law(
         "F(df1, df2)",
         "(df1/df2)**(df1/2)*x**(df1/2 - 1)*(1 + df1*x/df2)**(-(df1 + df2)/2)/beta(df1/2, df2/2)",

@@ -1,6 +1,6 @@
 """The form of a law's record. Formulas are text in the claim syntax, in the names of the law's parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -19,6 +19,8 @@ class Law:
     defaults: Mapping[str, str] = field(default_factory=dict)
     usually: str = ""  # what a declaration with fixed parameters implies beyond the conditions
     vanishes_at_ends: bool = False  # `pdf` is 0 there, although the formula has no value
+    summed: str = ""  # for the search: a member that it is, whose family is closed under sums
+    additive: Sequence[str] = ()  # in such a family, the parameters that add up
     latex: str = ""  # its name, if that differs
 
     @cached_property

@@ -48,8 +48,9 @@ def _is_two_sided(term: Term) -> bool:
 
 
 def may_diverge(term: Term) -> list[Term]:
-    """The integrals and the infinite sums that the term's value is made from."""
-    return [t for t in subterms(term) if t.op == "Integral" or t.op == "Sum" and any(map(infinite, t.args[1:]))]
+    """The integrals, the expectations and the infinite sums that the term's value is made from."""
+    totals = (t for t in subterms(term) if t.op in ("Integral", "Expectation", "Sum"))
+    return [t for t in totals if t.op != "Sum" or any(map(infinite, t.args[1:]))]
 
 
 def _forwards(total: Term, way: int) -> Term:
@@ -60,6 +61,8 @@ def _forwards(total: Term, way: int) -> Term:
 def diverges(term: Term, way: int) -> Term | None:
     """That the term is oo, or -oo: it has no value, but its part of the other sign has. None if that cannot be said."""
     op, args = term.op, term.args
+    if op == "Expectation":
+        return _forwards(term, way)
     if op in ("Integral", "Sum"):
         if may_diverge(args[0]):
             return None

@@ -14,16 +14,18 @@ from ..errors import InputError
 from ..functions import FUNCTIONS
 from .ambiguity import names_in, refuse_look_alikes
 from .binders import DISCRETE
+from .chance import Chance, is_about_chance, with_statistics
 from .conventions import in_kernel_terms, with_sides
 from .events import EventSpace, events_in
 from .matching import match
-from .names import SEQUENCE, is_name
+from .names import DRAWN, SEQUENCE, is_name
 from .numbers import exact_number
 from .parser import RESERVED, Signature, parse
+from .randoms import Randoms
 from .sequences import Sequences, subscripts
 from .substitution import Lambda, canonical, substitute
 from .sympy_bridge import Symbols, from_sympy
-from .terms import BINDERS, FALSE, Term, lift, make, subterms, variable
+from .terms import BINDERS, FALSE, Term, all_of, conjuncts, lift, make, subterms, variable
 
 MAX_SIZE = 200_000
 _ALREADY_DECIDED = (
@@ -82,6 +84,9 @@ class Notation:
     events: EventSpace = field(default_factory=lambda: EventSpace(()))
     sequences: Sequences = field(default_factory=Sequences)
     symbols: Symbols = field(default_factory=dict)
+    randoms: Randoms = field(default_factory=Randoms)
+    closed_supports: bool = True
+    _integers: set[str] = field(default_factory=set)
     _bodies: dict[str, Term] = field(default_factory=dict)  # of the definitions, with their events as written
 
     def read(self, source: Any, bound: Iterable[str] = ()) -> Term:
@@ -94,6 +99,7 @@ class Notation:
         """What one of them shows to be a sequence is a sequence in all."""
         functions = dict.fromkeys(callable, Signature()) | self.functions
         terms = [s if isinstance(s, Term) else _as_written(s, functions, self.symbols) for s in sources]
+        terms = with_statistics(terms, self.randoms, {*bound, *self._integers})
         terms = self.sequences.resolved(terms, dict.fromkeys(bound, "forall"), self.definitions, self.functions)
         refuse_look_alikes({*names_in(terms), *self.sequences.plain, *self.sequences.arities, *self.definitions})
         return terms
@@ -144,7 +150,8 @@ class Notation:
             head = make("predicate" if shown.is_statement else "call", *head.args, name=head.name)
         takes_events = not parameters.isdisjoint([*events_in([body]), *self.events.names])
         self._bodies[head.name] = body
-        self.definitions[head.name] = Definition(head, shown, body if takes_events else self._translated(body))
+        is_open = takes_events or is_about_chance(body) or self.randoms.named_in(body)
+        self.definitions[head.name] = Definition(head, shown, body if is_open else self._translated(body))
         return self.definitions[head.name]
 
     def meaning(self, source: Any) -> Term | Lambda:
@@ -160,7 +167,7 @@ class Notation:
 
     def meanings(self, values: Mapping[str, Any]) -> dict[str, Term | Lambda]:
         """A function that is given for a sequence goes under the sequence's own name."""
-        found = {name: self.meaning(source) for name, source in values.items()}
+        found = {name + DRAWN * (name in self.randoms.general): self.meaning(s) for name, s in values.items()}
         return {
             name
             + SEQUENCE
@@ -175,7 +182,25 @@ class Notation:
         return self._translated(self.written_out(term, hidden))
 
     def _translated(self, term: Term) -> Term:
+        if self.randoms or is_about_chance(term):
+            term = Chance(self.randoms, self.closed_supports).translated(term)
+            for variable_left in self.randoms.named_in(term):
+                raise InputError(f"A number is needed here, but {variable_left!r} is random.")
         return in_kernel_terms(self.events.translated(term, self.functions))
+
+    def declare_random(self, hypotheses: Iterable[Term]) -> None:
+        """Take note of the random variables that the hypotheses declare. `supposed` needs this first."""
+        written = list(map(self.written_out, hypotheses))
+        self.randoms.declare(written)
+        self._integers |= {name for part in conjuncts(all_of(*written)) if part.op == "integer" for name in part.free}
+
+    def supposed(self, hypothesis: Term) -> Term:
+        """A hypothesis in the kernel's logic. That of a law is the conditions on its parameters."""
+        parts = conjuncts(self.written_out(hypothesis)) if self.randoms else []
+        implied = list(map(self.randoms.implied_by, parts))
+        if not any(implied):
+            return self.expand(hypothesis)
+        return all_of(*(self._translated(found or part) for found, part in zip(implied, parts, strict=True)))
 
     def written_out(self, term: Term, hidden: frozenset[str] = frozenset()) -> Term:
         """Without abbreviations. As on a blackboard, a binder also binds inside the abbreviations under it."""

@@ -46,6 +46,8 @@ class Search:
     patient: bool = True  # whether to try the slow methods too
     suspects: list[Point] = field(default_factory=list)  # points at which some subgoal failed
     lemmas: Sequence[Lemma] = field(default_factory=built_in)
+    averages: dict[Term, list[Theorem]] = field(default_factory=dict)  # values of expectations, found in any scope
+    asking: set[Term] = field(default_factory=set)  # goals that are being worked on, and so may not be asked again
 
     @staticmethod
     def idle() -> Search:
@@ -63,6 +65,19 @@ class Search:
             yield
         finally:
             self.patient = before
+
+    @contextmanager
+    def for_a_share(self, share: float) -> Iterator[None]:
+        """Give up what takes longer than this share of the time that is left."""
+        before, self.deadline = self.deadline, time.monotonic() + share * self.seconds_left
+        try:
+            yield
+        except OutOfTime:
+            if before <= time.monotonic():
+                raise
+            raise Rejected("it took too long") from None
+        finally:
+            self.deadline = before
 
     @property
     def seconds_left(self) -> float:

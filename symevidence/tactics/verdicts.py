@@ -14,6 +14,7 @@ from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.terms import FALSE, Term, all_of
 from ..verdict import Verdict
+from .probability.goals import with_moments
 from .prover import open_scope
 from .readings import Reading
 from .refuting import witnesses
@@ -62,6 +63,8 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
     scope = open_scope(given, seconds)
     start, possible, reason = scope.search.deadline - seconds, False, ""
     scope.search.deadline = start + 0.3 * seconds
+    with suppress(OutOfTime):
+        scope = with_moments(scope)
     hunt = Hunt(scope, claim)
     with suppress(OutOfTime):
         if not (possible := hunt.consistency() is not None) and contradiction(scope):

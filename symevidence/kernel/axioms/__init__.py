@@ -7,6 +7,7 @@ in ENDS may be -oo or oo; every other name is a real number. tests/test_axioms.p
 from functools import cache
 from types import MappingProxyType
 
+from ...syntax.conventions import indicator
 from ...syntax.parser import Signature, parse
 from ...syntax.terms import Term
 from . import cited, derivatives, expectations, functions, integrals, interchange, limits, products, sums, totals
@@ -21,4 +22,12 @@ RULES = MappingProxyType({name: axiom for subject in _SUBJECTS for name, axiom i
 @cache
 def schema(name: str) -> tuple[Term, ...]:
     """The premises of an axiom, then its conclusion."""
-    return tuple(parse(part, _SCHEMATIC) for part in (*RULES[name].given, RULES[name].then))
+    return tuple(_over_seeds(parse(part, _SCHEMATIC)) for part in (*RULES[name].given, RULES[name].then))
+
+
+def _over_seeds(term: Term) -> Term:
+    """In an axiom, E(...) averages over w."""
+    args = tuple(map(_over_seeds, term.args))
+    if term.op == "statistic":
+        return Term("Expectation", args, "w")
+    return indicator(*args) if term.op == "Indicator" else term.with_args(args)

@@ -1,9 +1,135 @@
-"""Goals about expectations that their values alone do not settle."""
+"""Goals about chance: which method serves which."""
 
+from contextlib import suppress
+from functools import partial
+
+from ...kernel import theorem as kernel
+from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.terms import Term
-from ..scope import Scope
+from ...syntax.binders import AVERAGES
+from ...syntax.draws import has_moments
+from ...syntax.substitution import body_at, canonical
+from ...syntax.terms import ONE, RELATIONS, Term, conjuncts, make, subterms
+from ..logic import binders_in, changes, reduced, restored, split
+from ..scope import Attempt, Scope, Stuck, first, first_of
+from .averages import Average, holds_general
+from .events import event_of
+from .existence import all_moments, does_not_exist, exists
+from .inequalities import averages_in, from_moments, seed_by_seed
+from .laws import SeenToDiffer, has_law, has_not_law, law_claim
+from .pointwise import at_a_seed
 
 
 def about_chance(scope: Scope, goal: Term) -> Theorem | None:
+    """None leaves the goal to the general methods."""
+    try:
+        return _by_its_form(scope, goal)
+    except Undecided as question:
+        if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
+            raise Stuck(goal) from None
+        return split(scope, question.statement, goal)
+
+
+def _by_its_form(scope: Scope, goal: Term) -> Theorem | None:
+    op, args = goal.op, goal.args
+    if op == "forall":
+        return _universal(scope, goal)
+    if op == "defined" and args[0].op == "Expectation":
+        return exists(scope, args[0])
+    if op == "not" and args[0].op == "defined" and args[0].args[0].op == "Expectation":
+        return does_not_exist(scope, args[0].args[0])
+    if op == "not" and (theorem := first_of(partial(_denied_law, scope, goal, part) for part in conjuncts(args[0]))):
+        return theorem
+    if op == "when" or not averages_in(goal):
+        return None
+    if op == "defined" and all(scope.holds(make("defined", binder)) for binder in binders_in(goal)):
+        with suppress(Rejected):
+            return scope.facts.decide(goal)
+    attempts: list[Attempt] = [partial(_surely, scope, goal), partial(_by_values, scope, goal)]
+    if op in RELATIONS - {"!="} and (goal.free or holds_general(goal)) and scope.depth < 4:
+        attempts.append(partial(seed_by_seed, scope, goal))
+    try:
+        return first_of(attempts)
+    except Stuck:
+        if op in RELATIONS or op == "not" and args[0].op in RELATIONS:
+            raise
+        return None
+
+
+def _universal(scope: Scope, goal: Term) -> Theorem | None:
+    for power in (b for b in subterms(goal, under_binders=True) if b.op == "Expectation" and b.args[0].op == "pow"):
+        average = Average(scope, power.with_args(power.args[0].args[:1]))
+        if canonical(stated := has_moments(average.body, average.seed)) is canonical(goal):
+            return kernel.conjunct(all_moments(average), stated)
+    if (claim := law_claim(scope, goal)) is not None:
+        try:
+            return has_law(scope, goal, claim)
+        except SeenToDiffer:
+            raise
+        except Stuck:
+            pass
+        with suppress(Stuck):
+            return kernel.generalise(scope.prove(body_at(goal, t := scope.fresh("t", goal))), t.name)
+        raise Stuck(goal)
     return None
+
+
+def _denied_law(scope: Scope, goal: Term, part: Term) -> Theorem | None:
+    if (claim := law_claim(scope, part)) is None:
+        return None
+    with suppress(Rejected):
+        return scope.facts.decide(goal)
+    return Scope(scope.search).glue(goal, has_not_law(scope, part, claim))
+
+
+def _surely(scope: Scope, goal: Term) -> Theorem | None:
+    """An event has probability 1 if it holds at every seed, or if it equates terms whose distance is 0."""
+    if goal.op != "==" or goal.args[0].op != "Expectation" or goal.args[1] is not ONE:
+        return None
+    average = Average(scope, goal.args[0])
+    if (event := event_of(average.body)) is None:
+        return None
+
+    def everywhere() -> Theorem:
+        return average.like(average.constant(1), at_a_seed(average.inside, event))
+
+    def by_distance() -> Theorem | None:
+        if event.op != "==":
+            return None
+        gap = event.args[0] - event.args[1]
+        vanishes = scope.deeper().prove(make("==", average.over(gap**2), 0))
+        return average.like(average.apply("vanishes", vanishes, f=average.of(gap)))
+
+    with suppress(Stuck):
+        return first(everywhere, by_distance, otherwise=goal)
+    return None
+
+
+def _by_values(scope: Scope, goal: Term) -> Theorem:
+    simpler, equations = reduced(scope, goal)
+    if simpler.ops.isdisjoint(AVERAGES):
+        return restored(goal, equations, scope.prove)
+    known = scope.knowing(*equations)
+
+    def finish(rest: Term) -> Theorem:
+        with suppress(Rejected):
+            return known.facts.decide(rest)
+        with suppress(Stuck):
+            return from_moments(known, rest)
+        raise Stuck(goal)
+
+    return restored(goal, list(filter(changes, equations)), finish)
+
+
+def with_moments(scope: Scope) -> Scope:
+    """The scope, also knowing each hypothesis with its expectations worked out."""
+    for hypothesis in (h for h in scope.given if h.op not in ("forall", "defined") and averages_in(h)):
+        with suppress(Rejected):
+            plain = Scope(scope.search).assuming(
+                *(h for h in scope.given if h.op in ("forall", "defined") or not averages_in(h))
+            )
+            simpler, equations = reduced(plain, hypothesis)
+            if any(map(changes, equations)):
+                worked = Scope(scope.search).solve(simpler, [kernel.assume(hypothesis), *equations], normalise=False)
+                scope = scope.knowing(worked)
+    return scope

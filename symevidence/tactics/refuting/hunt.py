@@ -1,6 +1,6 @@
 """The search for a witness against a claim, cheapest places first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, product
@@ -11,15 +11,30 @@ from ...functions import WAVES
 from ...kernel import smt, theorem as kernel
 from ...kernel.balls import precision
 from ...kernel.calculus import derivative
-from ...kernel.errors import Rejected
+from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
+from ...syntax.binders import AVERAGES
 from ...syntax.substitution import body_at, substitute
-from ...syntax.terms import CALCULUS, RELATIONS, TRUE, Term, all_of, conjuncts, infinite, make, subterms, variable
+from ...syntax.terms import (
+    BINDERS,
+    CALCULUS,
+    RELATIONS,
+    TRUE,
+    Term,
+    all_of,
+    conjuncts,
+    infinite,
+    make,
+    subterms,
+    variable,
+)
 from ..algebra import asking
 from ..algebra.shapes import roots
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
-from ..scope import Scope
+from ..scope import OutOfTime, Scope, Stuck
+from .joint_tables import general_variables, joint_tables
+from .parameters import for_sampling, telling_points
 from .tables import elements, plain_sequences, tables
 from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
 
@@ -63,7 +78,12 @@ class Hunt:
     def __init__(self, scope: Scope, claim: Term) -> None:
         self.scope, self.claim = scope, claim
         self.names = sorted(claim.free.union(*(h.free for h in scope.given)))
-        self.sampler = Sampler(scope.given, self.names, [claim])
+        self.is_of_chance = bool(all_of(claim, *scope.given).ops & AVERAGES)
+        self.is_general = self.is_of_chance and bool(general_variables(claim, *scope.given))
+        self.sampled = list(scope.given)
+        with suppress(OutOfTime):
+            self.sampled = for_sampling(scope) if self.is_of_chance and not self.is_general else self.sampled
+        self.sampler = Sampler(self.sampled, self.names, [claim])
         self.points = self.sampler.points(count=12, tries=40)
         if not self.points:
             self.points = list(filter(self.sampler.meets, from_z3(scope, TRUE, self.names)))
@@ -82,6 +102,10 @@ class Hunt:
 
     def _examples(self) -> Iterator[Witness]:
         given = self.scope.given
+        if general_variables(*given):
+            for joint, _, hypotheses in joint_tables(TRUE, list(given)):
+                yield from map(joint.witness, islice(self._within(TRUE, hypotheses)._examples(), 1))
+            return
         if not elements(*given):
             yield from chain(map(exactly, self.points), self._on_equations())
             return
@@ -108,15 +132,46 @@ class Hunt:
                     return failure
         return None
 
+    def _on_joint_tables(self, look: Callable[["Hunt"], Failure | None], count: int | None) -> Failure | None:
+        for table, claim, given in islice(joint_tables(self.claim, list(self.scope.given)), count):
+            failure = None
+            with suppress(Rejected), self.scope.search.patiently(False), self.scope.search.for_a_share(0.3):
+                failure = look(self._within(claim, given))
+            if failure and (failure := confirmed(self.scope, self.claim, table.witness(failure.witness))):
+                return failure
+        return None
+
+    def _among_laws(self) -> Failure | None:
+        """By the closed forms if they are found, and otherwise at a few values of the parameters."""
+        doubts = []
+        try:
+            with self.scope.search.for_a_share(0.1):  # the search for a proof has already tried
+                statement = reduced(self.scope, self.claim)[0]
+            if statement.ops.isdisjoint(BINDERS) and self.names:
+                return self._first(chain(self._failing(statement, self.points), self._by_scanning(statement)))
+        except (Stuck, Undecided) as complaint:
+            doubts = [complaint.goal if isinstance(complaint, Stuck) else complaint.statement]
+        except Rejected:
+            pass
+        doubts = [doubt for doubt in doubts if doubt.ops.isdisjoint(BINDERS)]
+        points = telling_points(self.sampled, self.names, self.claim, doubts, 8 if self.scope.search.patient else 2)
+        return self._first(map(exactly, points))
+
     def quick(self) -> Failure | None:
+        if self.is_general:
+            return self._on_joint_tables(Hunt.quick, 2)
         if self.claim.ops & {"Integral", "Limit", "Derivative", "call"}:
             return None
         return self._first(self._failing(self.claim, self.points[: 5 if "Sum" in self.claim.ops else 12]))
 
     def thorough(self) -> Failure | None:
         """It looks further when the search is patient."""
+        if self.is_general:
+            return self._on_joint_tables(Hunt.quick, None) or self._on_joint_tables(Hunt.thorough, None)
         if elements(self.claim, *self.scope.given):
             return self._among_sequences()
+        if self.is_of_chance:
+            return self._among_laws()
         if "call" in self.claim.ops:
             return None
         for part in conjuncts(self.claim):
@@ -158,7 +213,7 @@ class Hunt:
 
     def _by_scanning(self, statement: Term) -> Iterator[Exact]:
         is_patient, is_slow = self.scope.search.patient, "Sum" in statement.ops
-        sampler = Sampler(self.scope.given, self.names, [statement], seed=1 + is_patient)
+        sampler = Sampler(self.sampled, self.names, [statement], seed=1 + is_patient)
         tries = 50 if is_slow else 600 if is_patient else 80
         yield from self._failing(statement, from_z3(self.scope, make("not", make("when", TRUE, statement)), self.names))
         yield from self._failing(statement, self.points[:2], 4096 if is_patient or statement.op == "==" else 512)

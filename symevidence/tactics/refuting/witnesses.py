@@ -9,8 +9,9 @@ from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...kernel.witnesses import Witness as Witness, at as at, has_no_truth, has_values, meets
+from ...syntax.binders import AVERAGES
 from ...syntax.conventions import diverges
-from ...syntax.substitution import replace
+from ...syntax.substitution import canonical, replace
 from ...syntax.terms import INFINITY, Term, infinite, lift, make, subterms
 from ..calculus.nonexistence import has_no_value
 from ..logic import binders_in, reduced, restored
@@ -81,8 +82,22 @@ def _false(empty: Scope, instance: Term) -> Finding:
 def _diverging(empty: Scope, instance: Term) -> Finding:
     """Tests of divergence are quick, so they come before any search for a value."""
     totals = [b for b in binders_in(instance) if b.op in ("Integral", "Sum") and not binders_in(b.args[0])]
+    totals += [b for b in binders_in(instance) if b.op == "Expectation" and not _is_evaluated(empty, b)]
     with empty.search.patiently(False):
         return _missing(empty, instance, [], totals)
+
+
+def _is_evaluated(empty: Scope, average: Term) -> bool:
+    return any(not theorem.hypotheses for theorem in empty.search.averages.get(canonical(average), ()))
+
+
+def _has_no_value(empty: Scope, binder: Term) -> Theorem:
+    """A density is only a derivative of probabilities, and may be given any value at a corner."""
+    if binder.op == "Expectation":
+        return empty.prove(has_no_truth(binder))
+    if binder.ops & AVERAGES:
+        raise Rejected("it is not a limit of numbers")
+    return has_no_value(empty, binder)
 
 
 def _without_value(empty: Scope, instance: Term) -> Finding:
@@ -105,7 +120,7 @@ def _missing(empty: Scope, instance: Term, equations: list[Theorem], binders: li
     lemmas = {}
     for binder in binders:
         with suppress(Rejected):
-            lemmas[binder] = has_no_value(empty, binder)
+            lemmas[binder] = _has_no_value(empty, binder)
     if not lemmas or _could_hold_at_infinity(empty, instance, list(lemmas)):
         return None
     goal = has_no_truth(instance)
@@ -125,7 +140,7 @@ def _could_hold_at_infinity(empty: Scope, instance: Term, totals: list[Term]) ->
             way for way in (1, -1) if total.op != "Limit" and (claim := diverges(total, way)) and empty.attempt(claim)
         )
         if (way := next(ways, None)) is None:
-            return False
+            return total.op == "Expectation" and "log" in total.ops  # a KL divergence may be taken to be infinite
         instance = replace(instance, total, way * _VAST)
     if "Limit" in instance.ops:
         return True

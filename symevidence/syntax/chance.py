@@ -1,0 +1,195 @@
+"""E, Var, P, pdf, ~ and the rest, in the kernel's terms."""
+
+from collections.abc import Sequence, Set
+from functools import partial
+
+from ..errors import InputError
+from .binders import AVERAGES
+from .conditioning import Conditioned, Observation, conditioned
+from .conventions import indicator
+from .draws import almost_surely, draw, new_variable, regression, same_law
+from .members import member_of
+from .names import SEQUENCE
+from .parser import STATISTICS
+from .randoms import Randoms
+from .sequences import is_element
+from .terms import BINDERS, ONE, RELATIONS, Term, all_of, conjuncts, infinite, make, subterms, variable
+
+_COUNTERS = frozenset("ijklmnt")
+_INDEX = frozenset({"variable", "number", "add", "neg", "mul", "div", "floor"})
+_IN_SQUARE_BRACKETS = {name + SEQUENCE: name for name in ("E", "Var", "Cov", "Corr")}
+
+
+def is_about_chance(term: Term) -> bool:
+    return not term.ops.isdisjoint({"statistic", "~", *AVERAGES})
+
+
+def with_statistics(terms: list[Term], randoms: Randoms, integers: Set[str]) -> list[Term]:
+    """E[X] is an expectation, and E[i] an element of a sequence: its index is bound, whole, or a usual counter."""
+    parts = [part for term in terms for part in subterms(term, under_binders=True)]
+    declaring = (
+        part.args[: 1 if part.op == "~" else None] for part in parts if part.op == "~" or part.name == "random"
+    )
+    random = {name for args in declaring for arg in args if not is_element(arg) for name in arg.free}
+    whole = {name for part in parts if part.op == "integer" for name in part.free}
+
+    def read(term: Term, indices: Set[str]) -> Term:
+        if "call" not in term.ops:
+            return term
+        inner = indices | {term.name} if term.op in BINDERS else indices
+        term = term.with_args(read(arg, inner) for arg in term.args)
+        if term.op != "call" or (name := _IN_SQUARE_BRACKETS.get(term.name)) is None:
+            return term
+        if all(arg.free <= indices and arg.ops <= _INDEX for arg in term.args) and not randoms.named_in(term):
+            return term
+        if len(term.args) != STATISTICS[name]:
+            raise InputError(f"{name} takes {STATISTICS[name]} argument{'s' * (STATISTICS[name] > 1)}: {term!r}.")
+        return make("statistic", *term.args, name=name)
+
+    return [read(term, (_COUNTERS | whole | integers) - random) for term in terms]
+
+
+class Chance:
+    """`closed_supports` says whether a density has its formula's value at the ends of its support, as in R, or 0."""
+
+    def __init__(self, randoms: Randoms, closed_supports: bool = True) -> None:
+        self.randoms, self.closed_supports = randoms, closed_supports
+
+    def translated(self, term: Term) -> Term:
+        """A number keeps the names of the random variables that it depends on. A statement holds almost surely."""
+        term = self._inside_out(self.randoms.written_out(term))
+        return self._almost_surely(term) if term.is_statement else term
+
+    def _almost_surely(self, statement: Term) -> Term:
+        if not self.randoms.named_in(statement):
+            return statement
+        if statement.op in ("and", "forall"):
+            return statement.with_args(map(self._almost_surely, statement.args))
+        if statement.op in ("when", "implies") and not self.randoms.named_in(statement.args[0]):
+            return statement.with_args((statement.args[0], self._almost_surely(statement.args[1])))
+        if statement.op not in (*RELATIONS, "integer"):
+            raise InputError(
+                f"In {statement!r}, a comparison of random variables may be an event, or may hold almost surely. "
+                "Put what holds almost surely inside P(...) == 1."
+            )
+        seed = self._seed(statement)
+        return almost_surely(self.randoms.drawn(statement, seed), seed)
+
+    def _inside_out(self, term: Term) -> Term:
+        self.randoms.refuse_bound(term)
+        if term.op == "predicate" and (term.name == "random" or self.randoms.named_in(term)):
+            raise InputError(f"{term!r} can only be a hypothesis by itself.")
+        if term.op in RELATIONS and any(map(infinite, term.args)) and _holds(term, "KL"):
+            raise InputError("To say whether KL is finite, write defined(KL(X, Y)) or not defined(KL(X, Y)).")
+        if term.op in ("statistic", "~"):
+            self.randoms.refuse_undeclared(term)
+        term = term.with_args(map(self._inside_out, term.args)) if term.args else term
+        if term.op not in ("statistic", "~"):
+            return term
+        subjects = [arg.args[0] if arg.op == "given" else arg for arg in term.args]
+        conditions = [c for arg in term.args if arg.op == "given" for c in arg.args[1:]]
+        if term.op == "~":
+            return self._has_law(*subjects, conditions=conditions)
+        return self._statistic(term.name, subjects, conditions)
+
+    def _seed(self, *terms: Term) -> Term:
+        """A name that neither the terms nor the parameters of any law use."""
+        return new_variable("w", *terms, *map(variable, self.randoms.mentioned - {""}))
+
+    def _statistic(self, name: str, subjects: list[Term], conditions: list[Term]) -> Term:
+        f, g, mean = subjects[0], subjects[-1], partial(self._mean, conditions=conditions)
+        match name:
+            case "E":
+                return mean(f)
+            case "P":
+                return mean(indicator(f))
+            case "cdf":
+                return self._mean(f, conditions, below=g)
+            case "pdf":
+                return self._density(f, conditions, g)
+            case "Var" | "Cov" if conditions:
+                return mean(f * g) - mean(f) * mean(g)
+            case "Var" | "Cov":
+                return mean((f - mean(f)) ** 2 if f is g else (f - mean(f)) * (g - mean(g)))
+            case "Corr":
+                covariance, *variances = (self._statistic("Cov", pair, conditions) for pair in ([f, g], [f], [g]))
+                return covariance / make("sqrt", variances[0] * variances[1])
+        if not all(condition.is_statement for condition in conditions):
+            raise InputError(f"{name} given a random variable may be averaged or not. Give it a value, as in X == x.")
+        if name == "entropy":
+            return mean(-make("log", self._density(f, conditions, f)))
+        if self.randoms.is_discrete(f) != self.randoms.is_discrete(g) or not all(map(self.randoms.named_in, (f, g))):
+            raise InputError("KL compares two discrete random variables, or two continuous ones.")
+        return mean(make("log", self._density(f, conditions, f) / self._density(g, [], f)))
+
+    def _mean(self, f: Term, conditions: list[Term], below: Term | None = None) -> Term:
+        """The random variables in `below` stay outside the expectation."""
+        seed = self._seed(f, *conditions, below or f)
+        subject = self.randoms.drawn(f, seed)
+        subject = subject if below is None else indicator(make("<=", subject, below))
+        givens = [condition for condition in conditions if not condition.is_statement]
+        if self._holds_general(*givens):
+            if len(givens) < len(conditions):
+                raise InputError("With random(...), condition on variables or on events, but not on both.")
+            return regression(subject, seed, [(self.randoms.drawn(given, seed), given) for given in givens])
+        return self._conditioned(subject, conditions, seed).mean
+
+    def _holds_general(self, *terms: Term) -> bool:
+        return any(t.name in self.randoms.general for t in self.randoms.named_in(*terms))
+
+    def _density(self, f: Term, conditions: list[Term], at: Term) -> Term:
+        if self._holds_general(f, *conditions):
+            raise InputError("A variable of random(...) may have no density. Declare its law, or use P or cdf.")
+        seed = self._seed(f, *conditions, at)
+        value = Observation(self.randoms.drawn(f, seed), at, self.randoms.is_discrete(f))
+        return self._conditioned(ONE, conditions, seed, value).mass(ONE) / self._conditioned(
+            ONE, conditions, seed
+        ).mass(ONE)
+
+    def _conditioned(self, subject: Term, conditions: Sequence[Term], seed: Term, *more: Observation) -> Conditioned:
+        randoms, observations, events = self.randoms, [], []
+        for condition in (part for c in conditions for part in (conjuncts(c) if c.is_statement else [c])):
+            if not randoms.named_in(condition):
+                raise InputError(f"The condition {condition!r} holds no random variable. State it as a hypothesis.")
+            sides = condition.args if condition.op == "==" else () if condition.is_statement else (condition,)
+            moving = [side for side in sides if randoms.named_in(side)]
+            if len(moving) == 1 and not self._holds_general(condition):
+                value = next((side for side in sides if side not in moving), condition)
+                observations.append(Observation(randoms.drawn(moving[0], seed), value, randoms.is_discrete(moving[0])))
+                self._refuse_atoms(moving[0])
+                continue
+            for part in subterms(condition, under_binders=True):
+                if part.op == "==" and not randoms.is_discrete(part) and not self._holds_general(part):
+                    raise InputError(
+                        f"{part!r} has probability 0, so it must stand alone after the bar, with a constant side."
+                    )
+            events.append(randoms.drawn(condition, seed))
+        for observation in more:
+            self._refuse_atoms(observation.term)
+        return conditioned(subject, [*observations, *more], all_of(*events), seed, self.closed_supports)
+
+    def _refuse_atoms(self, term: Term) -> None:
+        """Max(X, 0) is neither discrete nor continuous."""
+        for part in subterms(term, under_binders=True):
+            values = part.args[::2] if part.op == "Piecewise" else part.args if part.op in ("Max", "Min") else ()
+            if len({self.randoms.is_discrete(value) and "call" not in value.ops for value in values}) > 1:
+                raise InputError(f"{part!r} may have both a density and atoms. Use P or cdf, with inequalities.")
+
+    def _has_law(self, f: Term, law: Term, *, conditions: list[Term]) -> Term:
+        """As in a hypothesis, a law whose parameters are random is the law given those variables."""
+        member, valid = member_of(law)
+        conditions = list(dict.fromkeys([*conditions, *self.randoms.named_in(law)]))
+        givens = [condition for condition in conditions if not condition.is_statement]
+        if self._holds_general(*givens):
+            raise InputError("A law can be given a variable of random(...) only through an event.")
+        seed = self._seed(f, law, *conditions)
+        subject, weight, _, unsolved = self._conditioned(self.randoms.drawn(f, seed), conditions, seed)
+        if unsolved:
+            raise InputError(f"Before ~, the condition on {unsolved.term!r} must be linear in a continuous variable.")
+        claim = all_of(valid, same_law(subject, weight, seed, draw(member.family, member, seed)))
+        outer = self._seed(claim, seed)
+        return almost_surely(self.randoms.drawn(claim, outer), outer) if givens else claim
+
+
+def _holds(term: Term, name: str) -> bool:
+    return any(t.op == "statistic" and t.name == name for t in subterms(term, under_binders=True))

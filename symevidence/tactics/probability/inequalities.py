@@ -1,0 +1,185 @@
+"""Comparing expectations that have no closed form: seed by seed, or through what holds of all moments."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, permutations
+
+from ...kernel import theorem as kernel
+from ...kernel.algebra import Form, as_term
+from ...kernel.calculus import derivative
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.conventions import indicator
+from ...syntax.draws import is_general
+from ...syntax.substitution import body_at, canonical, replace, substitute
+from ...syntax.terms import ONE, TRUE, ZERO, Term, add, all_of, make, subterms
+from ..algebra.inequalities import oriented
+from ..logic import binders_in, in_case, reduced
+from ..scope import Scope, Stuck, first, for_all, right_side
+from .averages import Average
+from .events import event_of
+from .pointwise import at_a_seed
+
+_MOST_ATOMS = 12
+
+
+def averages_in(*terms: Term) -> list[Term]:
+    return list({canonical(b): b for term in terms for b in binders_in(term) if b.op == "Expectation"}.values())
+
+
+def _sure_event(average: Average) -> tuple[Term, Theorem]:
+    """All that the facts say holds almost surely, and the theorem that it does."""
+    scope, sure = average.scope, []
+    for fact in (t.conclusion for t in scope.theorems):
+        is_sure = fact.op == "==" and fact.args[0].op == "Expectation" and fact.args[1] is ONE
+        if is_sure and (event := event_of(body_at(fact.args[0], average.seed))) and event not in sure:
+            sure.append(event)
+    every = Average(scope, average.over(indicator(all_of(*sure))))
+    if not sure:
+        return TRUE, kernel.chain(
+            value := every.like(every.constant(1)), scope.facts.decide(make("==", right_side(value), 1))
+        )
+    goal = make("==", every.binder, 1)
+    if len(sure) == 1:
+        return sure[0], scope.prove(goal)
+    parts = [every.over(indicator(event)) for event in sure]  # for Boole's inequality
+    plain = Scope(scope.search).assuming(*(h for h in scope.given if not averages_in(h)))
+    bounds = [make(">=", every.binder, add(*parts) - (len(sure) - 1)), make("<=", every.binder, 1)]
+    return all_of(*sure), scope.glue(goal, *map(plain.prove, bounds), *(scope.prove(make("==", p, 1)) for p in parts))
+
+
+def signed(average: Average, relation: str, has_value: Theorem, quickly: bool = False) -> Theorem:
+    """That the expectation is > 0 or >= 0, because its body almost surely is."""
+    event, is_sure = _sure_event(average)
+    condition, claim = make("and", event, make("defined", average.body)), make(relation, average.body, 0)
+    inside = in_case(average.inside, event, make("defined", average.body))
+    pointwise = for_all(at_a_seed(inside, claim, quickly), average.seed, condition)
+    rule = "positive" if relation == ">" else "nonnegative"
+    return average.apply(rule, is_sure, pointwise, has_value, f=average.of(average.body), Q=average.of(event))
+
+
+def _linear(gap: Term) -> tuple[list[tuple[Term, Term]], Term]:
+    """The expectations that the gap adds up, each with its factor, and the rest."""
+    if gap.op == "Expectation":
+        return [(ONE, gap)], ZERO
+    if gap.op in ("add", "neg"):
+        groups, sign = list(map(_linear, gap.args)), -1 if gap.op == "neg" else 1
+        return [(sign * c, b) for parts, _ in groups for c, b in parts], sign * add(*(rest for _, rest in groups))
+    holding = [i for i, arg in enumerate(gap.args[: {"mul": None, "div": 1}.get(gap.op, 0)]) if _linear(arg)[0]]
+    if not holding:
+        return [], gap
+    factor = gap.with_args(ONE if i == holding[-1] else arg for i, arg in enumerate(gap.args))
+    parts, rest = _linear(gap.args[holding[-1]])
+    return [(factor * c, b) for c, b in parts], factor * rest
+
+
+def seed_by_seed(scope: Scope, goal: Term) -> Theorem:
+    """A linear comparison of expectations follows from that of their bodies, or of the tangents to them."""
+    if goal.op == "==":
+        return scope.glue(goal, *(seed_by_seed(scope, make(way, *goal.args)) for way in ("<=", ">=")))
+    larger, relation, smaller = oriented(goal)
+    atoms = averages_in(goal)
+    known = scope.knowing(*(scope.prove(make("defined", atom)) for atom in atoms))
+    known = known.knowing(*(sign for atom in atoms for sign in _signs(known, atom)))
+    parts, rest = _linear(larger - smaller)
+    options = [(parts, rest)]
+    if curved := averages_in(rest):  # Jensen's inequality
+        x = scope.fresh("x", goal)
+        with suppress(Rejected):
+            slopes = [substitute(derivative(replace(rest, m, x), x.name), {x.name: m}) for m in curved]
+            tangents = list(zip(slopes, curved, strict=True))
+            options.append(([*parts, *tangents], rest - add(*(c * m for c, m in tangents))))
+        if len(curved) == 1:
+            signs = [make("Piecewise", 1, make(">=", curved[0], 0), -1, TRUE)] * ("Abs" in rest.ops)
+            options[1:1] = [([*parts, (-c, curved[0])], rest + c * curved[0]) for c in signs]
+
+    def by_bodies(parts: list[tuple[Term, Term]], rest: Term) -> Theorem | None:
+        seed = known.fresh("w", goal)
+        whole = Average(
+            known, make("Expectation", add(*(c * body_at(b, seed) for c, b in parts), rest), name=seed.name)
+        )
+        values = [(c, known.facts.decide(make("==", b, b))) for c, b in parts]
+        linear = whole.combined([*values, (rest, whole.constant(1))])
+        sign = signed(whole, relation, known.knowing(linear).facts.decide(make("defined", whole.binder)))
+        return known.glue(goal, linear, sign)
+
+    return first(*(partial(by_bodies, *o) for o in options[::-1] if o[0]), otherwise=goal)
+
+
+def _signs(scope: Scope, atom: Term) -> Iterator[Theorem]:
+    average = Average(scope, atom)
+    for relation in (">", ">="):
+        with suppress(Rejected):
+            yield signed(average, relation, scope.facts.decide(make("defined", atom)), quickly=True)
+            return
+
+
+def _in_atoms(scope: Scope, theorem: Theorem, atoms: set[Term]) -> Theorem:
+    """The same fact with its expectations worked out, unless that brings in new ones."""
+    simpler, equations = reduced(scope, theorem.conclusion)
+    if not set(map(canonical, averages_in(simpler))) <= atoms:
+        raise Stuck(simpler)
+    return Scope(scope.search).solve(simpler, [theorem, *equations], normalise=False)
+
+
+def _roots(average: Average, bodies: list[Term]) -> list[Term]:
+    """Terms whose squares are among the bodies."""
+    found = [ONE]
+    for form in map(average.inside.form, bodies):
+        powers = tuple((base, n if event_of(base) else Fraction(n) / 2) for base, n in form.powers)
+        if all(n.denominator == 1 for _, n in powers) and not form.exponent:
+            root = as_term(Form(Fraction(1), tuple((base, int(n)) for base, n in powers)))
+            found += [root, *([make("Abs", root)] * any("Abs" in body.ops for body in bodies))]
+    return list(dict.fromkeys(found))
+
+
+def _cauchy_schwarz(average: Average, bodies: list[Term], atoms: set[Term]) -> Iterator[Theorem]:
+    scope, roots = average.scope, _roots(average, bodies)
+    centred = [root - average.over(root) for root in roots if root is not ONE]
+    for f, g in (*combinations(roots, 2), *combinations(centred, 2)):
+        with suppress(Rejected):
+            law = scope.apply("cauchy-schwarz-for-expectations", f=average.of(f), g=average.of(g))
+            yield _in_atoms(scope, law, atoms | {canonical(average.over(as_term(average.inside.form(f * g))))})
+
+
+def _comparisons(average: Average, bodies: list[Term], atoms: set[Term]) -> Iterator[Theorem]:
+    """Signs, and the order of two bodies."""
+    scope = average.scope
+    rough = [body for body in bodies if body.ops & {"Abs", "Piecewise", "Max", "Min"}]
+    pairs = [
+        pair
+        for pair in permutations([ONE, *bodies], 2)
+        if set(pair) & set(rough) or _sure_event(average)[0] is not TRUE
+    ]
+    for gap in (*bodies, *(f - g for f, g in pairs), *(f + g for f, g in pairs if f in rough and g is not ONE)):
+        with suppress(Rejected):
+            part = Average(scope, average.over(gap))
+            sign = signed(part, ">=", kernel.assume(make("defined", part.binder)), quickly=True)
+            yield _in_atoms(scope, kernel.cut(sign, scope.prove(make("defined", part.binder))), atoms)
+            if gap in bodies:
+                yield from _signs(scope, part.binder)
+
+
+def from_moments(scope: Scope, goal: Term) -> Theorem:
+    """For a goal in expectations of monomials."""
+    facts = [t for t in scope.theorems if t.conclusion.op != "forall"]
+    with suppress(Rejected):
+        return scope.solve(goal, facts, 300)
+    found = averages_in(goal, *(t.conclusion for t in facts))
+    found = [b for b in found if not averages_in(b.args[0]) and scope.holds(make("defined", b))][:_MOST_ATOMS]
+    if not found:
+        raise Stuck(goal)
+    average = Average(scope, found[0])
+    bodies = [body_at(b, average.seed) for b in found]
+    regressions = [t for body in bodies for t in subterms(body) if t.op == "Regression"]
+    bodies += [r**2 for r in dict.fromkeys(regressions)]
+    variables = [t for body in bodies for t in subterms(body) if is_general(t)]
+    atoms = {canonical(average.over(body)) for body in (*bodies, *variables)}
+    for lemmas in (_cauchy_schwarz, _comparisons):
+        facts += lemmas(average, bodies, atoms)
+        for normalise in (True, False):
+            with suppress(Rejected):
+                return scope.solve(goal, facts, 700, normalise=normalise)
+    raise Stuck(goal)

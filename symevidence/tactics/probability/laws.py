@@ -1,0 +1,234 @@
+"""Showing that a term has a named law, or that it has not."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...kernel import theorem as kernel
+from ...kernel.algebra import UNITY, as_term
+from ...kernel.errors import Rejected, Undecided
+from ...kernel.theorem import Theorem
+from ...laws import LAWS
+from ...syntax.conventions import indicator
+from ...syntax.draws import Weight, draw, draws_in, expectation, is_draw, law_of, same_law
+from ...syntax.members import Member, member_of
+from ...syntax.parser import parse
+from ...syntax.substitution import Lambda, body_at, canonical, replace, substitute
+from ...syntax.terms import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, add, infinite, lift, make, subterms
+from ..algebra.shapes import linear_parts, roots
+from ..logic import binders_in, reduced, restored
+from ..points import estimate, truth_at
+from ..scope import Scope, Stuck, of, right_side
+from .averages import Average, settled, with_supports
+from .events import event_of
+
+
+class SeenToDiffer(Stuck):
+    """Both laws were worked out, and they do not look alike."""
+
+
+class LawClaim(NamedTuple):
+    subject: Term
+    weight: Weight
+    seed: Term
+    target: Term
+
+    def mean(self, term: Term) -> Term:
+        return expectation(self.weight.times(term), self.seed)
+
+    def law(self, rule: str, test: Lambda, *evidence: object) -> Theorem:
+        return kernel.of_chance(rule, self.subject, tuple(self.weight), self.seed, self.target, test, *evidence)
+
+
+def law_claim(scope: Scope, goal: Term) -> LawClaim | None:
+    """The parts of a statement that `same_law` built."""
+    if goal.op != "forall" or goal.args[0].op != "==":
+        return None
+    left, right = body_at(goal, t := scope.fresh("t", goal)).args
+    left, seed = left.args[0] if left.op == "div" else left, scope.fresh("w", goal, t)
+    if left.op != "Expectation" or right.op != "Expectation" or not (below := event_of(body_at(right, seed))):
+        return None
+    body, event, likelihood = body_at(left, seed), TRUE, ONE
+    if body.op == "Piecewise" and not (event_of(body) and t.name in body.free):
+        body, event = body.args[:2]
+    if body.op == "mul":
+        likelihood, body = body.args[0], body.args[-1]
+    if not (test := event_of(body)) or not test.args or not below.args or not is_draw(below.args[0]):
+        return None
+    claim = LawClaim(test.args[0], Weight(likelihood, event), seed, below.args[0])
+    return claim if canonical(same_law(*claim)) is canonical(goal) else None
+
+
+def _changes_of_variable(scope: Scope, claim: LawClaim) -> Iterator[tuple[Term, list[Lambda]]]:
+    """Each continuous draw that the subject can be solved for, with the roots that are not plainly out of range."""
+    s, x = (scope.fresh(name, claim.subject, *claim.weight, claim.target) for name in "sx")
+    inside = with_supports(scope, claim.seed, claim.subject).assuming(law_of(claim.target).inside(s))
+    for drawn in reversed([d for d in draws_in(claim.subject, claim.seed) if d in subterms(claim.subject)]):
+        if not (member := law_of(drawn)).law.is_discrete:
+            with suppress(Rejected):
+                found = roots(inside.assuming(member.inside(x)), replace(claim.subject, drawn, x) - s, x)
+                found = [root for root in found if not inside.holds(make("not", member.inside(root)))]
+                if found:
+                    yield drawn, [of(s, root) for root in found]
+
+
+def _evidence(scope: Scope, claim: LawClaim) -> Iterator[tuple[object, ...]]:
+    member, draws = law_of(claim.target), draws_in(claim.subject, claim.seed)
+    has_transform = member.law.additive or member.law.summed
+    is_sum = len(draws) > 1 or "Sum" in claim.subject.ops
+    by_transform = [("by_transform", lift(-1), ZERO)] if has_transform and is_sum and claim.weight == Weight() else []
+    is_linear = bool(by_transform) and all(len(draws_in(part, claim.seed)) <= 1 for part in _summands(scope, claim))
+    yield from by_transform * (is_linear or member.law.is_discrete)
+    if member.law.is_discrete:
+        yield ("by_masses",)
+    else:
+        yield from (("by_density", *change) for change in _changes_of_variable(scope, claim))
+    yield from by_transform * (not is_linear and not member.law.is_discrete)
+
+
+def _summands(scope: Scope, claim: LawClaim) -> list[Term]:
+    return list(map(as_term, linear_parts(scope, scope.form(claim.subject), claim.seed)))
+
+
+def transferred(scope: Scope, claim: LawClaim, test: Lambda, *lemmas: Theorem) -> Theorem:
+    """The weighed expectation of a test function of the subject, as its mass times that at the target."""
+    for rule, *evidence in _evidence(scope, claim):
+        try:
+            return settled(scope, claim.law(str(rule), test, *evidence), *lemmas)
+        except Stuck as complaint:
+            if complaint.goal.op == "==" and not binders_in(complaint.goal) and not scope.search.patient:
+                raise SeenToDiffer(same_law(*claim)) from None
+        except Undecided:
+            raise
+        except Rejected:
+            continue
+    raise Stuck(same_law(*claim))
+
+
+def has_law(scope: Scope, goal: Term, claim: LawClaim) -> Theorem:
+    t, x = scope.fresh("t", goal, claim.seed), scope.fresh("x", goal)
+    mass = claim.mean(ONE)
+    value, equations = reduced(scope, mass)
+    known = scope.knowing(*equations)
+    below = expectation(indicator(make("<=", claim.target, t)), claim.seed)
+    facts = [restored(make("!=", mass, 0), equations, known.prove), known.prove(make("defined", below))]
+    theorem = transferred(known.knowing(*facts), claim, of(x, indicator(make("<=", x, t))))
+    return kernel.generalise(Scope(scope.search).glue(body_at(goal, t), theorem, *facts), t.name)
+
+
+def _tests(claim: LawClaim, x: Term) -> Iterator[Term]:
+    member = law_of(claim.target)
+    ends = [estimate(member.part(end), {}) for end in ("lower", "upper")]
+    yield from (x, x**2)
+    low, high = ends
+    points = [(low + high) / 2, low, high] if low is not None and high is not None else [(low or 0) + 1, low or 0]
+    for point in points:
+        yield indicator(make("<=", x, point // 1 if member.law.is_discrete else point))
+    yield from (x**3, x**4)
+
+
+def has_not_law(scope: Scope, statement: Term, claim: LawClaim) -> Theorem:
+    """Some test function has another expectation. Its parameters are numbers."""
+    x, supposed = scope.fresh("x", statement), kernel.assume(statement)
+    for test in _tests(claim, x):
+        law = claim.law("by_distribution_function", of(x, test))
+        with suppress(Rejected):
+            _, of_target = reduced(scope, right_side(law))
+            values, equations = reduced(scope.knowing(*of_target), law.conclusion)
+            if truth_at(values, {}) == "false":
+                differ = restored(make("not", law.conclusion), equations, kernel.evaluate)
+                agree = settled(scope.knowing(*equations).assuming(statement), law, supposed)
+                absurd = kernel.discharge(Scope(scope.search).glue(FALSE, differ, agree), statement)
+                return Scope(scope.search).glue(make("not", statement), absurd)
+    raise Stuck(make("not", statement))
+
+
+# Sums of independent draws from a family that is closed under sums
+
+
+def _summed(member: Member) -> Member:
+    if not member.law.summed:
+        return member
+    return member_of(parse(member.law.summed, laws=LAWS))[0].given(member.parameters)
+
+
+def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
+    """Of a multiple of a draw, or of a sum of such over a sample."""
+    inside = average.inside
+    if shape.op == "Sum":
+        i = inside.fresh("i", shape)
+        if (member := _law_of_sum(average, c * body_at(shape, i))) is None:
+            return None
+        totals = {k: make("Sum", member.parameters[k], *shape.args[1:], name=i.name) for k in member.law.additive}
+        return member._replace(
+            parameters={**member.parameters, **{k: reduced(inside, t)[0] for k, t in totals.items()}}
+        )
+    if not is_draw(shape) or any(map(average.is_random, shape.args[1:])):
+        return None
+    member = _summed(law_of(shape))
+    if c is not ONE and infinite(member.part("lower")):  # only the normal law has no end, and sums
+        mean, variance = member.parameters.values()
+        return member._replace(parameters=dict(zip(member.parameters, (c * mean, c**2 * variance), strict=True)))
+    return member if c is ONE else None
+
+
+def _law_of_sum(average: Average, term: Term) -> Member | None:
+    inside = average.inside
+    parts = linear_parts(inside, inside.form(term), average.seed)
+    members = [_law_of_term(average, as_term(shape), as_term(c)) for shape, c in parts.items()]
+    known = [member for member in members if member is not None and member.law.additive]
+    if not known or len(known) < len(members) or len({member.family for member in known}) > 1:
+        return None
+    totals = {k: inside.normal(add(*(member.parameters[k] for member in known))) for k in known[0].law.additive}
+    return known[0]._replace(parameters={**known[0].parameters, **totals})
+
+
+def _in_terms_of(average: Average, term: Term, total: Term, x: Term) -> Term:
+    """With x for the total, wherever a part or a comparison is a linear function of that."""
+    inside = average.inside
+    if not average.is_random(term):
+        return term
+    if term.op in RELATIONS and all(map(average.is_random, term.args)):
+        term = make(term.op, term.args[0] - term.args[1], 0)
+    if not term.is_statement:
+        parts = linear_parts(inside, inside.form(term), average.seed)
+        constant = as_term(parts.pop(UNITY)) if UNITY in parts else ZERO
+        slope = inside.normal((term - constant) / total)
+        if not average.is_random(slope):
+            return slope * x + constant
+    return (
+        term
+        if term.op in ("call", "Sum", "Product")
+        else term.with_args(_in_terms_of(average, a, total, x) for a in term.args)
+    )
+
+
+def _totals(average: Average) -> Iterator[Term]:
+    """Sums of draws that the body may be a function of."""
+    inside = average.inside
+    for part in subterms(average.body):
+        term = part.args[0] - part.args[1] if part.op in RELATIONS else part
+        if term.op in ("add", "Sum") and average.is_random(term):
+            parts = linear_parts(inside, inside.form(term), average.seed)
+            parts.pop(UNITY, None)
+            if len(parts) > 1 or any("Sum" in as_term(shape).ops for shape in parts):
+                yield add(*map(as_term, parts))
+                yield add(*(as_term(c) * as_term(shape) for shape, c in parts.items()))
+
+
+def through_a_sum(average: Average) -> Theorem | None:
+    """A function of one sum whose law is known."""
+    scope, x = average.scope, average.scope.fresh("x", average.body)
+    for total in dict.fromkeys(_totals(average)):
+        if (member := _law_of_sum(average, total)) and not average.is_random(
+            test := _in_terms_of(average, average.body, total, x)
+        ):
+            if not scope.decided(member.part("conditions")):
+                continue
+            target = draw("sum", member, average.seed)
+            value = scope.deeper().evaluate(average.over(substitute(test, {x.name: target})))
+            claim = LawClaim(total, Weight(), average.seed, target)
+            known = scope.knowing(value)
+            law = known.settle(claim.law("by_transform", of(x, test), lift(-1), ZERO))
+            return average.like(kernel.chain(law, value))
+    return None

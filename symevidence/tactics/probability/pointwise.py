@@ -1,0 +1,41 @@
+"""Claims at one seed. Its draws and expectations are just numbers there, so the methods for numbers apply."""
+
+from ...kernel import theorem as kernel
+from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
+from ...syntax.binders import AVERAGES
+from ...syntax.substitution import canonical, fresh
+from ...syntax.terms import BINDERS, Term, make, variable
+from ..logic import in_case
+from ..scope import Scope
+
+
+def at_a_seed(scope: Scope, goal: Term, quickly: bool = False) -> Theorem:
+    try:
+        return scope.facts.decide(goal)
+    except Rejected:
+        if quickly:
+            raise
+    return _about_numbers(scope, goal)
+
+
+def _about_numbers(scope: Scope, goal: Term) -> Theorem:
+    """Prove the goal with a variable for each call and each expectation, from the facts about those."""
+    names: dict[Term, Term] = {}
+    meanings: dict[str, Term] = {}
+
+    def abstracted(term: Term, is_growing: bool) -> Term:
+        if term.op not in ("call", *AVERAGES):
+            return term if term.op in BINDERS else term.with_args(abstracted(arg, is_growing) for arg in term.args)
+        if is_growing and canonical(term) not in names and scope.holds(make("defined", term)):
+            names[canonical(term)] = x = variable(fresh(f"x{len(names)}", scope.names | goal.free))
+            meanings[x.name] = term
+        return names.get(canonical(term), term)
+
+    plain = abstracted(goal, True)
+    if not plain.ops.isdisjoint({"call", *AVERAGES}):
+        return scope.deeper(4).prove(goal)
+    facts = (abstracted(t.conclusion, False) for t in scope.theorems)
+    kept = (f for f in facts if f.ops.isdisjoint({"call", *BINDERS}) and f.op != "defined")
+    numbers = in_case(Scope(scope.search), *kept)
+    return scope.settle(kernel.instantiate(numbers.prove(plain), meanings))
