@@ -109,3 +109,43 @@ def levy(d: Derivation) -> None:
 def levy_mean(d: Derivation) -> None:
     """Its first moment."""
     by_error_functions(d, "-1/2", "sqrt(pi/a)*(rising(x) + falling(x))/2")
+
+
+@lemma(
+    "lemma.beta-tilted",
+    "Integral(x**(a - 1)*(1 - x)**(b - 1)*(1 + c*x)**(-a - b), (x, 0, 1)) == beta(a, b)/(1 + c)**a",
+    given=["a > 0", "b > 0", "c > -1"],
+)
+def beta_tilted(d: Derivation) -> None:
+    """The beta integral with its odds rescaled."""
+    d.apply(
+        "substitution",
+        f="x -> x**(a - 1)*(1 - x)**(b - 1)*(1 + c*x)**(-a - b)",
+        g="u -> u/(1 + c - c*u)",
+        F="u -> (1 + c)/(1 + c - c*u)**2",
+        lo=0,
+        hi=1,
+        p=0,
+        q=1,
+    )
+
+
+TWO_CAUCHYS = (
+    "Integral(1/(((x - m)**2 + s**2)*((x - n)**2 + t**2)), (x, -oo, oo)) == pi*(s + t)/(s*t*((m - n)**2 + (s + t)**2))"
+)
+
+
+@lemma("lemma.two-cauchys", TWO_CAUCHYS, given=["s > 0", "t > 0"])
+def two_cauchys(d: Derivation) -> None:
+    """The convolution of two Cauchy kernels."""
+    d.let("left(x)", "(x - m)**2 + s**2")
+    d.let("right(x)", "(x - n)**2 + t**2")
+    angles = "((m - n)**2 + t**2 - s**2)*atan((x - m)/s)/s + ((m - n)**2 + s**2 - t**2)*atan((x - n)/t)/t"
+    with d.case("(m - n)**2 + (s - t)**2 > 0") as apart:
+        resultant = "((m - n)**2 + (s + t)**2)*((m - n)**2 + (s - t)**2)"
+        antiderivative = f"x -> ((n - m)*log(left(x)/right(x)) + {angles})/({resultant})"
+        d.apply("improper-antiderivative", f="x -> 1/(left(x)*right(x))", F=antiderivative, lo="-oo", hi="oo")
+        d.have(TWO_CAUCHYS)
+    with d.case("n == m", "t == s") as alike:
+        d.have(TWO_CAUCHYS)
+    d.have(TWO_CAUCHYS, "in both cases", using=[apart, alike])

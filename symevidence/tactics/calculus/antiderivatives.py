@@ -16,7 +16,7 @@ from ..scope import Scope
 def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]:
     if ask_sympy:
         yield from asking.antiderivatives(scope, tidy(scope, as_term(f)), x)
-    elif (whole := _by_inspection(scope, f, x)) is not None:
+    elif (whole := by_inspection(scope, f, x)) is not None:
         yield whole
     elif (
         by_terms := _of_each(scope, [scope.algebra.product(c, s) for s, c in linear_parts(scope, f, x).items()], x)
@@ -35,7 +35,7 @@ def is_rational(scope: Scope, f: Form, x: Term) -> bool:
 def _of_each(scope: Scope, parts: list[Form], x: Term) -> Term | None:
     found = []
     for part in parts:
-        if (antiderivative := _by_inspection(scope, part, x)) is None:
+        if (antiderivative := by_inspection(scope, part, x)) is None:
             return None
         found.append(antiderivative)
     return add(*found)
@@ -45,7 +45,7 @@ def _has_no_derivative(op: str) -> bool:
     return op in TRANSCENDENTAL and not FUNCTIONS[op].derivatives and not FUNCTIONS[op].definition
 
 
-def _by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
+def by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
     algebra, term = scope.algebra, as_term(f)
     bases, exponent = powers(scope, f, x)
     if not depends(f, x):
@@ -104,7 +104,7 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
         return None
     if degree := int(max(polynomial)):
         leading = as_term(polynomial[degree]) / line[1] * x ** (degree - 1) * exponential
-        rest = _by_inspection(scope, algebra.sum(f, slope(scope, leading, x).scaled(-1)), x)
+        rest = by_inspection(scope, algebra.sum(f, slope(scope, leading, x).scaled(-1)), x)
         return None if rest is None else leading + rest
     centre, root = -line[0] / line[1], make("sqrt", -line[1] / 2)
     return substitute(as_term(f), {x.name: centre}) * make("sqrt", PI) / (2 * root) * make("erf", root * (x - centre))

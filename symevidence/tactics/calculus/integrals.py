@@ -1,25 +1,29 @@
 """Evaluating an integral: by the kernel of a density, an antiderivative, splitting, linearity or substitution."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ...kernel.algebra import UNITY, as_term
+from ...functions import having
+from ...functions.record import Trait
+from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
 from ...syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
-from ..algebra.shapes import linear_parts, polynomial_of, powers, roots, slope
+from ..algebra.shapes import polynomial_of, powers, roots
 from ..points import estimate
-from ..scope import Scope, Stuck, first, for_all, of, right_side
-from .antiderivatives import is_rational, proposals
-from .known import by_lemma
+from ..scope import Attempt, Scope, Stuck, first, first_of, for_all, of
+from .antiderivatives import by_inspection, is_rational, proposals
+from .integrand import Integrand, is_natural
+from .known import Unmet, by_lemma
+from .substitutions import SWITCHES, Change, by_substitution, substituted
 from .totals import Total
 
 _DEEPEST = 9
-_SWITCHES = frozenset({"Piecewise", "Max", "Min", "Abs", "floor"})
+_SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log"}
 
 
 def integrate(scope: Scope, integral: Term) -> Theorem:
@@ -44,20 +48,45 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
         raise Stuck(make("defined", integral))
     if switched := _split_at_switch(total):
         return switched
-    methods = [
-        Total.from_a_value,
-        by_lemma,
-        Total.by_summands,
-        _by_antiderivative,
-        _by_substitution,
-        Total.termwise,
-        _by_halves,
-        _by_sympy,
-        Total.from_facts,
-    ]
-    if "call" in total.body.ops:
-        methods.insert(0, methods.pop())
-    return first(*(partial(method, total) for method in methods), otherwise=make("defined", integral))
+    return _by_any_method(Integrand(total))
+
+
+def _by_any_method(integrand: Integrand) -> Theorem:
+    """Where a lemma fits but for a condition on the parameters, no other route is sought, and that is the complaint."""
+    total = integrand.total
+    antiderivative = partial(_by_antiderivative, total)
+    direct: list[Attempt] = [antiderivative, partial(by_lemma, total, with_free_ends=True)]
+    indirect: list[Attempt] = [partial(method, integrand) for method in _indirect_methods(integrand)]
+    routes = [*indirect, *direct] if _is_whole_bell(integrand) else [*direct, *indirect]
+    routes.insert(0 if integrand.is_mixture else len(routes), total.by_summands)
+    methods: list[Attempt] = [total.from_a_value, partial(by_lemma, total), *routes, partial(_by_sympy, total)]
+    methods.insert(0 if "call" in total.body.ops else len(methods), total.from_facts)
+    stuck, unmet = None, None
+    for method in methods:
+        if unmet is None or method in (antiderivative, total.from_facts) or integrand.is_mixture and method in routes:
+            try:
+                if (theorem := first_of([method])) is not None:
+                    return theorem
+            except Unmet as complaint:
+                unmet = unmet or complaint
+            except Stuck as complaint:
+                stuck = stuck or complaint
+    is_telling = stuck is not None and stuck.goal.op != "defined"
+    raise unmet or (stuck if stuck and is_telling else Stuck(make("defined", total.binder)))
+
+
+def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theorem | None]]:
+    if not integrand.is_elementary:
+        return [_by_parts, _by_terms, by_substitution, _by_halves]
+    if integrand.singular and integrand.vertex is not None and not integrand.is_mixture:
+        return [by_substitution, _by_halves, _by_terms, _by_parts]
+    return [by_substitution, _by_terms, _by_halves, _by_parts]
+
+
+def _is_whole_bell(integrand: Integrand) -> bool:
+    """Or half of one. For those, lemmas are quicker than partial fractions."""
+    finite = [end for end in (integrand.total.lo, integrand.total.hi) if not infinite(end)]
+    return integrand.is_bell and (not finite or finite == [integrand.vertex])
 
 
 def _undecided(statement: Term, bound: Term | None = None) -> Theorem:
@@ -121,7 +150,7 @@ def _split_at(total: Total, points: list[Term]) -> Theorem | None:
 def _switches(total: Total) -> Iterator[tuple[Term, list[Term]]]:
     """The terms whose signs choose the formula, innermost first, each with the points where it may change."""
     for term in reversed(subterms(as_term(total.form))):
-        if total.x.name in term.free and term.op in _SWITCHES:
+        if total.x.name in term.free and term.op in SWITCHES:
             if term.op == "floor":
                 yield term, _lattice(total, term.args[0])
             elif term.op == "Piecewise":
@@ -201,7 +230,7 @@ def _by_sympy(total: Total) -> Theorem | None:
     is_top = (
         total.scope.search.patient
         and total.scope.depth <= 3
-        and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(_SWITCHES - {"Abs"})})
+        and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(SWITCHES - {"Abs"})})
     )
     return _by_antiderivative(total, ask_sympy=True) if is_top else None
 
@@ -217,88 +246,59 @@ def _either_way(total: Total) -> Theorem | None:
     return None
 
 
-# Substitution
+# Linearity, parts and halves
 
 
-def _standard_ends(total: Total) -> tuple[Term, ...]:
-    return tuple(
-        [(None, INFINITY, -INFINITY)[infinite(end)] or total.scope.normal(end) for end in (total.lo, total.hi)]
-    )
+def _by_terms(integrand: Integrand) -> Theorem | None:
+    total, terms = integrand.total, integrand.terms()
+    if not 1 < len(terms) <= 60:
+        return None
+    evaluate = total.scope.deeper().evaluate
+    return total.combined((as_term(c), evaluate(total.over(as_term(shape)))) for c, shape in terms)
 
 
-def _changes(total: Total, u: Term) -> Iterator[tuple[Term, Term, Term]]:
-    """Changes of variable that lead towards a kernel: x as a function of u, and the range of u."""
-    inside, x, (lo, hi) = total.inside, total.x, _standard_ends(total)
-    bases, exponent = powers(inside, total.form, x)
-    parts = subterms(as_term(total.form))
-    sums = [base for base in bases if base.op == "add"]
-    rates = [
-        slope(inside, t.args[0], x)
-        for base in (*sums, as_term(exponent))
-        for t in subterms(base)
-        if t.op == "exp" and x.name in t.free
-    ]
-    if rates and x.name not in (rate := as_term(rates[0])).free and infinite(lo) and infinite(hi):
-        yield (
-            make("log", u / (1 - u) if x in bases and sums else u) / rate,
-            ZERO,
-            ONE if x in bases and sums else INFINITY,
-        )
-    elif any(t.op in ("sin", "cos") and t.args[0] is x for base in sums for t in subterms(base)):
-        yield from _half_angle(lo, hi, u)
-    elif infinite(lo) and not infinite(hi):
-        yield hi - u, ZERO, INFINITY
-    elif not infinite(lo) and (lo, hi) not in ((ZERO, INFINITY), (ZERO, ONE)):
-        yield (lo + u, ZERO, INFINITY) if infinite(hi) else (lo + (hi - lo) * u, ZERO, ONE)
-    elif lo is ZERO:
-        logs = [t.args[0].args[0] for t in parts if t.op == "log" and x.name in t.free]
-        has_plain_log = any(base.op == "log" for base in bases)
-        for target in (exponent, *map(inside.form, sums)):
-            shapes = {shape: c for shape, c in linear_parts(inside, target, x).items() if shape != UNITY}
-            if len(shapes) == 1 and (inner := powers(inside, shape := next(iter(shapes)), x)).bases.keys() == {x}:
-                if inner.bases[x] != UNITY:
-                    yield u ** (1 / as_term(inner.bases[x])), ZERO, hi
-                elif infinite(hi) and target is not exponent and not exponent.coefficient:
-                    yield inside.normal(as_term(target) / as_term(shapes[shape]) - x) * u / (1 - u), ZERO, ONE
-        if infinite(hi) and polynomial_of(inside, inside.form(as_term(exponent) * x**2), x, 4) and x not in bases:
-            yield make("sqrt", u), ZERO, INFINITY
-        if x in logs and (has_plain_log or "log" in as_term(exponent).ops):
-            yield (make("exp", u), -INFINITY, INFINITY) if infinite(hi) else (make("exp", -u), ZERO, INFINITY)
-        elif hi is ONE and has_plain_log and total.scope.depth < 4:
-            yield 1 - u, ZERO, ONE
+def _by_parts(integrand: Integrand) -> Theorem | None:
+    """Differentiate a logarithm or a special function, if what multiplies it has a plainer antiderivative."""
+    total, inside, x = integrand.total, integrand.inside, integrand.x
+    calls = [(base, n) for base, n in integrand.bases.items() if base.op in _SIMPLER_SLOPE and is_natural(n)]
+    if len(calls) != 1 or not total.scope.shows(total.lo, "<", total.hi):
+        return None
+    ((call, power),) = calls
+    hard = call ** as_term(power)
+    easy = by_inspection(inside, inside.algebra.quotient(total.form, inside.form(hard)), x)
+    if easy is None or not inside.normal(easy).ops.isdisjoint(_SIMPLER_SLOPE - {"log"}):
+        return None
+    if any(base.op == "log" for base in powers(inside, inside.form(easy), x).bases):
+        return None
+    for zero in roots(inside, call.args[0], x) if call.op == "log" else ():  # so that the product has a limit there
+        if integrand.is_end(zero) and total.scope.holds(make("defined", there := substitute(easy, {x.name: zero}))):
+            easy -= there
+    rest = inside.normal(easy * derivative(hard, x.name))
+    remainder = total.scope.deeper(2).evaluate(total.over(rest))
+    whole = total.apply("improper-antiderivative", f=of(x, as_term(total.form) + rest), F=of(x, easy * hard))
+    return total.combined([(ONE, whole), (-ONE, remainder)])
 
 
-def _half_angle(lo: Term, hi: Term, u: Term) -> Iterator[tuple[Term, Term, Term]]:
-    """Weierstrass's substitution, between neighbouring multiples of pi."""
-    start, stop = (estimate(end / PI, {}) for end in (lo, hi))
-    if start is not None and stop is not None and abs(start - round(start)) < 1e-9 and abs(stop - start - 1) < 1e-9:
-        yield lo + 2 * make("atan", u), ZERO, INFINITY
-
-
-def _by_substitution(total: Total) -> Theorem | None:
-    u = total.scope.fresh("u", total.binder, total.x)
-    attempts = [partial(_substituted, total, u, *change) for change in _changes(total, u)]
-    return first(*attempts, otherwise=make("defined", total.binder)) if attempts else None
-
-
-def _substituted(total: Total, u: Term, change: Term, lo: Term, hi: Term) -> Theorem:
-    scope, f = total.scope, of(total.x, as_term(total.form))
-    start = right_side(scope.evaluate(make("Limit", change, lo, name=u.name)))
-    p, q = (total.lo, total.hi) if scope.shows(start, "==", total.lo) else (total.hi, total.lo)
-    value = total.apply(
-        "substitution", f=f, g=of(u, change), F=of(u, derivative(change, u.name)), lo=lo, hi=hi, p=p, q=q
-    )
-    return total.like(value if p is total.lo else total.apply("integral-reverse", value, f=f))
-
-
-def _by_halves(total: Total) -> Theorem | None:
-    """Split the line at the centre of a square, or a range at a zero of a base or a multiple of pi."""
-    inside, x = total.inside, total.x
-    bases, exponent = powers(inside, total.form, x)
+def _by_halves(integrand: Integrand) -> Theorem | None:
+    """Split at the vertex of a square, at a zero of a base, or at a multiple of pi."""
+    total, inside, x = integrand.total, integrand.inside, integrand.x
     if infinite(total.lo) and infinite(total.hi):
-        squares = filter(None, (polynomial_of(inside, f, x, 2) for f in (exponent, *map(inside.form, bases))))
-        return total.apply("integral-split", c=next((inside.normal(-s[1] / (2 * s[2])) for s in squares), ZERO))
-    points = [
-        root for base, n in bases.items() if not inside.shows(as_term(n), ">=", 0) for root in _points(total, base)
-    ]
+        return _about(total, integrand.vertex or ZERO)
+    poles = [base for base, n in integrand.bases.items() if not inside.shows(as_term(n), ">=", 0)]
+    points = [root for base in poles for root in _points(total, base)]
+    points += [integrand.vertex] if integrand.vertex and integrand.singular and integrand.is_elementary else []
     return _split_at(total, points + (_lattice(total, x / PI) if total.body.ops & {"sin", "cos"} else []))
+
+
+def _about(total: Total, centre: Term) -> Theorem:
+    """The line in two halves. An integrand that is even or odd about the centre needs only one of them."""
+    scope, x = total.scope, total.x
+    u = scope.fresh("u", total.binder, x)
+    beyond = scope.assuming(make(">", u, centre))
+    here, mirrored = (substitute(total.body, {x.name: point}) for point in (u, 2 * centre - u))
+    if beyond.form(mirrored) not in (beyond.form(here), beyond.form(here).scaled(-1)):
+        return total.apply("integral-split", c=centre)
+    right = scope.deeper().evaluate(total.over(total.written, lo=centre))
+    left = Total(scope.knowing(right).deeper(), total.over(total.written, hi=centre))
+    reflected = substituted(left, u, Change(2 * centre - u, INFINITY, centre, is_rising=False))
+    return total.apply("integral-split", reflected, right, c=centre)

@@ -1,15 +1,17 @@
 """An integral or a sum as a multiple of one that a lemma gives."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import cache, partial
 from itertools import chain
 
+from ...kernel.algebra import Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, substitute
-from ...syntax.terms import Term, conjuncts
+from ...syntax.terms import Term, add, conjuncts, make
 from ..lemmas import Lemma
 from ..recognising import Equations, Matcher, Shapes, Values, same_range, solutions
-from ..scope import Scope, Search, first_of, negation
+from ..scope import Scope, Search, Stuck, first_of, negation
 from .totals import Total
 
 
@@ -29,18 +31,45 @@ def _shapes(lemma: Lemma) -> tuple[Shapes, Term]:
     return Shapes(scope.assuming(opened.range), opened.x), opened.written
 
 
-def by_lemma(total: Total) -> Theorem | None:
-    """A lemma that is not proved, or whose hypotheses are not shown, gives way to the next."""
+class Unmet(Stuck):
+    """A lemma gives the value, but under a condition on the parameters that the hypotheses leave open."""
+
+
+def by_lemma(total: Total, with_free_ends: bool = False) -> Theorem | None:
+    """A lemma that is not proved, or whose hypotheses are not shown, gives way to the next.
+
+    An integral's lemmas with a variable for an end are asked for apart, since an antiderivative is often plainer.
+    """
 
     def scaled(c: Term, lemma: Lemma, values: Values) -> Theorem:
-        return total.combined([(c, over_this_range(total, lemma, values))])
+        try:
+            value = over_this_range(total, lemma, values)
+        except Stuck as complaint:
+            condition = complaint.goal
+            if with_free_ends or condition.op not in ("<", ">") or total.scope.holds(negation(condition)):
+                raise
+            raise Unmet(_plainly(total.scope, condition)) from None
+        return total.combined([(c, value)])
 
-    return first_of(partial(scaled, *multiple) for multiple in _multiples(total))
+    return first_of(partial(scaled, *multiple) for multiple in _multiples(total, with_free_ends))
 
 
-def _multiples(total: Total) -> Iterator[tuple[Term, Lemma, Values]]:
+def _plainly(scope: Scope, inequality: Term) -> Term:
+    """With no positive factor and no minus sign, as in n > 4."""
+    larger, smaller = inequality.args if inequality.op == ">" else inequality.args[::-1]
+    gap = scope.form(larger - smaller)
+    telling = tuple((base, max(n, -n)) for base, n in gap.powers if not scope.shows(base, ">", 0))
+    pieces = scope.algebra.pieces(Form(Fraction(1 if gap.coefficient > 0 else -1), telling))
+    sides = (add(*(as_term(piece.scaled(sign * n)) for n, piece in pieces if sign * n > 0)) for sign in (1, -1))
+    larger, smaller = sides
+    return make(">", larger, smaller) if larger.free else make("<", smaller, larger)
+
+
+def _multiples(total: Total, with_free_ends: bool) -> Iterator[tuple[Term, Lemma, Values]]:
     goal = Shapes(total.inside, total.x)
     for lemma, pattern, ends in lemmas_for(total):
+        if total.kind == "integral" and bool(ends) != with_free_ends:
+            continue
         shapes, body = _shapes(lemma)
         matcher, form = Matcher(shapes, goal), shapes.scope.form(body)
         matches = matcher.products(form, total.form)

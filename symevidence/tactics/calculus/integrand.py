@@ -1,0 +1,101 @@
+"""An integrand as a core, which decides the method, times a factor that can be multiplied out."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from ...kernel.algebra import UNITY, Form, as_term, atom
+from ...syntax.terms import Term, infinite, make, mul, subterms
+from ..algebra.shapes import linear_parts, polynomial_of, powers, separated, slope
+from .totals import Total
+
+_ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "log", "exp"})
+
+
+def is_natural(power: Form) -> bool:
+    return power.is_number and power.coefficient.denominator == 1 and power.coefficient > 0
+
+
+class Integrand:
+    def __init__(self, total: Total) -> None:
+        self.total, self.x, self.inside = total, total.x, total.inside
+        self.bases, self.exponent = powers(self.inside, total.form, self.x)
+
+    def varying(self, *terms: Term) -> list[Term]:
+        return [part for term in terms for part in subterms(term) if self.x.name in part.free]
+
+    @cached_property
+    def _parts(self) -> list[Term]:
+        return self.varying(*self.bases, as_term(self.exponent))
+
+    @cached_property
+    def singular(self) -> list[Term]:
+        """The bases at whose zeros it is not analytic: those under a logarithm, a root or a division."""
+        logs = [part.args[0].args[0] for part in self._parts if part.op == "log" and part.args[0].op == "Abs"]
+        return list(dict.fromkeys([*(base for base, power in self.bases.items() if not is_natural(power)), *logs]))
+
+    @cached_property
+    def core(self) -> Term:
+        """With each singular base to the power 1."""
+        return mul(*self.singular, make("exp", as_term(self.exponent)))
+
+    def _factor_of(self, form: Form) -> Form:
+        sums = ((base, n) for base, n in form.powers if base.op == "add" and self.x.name in base.free)
+        return UNITY._replace(powers=tuple((base, n) for base, n in sums if n > 0 and base not in self.singular))
+
+    def terms(self) -> list[tuple[Form, Form]]:
+        """Coefficients and shapes. No term is more singular than it must be: x - 1 cancels before it is split."""
+        inside, algebra, x = self.inside, self.inside.algebra, self.x
+        factor, groups = self._factor_of(self.total.form), defaultdict(list)
+        for shape, c in linear_parts(inside, factor, x).items():
+            monomial = algebra.power(atom(x), int(dict(shape.powers).get(x, 0)))
+            groups[algebra.quotient(shape, monomial)].append(algebra.product(c, monomial))
+        terms = []
+        for kind, monomials in groups.items():
+            whole = algebra.product(algebra.quotient(self.total.form, factor), kind, algebra.sum(*monomials))
+            scale, core = separated(inside, algebra.quotient(whole, polynomial := self._factor_of(whole)), x)
+            parts = linear_parts(inside, polynomial, x).items()
+            terms += [(algebra.product(scale, c), algebra.product(core, shape)) for shape, c in parts]
+        return terms
+
+    @property
+    def is_elementary(self) -> bool:
+        return all(part.op in _ELEMENTARY for part in self._parts)
+
+    @cached_property
+    def is_mixture(self) -> bool:
+        """Whether the terms of its factor have cores of their own."""
+        in_factor, in_core = (
+            any(part.op == "exp" for part in self.varying(*terms))
+            for terms in ([as_term(self._factor_of(self.total.form))], [*self.singular, as_term(self.exponent)])
+        )
+        return in_factor and not in_core or not self.is_elementary
+
+    @cached_property
+    def rate(self) -> Term | None:
+        """The k for which the core is a function of exp(k*x), if x stands in an inner exponent."""
+        inner = (t for t in self.varying(*self.singular, as_term(self.exponent)) if t.op == "exp")
+        rates = (as_term(slope(self.inside, exponential.args[0], self.x)) for exponential in inner)
+        return next((rate for rate in rates if self.x.name not in rate.free), None)
+
+    @cached_property
+    def vertex(self) -> Term | None:
+        """That of a square in the core."""
+        forms = (self.exponent, *map(self.inside.form, self.singular))
+        squares = filter(None, (polynomial_of(self.inside, form, self.x, 2) for form in forms))
+        return next((self.inside.normal(-b / (2 * a)) for _, b, a in squares), None)
+
+    @property
+    def is_bell(self) -> bool:
+        """Whether the core is a power of one quadratic, like Student's."""
+        is_alone = len(self.singular) == 1 and not self.exponent.coefficient
+        return is_alone and self.is_elementary and not self.is_mixture and self.vertex is not None
+
+    @cached_property
+    def zeros(self) -> list[Term]:
+        """Those of the singular bases that are linear."""
+        lines = filter(None, (polynomial_of(self.inside, self.inside.form(base), self.x, 1) for base in self.singular))
+        return [self.inside.normal(-b / a) for b, a in lines]
+
+    def is_end(self, point: Term) -> bool:
+        ends = self.total.lo, self.total.hi
+        return any(not infinite(end) and not self.total.scope.form(end - point).coefficient for end in ends)
