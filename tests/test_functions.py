@@ -188,10 +188,10 @@ def test_some_share_makes_the_form_at_an_edge_exact(function):
 
 @each("at_infinity")
 def test_the_error_at_infinity_is_as_small_as_stated(function):
-    expansion, error = map(parsed, function.at_infinity)
+    (expansion, error), (*fixed, last) = map(parsed, function.at_infinity), function.parameters
     with balls.precision(4096):
         near, far = (
-            abs(balls.value((parsed(function.head) - expansion) / error, dict.fromkeys(function.parameters, arb(x))))
+            abs(balls.value((parsed(function.head) - expansion) / error, dict.fromkeys(fixed, arb(2)) | {last: arb(x)}))
             for x in (10, 40)
         )
     assert far < near / 2

@@ -16,6 +16,11 @@ def _no_pole(x: str) -> str:
     return f"({x} > 0 or not integer({x}))"
 
 
+def _further_out(call: str) -> list[Use]:
+    """Asymptotic bounds are sharper at a larger argument, and the normal form's recurrence brings them back."""
+    return [Use(call, {"x": x}, normalised=True, last_resort=True) for x in ("x - 1", "x", "x + 1")]
+
+
 def _gamma(x: Any) -> Any:
     is_small_integer = isinstance(x, fmpq) and x.q == 1 and x < _MOST_FACTORS
     return fmpq(fmpz.fac_ui(int(x.p) - 1)) if is_small_integer else arb(x).gamma()
@@ -89,6 +94,11 @@ LOGGAMMA = Function(
             then="0 < loggamma(x) - (x - 1/2)*log(x) + x - log(2*pi)/2 < 1/(12*x)",
             uses=[Use("loggamma(x)")],
         ),
+        "stirling-finer": Fact(
+            given=["x > 0"],
+            then="0 < loggamma(x) - (x - 1/2)*log(x) + x - log(2*pi)/2 - 1/(12*x) + 1/(360*x**3) < 1/(1260*x**5)",
+            uses=_further_out("gamma(x)"),
+        ),
     },
     ball=arb.lgamma,
     taylor=arb_series.lgamma,
@@ -112,6 +122,28 @@ DIGAMMA = Function(
             given=["x > 0"],
             then="1/(2*x) < log(x) - digamma(x) < 1/(2*x) + 1/(12*x**2)",
             uses=[Use("digamma(x)", normalised=True), Use("digamma(x)")],
+        ),
+        "digamma-finer": Fact(
+            given=["x > 0"],
+            then="0 < digamma(x) - log(x) + 1/(2*x) + 1/(12*x**2) < 1/(120*x**4)",
+            uses=_further_out("digamma(x)"),
+        ),
+        "digamma-order": Fact(
+            given=["x > 0", "y > 0"],
+            then="iff(x < y, digamma(x) < digamma(y))",
+            uses=[Use("digamma(x)", beside="digamma(y)", last_resort=True)],
+        ),
+        "digamma-reflection": Fact(
+            given=["not integer(x)"],
+            then="digamma(1 - x) - digamma(x) == pi*cos(pi*x)/sin(pi*x)"
+            " and trigamma(1 - x) + trigamma(x) == (pi/sin(pi*x))**2",
+            uses=[Use("digamma(x)", last_resort=True), Use("trigamma(x)", last_resort=True)],
+        ),
+        "digamma-duplication": Fact(
+            given=["defined(gamma(2*x))"],
+            then="2*digamma(2*x) == digamma(x) + digamma(x + 1/2) + 2*log(2)"
+            " and 4*trigamma(2*x) == trigamma(x) + trigamma(x + 1/2)",
+            uses=[Use(f"{f}(x)", {"x": x}, last_resort=True) for f in ("digamma", "trigamma") for x in ("x", "x/2")],
         ),
         "polygamma-values": Fact(
             then="trigamma(1) == pi**2/6 and trigamma(1/2) == pi**2/2 and digamma(1) - digamma(1/2) == 2*log(2)",
@@ -140,6 +172,11 @@ TRIGAMMA = Function(
             then="0 < trigamma(x) - 1/x - 1/(2*x**2) < 1/(6*x**3)",
             uses=[Use("trigamma(x)", normalised=True), Use("trigamma(x)")],
         ),
+        "trigamma-finer": Fact(
+            given=["x > 0"],
+            then="0 < 1/x + 1/(2*x**2) + 1/(6*x**3) - trigamma(x) < 1/(30*x**5)",
+            uses=_further_out("trigamma(x)"),
+        ),
     },
     ball=partial(_polygamma, 1),
     taylor=partial(_polygamma_series, 1),
@@ -160,7 +197,7 @@ POLYGAMMA = Function(
         "polygamma-bounds": Fact(
             given=["integer(m)", "m > 0", "x > 0"],
             then="0 < (-1)**(m + 1)*polygamma(m, x)*x**m/gamma(m) - 1 - m/(2*x) < m*(m + 1)/(12*x**2)",
-            uses=[Use("polygamma(m, x)", normalised=True), Use("polygamma(m, x)")],
+            uses=[Use("polygamma(m, x)", normalised=True), Use("polygamma(m, x)"), *_further_out("polygamma(m, x)")],
         ),
     },
     reductions=[

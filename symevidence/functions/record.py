@@ -36,6 +36,8 @@ class Use(NamedTuple):
     pattern: str
     values: Mapping[str, str] = {}  # for the fact's variables; any other stands for itself
     normalised: bool = False  # look in the goal's normal form, and not in the goal as written
+    beside: str = ""  # a second pattern, which another subterm must match
+    last_resort: bool = False  # the instance would slow z3 down where it is not needed
 
 
 class Fact(NamedTuple):

@@ -294,7 +294,7 @@ class _Expansion:
             return self.plus(series if op == "floor" else self.expand(ZERO), Series((), _BARELY_GROWING))
         if direction < 0 and op in ODD:
             return self.expand(-make(op, -u))
-        if direction < 0 or not record.when_large or not self.eventually(domain(call)):
+        if direction < 0 or not (record.when_large or record.at_infinity) or not self.eventually(domain(call)):
             raise Rejected(f"no rule expands {call!r}")
         if record.at_infinity:
             formula, error = (self.expand(instance(text, call)) for text in record.at_infinity)

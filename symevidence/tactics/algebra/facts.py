@@ -7,20 +7,22 @@ from itertools import combinations, islice, permutations
 from math import floor
 
 from ...functions import FUNCTIONS, INCREASING, ODD, WAVES
+from ...functions.record import Trait, Use
 from ...kernel import theorem as kernel
 from ...kernel.algebra import as_term
-from ...kernel.calculus import derivative
+from ...kernel.calculus import derivative, spelled_out
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.formulas import parsed
 from ...syntax.matching import match
 from ...syntax.substitution import substitute
-from ...syntax.terms import ONE, PI, RELATIONS, Operand, Term, all_of, conjuncts, lift, make, subterms
+from ...syntax.terms import BINDERS, ONE, PI, RELATIONS, Operand, Term, all_of, conjuncts, lift, make, subterms
 from ..points import estimate
 from ..scope import Scope
 
 Instance = tuple[str, Mapping[str, Operand]]
 _MOST_PAIRS = 15
+_ABBREVIATIONS = {name for name, f in FUNCTIONS.items() if f.definition and Trait.RESERVED not in f.traits}
 
 
 def _gaps(statement: Term) -> list[Term]:
@@ -40,22 +42,46 @@ def _arguments(terms: list[Term], *ops: str) -> list[Term]:
     return list(dict.fromkeys(t.args[0] for t in terms if t.op in ops))
 
 
-def _by_pattern(written: list[Term], normal: list[Term], *, equations: bool) -> Iterator[Instance]:
+def unfolded(term: Term) -> Term:
+    """The term with each function that exists only as a definition written out."""
+    if not term.ops & _ABBREVIATIONS or term.op in BINDERS:
+        return term
+    term = term.with_args(map(unfolded, term.args))
+    return unfolded(plain) if term.op in _ABBREVIATIONS and (plain := spelled_out(term)) else term
+
+
+def _written(statement: Term) -> list[Term]:
+    return list(dict.fromkeys([*subterms(statement), *subterms(unfolded(statement))]))
+
+
+def _matches(use: Use, terms: list[Term]) -> Iterator[Mapping[str, Term]]:
+    patterns = [parsed(text) for text in (use.pattern, use.beside) if text]
+    whole, calls = make("add", *patterns), [t for t in terms if any(t.op == p.op for p in patterns)]
+    for chosen in islice(permutations(calls, len(patterns)), 2 * _MOST_PAIRS):
+        if (found := match(whole, make("add", *chosen), whole.free)) is not None:
+            yield found
+
+
+def _by_pattern(
+    written: list[Term], normal: list[Term], *, equations: bool, last_resort: bool = False
+) -> Iterator[Instance]:
     """The instances that the records ask for, of their equations or of their other facts."""
     present = {term.op for term in (*written, *normal)}
     for name, fact in (pair for function in FUNCTIONS.values() for pair in function.facts.items()):
-        for use in (use for use in fact.uses if parsed(use.pattern).op in present):
-            pattern, conclusion = parsed(use.pattern), parsed(fact.then)
-            if all(part.op == "==" for part in conjuncts(conclusion)) != equations:
-                continue
-            for term in normal if use.normalised else written:
-                if (found := match(pattern, term, pattern.free)) is not None:
+        for use in (use for use in fact.uses if use.last_resort == last_resort and parsed(use.pattern).op in present):
+            conclusion = parsed(fact.then)
+            if all(part.op == "==" for part in conjuncts(conclusion)) == equations:
+                for found in _matches(use, normal if use.normalised else written):
                     yield name, {x: substitute(parsed(use.values.get(x, x)), found) for x in sorted(conclusion.free)}
+
+
+def last_resorts(scope: Scope, statement: Term, *, equations: bool) -> Iterator[Instance]:
+    return _by_pattern(_written(statement), atoms(scope, statement), equations=equations, last_resort=True)
 
 
 def order(scope: Scope, statement: Term) -> Iterator[Instance]:
     """Powers and the increasing functions keep order."""
-    written = subterms(statement)
+    written, statement = _written(statement), unfolded(statement)
     symbolic = [t for t in written if t.op == "pow" and not t.args[1].is_integer_literal]
     symbolic = [t for t in symbolic if t.free]
     if symbolic or statement.ops & {"log", "exp", "loggamma"}:
@@ -80,7 +106,7 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
 
 def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
     """Tangents, convexity, and the classical bounds on the gamma function and its relatives."""
-    written, normal = subterms(statement), atoms(scope, statement)
+    written, normal = _written(statement), atoms(scope, statement)
     yield from _by_pattern(written, normal, equations=False)
     for x, y in permutations(_arguments(written, "gamma", "loggamma"), 2):
         if (step := scope.form(y - x)).is_number and 0 < step.coefficient < 1:
@@ -96,7 +122,7 @@ def bounds(scope: Scope, statement: Term) -> Iterator[Instance]:
 
 def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
     """Identities that the normal form does not apply by itself."""
-    written, normal = subterms(statement), atoms(scope, statement)
+    written, normal = _written(statement), atoms(scope, statement)
     pending = _arguments(normal, *WAVES)
     for angle in islice(pending, 12):
         (n, piece), *others = scope.algebra.pieces(scope.form(angle))
@@ -109,8 +135,8 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
                 for t in _arguments(subterms(scope.normal(make("sin", part))), *WAVES)
                 if t not in pending
             ]
-        if angle.op == "atan":
-            yield "atan-inverse", {"x": angle.args[0]}
+        if angle.op in ("atan", "asin"):
+            yield f"{angle.op}-inverse", {"x": angle.args[0]}
     yield from _by_pattern(written, normal, equations=True)
     tangents = _arguments(normal, "atan")
     yield from (("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1))
@@ -126,6 +152,7 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
 
 def floors(scope: Scope, statement: Term) -> list[Theorem]:
     """Two floors of multiples of one number combine into a small integer, which z3 would not find."""
+    statement = unfolded(statement)
     parts = [
         t for t in subterms(statement) if t.op == "floor" or t.op == "variable" and scope.holds(make("integer", t))
     ]
