@@ -13,7 +13,7 @@ from ..kernel.theorem import Theorem
 from ..syntax.binders import AVERAGES, DISCRETE, RANGED
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
-from .algebra import facts as function_facts, inequalities
+from .algebra import facts as function_facts, inequalities, special
 from .algebra.applying import with_lemmas
 from .calculus import comparison
 from .calculus.convergence import by_convergence
@@ -39,7 +39,9 @@ _EVALUATORS = {
     "Product": multiply_out,
     "Limit": take_limit,
     "Derivative": lambda scope, derivative: first(
-        partial(under_sums, scope, derivative), partial(differentiate, scope, derivative), otherwise=make("defined", derivative)
+        partial(under_sums, scope, derivative),
+        partial(differentiate, scope, derivative),
+        otherwise=make("defined", derivative),
     ),
     **dict.fromkeys(AVERAGES, expect),
 }
@@ -192,6 +194,7 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     if goal.ops & _BEYOND_POLYNOMIALS:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
+    methods.append(partial(special.by_records, scope, goal, facts))
     if (
         scope.search.patient
         and goal.op in inequalities.ORDERINGS

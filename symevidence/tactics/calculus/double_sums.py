@@ -25,4 +25,6 @@ def swapped(total: Total) -> Theorem | None:
             return None  # the other triangle is what this one becomes
         equation = scope.apply("sum-swap-triangle", h=h, lo=total.lo, hi=total.hi, p=p, c=as_term(offset))
     body = total.body_of(equation)
-    return total.apply("sum-congruence", equation, total.throughout(make("==", total.written, body)), g=Lambda((x.name,), body))
+    return total.apply(
+        "sum-congruence", equation, total.throughout(make("==", total.written, body)), g=Lambda((x.name,), body)
+    )

@@ -39,7 +39,15 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         return total.after_asking(question.statement, cut_at)
     methods: list[Callable[[Total], Theorem | None]]
     if "call" in total.body.ops:
-        methods = [_beside_known, Total.by_summands, Total.termwise, _by_telescoping, by_shifting, _as_it_is, _as_written]
+        methods = [
+            _beside_known,
+            Total.by_summands,
+            Total.termwise,
+            _by_telescoping,
+            by_shifting,
+            _as_it_is,
+            _as_written,
+        ]
     else:
         methods = [
             Total.from_a_value,

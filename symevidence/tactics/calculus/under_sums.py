@@ -17,7 +17,9 @@ def under_sums(scope: Scope, derivative: Term) -> Theorem | None:
     x = scope.fresh(derivative.name, derivative)
     body = body_at(derivative, x)
     moving = [t for t in subterms(body) if t.op in CALCULUS and x.name in t.free]
-    if not moving or any(t.op not in DISCRETE or any(infinite(e) or x.name in e.free for e in t.args[1:]) for t in moving):
+    if not moving or any(
+        t.op not in DISCRETE or any(infinite(e) or x.name in e.free for e in t.args[1:]) for t in moving
+    ):
         return None
     for total in moving:
         scope = scope.knowing(*_value_and_sign(scope, substitute(total, {x.name: derivative.args[1]})))

@@ -70,4 +70,6 @@ class Columns:
         total, value = self.total(body), self.value(body)
         signs = for_all(self.inside.facts.decide(make(">=", body, 0)), self.x, self.range)
         bound = Total(scope.knowing(value), total.binder).apply("sum-term", signs, c=index)
-        return scope.solve(make(">=", right_side(value) - body_at(total.binder, index), 0), [bound, value], normalise=False)
+        return scope.solve(
+            make(">=", right_side(value) - body_at(total.binder, index), 0), [bound, value], normalise=False
+        )

@@ -118,12 +118,12 @@ def _term_by_term(study: Study, columns: Columns) -> Iterator[Theorem]:
 
 def _at_each_index(scope: Scope, columns: Columns, gap: Term) -> Term | None:
     """A term whose sum is the gap, in which this scope's normal form sees the sums only linearly."""
-    rest, terms = scope.normal(gap), []
+    rest, terms = scope.normal(gap), list[Term]()
     for total in [t for t in binders_in(rest) if canonical(t) in map(canonical, columns.sums)]:
         s = scope.fresh("s", rest, columns.x)
-        if line := polynomial_of(scope, scope.form(replace(rest, total, s)), s, 1):
-            if not any(other.op == "Sum" for other in binders_in(line[1])):
-                rest, terms = line[0], [*terms, line[1] * body_at(total, columns.x)]
+        line = polynomial_of(scope, scope.form(replace(rest, total, s)), s, 1)
+        if line and not binders_in(line[1]):
+            rest, terms = line[0], [*terms, line[1] * body_at(total, columns.x)]
     if not terms or any(canonical(t) in map(canonical, columns.sums) for t in binders_in(rest)):
         return None
     return add(*terms, ZERO if rest is ZERO else rest / (columns.hi - columns.lo + 1))

@@ -14,7 +14,7 @@ from ...syntax.parser import parse
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import ONE, Term, all_of, make, subterms, variable
 from ..algebra.inequalities import ORDERINGS, oriented
-from ..algebra.shapes import coefficients, depends, separated
+from ..algebra.shapes import coefficients, separated
 from ..algebra.tidy import tidy
 from ..calculus.switches import SWITCHES, options_of
 from ..scope import Scope, right_side
@@ -122,29 +122,31 @@ def _times(scope: Scope, *signs: Theorem) -> Theorem:
 def jensen(columns: Columns) -> Iterator[Theorem]:
     """A convex or a concave function lies on one side of its tangent at the weighted mean."""
     t = columns.scope.fresh("t", *columns.sums, columns.x)
-    for weight, u, function in islice(dict.fromkeys(_means(columns, t)), _MOST):
+    for weight, u, function in islice(dict.fromkeys([*_logarithms(columns, t), *_curves(columns, t)]), _MOST):
         with suppress(Rejected):
             yield _by_tangent(columns, weight, u, function, t)
 
 
-def _means(columns: Columns, t: Term) -> Iterator[tuple[Term, Term, Term]]:
-    """Weights w, values u and functions of t, such that the sums of w, w*u and w*f(u) are all in reach."""
-    inside, x = columns.inside, columns.x
+def _logarithms(columns: Columns, t: Term) -> Iterator[tuple[Term, Term, Term]]:
+    """Weights w and values u such that the sums of w, w*u and w*log(u) are all in reach, however they were split."""
     if any("log" in as_term(shape).ops for shape in columns.shapes):
         for weight, other in permutations(columns.weights.values(), 2):
-            u = inside.normal(other / weight)
-            if inside.shows(u, ">", 0) and columns.spans(weight * make("log", u)):
+            u = columns.inside.normal(other / weight)
+            if columns.inside.shows(u, ">", 0) and columns.spans(weight * make("log", u)):
                 yield weight, u, make("log", t)
+
+
+def _curves(columns: Columns, t: Term) -> Iterator[tuple[Term, Term, Term]]:
+    """The same for any function of t, in a body that is written as w*f(u)."""
+    inside, x = columns.inside, columns.x
     for body in columns.bodies:
         for u in (part for part in subterms(body)[1:] if _varies(part, x) and not part.is_statement):
             near = inside.assuming(make(">", t, 0)) if inside.shows(u, ">", 0) else inside
-            factor, weight = separated(near, near.form(replace(body, u, t)), x)
-            function = as_term(separated(near, factor, t)[1])
+            factor, rest = separated(near, near.form(replace(body, u, t)), x)
+            function, weight = as_term(separated(near, factor, t)[1]), columns.weights.get(rest)
             is_curved = max(coefficients(near, factor, t) or [3]) > 2  # Cauchy and Schwarz see to squares
-            is_weighted = weight in columns.weights and not depends(weight, t)
-            if is_curved and is_weighted and function.ops.isdisjoint(SWITCHES - {"Abs"}):
-                if columns.spans(columns.weights[weight] * u):
-                    yield columns.weights[weight], inside.normal(u), tidy(near, function)
+            if weight and is_curved and function.ops.isdisjoint(SWITCHES - {"Abs"}) and columns.spans(weight * u):
+                yield weight, inside.normal(u), tidy(near, function)
 
 
 def _by_tangent(columns: Columns, weight: Term, u: Term, function: Term, t: Term) -> Theorem:

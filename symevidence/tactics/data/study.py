@@ -15,7 +15,7 @@ from ..calculus.products import multiply_out
 from ..calculus.sums import summate
 from ..calculus.totals import Total
 from ..logic import binders_in, with_instances
-from ..scope import Scope, right_side
+from ..scope import Attempt, Scope, right_side
 from .abstraction import as_numbers
 from .columns import Columns
 
@@ -123,7 +123,9 @@ class Study:
             if other.op == "Sum" and other.args[1:] == binder.args[1:] and self.scope.shows(other, ">", 0):
                 columns = Columns(self.scope.assuming(vanishes), [binder, other], self.goal)
                 body, other_body = columns.bodies
-                if other is not binder and columns.inside.holds(make("or", make(">", body, 0), make("<=", other_body, 0))):
+                if other is not binder and columns.inside.holds(
+                    make("or", make(">", body, 0), make("<=", other_body, 0))
+                ):
                     with suppress(Rejected):
                         inside = columns.inside.knowing(columns.term_at_most_sum(body, columns.x, columns.inside))
                         opposite = columns.summed(as_numbers(inside, make(">=", -other_body, 0), self.expansions))
@@ -135,7 +137,7 @@ class Study:
         """Cut it wherever another range starts or stops, and change the order of a double sum."""
         scope, total = self.scope, Total(self.scope, binder)
         ends = (end for other in self.totals.values() for end in (other.args[1] - 1, other.args[2]))
-        attempts = [partial(swapped, total)]
+        attempts: list[Attempt] = [partial(swapped, total)]
         for c in dict.fromkeys(map(scope.normal, ends)):
             is_inside = scope.holds(all_of(make("<=", total.lo - 1, c), make("<=", c, total.hi)))
             if is_inside and not scope.shows(c, "==", total.lo - 1) and not scope.shows(c, "==", total.hi):
