@@ -33,16 +33,20 @@ from .scope import Attempt, Scope, Search, Stuck, first, negation
 
 _DEEPEST = 14
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
+
+
+def _slope(scope: Scope, derivative: Term) -> Theorem:
+    """A sum without data may have a closed form, which is better differentiated."""
+    methods = (under_sums, differentiate) if "call" in derivative.ops else (differentiate, under_sums)
+    return first(*(partial(method, scope, derivative) for method in methods), otherwise=make("defined", derivative))
+
+
 _EVALUATORS = {
     "Integral": integrate,
     "Sum": summate,
     "Product": multiply_out,
     "Limit": take_limit,
-    "Derivative": lambda scope, derivative: first(
-        partial(under_sums, scope, derivative),
-        partial(differentiate, scope, derivative),
-        otherwise=make("defined", derivative),
-    ),
+    "Derivative": _slope,
     **dict.fromkeys(AVERAGES, expect),
 }
 
@@ -97,11 +101,15 @@ def _with_data(scope: Scope, goal: Term) -> Theorem:
     try:
         return plainly(_with_binders)
     except Stuck as complaint:
-        reason = goal if binders_in(complaint.goal) else complaint.goal  # the author's sums, not their expansions
+        failure: Rejected = Stuck(goal) if binders_in(complaint.goal) else complaint  # not in terms of expansions
+    except Undecided as question:
+        if not binders_in(question.statement):
+            raise
+        failure = question
     with suppress(Stuck):
         if data.holds_on_short_data(scope, goal):
             return first(partial(plainly, data.by_data), partial(data.by_length, scope, goal), otherwise=goal)
-    raise Stuck(reason)
+    raise failure
 
 
 def _with_binders(scope: Scope, goal: Term) -> Theorem:

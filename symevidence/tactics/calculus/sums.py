@@ -38,7 +38,9 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
     except Undecided as question:
         return total.after_asking(question.statement, cut_at)
     methods: list[Callable[[Total], Theorem | None]]
-    if "call" in total.body.ops:
+    if total.chooses_by_sums:
+        methods = [_as_written]
+    elif "call" in total.body.ops:
         methods = [
             _beside_known,
             Total.by_summands,

@@ -38,11 +38,24 @@ def _shown(inside: Scope, condition: Term) -> Theorem | None:
     return None
 
 
+def _atoms(statement: Term) -> list[Term]:
+    return [t for t in subterms(statement) if t.op in RELATIONS or t.op == "integer"]
+
+
+def _is_about_data(statement: Term, x: Term) -> bool:
+    return any(t.op == "call" and x.name in t.free for t in subterms(statement, under_binders=True))
+
+
 def by_switches(total: Total) -> Theorem | None:
     """Each step removes a switch or settles a comparison, so none counts as speculative."""
     x, inside = total.x, total.inside
     for switch in (t for t in subterms(total.body) if t.op in SWITCHES and x.name in t.free):
         options = options_of(switch)
+        if (
+            all(_is_about_data(part, x) for _, condition in options for part in _atoms(condition))
+            and "call" in switch.ops
+        ):
+            continue  # the normal form has made any choice that the facts allow
         for value, condition in options:
             if chosen := _shown(inside, condition):
                 simpler = replace(total.body, switch, value)
@@ -72,9 +85,13 @@ def cut_at(total: Total, statement: Term) -> Theorem | None:
 def _cuts(total: Total, statement: Term) -> Iterator[Term]:
     """The last index before each change."""
     scope, x = total.scope, total.x
-    for part in (t for t in subterms(statement) if t.op in RELATIONS or t.op == "integer"):
-        is_data = any(t.op == "call" and x.name in t.free for t in subterms(part, under_binders=True))
-        if is_data or "oo" in part.ops or _shown(total.within, part) or _shown(total.within, make("not", part)):
+    for part in _atoms(statement):
+        if (
+            _is_about_data(part, x)
+            or "oo" in part.ops
+            or _shown(total.within, part)
+            or _shown(total.within, make("not", part))
+        ):
             continue
         if x.name not in part.free:
             scope.decided(part)

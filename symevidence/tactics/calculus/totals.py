@@ -33,7 +33,16 @@ class Total:
         return with_instances(self.scope.assuming(self.range), self.written)
 
     @cached_property
+    def chooses_by_sums(self) -> bool:
+        """Whether its body has cases that compare sums of data, which expanding would only obscure."""
+        cases = (case for t in subterms(self.written) if t.op == "Piecewise" for case in t.args[1::2])
+        return any(b.op == "Sum" and "call" in b.ops and self.x.name in b.free for c in cases for b in binders_in(c))
+
+    @cached_property
     def _opened(self) -> tuple[Scope, Term]:
+        if self.chooses_by_sums:
+            sums = (inner for inner in binders_in(self.written) if inner.op == "Sum")
+            return self.within.knowing(*(self.within.prove(make("defined", inner)) for inner in sums)), self.written
         for inner in binders_in(self.written):  # a mean inside a sum is found once, and spelled as it is outside
             if inner.op in DISCRETE and "call" in inner.ops and self.x.name not in inner.free:
                 with suppress(Rejected):
