@@ -2,7 +2,7 @@
 
 from flint import acb, arb, arb_series
 
-from .record import Function, Sign, Trait, increasing
+from .record import Fact, Function, Sign, Trait, Use, increasing
 
 ERF = Function(
     "erf(x)",
@@ -38,7 +38,15 @@ NORMAL_CDF = Function(
     domain="True",
     sign=Sign.POSITIVE,
     shape="Phi(x) < 1",
-    facts=increasing("Phi"),
+    facts={
+        **increasing("Phi"),
+        # The normal hazard exceeds x, has a slope between 0 and 1 (Birnbaum), and is convex (Sampford).
+        "mills-ratio": Fact(
+            then="x*Phi(-x) < phi(x) and phi(x)**2 < Phi(-x)**2 + x*Phi(-x)*phi(x)"
+            " and Phi(-x)**2 < (phi(x) - x*Phi(-x))*(2*phi(x) - x*Phi(-x))",
+            uses=[Use("erf(u)", {"x": f"{sign}sqrt(2)*u"}, normalised=True, last_resort=True) for sign in "+-"],
+        ),
+    },
 )
 
 NORMAL_DENSITY = Function(

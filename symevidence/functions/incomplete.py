@@ -56,6 +56,11 @@ UPPERGAMMA = Function(
             given=["z > 0 or z >= 0 and a > 0"],
             then="Integral(x**(a - 1)*exp(-x), (x, z, oo)) == uppergamma(a, z)",
         ),
+        "uppergamma-order": Fact(
+            given=["x >= 0 and y >= 0", "a > 0 or x > 0 and y > 0"],
+            then="iff(x < y, uppergamma(a, x) > uppergamma(a, y)) and iff(x == y, uppergamma(a, x) == uppergamma(a, y))",
+            uses=[Use("uppergamma(a, x)", beside="uppergamma(a, y)"), Use("uppergamma(a, x)", {"y": "0"})],
+        ),
     },
     reductions=[
         Reduction("uppergamma(a, 0) == gamma(a)"),
@@ -113,6 +118,11 @@ BETAINC = Function(
         "betainc-integral": Fact(
             given=["a > 0", "b > 0", "0 <= u <= 1", "0 <= v <= 1"],
             then=f"Integral(x**(a - 1)*(1 - x)**(b - 1), (x, u, v)) == beta(a, b)*{_I}(a, b, u, v)",
+        ),
+        "betainc-order": Fact(
+            given=["a > 0", "b > 0", "0 <= x <= 1", "0 <= y <= 1"],
+            then=f"iff(x < y, {_I}(a, b, x, y) > 0) and iff(x == y, {_I}(a, b, x, y) == 0)",
+            uses=[Use(f"{_I}(a, b, 0, x)", beside=f"{_I}(a, b, 0, y)"), Use(f"{_I}(a, b, x, y)")],
         ),
         "betainc-symmetry": Fact(
             given=["a > 0", "b > 0", "0 <= x <= 1"],

@@ -4,7 +4,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from .record import Fences, Function, Sign, Trait
+from .record import Fact, Fences, Function, Sign, Trait
 
 _SWITCH = Trait.ALGEBRAIC | Trait.CORNERS | Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED
 
@@ -32,6 +32,7 @@ FLOOR = Function(
     smooth={"x": "not integer(x)"},
     derivatives={"x": "0"},
     shape="floor(x) <= x < floor(x) + 1",
+    facts={"floor-strict": Fact(given=["not integer(x)"], then="floor(x) < x")},
     ball=lambda x: fmpq(x.floor()) if isinstance(x, fmpq) else x.floor(),
 )
 

@@ -108,6 +108,7 @@ class Function:
     sign: Sign = Sign.ANY
     shape: str = ""  # polynomial facts for z3. Where the function has no value, some number must still meet them
     facts: Mapping[str, Fact] = field(default_factory=dict)
+    inverse: str = ""  # for the search: the function that it undoes, as its fact "NAME-undoes" says
     reductions: Sequence[Reduction] = ()  # the first that matches is used
 
     # Values, by Arb. NaN says that there is no bound.

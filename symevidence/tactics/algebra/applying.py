@@ -4,21 +4,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
 
-from ...functions import FUNCTIONS
+from ...functions import FUNCTIONS, WAVES
+from ...kernel.calculus import domain
 from ...kernel.errors import Rejected
 from ...syntax.matching import match
 from ...syntax.substitution import substitute
-from ...syntax.terms import Term, subterms
+from ...syntax.terms import Term, make, subterms
 from ..lemmas import Lemma
 from ..recognising import Values, solutions
 from ..scope import Scope
-from .facts import atoms
+from .facts import atoms, unfolded
 
 _MOST_PAIRINGS, _MOST_INSTANCES, _DEEPEST = 200, 8, 2
 
 
 def with_lemmas(scope: Scope, goal: Term) -> Scope:
     """The scope, knowing the instances whose hypotheses plainly hold."""
+    scope = _with_signs_of_waves(scope, goal)
     lemmas = [lemma for lemma in scope.search.lemmas if lemma.total is None]
     if not lemmas or scope.depth > _DEEPEST:
         return scope
@@ -30,6 +32,18 @@ def with_lemmas(scope: Scope, goal: Term) -> Scope:
         for values in islice(allowed, _MOST_INSTANCES):
             with suppress(Rejected):
                 scope = scope.knowing(scope.deeper(_DEEPEST + 1).settle(lemma.at(values)))
+    return scope
+
+
+def _with_signs_of_waves(scope: Scope, goal: Term) -> Scope:
+    """A side condition such as cos(x) != 0, which tan(x) needs, is beyond the kernel's quick check."""
+    if not (plain := unfolded(goal)).ops & WAVES or scope.depth > _DEEPEST:
+        return scope
+    for need in dict.fromkeys(map(domain, (t for t in reversed(subterms(plain)) if not t.is_statement))):
+        if need.ops & WAVES and need.free and not scope.holds(need) and scope.plausible(need):
+            signs = [make(way, *need.args) for way in "<>"] if need.op == "!=" else [need]
+            found = (scope.deeper(_DEEPEST + 1).attempt(sign) for sign in signs if scope.plausible(sign))
+            scope = scope.knowing(*filter(None, found))
     return scope
 
 

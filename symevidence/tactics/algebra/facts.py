@@ -1,5 +1,6 @@
 """True facts about the functions in a goal, for z3, which knows none."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -8,7 +9,7 @@ from math import floor
 
 from ...functions import FUNCTIONS, INCREASING, ODD, WAVES
 from ...functions.record import Trait, Use
-from ...kernel import theorem as kernel
+from ...kernel import axioms, theorem as kernel
 from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative, spelled_out
 from ...kernel.errors import Rejected
@@ -62,21 +63,31 @@ def _matches(use: Use, terms: list[Term]) -> Iterator[Mapping[str, Term]]:
             yield found
 
 
-def _by_pattern(
-    written: list[Term], normal: list[Term], *, equations: bool, last_resort: bool = False
-) -> Iterator[Instance]:
-    """The instances that the records ask for, of their equations or of their other facts."""
+def _asked_for(written: list[Term], normal: list[Term], last_resort: bool) -> Iterator[tuple[Use, Instance]]:
     present = {term.op for term in (*written, *normal)}
     for name, fact in (pair for function in FUNCTIONS.values() for pair in function.facts.items()):
         for use in (use for use in fact.uses if use.last_resort == last_resort and parsed(use.pattern).op in present):
-            conclusion = parsed(fact.then)
-            if all(part.op == "==" for part in conjuncts(conclusion)) == equations:
-                for found in _matches(use, normal if use.normalised else written):
-                    yield name, {x: substitute(parsed(use.values.get(x, x)), found) for x in sorted(conclusion.free)}
+            names = sorted(parsed(fact.then).free)
+            for found in _matches(use, normal if use.normalised else written):
+                yield use, (name, {x: substitute(parsed(use.values.get(x, x)), found) for x in names})
 
 
-def last_resorts(scope: Scope, statement: Term, *, equations: bool) -> Iterator[Instance]:
-    return _by_pattern(_written(statement), atoms(scope, statement), equations=equations, last_resort=True)
+def _is_equation(rule: str) -> bool:
+    return all(part.op == "==" for part in conjuncts(axioms.schema(rule)[-1]))
+
+
+def _by_pattern(written: list[Term], normal: list[Term], *, equations: bool) -> Iterator[Instance]:
+    """The instances that the records ask for, of their equations or of their other facts."""
+    return (instance for _, instance in _asked_for(written, normal, False) if _is_equation(instance[0]) == equations)
+
+
+def last_resorts(scope: Scope, goal: Term) -> list[Iterator[Instance]]:
+    """Small groups of instances, each of which may settle the goal: its equations, or the bounds at like points."""
+    groups = defaultdict(list)
+    for use, instance in _asked_for(_written(goal), atoms(scope, goal), True):
+        if _is_equation(instance[0]) == (goal.op == "=="):
+            groups[() if goal.op == "==" else tuple(use.values.items())].append(instance)
+    return [iter(group) for group in groups.values()]
 
 
 def order(scope: Scope, statement: Term) -> Iterator[Instance]:
@@ -164,7 +175,8 @@ def floors(scope: Scope, statement: Term) -> list[Theorem]:
                 if all(slope.is_number and slope.coefficient for slope in slopes):
                     ratio = slopes[0].coefficient / slopes[1].coefficient
                     combinations_found.append(ratio.denominator * a - ratio.numerator * b)
-    return [scope.facts.decide(make("integer", whole + j)) for whole in combinations_found for j in range(-2, 3)]
+    strict = proved(scope, (("floor-strict", {"x": t.args[0]}) for t in parts if t.args))
+    return strict + [scope.facts.decide(make("integer", n + j)) for n in combinations_found for j in range(-2, 3)]
 
 
 def proved(scope: Scope, instances: Iterator[Instance]) -> list[Theorem]:

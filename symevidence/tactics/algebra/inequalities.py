@@ -1,14 +1,17 @@
 """Inequalities between transcendental terms: by logarithms, by the sign of a derivative, or by subdivision."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ...functions import INCREASING, TRANSCENDENTAL
+from ...functions import INCREASING, TRANSCENDENTAL, having
+from ...functions.record import Trait
 from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
+from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
@@ -20,6 +23,7 @@ from .shapes import linear_parts, roots
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _DEEPEST = 7
+_SPECIAL = having(Trait.LEVELS_OFF) - {"exp"}  # integrals, which a derivative removes and a logarithm does not
 
 
 def oriented(goal: Term) -> tuple[Term, str, Term]:
@@ -36,6 +40,8 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
     x, y = goal.args
     forms = [scope.form(side) for side in goal.args]
     if not any(form.exponent or any(base.op == "gamma" for base, _ in form.powers) for form in forms):
+        return None
+    if any(base.op == "add" and base.ops & _SPECIAL for form in forms for base, _ in form.powers):
         return None
     if scope.depth > 2 or not (scope.shows(x, ">", 0) and scope.shows(y, ">", 0)):
         return None
@@ -111,7 +117,7 @@ def _versions(scope: Scope, gap: Term, x: Term) -> Iterator[Term]:
     for shape in linear_parts(scope, form, x):
         plain = Form(
             Fraction(1),
-            tuple(pair for pair in shape.powers if pair[0].op not in INCREASING),
+            tuple(pair for pair in shape.powers if pair[0].op not in INCREASING | _SPECIAL),
             shape.exponent,
         )
         if (plain != shape or shape.exponent) and x.name in (factor := as_term(plain)).free:
@@ -138,7 +144,7 @@ def _grows_from(gap: Term, x: Term, anchor: Term, points: list[Point]) -> bool:
         for share in (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1)):
             at = point | {x.name: start + share * (here - start)}
             rises = all_of(make(">=" if here > start else "<=", rate, 0), make(">=", gap, 0))
-            if truth_at(rises, at) in ("false", "undefined"):
+            if truth_at(rises, at) in ("false", "undefined" if share < 1 else "false"):  # an end may have no slope
                 return False
     return True
 
@@ -177,11 +183,12 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     attempts = []
     deciding = {name for factor in _open_factors(scope, larger - smaller) for name in factor.free}
     for x in map(variable, sorted(deciding or goal.free)):
-        for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):
-            for anchor in _anchors(scope, gap, x):
-                if _grows_from(gap, x, anchor, points):
-                    attempts.append((scope.normal(derivative(gap, x.name)), gap, x, anchor))
-                    break
+        with suppress(Rejected):  # a function may have no derivative in this argument
+            for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):
+                for anchor in _anchors(scope, gap, x):
+                    if _grows_from(gap, x, anchor, points):
+                        attempts.append((scope.normal(derivative(gap, x.name)), gap, x, anchor))
+                        break
 
     def attempt(gap: Term, x: Term, anchor: Term) -> Theorem:
         return scope.glue(goal, _from_anchor(scope, gap, relation, x, anchor))

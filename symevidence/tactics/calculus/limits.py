@@ -49,6 +49,8 @@ def _simplified_nearby(
 def take_limit(scope: Scope, limit: Term) -> Theorem:
     x, point = scope.fresh(limit.name, limit), limit.args[1]
     body = body_at(limit, x)
+    constants = [b for b in binders_in(body) if b.op == "Derivative" and x.name not in b.free and "call" not in b.ops]
+    scope = scope.knowing(*map(scope.evaluate, constants))
 
     def after_simplifying() -> Theorem | None:
         hopes = [make(">", infinite(point) * x, 1) if infinite(point) else make(">", x, point)]
