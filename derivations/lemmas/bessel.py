@@ -1,6 +1,8 @@
 """Integrals that give a Bessel function."""
 
-from symevidence import Derivation, lemma
+from itertools import pairwise
+
+from symevidence import Derivation, Step, lemma, result
 
 
 @lemma(
@@ -24,3 +26,52 @@ def generalised_inverse_gaussian(d: Derivation) -> None:
         p=0,
         q="oo",
     )
+
+
+@result("lemma.centred-turn")
+def centred_turn(d: Derivation) -> Step:
+    """The integral that defines besseli, and its mirror image."""
+    d.given("integer(n)")
+    f = "x -> exp(z*cos(x - m))*cos(n*(x - m))"
+    for way in "+-":
+        half = {"lo": 0, "hi": "pi", "p": "m", "q": f"m {way} pi"}
+        d.apply("substitution", f=f, g=f"u -> m {way} u", F=f"u -> {way}1", **half)
+    d.apply("integral-reverse", f=f, lo="m - pi", hi="m")
+    d.apply("integral-split", f=f, lo="m - pi", c="m", hi="m + pi")
+    return d.have("Integral(exp(z*cos(x - m))*cos(n*(x - m)), (x, m - pi, m + pi)) == 2*pi*besseli(n, z)")
+
+
+TURN = "Integral(exp(z*cos(x - m))*cos(n*(x - m)), (x, a, b)) == 2*pi*besseli(n, z)"
+
+
+@lemma("lemma.von-mises-moment", TURN, given=["integer(n)", "b - a == 2*pi"])
+def von_mises_moment(d: Derivation) -> None:
+    """The moments of the von Mises kernel. A turn that starts later also ends later, by an equal piece."""
+    d.let("f(x)", "exp(z*cos(x - m))*cos(n*(x - m))")
+    d.let("c", "Min(a, m - pi) - 1")
+    f, centred = "x -> f(x)", d.use(centred_turn)
+    with d.fix("x") as bounded:
+        order = d.apply("exp-increasing", x="z*cos(x - m)", y="Abs(z)", using=[])
+        d.have("Abs(f(x)) <= exp(Abs(z))", using=[order])
+    known = [centred]
+    for start, end in (("a", "b"), ("m - pi", "m + pi")):
+        piece, early = f"Integral(f(x), (x, c, {start}))", {"lo": "c", "hi": start}
+        exists = d.apply("integral-dominated", f=f, g="x -> exp(Abs(z))", **early, using=[bounded])
+        same = d.apply("integral-congruence", f="u -> f(u + 2*pi)*1", g=f, v=piece, **early, using=[exists])
+        moved = {"g": "u -> u + 2*pi", "F": "u -> 1", "p": "c + 2*pi", "q": end}
+        known += [exists, d.apply("substitution", f=f, v=piece, **early, **moved, using=[same])]
+    ends = ["a", "c", "m - pi", "m + pi", "c + 2*pi", "b"]
+    pieces = [f"Integral(f(x), (x, {lo}, {hi}))" for lo, hi in pairwise(ends)]
+    for lo, hi in (("a", "c"), ("m + pi", "c + 2*pi")):
+        known.append(d.apply("integral-reverse", f=f, lo=lo, hi=hi, v=f"Integral(f(x), (x, {hi}, {lo}))", using=known))
+    for (middle, hi), piece in zip(pairwise(ends[1:]), pieces[1:], strict=True):
+        sofar = f"Integral(f(x), (x, a, {middle}))"
+        known.append(d.apply("integral-split", f=f, lo="a", c=middle, hi=hi, u=sofar, v=piece, using=known))
+    d.have(TURN, using=known)
+
+
+@lemma("lemma.von-mises", "Integral(exp(z*cos(x - m)), (x, a, b)) == 2*pi*besseli(0, z)", given=["b - a == 2*pi"])
+def von_mises(d: Derivation) -> None:
+    """The mass of the von Mises kernel."""
+    body, moment = "exp(z*cos(x - m))", d.use(von_mises_moment, n=0)
+    d.apply("integral-congruence", f=f"x -> {body}", g=f"x -> {body}*cos(0*(x - m))", lo="a", hi="b", using=[moment])

@@ -18,4 +18,5 @@ def of_sign(*signs: Sign) -> frozenset[str]:
 
 
 TRANSCENDENTAL = frozenset(FUNCTIONS) - having(Trait.ALGEBRAIC)
+ABBREVIATIONS = frozenset(name for name, f in FUNCTIONS.items() if f.definition) - having(Trait.RESERVED)
 CORNERED, INCREASING, ODD, WAVES = map(having, (Trait.CORNERS, Trait.INCREASING, Trait.ODD, Trait.WAVE))

@@ -128,11 +128,6 @@ DIGAMMA = Function(
             then="0 < digamma(x) - log(x) + 1/(2*x) + 1/(12*x**2) < 1/(120*x**4)",
             uses=_further_out("digamma(x)"),
         ),
-        "digamma-order": Fact(
-            given=["x > 0", "y > 0"],
-            then="iff(x < y, digamma(x) < digamma(y))",
-            uses=[Use("digamma(x)", beside="digamma(y)", last_resort=True)],
-        ),
         "digamma-reflection": Fact(
             given=["not integer(x)"],
             then="digamma(1 - x) - digamma(x) == pi*cos(pi*x)/sin(pi*x)"

@@ -40,9 +40,10 @@ NORMAL_CDF = Function(
     shape="Phi(x) < 1",
     facts={
         **increasing("Phi"),
-        # The normal hazard exceeds x, has a slope between 0 and 1 (Birnbaum), and is convex (Sampford).
+        # The bounds of Birnbaum and Sampford: the normal hazard has a slope between 0 and 1, and is convex.
         "mills-ratio": Fact(
             then="x*Phi(-x) < phi(x) and phi(x)**2 < Phi(-x)**2 + x*Phi(-x)*phi(x)"
+            " and 2*phi(x) < (x + sqrt(x**2 + 4))*Phi(-x) and (3*x + sqrt(x**2 + 8))*Phi(-x) < 4*phi(x)"
             " and Phi(-x)**2 < (phi(x) - x*Phi(-x))*(2*phi(x) - x*Phi(-x))",
             uses=[Use("erf(u)", {"x": f"{sign}sqrt(2)*u"}, normalised=True, last_resort=True) for sign in "+-"],
         ),

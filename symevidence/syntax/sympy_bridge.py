@@ -13,6 +13,7 @@ from .formulas import instance
 from .names import SEQUENCE, is_name
 from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED, parse
 from .sequences import is_element, stem_of
+from .substitution import substitute
 from .terms import (
     CALCULUS,
     FALSE,
@@ -39,6 +40,7 @@ _SYMPY_NAMES = {
 _OURS = {theirs: ours for ours, theirs in reversed(_SYMPY_NAMES.items())}
 _CALLS = {name: function.sympy or (name,) for name, function in FUNCTIONS.items()}
 _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_HIGHEST_ORDER = 50
 _WHOLES = ("integer", "even", "odd")
 
 
@@ -82,6 +84,8 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
                 return args[0] / args[1]
             case "integer":
                 return sympy.Contains(args[0], sympy.Integers)
+            case "Indicator":
+                return sympy.Piecewise((1, args[0]), (0, True))
             case "call" if is_element(term):
                 return sympy.IndexedBase(stem_of(term))[tuple(args)]
             case "call":
@@ -128,6 +132,13 @@ class _Reader:
             return lift(Fraction(int(expression.p), int(expression.q)))
         if expression.is_Relational:
             return make(expression.rel_op, *map(read, args))
+        if (home := type(expression).__module__).startswith("sympy.stats"):
+            raise InputError(
+                f"{expression} comes from sympy.stats, which is not translated. Write the claim as text, "
+                "with E, Var or P and a hypothesis such as 'X ~ Normal(mean=m, variance=v)'."
+            )
+        if home == "sympy.codegen.cfunctions" and kind in FUNCTIONS:
+            return make(kind, *map(read, args))
         if getattr(sympy, kind, None) is not type(expression):  # a class of the user's may have any name
             return None
         match kind:
@@ -157,11 +168,17 @@ class _Reader:
             case "Limit" if not (args[1].is_integer and args[0].has(sympy.sin, sympy.cos, sympy.floor)):
                 side = "" if args[2].is_infinite else str(args[3])
                 return make(kind + side, read(args[0]), read(args[2]), name=self._name(args[1]))
-            case "Derivative":
+            case "Derivative" if sum(n if n.is_Integer else sympy.oo for _, n in args[1:]) <= _HIGHEST_ORDER:
                 body = read(args[0])
                 for x in expression.variables:
                     body = make(kind, body, read(x), name=self._name(x))
                 return body
+            case "Subs" if len(args[1]) == 1 and (inner := read(args[0])).op == "Derivative":
+                return substitute(inner, {self._name(args[1][0]): read(args[2][0])})
+            case "betainc":
+                return make("beta", *map(read, args[:2])) * make("betainc_regularized", *map(read, args))
+            case "cot":
+                return make("cos", *map(read, args)) / make("sin", *map(read, args))
             case "Contains" if args[1] == sympy.Integers:
                 return make("integer", read(args[0]))
         for op, (name, *fixed) in _CALLS.items():

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations
 from math import floor
 
-from ...functions import FUNCTIONS, INCREASING, ODD, WAVES
-from ...functions.record import Trait, Use
+from ...functions import ABBREVIATIONS, FUNCTIONS, INCREASING, ODD, WAVES
+from ...functions.record import Use
 from ...kernel import axioms, theorem as kernel
 from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative, spelled_out
@@ -23,7 +23,6 @@ from ..scope import Scope
 
 Instance = tuple[str, Mapping[str, Operand]]
 _MOST_PAIRS = 15
-_ABBREVIATIONS = {name for name, f in FUNCTIONS.items() if f.definition and Trait.RESERVED not in f.traits}
 
 
 def _gaps(statement: Term) -> list[Term]:
@@ -45,10 +44,10 @@ def _arguments(terms: list[Term], *ops: str) -> list[Term]:
 
 def unfolded(term: Term) -> Term:
     """The term with each function that exists only as a definition written out."""
-    if not term.ops & _ABBREVIATIONS or term.op in BINDERS:
+    if not term.ops & ABBREVIATIONS or term.op in BINDERS:
         return term
     term = term.with_args(map(unfolded, term.args))
-    return unfolded(plain) if term.op in _ABBREVIATIONS and (plain := spelled_out(term)) else term
+    return unfolded(plain) if term.op in ABBREVIATIONS and (plain := spelled_out(term)) else term
 
 
 def _written(statement: Term) -> list[Term]:

@@ -41,7 +41,7 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
     forms = [scope.form(side) for side in goal.args]
     if not any(form.exponent or any(base.op == "gamma" for base, _ in form.powers) for form in forms):
         return None
-    if any(base.op == "add" and base.ops & _SPECIAL for form in forms for base, _ in form.powers):
+    if any(base.op in _SPECIAL or base.op == "add" and base.ops & _SPECIAL for f in forms for base, _ in f.powers):
         return None
     if scope.depth > 2 or not (scope.shows(x, ">", 0) and scope.shows(y, ">", 0)):
         return None
@@ -49,7 +49,7 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
     return scope.glue(goal, logs, scope.apply("log-increasing", x=x, y=y))
 
 
-def _open_factors(scope: Scope, gap: Term) -> list[Term]:
+def open_factors(scope: Scope, gap: Term) -> list[Term]:
     """The factors whose sign is not plain."""
     factors = [base for base, _ in scope.form(gap).powers if base.op in ("add", "log")]
     return [base for base in factors if not any(scope.shows(base, way, 0) for way in "<>")]
@@ -57,11 +57,11 @@ def _open_factors(scope: Scope, gap: Term) -> list[Term]:
 
 def by_factors(scope: Scope, goal: Term) -> Theorem | None:
     """Find the sign of each factor of the gap by itself."""
-    open_factors = _open_factors(scope, goal.args[0] - goal.args[1])
-    if len(open_factors) < 2 or scope.depth > 2:
+    factors = open_factors(scope, goal.args[0] - goal.args[1])
+    if len(factors) < 2 or scope.depth > 2:
         return None
     signs = []
-    for base in open_factors:
+    for base in factors:
         guesses = (make(way, base, 0) for way in (">", "<", ">=", "<="))
         if (guess := next(filter(scope.plausible, guesses), None)) is None:
             return None
@@ -181,7 +181,7 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     if scope.depth > _DEEPEST or not points or goal.ops & {"call", *RANGED, "floor"}:
         return None
     attempts = []
-    deciding = {name for factor in _open_factors(scope, larger - smaller) for name in factor.free}
+    deciding = {name for factor in open_factors(scope, larger - smaller) for name in factor.free}
     for x in map(variable, sorted(deciding or goal.free)):
         with suppress(Rejected):  # a function may have no derivative in this argument
             for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):

@@ -4,10 +4,10 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...functions import TRANSCENDENTAL, WAVES, of_sign
+from ...functions import ABBREVIATIONS, TRANSCENDENTAL, WAVES, of_sign
 from ...functions.record import Sign
 from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
-from ...kernel.calculus import derivative
+from ...kernel.calculus import derivative, spelled_out
 from ...kernel.polynomials import Power
 from ...syntax.terms import ZERO, Term, make, subterms
 from ..scope import Scope
@@ -49,6 +49,8 @@ def is_transcendental(term: Term) -> bool:
 
 def summands(term: Term, x: Term | None = None) -> list[Term]:
     """The term as its author added it up, with products multiplied out over transcendental sums (in x)."""
+    if term.op in ABBREVIATIONS and x is not None and x.name in term.free and (plain := spelled_out(term)):
+        return parts if len(parts := summands(plain, x)) > 1 else [term]
     if term.op == "add" and (x is None or x.name in term.free) and is_transcendental(term):
         return [part for arg in term.args for part in summands(arg, x)]
     for i, arg in enumerate(term.args[: {"mul": None, "div": 1, "neg": 1}.get(term.op, 0)]):

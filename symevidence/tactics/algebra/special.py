@@ -1,20 +1,20 @@
 """Methods for the special functions: undo an inverse function, match derivatives, or use the records' finer facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
 from ...functions import CORNERED, FUNCTIONS, INCREASING, TRANSCENDENTAL
+from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, as_term, atom
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.formulas import instance
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import BINDERS, RELATIONS, Term, all_of, make, subterms
+from ...syntax.terms import BINDERS, RELATIONS, Term, all_of, conjuncts, make, subterms
 from ..scope import Scope, first_of
-from . import facts as function_facts
-from .facts import Instance, atoms, proved, unfolded
-from .inequalities import by_derivative
+from .facts import Instance, atoms, identities, last_resorts, proved, unfolded
+from .inequalities import by_derivative, open_factors
 from .shapes import linear_parts
 
 _DEEPEST = 3
@@ -46,13 +46,30 @@ def _by_last_resorts(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem 
     everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
     if scope.depth > 1 or not everything.ops & TRANSCENDENTAL:
         return None
-    choices = [] if goal.ops & TRANSCENDENTAL else [proved(scope, _at_the_bound(goal, everything))]
-    choices += [proved(scope, group) for group in function_facts.last_resorts(scope, goal)]
-    for found in filter(None, choices):
-        usual = [function_facts.identities(scope, all_of(goal, *(t.conclusion for t in found)))] * (goal.op == "==")
-        with suppress(Rejected):
-            return scope.solve(goal, [*facts, *found, *(t for more in usual for t in proved(scope, more))], 400)
-    return None
+    choices = _finer_facts(scope, goal) if goal.ops & TRANSCENDENTAL else [proved(scope, _at_the_bound(goal, everything))]
+    return first_of(partial(scope.solve, goal, [*facts, *found], 300) for found in choices if found)
+
+
+def _finer_facts(scope: Scope, goal: Term) -> Iterable[list[Theorem]]:
+    groups = [found for group in last_resorts(scope, goal) if (found := proved(scope, group))]
+    if goal.op == "==":
+        return ([*found, *proved(scope, identities(scope, _stated(goal, found)))] for found in groups)
+    if len({name for t in atoms(scope, goal) if t.op in TRANSCENDENTAL for name in t.args[-1].free}) > 1:
+        return []
+    parts = [kernel.conjunct(t, part) for found in groups for t in found for part in conjuncts(t.conclusion)]
+    return [[part] for part in parts if _is_multiple(scope, goal, part.conclusion)] or groups
+
+
+def _stated(goal: Term, theorems: list[Theorem]) -> Term:
+    return all_of(goal, *(theorem.conclusion for theorem in theorems))
+
+
+def _is_multiple(scope: Scope, goal: Term, bound: Term) -> bool:
+    """Whether their gaps share a transcendental factor of open sign, so that the other bounds would only hinder z3."""
+    if goal.op not in RELATIONS:
+        return False
+    mine, theirs = (set(open_factors(scope, t.args[0] - t.args[1])) for t in (goal, bound))
+    return any(factor.ops & TRANSCENDENTAL for factor in mine & theirs)
 
 
 def _by_inverting(scope: Scope, goal: Term) -> Theorem | None:
@@ -65,8 +82,8 @@ def _by_inverting(scope: Scope, goal: Term) -> Theorem | None:
         if parts.keys() <= {UNITY, atom(y)} and (slope := parts.get(atom(y))):
             angle = scope.normal(call - gap / as_term(slope))
             undone = instance(FUNCTIONS[call.op].inverse, make(call.op, angle))
-            relations = (make(way, call.args[0], undone) for way in ("==", "<", ">", "<=", ">="))
-            if (relation := next(filter(scope.plausible, relations), None)) and (goal.op == "==") == (relation.op == "=="):
+            ways = ["=="] if goal.op == "==" else ["<=", ">="] if goal.op in ("<=", ">=") else ["<", ">"]
+            for relation in filter(scope.plausible, (make(way, call.args[0], undone) for way in ways)):
                 deeper = scope.deeper(2)
                 with suppress(Rejected):
                     back = deeper.apply(f"{call.op}-undoes", y=angle)
