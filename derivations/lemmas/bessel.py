@@ -33,9 +33,13 @@ def centred_turn(d: Derivation) -> Step:
     """The integral that defines besseli, and its mirror image."""
     d.given("integer(n)")
     f = "x -> exp(z*cos(x - m))*cos(n*(x - m))"
+    half = d.apply("besseli-integral", n="n", z="z")
     for way in "+-":
-        half = {"lo": 0, "hi": "pi", "p": "m", "q": f"m {way} pi"}
-        d.apply("substitution", f=f, g=f"u -> m {way} u", F=f"u -> {way}1", **half)
+        moved = f"u -> exp(z*cos(m {way} u - m))*cos(n*(m {way} u - m))*({way}1)"
+        signed = d.apply("integral-scale", f="x -> exp(z*cos(x))*cos(n*x)", c=f"{way}1", lo=0, hi="pi", using=[half])
+        g = f"x -> ({way}1)*(exp(z*cos(x))*cos(n*x))"
+        d.apply("integral-congruence", f=moved, g=g, lo=0, hi="pi", using=[signed])
+        d.apply("substitution", f=f, g=f"u -> m {way} u", F=f"u -> {way}1", lo=0, hi="pi", p="m", q=f"m {way} pi")
     d.apply("integral-reverse", f=f, lo="m - pi", hi="m")
     d.apply("integral-split", f=f, lo="m - pi", c="m", hi="m + pi")
     return d.have("Integral(exp(z*cos(x - m))*cos(n*(x - m)), (x, m - pi, m + pi)) == 2*pi*besseli(n, z)")
@@ -75,3 +79,10 @@ def von_mises(d: Derivation) -> None:
     """The mass of the von Mises kernel."""
     body, moment = "exp(z*cos(x - m))", d.use(von_mises_moment, n=0)
     d.apply("integral-congruence", f=f"x -> {body}", g=f"x -> {body}*cos(0*(x - m))", lo="a", hi="b", using=[moment])
+
+
+@lemma("lemma.besseli-zero", "Sum(z**x/factorial(x)**2, (x, 0, oo)) == besseli(0, 2*sqrt(z))", given=["z > 0"])
+def besseli_zero(d: Derivation) -> None:
+    """The series of order 0, in which the two gamma functions are one."""
+    series, g = d.apply("besseli-series", nu=0, z="z"), "x -> z**x/(factorial(x)*gamma(x + 0 + 1))"
+    d.apply("sum-congruence", f="x -> z**x/factorial(x)**2", g=g, lo=0, hi="oo", using=[series])

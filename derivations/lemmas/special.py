@@ -12,7 +12,6 @@ BELL = "exp(-c*(x - m)**2)"
 )
 def gaussian_erf(d: Derivation) -> None:
     """The mean of a probit under a normal law."""
-    line = {"lo": "-oo", "hi": "oo"}
     d.let("r", "sqrt(1 + b**2/c)")
     d.let("raised(x)", f"{BELL}*(1 + erf(a + b*x))")
     d.apply(
@@ -23,10 +22,11 @@ def gaussian_erf(d: Derivation) -> None:
         g="t -> 2*exp(-(t + b*m)**2/r**2)/(sqrt(c)*r)",
         p="-oo",
         q="a",
-        **line,
+        lo="-oo",
+        hi="oo",
     )
-    d.apply("integral-add", f="x -> raised(x)", g=f"x -> -{BELL}", **line)
-    d.apply("integral-congruence", f=f"x -> {BELL}*erf(a + b*x)", g=f"x -> raised(x) + -{BELL}", **line)
+    d.apply("integral-add", f="x -> raised(x)", g=f"x -> -{BELL}", lo="-oo", hi="oo")
+    d.apply("integral-congruence", f=f"x -> {BELL}*erf(a + b*x)", g=f"x -> raised(x) + -{BELL}", lo="-oo", hi="oo")
 
 
 @lemma(

@@ -58,7 +58,8 @@ UPPERGAMMA = Function(
         ),
         "uppergamma-order": Fact(
             given=["x >= 0 and y >= 0", "a > 0 or x > 0 and y > 0"],
-            then="iff(x < y, uppergamma(a, x) > uppergamma(a, y)) and iff(x == y, uppergamma(a, x) == uppergamma(a, y))",
+            then="iff(x < y, uppergamma(a, x) > uppergamma(a, y))"
+            " and iff(x == y, uppergamma(a, x) == uppergamma(a, y))",
             uses=[Use("uppergamma(a, x)", beside="uppergamma(a, y)"), Use("uppergamma(a, x)", {"y": "0"})],
         ),
     },

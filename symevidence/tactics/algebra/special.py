@@ -46,7 +46,9 @@ def _by_last_resorts(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem 
     everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
     if scope.depth > 1 or not everything.ops & TRANSCENDENTAL:
         return None
-    choices = _finer_facts(scope, goal) if goal.ops & TRANSCENDENTAL else [proved(scope, _at_the_bound(goal, everything))]
+    choices = (
+        _finer_facts(scope, goal) if goal.ops & TRANSCENDENTAL else [proved(scope, _at_the_bound(goal, everything))]
+    )
     return first_of(partial(scope.solve, goal, [*facts, *found], 300) for found in choices if found)
 
 
