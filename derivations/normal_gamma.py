@@ -4,10 +4,13 @@ Notation: n normal observations have mean xbar and sum of squared deviations ss.
 mean mu has a normal prior with mean mu0 and variance tau0**2/t; t has a gamma prior with shape alpha0 and
 rate beta0. n need not be an integer.
 
-Main statements: `prior`, `marginal`, `posterior`, `rb`, `bf`.
+Main statements: `likelihood`, `prior`, `marginal`, `posterior`, `rb`, `bf`.
 """
 
 from symevidence import Derivation, Step, result
+
+SUMMARIES = ("integer(n)", "xbar == Sum(x[i], (i, 1, n))/n", "ss == Sum((x[i] - xbar)**2, (i, 1, n))")
+DENSITIES = "Product(sqrt(t/(2*pi))*exp(-t*(x[i] - mu)**2/2), (i, 1, n))"
 
 
 def define_prior(d: Derivation) -> None:
@@ -19,11 +22,15 @@ def define_prior(d: Derivation) -> None:
     d.let("prior", "Integral(conditional(mu, t)*precision(t), (t, 0, oo))", latex=r"\pi_M(\mu)")
 
 
+def define_likelihood(d: Derivation) -> None:
+    d.let("Q", "(ss + n*(xbar - mu)**2)/2")
+    d.let("likelihood(mu, t)", "(t/(2*pi))**(n/2)*exp(-t*Q)", latex="L")
+
+
 def define_model(d: Derivation) -> None:
     d.given("n > 0", "ss >= 0")
     define_prior(d)
-    d.let("Q", "(ss + n*(xbar - mu)**2)/2")
-    d.let("likelihood(mu, t)", "(t/(2*pi))**(n/2)*exp(-t*Q)", latex="L")
+    define_likelihood(d)
     d.let("joint(mu, t)", "likelihood(mu, t)*conditional(mu, t)*precision(t)", latex="f")
     d.let("marginal", "Integral(Integral(joint(mu, t), (mu, -oo, oo)), (t, 0, oo))", latex="m(x)")
     d.let("posterior", "Integral(joint(mu, t), (t, 0, oo))/marginal", latex=r"\pi_M(\mu \mid x)")
@@ -40,6 +47,27 @@ def define_student(d: Derivation) -> None:
 
 def complete_the_square(d: Derivation) -> Step:
     return d.have("B0 + Q == b + k*(mu - mux)**2/(2*tau0**2)", "complete the square in the mean")
+
+
+@result("normal-gamma.likelihood", source="Evans, the location-scale normal example")
+def likelihood(d: Derivation) -> Step:
+    """The density of `n` normal observations depends on them only through `xbar` and `ss`."""
+    d.given("n > 0", "t > 0", *SUMMARIES)
+    d.latex(xbar=r"\bar{x}", ss="s^2")
+    d.example(x="i -> i**2", n=3, xbar="14/3", ss="98/3")
+    define_likelihood(d)
+    squares = d.have("Sum((x[i] - mu)**2, (i, 1, n)) == 2*Q", "the deviations from `xbar` add up to 0")
+    return (
+        d.calc(DENSITIES)
+        .eq("(t/(2*pi))**(n/2)*exp(-t*Sum((x[i] - mu)**2, (i, 1, n))/2)", "collect the factors", using=[])
+        .eq("likelihood(mu, t)", "put in the sum of squares", using=[squares])
+    )
+
+
+def start_from_the_data(d: Derivation) -> None:
+    d.example(x="i -> i**2", n=3, xbar="14/3", ss="98/3")
+    with d.fix("mu, t", "t > 0", *SUMMARIES):
+        d.use(likelihood, "the likelihood is the density of the observations")
 
 
 @result("normal-gamma.prior", source="Evans, the location-scale normal example")
@@ -63,6 +91,7 @@ def prior(d: Derivation) -> Step:
 def marginal(d: Derivation) -> Step:
     """The marginal density of the data."""
     define_model(d)
+    start_from_the_data(d)
     d.let("C", "beta0**alpha0/((2*pi)**((n + 1)/2)*tau0*gamma(alpha0))")
     with d.fix("mu, t", "t > 0"):
         d.calc("joint(mu, t)").eq("C*t**(a - 1/2)*exp(-t*(B0 + Q))", "collect the precision").eq(
@@ -92,6 +121,7 @@ def posterior(d: Derivation) -> Step:
 def rb(d: Derivation) -> Step:
     """The relative belief ratio of the mean, as a ratio of densities and as a ratio of marginals."""
     define_model(d)
+    start_from_the_data(d)
     d.let("rb", "posterior/prior", latex=r"RB(\mu \mid x)")
     d.let(
         "restricted",

@@ -26,7 +26,8 @@ IDS = {
     "rb": "principle symmetry complement bounds product partition subset town-example density-limit invariance"
     " any-transform increasing-transform likelihood savage-dickey region-content region-necessity strength-depends",
     "bf": "principle from-rb limit sharp-prior",
-    "normal-gamma": "prior marginal posterior rb bf rb-vs-bf conditional-prior information lindley stationary-points",
+    "normal-gamma": "likelihood prior marginal posterior rb bf rb-vs-bf conditional-prior information lindley"
+    " stationary-points",
 }
 
 
@@ -37,7 +38,7 @@ def at(report, **values):
 
 def test_every_statement_has_its_verdict(catalogue):
     ids = [f"{prefix}.{name}" for prefix, names in IDS.items() for name in names.split()]
-    assert len(ids) == 58
+    assert len(ids) == 59
     assert {id: r.verdict for id, r in catalogue.items()} == {id: "refuted" if id in ERRATA else "proved" for id in ids}
     assert all(report.is_as_declared and report.points for report in catalogue.values())
 
@@ -66,6 +67,7 @@ def test_each_erratum_has_a_witness_and_a_proved_repair(catalogue):
 
 def test_dependencies_are_inferred(catalogue):
     assert catalogue["regret.catch-all"].depends_on == ["benford.density", "regret.expected"]
+    assert all("normal-gamma.likelihood" in catalogue[f"normal-gamma.{name}"].depends_on for name in ("marginal", "rb"))
 
 
 @pytest.mark.parametrize(

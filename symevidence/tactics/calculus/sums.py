@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.algebra import Form, as_term
+from ...kernel.algebra import UNITY, Form, as_term, atom
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import substitute
+from ...syntax.substitution import canonical, substitute
 from ...syntax.terms import FALSE, INFINITY, ZERO, Term, add, infinite, make, mul, subterms
 from ..algebra import asking
 from ..algebra.shapes import coefficients, linear_parts, polynomial_of, separated
@@ -38,8 +38,8 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
     except Undecided as question:
         return total.after_asking(question.statement, cut_at)
     methods: list[Callable[[Total], Theorem | None]]
-    if total.chooses_by_sums:
-        methods = [_as_written]
+    if _is_opaque(total):
+        methods = [_beside_known, _as_written]
     elif "call" in total.body.ops:
         methods = [
             _beside_known,
@@ -73,6 +73,13 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         *(partial(method, total) for method in (_vanishing, _innermost_first, by_switches, *methods)),
         otherwise=make("defined", total_sum),
     )
+
+
+def _is_opaque(total: Total) -> bool:
+    """Whether it is a sum of data that the normal form could only respell."""
+    if total.buries_sums:
+        return separated(total.inside, total.form, total.x)[0] == UNITY
+    return total.written.op == "Piecewise" and "call" in total.body.ops and total.form == atom(canonical(total.written))
 
 
 def _vanishing(total: Total) -> Theorem | None:

@@ -9,10 +9,12 @@ from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.binders import DISCRETE
 from ...syntax.substitution import Lambda, body_at, canonical
-from ...syntax.terms import CALCULUS, ONE, Operand, Term, all_of, make, subterms
+from ...syntax.terms import BINDERS, CALCULUS, ONE, Operand, Term, all_of, make, subterms
 from ..algebra.shapes import depends, linear_parts, summands
 from ..logic import binders_in, reduced, with_instances
 from ..scope import Scope, Stuck, for_all, of, right_side
+
+_ARITHMETIC = ("add", "neg", "mul", "div", "pow")
 
 
 class Total:
@@ -33,14 +35,14 @@ class Total:
         return with_instances(self.scope.assuming(self.range), self.written)
 
     @cached_property
-    def chooses_by_sums(self) -> bool:
-        """Whether its body has cases that compare sums of data, which expanding would only obscure."""
-        cases = (case for t in subterms(self.written) if t.op == "Piecewise" for case in t.args[1::2])
-        return any(b.op == "Sum" and "call" in b.ops and self.x.name in b.free for c in cases for b in binders_in(c))
+    def buries_sums(self) -> bool:
+        """Whether a sum of data that varies with x stands inside a function, where expanding it would not help."""
+        wrappers = (t for t in subterms(self.written) if t.op not in (*_ARITHMETIC, *BINDERS))
+        return any(b.op == "Sum" and "call" in b.ops and self.x.name in b.free for t in wrappers for b in binders_in(t))
 
     @cached_property
     def _opened(self) -> tuple[Scope, Term]:
-        if self.chooses_by_sums:
+        if self.buries_sums:
             sums = (inner for inner in binders_in(self.written) if inner.op == "Sum")
             return self.within.knowing(*(self.within.prove(make("defined", inner)) for inner in sums)), self.written
         for inner in binders_in(self.written):  # a mean inside a sum is found once, and spelled as it is outside
