@@ -86,3 +86,42 @@ def besseli_zero(d: Derivation) -> None:
     """The series of order 0, in which the two gamma functions are one."""
     series, g = d.apply("besseli-series", nu=0, z="z"), "x -> z**x/(factorial(x)*gamma(x + 0 + 1))"
     d.apply("sum-congruence", f="x -> z**x/factorial(x)**2", g=g, lo=0, hi="oo", using=[series])
+
+
+@lemma("lemma.von-mises-half", "Integral(exp(z*cos(x)), (x, 0, pi)) == pi*besseli(0, z)")
+def von_mises_half(d: Derivation) -> None:
+    """The defining integral of order 0."""
+    half, g = d.apply("besseli-integral", n=0, z="z"), "x -> exp(z*cos(x))*cos(0*x)"
+    d.apply("integral-congruence", f="x -> exp(z*cos(x))", g=g, lo=0, hi="pi", using=[half])
+
+
+@lemma(
+    "lemma.besselk-moment",
+    "Integral(x**(s - 1)*besselk(nu, b*x), (x, 0, oo)) == 2**(s - 2)*gamma((s - nu)/2)*gamma((s + nu)/2)/b**s",
+    given=["b > 0", "s > nu", "s > -nu"],
+)
+def besselk_moment(d: Derivation) -> None:
+    """The moments of the Bessel function, as in the law of a product of two normal variables."""
+    d.apply(
+        "tonelli",
+        "write it as a mixture of exponentials",
+        h="x, t -> x**(s - 1)*t**(nu - 1)*exp(-b*x*(t + 1/t)/2)/2",
+        f="x -> x**(s - 1)*besselk(nu, b*x)",
+        g="t -> 2**(s - 1)*gamma(s)*t**(s + nu - 1)/(b*(1 + t**2))**s",
+        lo=0,
+        hi="oo",
+        p=0,
+        q="oo",
+    )
+
+
+@lemma("lemma.besselk-cosh", "Integral(exp(-z*cosh(x)), (x, 0, oo)) == besselk(0, z)", given=["z > 0"])
+def besselk_cosh(d: Derivation) -> None:
+    """Half of the defining integral of order 0, on a logarithmic scale."""
+    f, half = "x -> exp(-z*cosh(x))", "Integral(exp(-z*cosh(x)), (x, 0, oo))"
+    whole = d.apply("substitution", f=f, g="u -> log(u)", F="u -> 1/u", lo=0, hi="oo", p="-oo", q="oo")
+    right = d.apply("integral-part", f=f, lo="-oo", hi="oo", p=0, q="oo", using=[whole])
+    same = d.apply("integral-congruence", f="x -> exp(-z*cosh(-x))", g=f, lo=0, hi="oo", v=half, using=[right])
+    left = d.apply("integral-reflect", f=f, lo="-oo", hi=0, v=half, using=[same])
+    both = d.apply("integral-split", f=f, lo="-oo", c=0, hi="oo", u=half, v=half, using=[left, right])
+    d.have(f"{half} == besselk(0, z)", using=[whole, both])

@@ -62,3 +62,53 @@ def binomial_tail(d: Derivation) -> None:
     d.let("tail(x)", "(1 + z)**n*betainc_regularized(x, n - x + 1, 0, z/(1 + z))")
     d.apply("telescope", f="x -> binomial(n, x)*z**x", F="x -> -tail(x)", a="k", b="n - 1")
     d.apply("sum-split", f="x -> binomial(n, x)*z**x", lo="k", c="n - 1", d="n", hi="n")
+
+
+@lemma("lemma.sheppard", "Integral(exp(-c*x**2)*erf(b*x), (x, 0, oo)) == atan(b/sqrt(c))/sqrt(pi*c)", given=["c > 0"])
+def sheppard(d: Derivation) -> None:
+    """The integral behind a normal orthant probability."""
+    claim = "Integral(exp(-c*x**2)*erf(b*x), (x, 0, oo)) == atan(b/sqrt(c))/sqrt(pi*c)"
+    with d.case("b != 0"):
+        d.apply(
+            "tonelli",
+            "write erf as an integral over the slope",
+            h="x, t -> x*exp(-(c + b**2*t**2)*x**2)",
+            f="x -> sqrt(pi)*exp(-c*x**2)*erf(b*x)/(2*b)",
+            g="t -> 1/(2*(c + b**2*t**2))",
+            lo=0,
+            hi="oo",
+            p=0,
+            q=1,
+        )
+        d.have(claim)
+    with d.case("b == 0"):
+        d.have(claim)
+
+
+def by_geometric_series(d: Derivation, claim: str, body: str, term: str, value: str, hi: str) -> None:
+    """The body is the sum of the terms from k = 1 on, and each of those has an integral of this value."""
+    integral, series = f"Integral({body}, (x, 0, {hi}))", f"Sum({value}, (k, 1, oo))"
+    summed = d.have(f"{series} == {claim}")
+    exists = d.have(f"defined({integral})")
+    h, f, g = f"k, x -> {term}", f"k -> {value}", f"x -> {body}"
+    swapped = d.apply("tonelli-for-sums", h=h, f=f, g=g, lo=1, hi="oo", p=0, q=hi, v=integral, using=[exists])
+    d.have(f"{integral} == {claim}", using=[swapped, summed])
+
+
+@lemma("lemma.planck", "Integral(x**(s - 1)/(exp(x) - 1), (x, 0, oo)) == gamma(s)*zeta(s)", given=["s > 1"])
+def planck(d: Derivation) -> None:
+    """The moments of Planck's law."""
+    body = "x**(s - 1)/(exp(x) - 1)"
+    with d.fix("x", "x > 0") as bounded:
+        d.have("exp(x) - 1 >= x*exp(x/2)")
+        d.have(f"Abs({body}) <= x**(s - 2)*exp(-x/2)")
+    d.apply("integral-dominated", f=f"x -> {body}", g="x -> x**(s - 2)*exp(-x/2)", lo=0, hi="oo", using=[bounded])
+    by_geometric_series(d, "gamma(s)*zeta(s)", body, "x**(s - 1)*exp(-k*x)", "gamma(s)/k**s", "oo")
+
+
+@lemma("lemma.harmonic", "Integral((1 - x**n)/(1 - x), (x, 0, 1)) == harmonic(n)", given=["n > 0"])
+def harmonic(d: Derivation) -> None:
+    """Euler's integral for the harmonic numbers."""
+    body = "(1 - x**n)/(1 - x)"
+    d.apply("integral-converges", f=f"x -> {body}", g="x -> 1", lo=0, hi=1)
+    by_geometric_series(d, "harmonic(n)", body, "x**(k - 1)*(1 - x**n)", "1/k - 1/(k + n)", "1")

@@ -112,6 +112,12 @@ BESSELI = Function(
             then="iff(mu < nu, besseli(mu, z) > besseli(nu, z))",
             uses=[Use("besseli(mu, z)", beside="besseli(nu, z)")],
         ),
+        "besseli-ratio": Fact(  # Amos's bounds
+            given=["z > 0", "nu >= 0"],
+            then="z/(nu + 1/2 + sqrt(z**2 + (nu + 3/2)**2)) < besseli(nu + 1, z)/besseli(nu, z)"
+            " < z/(nu + 1/2 + sqrt(z**2 + (nu + 1/2)**2))",
+            uses=[Use("besseli(mu, z)", {"nu": "mu - 1"}, normalised=True, last_resort=True)],
+        ),
         "bessel-wronskian": Fact(
             given=["z > 0"],
             then="besseli(nu, z)*besselk(nu + 1, z) + besseli(nu + 1, z)*besselk(nu, z) == 1/z",

@@ -10,6 +10,7 @@ from .record import Fact, Function, Mark, Reduction, Sign, Trait, Use
 from .taylor import composed
 
 _MOST_FACTORS = 2000
+_FIRST_TWO = ("digamma", "trigamma")
 
 
 def _no_pole(x: str) -> str:
@@ -132,17 +133,19 @@ DIGAMMA = Function(
             given=["not integer(x)"],
             then="digamma(1 - x) - digamma(x) == pi*cos(pi*x)/sin(pi*x)"
             " and trigamma(1 - x) + trigamma(x) == (pi/sin(pi*x))**2",
-            uses=[Use("digamma(x)", last_resort=True), Use("trigamma(x)", last_resort=True)],
+            uses=[Use(f"{f}(x)", normalised=True, last_resort=True) for f in _FIRST_TWO],
         ),
         "digamma-duplication": Fact(
             given=["defined(gamma(2*x))"],
             then="2*digamma(2*x) == digamma(x) + digamma(x + 1/2) + 2*log(2)"
             " and 4*trigamma(2*x) == trigamma(x) + trigamma(x + 1/2)",
-            uses=[Use(f"{f}(x)", {"x": x}, last_resort=True) for f in ("digamma", "trigamma") for x in ("x", "x/2")],
+            uses=[
+                Use(f"{f}(x)", {"x": x}, normalised=True, last_resort=True) for f in _FIRST_TWO for x in ("x", "x/2")
+            ],
         ),
         "polygamma-values": Fact(
             then="trigamma(1) == pi**2/6 and trigamma(1/2) == pi**2/2 and digamma(1) - digamma(1/2) == 2*log(2)",
-            uses=[Use("digamma(x)"), Use("trigamma(x)")],
+            uses=[Use("digamma(x)", normalised=True), Use("trigamma(x)", normalised=True)],
         ),
     },
     ball=arb.digamma,

@@ -35,6 +35,11 @@ ZETA = Function(
         "zeta-bounds": Fact(
             given=["s > 0", "s != 1"], then="1/2 < zeta(s) - 1/(s - 1) < 1", uses=[Use("zeta(s)", normalised=True)]
         ),
+        "zeta-first-terms": Fact(
+            given=["s > 0", "s != 1"],
+            then="0 < zeta(s) - 1 - 2**-s - 3**(1 - s)/(s - 1) < 3**-s",
+            uses=[Use("zeta(s)", normalised=True, last_resort=True)],
+        ),
     },
     reductions=[
         Reduction(f"zeta({s}) == {value}")

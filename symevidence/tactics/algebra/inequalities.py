@@ -41,7 +41,8 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
     forms = [scope.form(side) for side in goal.args]
     if not any(form.exponent or any(base.op == "gamma" for base, _ in form.powers) for form in forms):
         return None
-    if any(base.op in _SPECIAL or base.op == "add" and base.ops & _SPECIAL for f in forms for base, _ in f.powers):
+    hindering = _SPECIAL if all(form.exponent or form.is_number for form in forms) else _SPECIAL | {"exp"}
+    if any(base.op in _SPECIAL or base.op == "add" and base.ops & hindering for f in forms for base, _ in f.powers):
         return None
     if scope.depth > 2 or not (scope.shows(x, ">", 0) and scope.shows(y, ">", 0)):
         return None

@@ -7,6 +7,7 @@ from functools import partial
 from ...functions import CORNERED, FUNCTIONS, INCREASING, TRANSCENDENTAL
 from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, as_term, atom
+from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.formulas import instance
@@ -95,10 +96,12 @@ def _by_inverting(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _by_equal_slopes(scope: Scope, goal: Term) -> Theorem | None:
-    """Two sides that agree at a point and have the same derivative, in which some function has vanished."""
-    if goal.op != "==" or scope.depth or not scope.search.patient:
+    """Two sides that agree at a point, and whose derivatives the normal form shows to be equal."""
+    if goal.op != "==" or scope.depth or not scope.search.patient or not goal.ops & TRANSCENDENTAL:
         return None
-    if not any(t.op in FUNCTIONS and FUNCTIONS[t.op].inverse and t.free for t in atoms(scope, goal)):
-        return None
-    sides = [by_derivative(scope.deeper(), make(way, *goal.args)) for way in ("<=", ">=")]
-    return scope.glue(goal, *filter(None, sides))
+    for x in sorted(goal.free):
+        with suppress(Rejected):
+            if not scope.form(derivative(goal.args[0] - goal.args[1], x)).coefficient:
+                sides = [by_derivative(scope.deeper(), make(way, *goal.args)) for way in ("<=", ">=")]
+                return scope.glue(goal, *filter(None, sides))
+    return None

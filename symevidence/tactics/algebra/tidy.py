@@ -9,21 +9,41 @@ from itertools import product
 
 from flint import fmpz
 
-from ...functions import TRANSCENDENTAL
+from ...functions import ABBREVIATIONS, TRANSCENDENTAL, WAVES
 from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom, constant
 from ...kernel.errors import Rejected
 from ...syntax.binders import DISCRETE
-from ...syntax.substitution import body_at, canonical, fresh
+from ...syntax.substitution import body_at, canonical, fresh, replace, substitute
 from ...syntax.terms import BINDERS, CALCULUS, Term, add, lift, make, mul, subterms, variable
 from ...syntax.walk import without_minus
 from ..scope import Scope
-from .shapes import is_transcendental, powers, summands
+from .shapes import is_transcendental, polynomial_of, powers, summands
 
 Factors = list[tuple[Term, Form]]
 
 
 def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable[Term] = ()) -> Term:
     """An equal term. It reuses the familiar terms where they fit, and keeps the order of the symbols in `like`."""
+    familiar, like = list(familiar), list(like)
+    with suppress(Rejected):
+        calls = [t for source in (term, *like) for t in subterms(source) if t.op in ABBREVIATIONS and t.free]
+        for call in dict.fromkeys(calls):
+            if (short := _abbreviated(scope, term, call, name := scope.fresh("z", term, *like))) is not None:
+                return substitute(tidy(scope, short, familiar, like), {name.name: call})
+    return _rewritten(scope, term, familiar, like)
+
+
+def _abbreviated(scope: Scope, term: Term, call: Term, name: Term) -> Term | None:
+    """The term with a name for a call such as Phi(x), which the normal form has turned into a sum with erf."""
+    normal, plain = scope.normal(term), scope.normal(call)
+    cores = [t for t in subterms(plain) if t.op in TRANSCENDENTAL - WAVES - {"exp", "log"} and t.free == call.free]
+    for core in (core for core in cores[:1] if core in subterms(normal)):
+        if line := polynomial_of(scope, scope.form(replace(plain, core, name)), name, 1):
+            return replace(normal, core, (name - line[0]) / line[1]) if scope.shows(line[1], "!=", 0) else None
+    return None
+
+
+def _rewritten(scope: Scope, term: Term, familiar: list[Term], like: list[Term]) -> Term:
     try:
         writer = _Writer(scope, [*like, term])
         for known in (known for known in familiar if known.free <= term.free):  # or it would bring in other names

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from ...kernel import theorem as kernel
+from ...kernel import calculus, theorem as kernel
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, canonical, replace, substitute
@@ -12,6 +12,8 @@ from ...syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infin
 from ..logic import binders_in, reduced, restored, with_instances
 from ..scope import Scope, Stuck, first, for_all, negation, of, right_side
 from .totals import stated_value
+
+_LARGEST_SLOPE = 3000
 
 
 def _eventually(scope: Scope, statement: Term, x: Term, *approaches: tuple[Term, Term]) -> bool:
@@ -24,7 +26,7 @@ def _eventually(scope: Scope, statement: Term, x: Term, *approaches: tuple[Term,
 
 
 def _simplified_nearby(
-    scope: Scope, body: Term, x: Term, hopes: list[Term], holds: Callable[[Term], bool]
+    scope: Scope, body: Term, x: Term, hopes: list[Term], holds: Callable[[Term], bool], shorten: bool = False
 ) -> tuple[Term, Term, Theorem]:
     """A condition that holds near the point, the body without binders there, and the proof of that."""
     guards = [body_at(t.conclusion, x) for t in scope.theorems if t.conclusion.op == "forall"]
@@ -34,6 +36,7 @@ def _simplified_nearby(
         near = with_instances(scope.assuming(*conditions), body)
         try:
             simpler, equations = reduced(near, body)
+            simpler = near.normal(simpler) if shorten else simpler
             equal = restored(make("==", body, simpler), equations, near.knowing(*equations).prove)
             return all_of(*conditions), simpler, for_all(equal, x, all_of(*conditions))
         except (Undecided, Stuck) as complaint:
@@ -117,9 +120,21 @@ def _by_parts(scope: Scope, body: Term, x: Term, point: Term) -> Theorem:
     return scope.apply("limit-continuous", parts(moving[0]), f=of(x, outer), g=of(x, moving[0]), at=point)
 
 
+def _written_out(term: Term) -> Term | None:
+    """Nested derivatives by the rules alone, or None where these grow so fast that each must be simplified in turn."""
+    if term.op != "Derivative" or "call" in term.ops:
+        return term
+    if (inner := _written_out(term.args[0])) is None:
+        return None
+    with suppress(Rejected):
+        return slope if (slope := calculus.derivative(inner, term.name)).size < _LARGEST_SLOPE else None
+    return term
+
+
 def differentiate(scope: Scope, derivative: Term) -> Theorem:
     x, point = scope.fresh(derivative.name, derivative), derivative.args[1]
     body = body_at(derivative, x)
+    is_unwieldy = _written_out(body) is None
 
     def by_rules() -> Theorem:
         theorem = kernel.differentiate(derivative)
@@ -148,7 +163,7 @@ def differentiate(scope: Scope, derivative: Term) -> Theorem:
     def after_simplifying() -> Theorem | None:
         hopes = [substitute(h, {point.name: x}) for h in scope.given if point.op == "variable"]
         condition, simpler, equal = _simplified_nearby(
-            scope, body, x, hopes, partial(holds_around, scope, x=x, point=point)
+            scope, body, x, hopes, partial(holds_around, scope, x=x, point=point), is_unwieldy
         )
         if canonical(simpler) is canonical(body):
             return None
@@ -156,7 +171,7 @@ def differentiate(scope: Scope, derivative: Term) -> Theorem:
 
     attempts = [by_rules, of_integral, *([after_simplifying] if binders_in(body) else [])]
     return first(
-        *attempts,
+        *([after_simplifying] if is_unwieldy else attempts),
         lambda: scope.apply("derivative-by-definition", f=of(x, body), a=point),
         otherwise=make("defined", derivative),
     )
