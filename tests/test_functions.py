@@ -98,9 +98,9 @@ def test_the_value_and_the_domain_agree_with_mpmath(function):
 @each("ball")
 def test_a_wide_ball_holds_the_values_inside_it(function):
     call = parsed(function.head)
-    positive = (make(">", variable(name), 0) for name in function.parameters)  # below, Arb may give no bound
     varying = frozenset(function.smooth or function.parameters[-1:])
-    for point in where(all_of(*positive, calculus.smooth(call, varying)), function, 4):
+    inner = (point for point in points(function.parameters) if min(point.values()) > 0)  # below, Arb may give no bound
+    for point in islice((point for point in inner if holds(calculus.smooth(call, varying), point)), 8):
         moving = [name for name in point if not function.domain.startswith(f"integer({name}) and")]
         wide = balls.value(call, {name: arb(balls.exact(x), 0.001 * (name in moving)) for name, x in point.items()})
         for shift in (Fraction(-1, 1001), Fraction(1, 1001)):

@@ -51,6 +51,17 @@ def _summed(function: Callable[..., Number]) -> Callable[..., Number]:
     return guarded
 
 
+def _off_the_pole(function: Callable[[Number], Number], *poles: int) -> Callable[[Number], Number]:
+    """So near a pole, the argument may have lost its digits to rounding, as in logit(expit(100))."""
+
+    def guarded(x: Number) -> Number:
+        if any(abs(x - pole) < 1e10 * mp.sqrt(mp.eps) for pole in poles):
+            raise Unreliable
+        return function(x)
+
+    return guarded
+
+
 def _erfc(x: Number) -> Number:
     """Far out, mpmath's own overflows."""
     if x > 1e100:
@@ -74,14 +85,16 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
         name: _bounded(getattr(mp, name), 1e300)
         for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta")
     },
-    **{name: getattr(mp, name) for name in ("log", "sqrt", "atan", "asin", "acos", "asinh", "atanh", "sign")},
-    **{name: _bounded(getattr(mp, name), 1e300) for name in ("tan", "sinh", "cosh", "harmonic", "log1p", "log10")},
+    **{name: getattr(mp, name) for name in ("log", "sqrt", "atan", "asin", "acos", "asinh", "sign")},
+    **{name: _bounded(getattr(mp, name), 1e300) for name in ("tan", "sinh", "cosh", "harmonic", "log10")},
+    "atanh": _off_the_pole(mp.atanh, -1, 1),
+    "log1p": _off_the_pole(mp.log1p, -1),
     "ceiling": _bounded(mp.ceil, 1e300),
     "tanh": lambda x: mp.tanh(x) if abs(x) < 1e6 else mp.sign(x),
     "expm1": lambda x: _bounded(mp.expm1, 1e300)(max(x, -1e6)),
     "log2": lambda x: mp.log(x, 2),
     "expit": lambda x: 1 / (1 + _FUNCTIONS["exp"](-x)),
-    "logit": lambda p: mp.log(p) - mp.log1p(-p) if 0 < p < 1 else mp.nan,
+    "logit": _off_the_pole(lambda p: mp.log(p) - mp.log1p(-p) if 0 < p < 1 else mp.nan, 1),
     "erfc": _erfc,
     "Phi": lambda x: _erfc(-x / mp.sqrt(2)) / 2,
     "phi": lambda x: _FUNCTIONS["exp"](-x * x / 2) / mp.sqrt(2 * mp.pi),

@@ -18,11 +18,11 @@ from flint import arb, fmpq
 from ..functions import CORNERED, FUNCTIONS, ODD, WAVES
 from ..kernel import balls
 from ..kernel.balls import NoValue, Unsure
-from ..kernel.calculus import derivative
+from ..kernel.calculus import derivative, domain
 from ..kernel.errors import Rejected
-from ..syntax.formulas import instance, when_large
+from ..syntax.formulas import at_arguments, instance, parsed, when_large
 from ..syntax.substitution import replace, substitute
-from ..syntax.terms import ZERO, Term, lift, make, variable
+from ..syntax.terms import COMPARE, ZERO, Term, all_of, infinite, lift, make, variable
 from .charts import W
 from .constants import Ball, Constants, OutOfReach, as_fraction, is_exactly_zero
 
@@ -262,6 +262,18 @@ class Beyond:
         bounded = self._near(make("exp", _U), {s: c for s, c in x.items() if s not in growing})
         return self._times({scale: _ONE}, bounded)
 
+    def _tends_to(self, term: Term, point: Term) -> bool:
+        gap = self._expand(term if infinite(point) else term - point)
+        return bool(gap) and _compare(_largest(gap), _CONSTANT) == (1 if infinite(point) else -1)
+
+    def _stays(self, condition: Term) -> bool:
+        """Whether the condition is seen to hold from the start on."""
+        if W.name not in condition.free:
+            return balls.truth(condition, self.constants) is True
+        if condition.op in ("and", "or"):
+            return (all if condition.op == "and" else any)(map(self._stays, condition.args))
+        return condition.op in COMPARE and COMPARE[condition.op](self.sign(condition.args[0] - condition.args[1]), 0)
+
     def _function(self, call: Term) -> Expansion:
         op = call.op
         if op not in FUNCTIONS or op in CORNERED or any(W.name in arg.free for arg in call.args[:-1]):
@@ -269,6 +281,9 @@ class Beyond:
         function, (*fixed, u) = FUNCTIONS[op], call.args
         top = _largest(x := self._expand(u) or {_CONSTANT: fmpq(0)})
         growth = _compare(top, _CONSTANT)
+        for point, formula, given in function.edges:
+            if self._tends_to(u, parsed(point)) and self._stays(all_of(instance(given, call), domain(call))):
+                return self._expand(at_arguments(parsed(formula), call))
         if growth > 0 and op in WAVES:
             return {_CONSTANT: arb(0, 1)}
         if growth < 0 and function.near_zero:

@@ -1,8 +1,16 @@
 """The error function, and the standard normal distribution."""
 
+from typing import Any
+
 from flint import acb, arb, arb_series
 
 from .record import Fact, Function, Sign, Trait, Use, increasing
+
+
+def _erfc(x: Any) -> Any:
+    """Far out, Arb's own bound on a ball is far too wide. It falls, so its values at the ends bound it."""
+    return x.lower().erfc().union(x.upper().erfc()) if x > 1000 else x.erfc()
+
 
 ERF = Function(
     "erf(x)",
@@ -24,7 +32,7 @@ ERFC = Function(
     definition="1 - erf(x)",
     sign=Sign.POSITIVE,
     shape="erfc(x) < 2",
-    ball=arb.erfc,
+    ball=_erfc,
     analytic=acb.erfc,
 )
 

@@ -34,6 +34,12 @@ def _beta_between(a: Any, b: Any, x1: Any, x2: Any) -> Any:
     return min(options, key=arb.rad, default=arb("nan"))
 
 
+def _beta_series(a: Any, b: Any, x1: Any, x2: Any) -> Any:
+    series = arb_series.beta_lower(a, b, x2, regularized=1)
+    series[0] = _beta_between(a, b, x1, x2[0])
+    return series
+
+
 def _analytic_beta(a: Any, b: Any, *ends: Any) -> Any:
     if not (a.real > 0 and b.real > 0 and all(x == 0 or x == 1 or 0 < x.real < 1 for x in ends)):
         return acb("nan")
@@ -145,6 +151,7 @@ BETAINC = Function(
     ],
     ball=_beta_between,
     analytic=_analytic_beta,
+    taylor=_beta_series,
     edges=[
         Edge("0", f"{_I}(a, b, x1, 0) + x2**a*(1 - share*x2)**(b - 1)/(a*beta(a, b))", "0 < x2 < 1"),
         Edge("1", f"{_I}(a, b, x1, 1) - (1 - x2)**b*(1 - share*(1 - x2))**(a - 1)/(b*beta(a, b))", "0 < x2 < 1"),

@@ -36,7 +36,7 @@ ZETA = Function(
             given=["s > 0", "s != 1"], then="1/2 < zeta(s) - 1/(s - 1) < 1", uses=[Use("zeta(s)", normalised=True)]
         ),
         "zeta-first-terms": Fact(
-            given=["s > 0", "s != 1"],
+            given=["s > 1"],
             then="0 < zeta(s) - 1 - 2**-s - 3**(1 - s)/(s - 1) < 3**-s",
             uses=[Use("zeta(s)", normalised=True, last_resort=True)],
         ),

@@ -26,8 +26,8 @@ def tidy(scope: Scope, term: Term, familiar: Iterable[Term] = (), like: Iterable
     """An equal term. It reuses the familiar terms where they fit, and keeps the order of the symbols in `like`."""
     familiar, like = list(familiar), list(like)
     with suppress(Rejected):
-        calls = [t for source in (term, *like) for t in subterms(source) if t.op in ABBREVIATIONS and t.free]
-        for call in dict.fromkeys(calls):
+        calls = [t for source in (*like, term) for t in subterms(source, under_binders=True) if t.op in ABBREVIATIONS]
+        for call in dict.fromkeys(t for t in calls if t.free and t.free <= term.free):
             if (short := _abbreviated(scope, term, call, name := scope.fresh("z", term, *like))) is not None:
                 return substitute(tidy(scope, short, familiar, like), {name.name: call})
     return _rewritten(scope, term, familiar, like)
