@@ -1,7 +1,7 @@
 """What code is checked against: a proved formula, a model's, the user's own, or a default test."""
 
 import re
-from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -21,7 +21,7 @@ from ..numeric.digits import Ball
 from ..numeric.formula import Formula, ball_of, formula_from, formula_of
 from ..numeric.inputs import Domain, Exact, sequences_in
 from ..numeric.profiles import is_nested
-from ..numeric.searching import closed_form, needs_search
+from ..numeric.searching import by_densities, closed_form, needs_search
 from ..numeric.series import is_series
 from ..syntax.ambiguity import declared_by, refuse_ambiguous
 from ..syntax.binders import RANGED
@@ -29,7 +29,7 @@ from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import parse
 from ..syntax.sequences import for_every_index, is_element
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import CALCULUS, Term, make, subterms
+from ..syntax.terms import CALCULUS, Term, conjuncts, make, subterms
 from . import bayes_factors
 
 ExactPoint = Mapping[str, Exact]
@@ -50,6 +50,7 @@ class Reference:
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     rivals: dict[str, str] = field(default_factory=dict)  # references that code confuses with this one
     written: Term | None = None  # the user's own formula, in the user's notation
+    laws: list[Term] = field(default_factory=list)  # the hypotheses that declare its random variables
 
     def __post_init__(self) -> None:
         self.id, self.term, self.given = self.formula.name, self.formula.term, self.formula.domain.given
@@ -160,13 +161,28 @@ def _own(shown: Term, notation: Notation, hypotheses: list[Term], declared: Coll
     parts = subterms(shown, under_binders=True)
     if shown.is_statement or any(part.op == "call" and not is_element(part) for part in parts):
         raise InputError(f"A formula must be an expression in numbers alone, and '{shown!r}' is not.")
+    if notation.randoms.general:
+        raise InputError("A value needs the law of each random variable, as in X ~ Normal(mean=m, sd=s).")
     refuse_ambiguous([shown], hypotheses, declared)
     bases = {part.args[0].name for part in parts if part.op == "pow"}
     for name in sorted((shown.free & {"π"} | bases & shown.free & {"e"}) - declared_by(hypotheses) - set(declared)):
         spelling = "pi" if name == "π" else "exp(...)"
         raise InputError(f"{name} may be an input or a constant. Write {spelling}, or give a hypothesis about {name}.")
-    found = formula_from(repr(shown), notation.expand(shown), ())
-    return Reference(found, "your formula, in ball arithmetic", is_derived=False, written=shown)
+    term = notation.expand(shown)
+    parameters = {name for h in hypotheses if "~" in h.ops for name in h.free if name not in notation.randoms}
+    parameters -= {declaration.index.name for declaration in notation.randoms.declared.values() if declaration.index}
+    return _of_formula(shown, term, term.free | parameters, [h for h in hypotheses if _declares(notation, h)])
+
+
+def _of_formula(written: Term, term: Term, names: Set[str], laws: list[Term]) -> Reference:
+    """A parameter of a law is an input even if the term does not hold it, but may then be left out."""
+    found = Formula(repr(written), names, (), partial(ball_of, term), term)
+    method, optional = "your formula, in ball arithmetic", dict.fromkeys(sorted(names - term.free))
+    return Reference(found, method, is_derived=False, optional=optional, written=written, laws=laws)
+
+
+def _declares(notation: Notation, hypothesis: Term) -> bool:
+    return bool(notation.randoms) and any(map(notation.randoms.declares, conjuncts(hypothesis)))
 
 
 def reference_at(against: Any, given: Iterable[Any], declared: Collection[str] = ()) -> Reference:
@@ -177,9 +193,13 @@ def reference_at(against: Any, given: Iterable[Any], declared: Collection[str] =
     if isinstance(against, str):
         reference = _by_name(against.strip())
     shown, *stated = notation.read_together([0 if reference else against, *sources])
-    stated = [for_every_index(statement_of(h), make("defined", shown), stated) for h in stated]
-    hypotheses = list(map(notation.expand, stated))
-    reference = reference or _own(shown, notation, hypotheses, {*declared, *notation.symbols})
+    notation.declare_random(map(statement_of, stated))
+    if reference and notation.randoms:
+        raise InputError(f"{reference.id} has no random variables to declare.")
+    plain = [h for h in stated if not _declares(notation, h)]
+    stated = [for_every_index(h, make("defined", shown), plain) if h in plain else h for h in stated]
+    hypotheses = [part for h in stated for part in conjuncts(notation.supposed(h))]
+    reference = reference or _own(shown, notation, stated, {*declared, *notation.symbols})
     inputs = [*reference.names, *sequences_in(reference.term)]
     for name in sorted(set().union(*(h.free | sequences_in(h) for h in hypotheses)) - set(inputs)):
         raise InputError(
@@ -189,22 +209,32 @@ def reference_at(against: Any, given: Iterable[Any], declared: Collection[str] =
     return reference
 
 
+def _worked_out(reference: Reference, written: Term, term: Term) -> Reference:
+    with suppress(workers.Died):
+        term = workers.shared.call(RESULT_SECONDS, closed_form, term, reference.given)
+    found = _of_formula(written, by_densities(term), set(reference.names), reference.laws)
+    found.given = reference.given
+    return found
+
+
+def _beyond_balls(term: Term) -> list[Term]:
+    return [t for t in subterms(term, under_binders=True) if t.op in CALCULUS - RANGED]
+
+
 def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
     """A reference that is quick at many points: what balls cannot evaluate, the prover does once."""
     reference = reference_at(against, given)
     if (term := reference.term) is None:
         return reference
-    if not reference.names or "call" in term.ops:
+    if not reference.names or sequences_in(term):
         raise InputError("A reference formula must be an expression in at least one variable, and in numbers alone.")
-    parts = subterms(term, under_binders=True)
-    if reference.written and (is_nested(term) or any(t.op in CALCULUS - RANGED or is_series(t) for t in parts)):
-        with suppress(workers.Died):
-            term = workers.shared.call(RESULT_SECONDS, closed_form, term, reference.given)
-        found = Formula(reference.id, reference.names, (), partial(ball_of, term), term)
-        given, reference = reference.given, replace(reference, formula=found)
-        reference.given = list(given)
+    if reference.written and (is_nested(term) or _beyond_balls(term) or any(map(is_series, subterms(term)))):
+        reference = _worked_out(reference, reference.written, term)
+        term = reference.term or term
     if is_nested(term):
         raise InputError(f"{reference.id} needs an integral in more than one dimension, which cannot be certified.")
+    for part in _beyond_balls(term):
+        raise InputError(f"The prover could not evaluate {part!r}. Hypotheses, given with --given, may help.")
     return reference
 
 

@@ -23,6 +23,7 @@ from ..numeric.inputs import Point, sequences_in
 from ..numeric.searching import needs_search, plainest, proves, settled
 from ..numeric.ties import holds, rationalised
 from ..syntax.binders import DISCRETE
+from ..syntax.draws import is_draw
 from ..syntax.names import CONSTANTS
 from ..syntax.sequences import is_element
 from ..syntax.substitution import substitute
@@ -99,7 +100,7 @@ def value_of(
     wanted = [name for name in found.names if name in values or name not in found.optional]
     point = Point(values, wanted, sequences_in(found.term), found.id)
     point.numbers |= {name: point.numbers[found.optional[name] or name] for name in copies}
-    blank = Value(found.id, found.written, point.terms, digits)
+    blank = Value(found.id, found.written, point.terms, digits, found.laws)
     try:
         return workers.shared.call(timeout + _GRACE_SECONDS, _evaluated, found, point, blank, timeout)
     except workers.Died as died:
@@ -142,7 +143,7 @@ def _require(hypothesis: Term, point: Point) -> None:
     """A hypothesis on a name that the formula does not need cannot be tested, and cannot change the value."""
     calls = {t for t in subterms(hypothesis, under_binders=True) if t.op in ("call", "predicate")}
     names = hypothesis.free | sequences_in(hypothesis)
-    if not names <= point.terms.keys() or not all(map(is_element, calls)):
+    if not names <= point.terms.keys() or not all(is_element(t) or is_draw(t) for t in calls):
         return
     if not proves(statement := point.closed(hypothesis)):
         is_false = proves(make("not", statement)) or proves(make("not", make("defined", statement)))
@@ -206,7 +207,10 @@ def _broken_condition(term: Term, point: Point, indices: dict[str, Term]) -> str
     where = "".join(f", at {name} = {index!r}" for name, index in indices.items())
     if is_element(term):
         return f"{term!r} is not among the values{where}"
-    return None if term.op in BINDERS or term.is_statement else f"{term!r} needs {domain(term)!r}{where}"
+    if term.op in BINDERS or term.is_statement:
+        return None
+    is_broken = proves(point.closed(substitute(make("not", domain(term)), indices)))
+    return f"{term!r} needs {domain(term)!r}{where}" if is_broken else None
 
 
 def _broken_term(total: Term, point: Point, indices: dict[str, Term]) -> str | None:

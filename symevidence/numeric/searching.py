@@ -10,8 +10,9 @@ from ..kernel import theorem as kernel
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.errors import Rejected, Undecided
 from ..syntax.binders import DISCRETE, RANGED
-from ..syntax.substitution import body_at
-from ..syntax.terms import CALCULUS, TRUE, Term, add, infinite, lift, make, mul, subterms
+from ..syntax.substitution import body_at, replace
+from ..syntax.draws import draws_in, law_of, new_variable
+from ..syntax.terms import CALCULUS, TRUE, Term, add, infinite, lift, make, mul, subterms, variable
 from ..tactics.algebra.tidy import tidy
 from ..tactics.logic import binders_in, in_case, reduced
 from ..tactics.prover import open_scope
@@ -69,6 +70,36 @@ def plainest(term: Term) -> Term:
     return term
 
 
+def by_densities(term: Term) -> Term:
+    """With an integral or a sum for each expectation over one draw.
+
+    It is for enclosures alone: they bound the tails absolutely, as an expectation needs, and the prover does not.
+    """
+    if "Expectation" not in term.ops:
+        return term
+    term = term.with_args(map(by_densities, term.args))
+    if term.op != "Expectation" or len(draws := draws_in(term.args[0], variable(term.name))) != 1:
+        return term
+    member, x = law_of(draws[0]), new_variable("#x", *subterms(term, under_binders=True))
+    body = replace(term.args[0], draws[0], x)
+    bases = (t.args[0] for t in subterms(body) if t.op == "pow" and x.name in t.args[1].free)
+    may_alternate = member.law.is_discrete and not all(b.op == "number" and b.number > 0 for b in bases)
+    if term.name in body.free or may_alternate and infinite(member.part("upper")):
+        return term
+    total, ends = "Sum" if member.law.is_discrete else "Integral", map(member.part, ("lower", "upper"))
+    return make(total, body * member.density(x), *ends, name=x.name)
+
+
+def _enclosed(term: Term, digits: int) -> Ball:
+    try:
+        return enclosed(term, digits)
+    except Unsure:
+        if (totals := by_densities(term)) is not term:
+            with suppress(NoValue):  # a missing value may have probability 0
+                return enclosed(totals, digits)
+        raise
+
+
 def _unrolled(term: Term) -> Term:
     """Short sums and products written out, where their terms need the search."""
     if not needs_search(term):
@@ -107,7 +138,7 @@ def settled(term: Term, digits: int, seconds: float) -> tuple[Term, Ball]:
         if form not in tried:
             tried[form] = None
             try:
-                if (ball := within(seconds / 2, lambda: enclosed(form, digits))) is not None:  # noqa: B023
+                if (ball := within(seconds / 2, lambda: _enclosed(form, digits))) is not None:  # noqa: B023
                     return form, ball
                 reason = "the time ran out"
             except Unsure as complaint:
