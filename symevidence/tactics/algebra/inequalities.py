@@ -1,14 +1,17 @@
 """Inequalities between transcendental terms: by logarithms, by the sign of a derivative, or by subdivision."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ...functions import INCREASING, TRANSCENDENTAL
+from ...functions import INCREASING, TRANSCENDENTAL, having
+from ...functions.record import Trait
 from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
+from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
@@ -20,6 +23,7 @@ from .shapes import linear_parts, roots
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _DEEPEST = 7
+_SPECIAL = having(Trait.LEVELS_OFF) - {"exp"}  # integrals, which a derivative removes and a logarithm does not
 
 
 def oriented(goal: Term) -> tuple[Term, str, Term]:
@@ -37,13 +41,15 @@ def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
     forms = [scope.form(side) for side in goal.args]
     if not any(form.exponent or any(base.op == "gamma" for base, _ in form.powers) for form in forms):
         return None
+    if any(base.op in _SPECIAL or base.op == "add" and base.ops & _SPECIAL for f in forms for base, _ in f.powers):
+        return None
     if scope.depth > 2 or not (scope.shows(x, ">", 0) and scope.shows(y, ">", 0)):
         return None
     logs = scope.deeper(2).prove(make(goal.op, *(as_term(scope.algebra.log(form)) for form in forms)))
     return scope.glue(goal, logs, scope.apply("log-increasing", x=x, y=y))
 
 
-def _open_factors(scope: Scope, gap: Term) -> list[Term]:
+def open_factors(scope: Scope, gap: Term) -> list[Term]:
     """The factors whose sign is not plain."""
     factors = [base for base, _ in scope.form(gap).powers if base.op in ("add", "log")]
     return [base for base in factors if not any(scope.shows(base, way, 0) for way in "<>")]
@@ -51,11 +57,11 @@ def _open_factors(scope: Scope, gap: Term) -> list[Term]:
 
 def by_factors(scope: Scope, goal: Term) -> Theorem | None:
     """Find the sign of each factor of the gap by itself."""
-    open_factors = _open_factors(scope, goal.args[0] - goal.args[1])
-    if len(open_factors) < 2 or scope.depth > 2:
+    factors = open_factors(scope, goal.args[0] - goal.args[1])
+    if len(factors) < 2 or scope.depth > 2:
         return None
     signs = []
-    for base in open_factors:
+    for base in factors:
         guesses = (make(way, base, 0) for way in (">", "<", ">=", "<="))
         if (guess := next(filter(scope.plausible, guesses), None)) is None:
             return None
@@ -111,7 +117,7 @@ def _versions(scope: Scope, gap: Term, x: Term) -> Iterator[Term]:
     for shape in linear_parts(scope, form, x):
         plain = Form(
             Fraction(1),
-            tuple(pair for pair in shape.powers if pair[0].op not in INCREASING),
+            tuple(pair for pair in shape.powers if pair[0].op not in INCREASING | _SPECIAL),
             shape.exponent,
         )
         if (plain != shape or shape.exponent) and x.name in (factor := as_term(plain)).free:
@@ -138,7 +144,7 @@ def _grows_from(gap: Term, x: Term, anchor: Term, points: list[Point]) -> bool:
         for share in (Fraction(1, 10**6), Fraction(1, 5), Fraction(3, 5), Fraction(39, 40), Fraction(1)):
             at = point | {x.name: start + share * (here - start)}
             rises = all_of(make(">=" if here > start else "<=", rate, 0), make(">=", gap, 0))
-            if truth_at(rises, at) in ("false", "undefined"):
+            if truth_at(rises, at) in ("false", "undefined" if share < 1 else "false"):  # an end may have no slope
                 return False
     return True
 
@@ -175,13 +181,14 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     if scope.depth > _DEEPEST or not points or goal.ops & {"call", *RANGED, "floor"}:
         return None
     attempts = []
-    deciding = {name for factor in _open_factors(scope, larger - smaller) for name in factor.free}
+    deciding = {name for factor in open_factors(scope, larger - smaller) for name in factor.free}
     for x in map(variable, sorted(deciding or goal.free)):
-        for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):
-            for anchor in _anchors(scope, gap, x):
-                if _grows_from(gap, x, anchor, points):
-                    attempts.append((scope.normal(derivative(gap, x.name)), gap, x, anchor))
-                    break
+        with suppress(Rejected):  # a function may have no derivative in this argument
+            for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):
+                for anchor in _anchors(scope, gap, x):
+                    if _grows_from(gap, x, anchor, points):
+                        attempts.append((scope.normal(derivative(gap, x.name)), gap, x, anchor))
+                        break
 
     def attempt(gap: Term, x: Term, anchor: Term) -> Theorem:
         return scope.glue(goal, _from_anchor(scope, gap, relation, x, anchor))

@@ -1,9 +1,104 @@
-"""Methods that draw on the records of the special functions."""
+"""Methods for the special functions: undo an inverse function, match derivatives, or use the records' finer facts."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from ...functions import CORNERED, FUNCTIONS, INCREASING, TRANSCENDENTAL
+from ...kernel import theorem as kernel
+from ...kernel.algebra import UNITY, as_term, atom
+from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
-from ...syntax.terms import Term
-from ..scope import Scope
+from ...syntax.formulas import instance
+from ...syntax.substitution import replace, substitute
+from ...syntax.terms import BINDERS, RELATIONS, Term, all_of, conjuncts, make, subterms
+from ..scope import Scope, first_of
+from .facts import Instance, atoms, identities, last_resorts, proved, unfolded
+from .inequalities import by_derivative, open_factors
+from .shapes import linear_parts
+
+_DEEPEST = 3
 
 
 def by_records(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
+    if scope.depth > _DEEPEST or goal.ops & {"call", "oo", *BINDERS}:
+        return None
+    methods = (_by_definitions, partial(_by_last_resorts, facts=facts), _by_inverting, _by_equal_slopes)
+    return first_of(partial(method, scope, goal) for method in methods)
+
+
+def _by_definitions(scope: Scope, goal: Term) -> Theorem | None:
+    """The methods for corners look for them as they are written."""
+    if not any(FUNCTIONS[op].definition for op in goal.ops & CORNERED):
+        return None
+    return scope.glue(goal, scope.deeper().prove(unfolded(goal)))
+
+
+def _at_the_bound(goal: Term, everything: Term) -> Iterator[Instance]:
+    """To bound a variable, compare each increasing function of it with its value at the bound."""
+    for x, bound in (goal.args, goal.args[::-1]) if goal.op in RELATIONS else ():
+        if x.op == "variable" and x.name not in bound.free:
+            for call in (t for t in subterms(unfolded(everything)) if t.op in INCREASING and x.name in t.free):
+                yield f"{call.op}-increasing", {"x": call.args[0], "y": substitute(call.args[0], {x.name: bound})}
+
+
+def _by_last_resorts(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
+    everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
+    if scope.depth > 1 or not everything.ops & TRANSCENDENTAL:
+        return None
+    choices = (
+        _finer_facts(scope, goal) if goal.ops & TRANSCENDENTAL else [proved(scope, _at_the_bound(goal, everything))]
+    )
+    return first_of(partial(scope.solve, goal, [*facts, *found], 300) for found in choices if found)
+
+
+def _finer_facts(scope: Scope, goal: Term) -> Iterable[list[Theorem]]:
+    groups = [found for group in last_resorts(scope, goal) if (found := proved(scope, group))]
+    if goal.op == "==":
+        return ([*found, *proved(scope, identities(scope, _stated(goal, found)))] for found in groups)
+    if len({name for t in atoms(scope, goal) if t.op in TRANSCENDENTAL for name in t.args[-1].free}) > 1:
+        return []
+    parts = [kernel.conjunct(t, part) for found in groups for t in found for part in conjuncts(t.conclusion)]
+    return [[part] for part in parts if _is_multiple(scope, goal, part.conclusion)] or groups
+
+
+def _stated(goal: Term, theorems: list[Theorem]) -> Term:
+    return all_of(goal, *(theorem.conclusion for theorem in theorems))
+
+
+def _is_multiple(scope: Scope, goal: Term, bound: Term) -> bool:
+    """Whether their gaps share a transcendental factor of open sign, so that the other bounds would only hinder z3."""
+    if goal.op not in RELATIONS:
+        return False
+    mine, theirs = (set(open_factors(scope, t.args[0] - t.args[1])) for t in (goal, bound))
+    return any(factor.ops & TRANSCENDENTAL for factor in mine & theirs)
+
+
+def _by_inverting(scope: Scope, goal: Term) -> Theorem | None:
+    """To compare asin(u) with an angle, compare u with its sine."""
+    if goal.op not in RELATIONS:
+        return None
+    gap, y = scope.normal(goal.args[0] - goal.args[1]), scope.fresh("y", goal)
+    for call in (t for t in atoms(scope, goal) if t.op in FUNCTIONS and FUNCTIONS[t.op].inverse):
+        parts = linear_parts(scope, scope.form(replace(gap, call, y)), y)
+        if parts.keys() <= {UNITY, atom(y)} and (slope := parts.get(atom(y))):
+            angle = scope.normal(call - gap / as_term(slope))
+            undone = instance(FUNCTIONS[call.op].inverse, make(call.op, angle))
+            ways = ["=="] if goal.op == "==" else ["<=", ">="] if goal.op in ("<=", ">=") else ["<", ">"]
+            for relation in filter(scope.plausible, (make(way, call.args[0], undone) for way in ways)):
+                deeper = scope.deeper(2)
+                with suppress(Rejected):
+                    back = deeper.apply(f"{call.op}-undoes", y=angle)
+                    order = deeper.apply(f"{call.op}-increasing", x=call.args[0], y=undone)
+                    return scope.glue(goal, back, order, deeper.prove(relation))
     return None
+
+
+def _by_equal_slopes(scope: Scope, goal: Term) -> Theorem | None:
+    """Two sides that agree at a point and have the same derivative, in which some function has vanished."""
+    if goal.op != "==" or scope.depth or not scope.search.patient:
+        return None
+    if not any(t.op in FUNCTIONS and FUNCTIONS[t.op].inverse and t.free for t in atoms(scope, goal)):
+        return None
+    sides = [by_derivative(scope.deeper(), make(way, *goal.args)) for way in ("<=", ">=")]
+    return scope.glue(goal, *filter(None, sides))
