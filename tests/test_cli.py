@@ -20,6 +20,7 @@ def in_shell(command):
         (["x**2 >= 0"], 0, "proved"),
         (["-x**2<=0"], 0, "proved"),
         (["x > 0", "--given", "-1<x"], 1, "refuted"),
+        (["f(x)*g(x, 1) == g(x, 1)*f(x)", "--function", "f(t)", "--function", "g(s, t)"], 0, "proved"),
         (["x/x == 1"], 1, "undefined"),
         (["x > 0", "--given", "1 < 0"], 1, "vacuous"),
         (["Sum(k, (k, 5, 1)) == 0"], 3, "unknown"),

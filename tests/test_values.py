@@ -6,7 +6,9 @@ from conftest import assert_close, assert_refused, mp, run
 
 import symevidence as se
 from symevidence import InputError, value_of
+from symevidence.codecheck.references import reference_at
 from symevidence.codecheck.values import names_a_model
+from symevidence.numeric.searching import by_densities
 
 
 def pearson(r, n, low, high):
@@ -88,12 +90,43 @@ def test_zeros_ones_and_what_is_not_found(formula, values, value, log):
         ("x", {"x": "2*e"}, [], r"Write exp\(1\)"),
         ("x", {"x": "log(0)"}, [], "no real value"),
         ("x", {"x": "oo"}, [], "finite"),
+        ("Var(X)", {"b": -1}, ["X ~ Exponential(rate=b)"], "needs b > 0"),
+        ("E(X)", {}, ["X ~ Cauchy(location=0, scale=1)"], "does not exist"),
+        ("E(X)", {}, ["random(X)"], "needs the law"),
         ("x > 1", {"x": 2}, [], "expression"),
     ],
 )
 def test_bad_points_are_refused(formula, values, given, words):
     with pytest.raises(InputError, match=words):
         value_of(formula, values, given=given)
+
+
+@pytest.mark.parametrize(
+    ("formula", "law", "truth"),
+    [
+        ("P(X > 10**5)", "Normal(mean=m, sd=1)", lambda: mp.ncdf(2 - 10**5)),
+        ("Var(X)", "Gamma(shape=m, scale=pi)", lambda: 2 * mp.pi**2),
+        ("E[X | X > 3]", "Normal(mean=m, sd=1)", lambda: 2 + mp.npdf(1) / mp.ncdf(-1)),
+        ("cdf(X, 1)", "Binomial(n=40, p=1/m)", lambda: mp.mpf(41) / 2**40),
+        ("E(sqrt(X))", "Poisson(rate=m)", lambda: mp.fsum(k**mp.mpf(0.5) * 2**k / mp.fac(k) for k in range(70)) / mp.e**2),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_statistics_agree_with_mpmath(formula, law, truth):
+    assert_close(value_of(formula, m=2, given=[f"X ~ {law}"]).value, truth(), 15)
+
+
+def test_an_expectation_that_converges_only_conditionally_is_no_series_to_enclose():
+    def written_out(formula):
+        return "Sum" in by_densities(reference_at(formula, ["X ~ Geometric(p=1/2)"]).term).ops
+
+    assert written_out("E(2**X/(X + 1)**2)") and not written_out("E((-2)**X/(X + 1))")
+
+
+def test_code_is_checked_against_a_variance():
+    given = ["X ~ Normal(mean=m, sd=s)"]
+    assert se.check(lambda s: s * s, "Var(X)", given=given, points=20).passed
+    assert not se.check(lambda m, s: s, "Var(X)", given=given, points=20).passed
 
 
 def test_the_hypothesised_mean_defaults_to_the_prior_mean():

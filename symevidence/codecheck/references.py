@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Set
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -169,8 +169,8 @@ def _own(shown: Term, notation: Notation, hypotheses: list[Term], declared: Coll
         spelling = "pi" if name == "π" else "exp(...)"
         raise InputError(f"{name} may be an input or a constant. Write {spelling}, or give a hypothesis about {name}.")
     term = notation.expand(shown)
-    parameters = {name for h in hypotheses if "~" in h.ops for name in h.free if name not in notation.randoms}
-    parameters -= {declaration.index.name for declaration in notation.randoms.declared.values() if declaration.index}
+    laws = (part.args for h in hypotheses for part in subterms(h, under_binders=True) if part.op == "~")
+    parameters = {name for subject, law in laws for name in law.free - subject.free if name not in notation.randoms}
     return _of_formula(shown, term, term.free | parameters, [h for h in hypotheses if _declares(notation, h)])
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ from ..timelimit import within
 from .references import Reference, reference_at
 
 VALUE_SECONDS = 60.0
-_GRACE_SECONDS = 5.0
+_GRACE_SECONDS, _TIDYING_SECONDS = 5.0, 3.0
 _LARGEST_SHOWN, _LONGEST_SHOWN = 2000, 80  # an exact value's parts before it is tidied, and characters after
 _LONGEST_EXPONENT = 3000  # in bits
 
@@ -167,13 +168,18 @@ def _by_quadrature(reference: Reference, point: Point, digits: int) -> Iterator[
     yield log
 
 
+def _exactly(term: Term, form: Term) -> Term | None:
+    if needs_search(form) or form.size > _LARGEST_SHOWN:
+        return None
+    exact = plainest(form) if needs_search(term) else rationalised(form)
+    is_news = exact.op == "number" or needs_search(term)
+    return exact if is_news and len(repr(exact)) < _LONGEST_SHOWN else None
+
+
 def _by_search(term: Term, result: Value, seconds: float) -> Iterator[Ball]:
     """The value, and then its logarithm if it has one."""
     form, ball = settled(term, result.digits, seconds)
-    if not needs_search(form) and form.size < _LARGEST_SHOWN:
-        exact = plainest(form) if needs_search(term) else rationalised(form)
-        is_news = exact.op == "number" or needs_search(term)
-        result.exact = exact if is_news and len(repr(exact)) < _LONGEST_SHOWN else None
+    result.exact = within(_TIDYING_SECONDS, partial(_exactly, term, form))
     yield ball
     if ball < 0:
         return

@@ -10,9 +10,9 @@ from ..kernel import theorem as kernel
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.errors import Rejected, Undecided
 from ..syntax.binders import DISCRETE, RANGED
-from ..syntax.substitution import body_at, replace
 from ..syntax.draws import draws_in, law_of, new_variable
-from ..syntax.terms import CALCULUS, TRUE, Term, add, infinite, lift, make, mul, subterms, variable
+from ..syntax.substitution import body_at, replace
+from ..syntax.terms import CALCULUS, TRUE, Term, add, conjuncts, infinite, lift, make, mul, subterms, variable
 from ..tactics.algebra.tidy import tidy
 from ..tactics.logic import binders_in, in_case, reduced
 from ..tactics.prover import open_scope
@@ -25,7 +25,7 @@ from .ties import holds, rationalised
 
 _QUICK_SECONDS, _PATIENT_SECONDS = 3.0, 8.0
 _MOST_UNROLLED, _MOST_CASES = 200, 3
-_MOST_DOUBLINGS = 12  # half a million bits, for the heaviest cancellation
+_MOST_DOUBLINGS = 12  # about 245,000 bits, for the heaviest cancellation
 
 
 def needs_search(term: Term) -> bool:
@@ -81,13 +81,20 @@ def by_densities(term: Term) -> Term:
     if term.op != "Expectation" or len(draws := draws_in(term.args[0], variable(term.name))) != 1:
         return term
     member, x = law_of(draws[0]), new_variable("#x", *subterms(term, under_binders=True))
-    body = replace(term.args[0], draws[0], x)
+    body = _given(replace(term.args[0], draws[0], x), member.inside(x))
     bases = (t.args[0] for t in subterms(body) if t.op == "pow" and x.name in t.args[1].free)
     may_alternate = member.law.is_discrete and not all(b.op == "number" and b.number > 0 for b in bases)
     if term.name in body.free or may_alternate and infinite(member.part("upper")):
         return term
     total, ends = "Sum" if member.law.is_discrete else "Integral", map(member.part, ("lower", "upper"))
-    return make(total, body * member.density(x), *ends, name=x.name)
+    return make(total, body * member.part("density", x), *ends, name=x.name)
+
+
+def _given(term: Term, fact: Term) -> Term:
+    """Without the cases that merely ask for the fact, as a mass function asks whether it is in its support."""
+    if term.op == "Piecewise" and set(conjuncts(term.args[1])) <= set(conjuncts(fact)):
+        return _given(term.args[0], fact)
+    return term.with_args(_given(arg, fact) for arg in term.args)
 
 
 def _enclosed(term: Term, digits: int) -> Ball:
@@ -116,11 +123,16 @@ def _forms(term: Term) -> Iterator[Term]:
     """Terms with the same value, the cheapest to find first."""
     if not needs_search(term):
         yield term
+    elif not needs_search(table := by_densities(term)):
+        with suppress(Unsure):
+            yield from [table] * holds(make("defined", table))
     term = rationalised(_unrolled(term))
-    yield (term := closed_form(term, patient=False) if binders_in(term) else term)
-    if binders_in(term):
-        _require_existence(term)
-        yield closed_form(term)
+    yield (solved := closed_form(term, patient=False) if binders_in(term) else term)
+    if binders_in(solved):
+        _require_existence(solved)
+        yield (solved := closed_form(solved))
+    yield term  # far in a tail, a closed form may cancel where quadrature does not
+    yield solved
 
 
 def _require_existence(term: Term) -> None:
@@ -131,12 +143,12 @@ def _require_existence(term: Term) -> None:
 
 def settled(term: Term, digits: int, seconds: float) -> tuple[Term, Ball]:
     """The plainest form that was found of a term with no variables, and a narrow ball. Raises Unsure or NoValue."""
-    reason, tried = "", dict[Term, None]()
+    reason, tried = "", set[Term]()
     for form in _forms(term):
         if infinite(form):
             return form, infinite(form) * arb("inf")
         if form not in tried:
-            tried[form] = None
+            tried.add(form)
             try:
                 if (ball := within(seconds / 2, lambda: _enclosed(form, digits))) is not None:  # noqa: B023
                     return form, ball
@@ -147,7 +159,7 @@ def settled(term: Term, digits: int, seconds: float) -> tuple[Term, Ball]:
         return lift(0), arb(0)
     if left := [t for t in subterms(form, under_binders=True) if t.op in CALCULUS - RANGED]:
         raise Unsure(f"the prover could not evaluate {left[0]!r}")
-    if not reason and not needs_search(form):
+    if not needs_search(form):
         with suppress(Unsure):
             return form, enclosed(form, digits, _MOST_DOUBLINGS)
     raise Unsure(reason or "no precision that was tried could settle it, or tell it from 0")
