@@ -108,7 +108,11 @@ def test_bad_points_are_refused(formula, values, given, words):
         ("Var(X)", "Gamma(shape=m, scale=pi)", lambda: 2 * mp.pi**2),
         ("E[X | X > 3]", "Normal(mean=m, sd=1)", lambda: 2 + mp.npdf(1) / mp.ncdf(-1)),
         ("cdf(X, 1)", "Binomial(n=40, p=1/m)", lambda: mp.mpf(41) / 2**40),
-        ("E(sqrt(X))", "Poisson(rate=m)", lambda: mp.fsum(k**mp.mpf(0.5) * 2**k / mp.fac(k) for k in range(70)) / mp.e**2),
+        (
+            "E(sqrt(X))",
+            "Poisson(rate=m)",
+            lambda: mp.fsum(k ** mp.mpf(0.5) * 2**k / mp.fac(k) for k in range(70)) / mp.e**2,
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -21,7 +21,7 @@ from ..numeric.digits import Ball
 from ..numeric.formula import Formula, ball_of, formula_from, formula_of
 from ..numeric.inputs import Domain, Exact, sequences_in
 from ..numeric.profiles import is_nested
-from ..numeric.searching import by_densities, closed_form, needs_search
+from ..numeric.searching import by_densities, closed_form, needs_search, plainest
 from ..numeric.series import is_series
 from ..syntax.ambiguity import declared_by, refuse_ambiguous
 from ..syntax.binders import RANGED
@@ -209,9 +209,13 @@ def reference_at(against: Any, given: Iterable[Any], declared: Collection[str] =
     return reference
 
 
+def _solved(term: Term, given: list[Term]) -> Term:
+    return found if needs_search(found := closed_form(term, given)) else plainest(found, given)
+
+
 def _worked_out(reference: Reference, written: Term, term: Term) -> Reference:
     with suppress(workers.Died):
-        term = workers.shared.call(RESULT_SECONDS, closed_form, term, reference.given)
+        term = workers.shared.call(RESULT_SECONDS, _solved, term, reference.given)
     found = _of_formula(written, by_densities(term), set(reference.names), reference.laws)
     found.given = reference.given
     return found

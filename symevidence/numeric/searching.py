@@ -57,9 +57,9 @@ def _by_cases(scope: Scope, term: Term) -> Term:
     return value if is_checked and not is_arithmetic_on_infinity else term
 
 
-def plainest(term: Term) -> Term:
-    """For display: a term that has a value and no variables, in the shortest spelling that the kernel accepts."""
-    scope, term = open_scope([], _QUICK_SECONDS), rationalised(term)
+def plainest(term: Term, given: Sequence[Term] = ()) -> Term:
+    """The shortest spelling that the kernel accepts under the hypotheses."""
+    scope, term = open_scope(list(given), _QUICK_SECONDS), rationalised(term)
     with suppress(OutOfTime, Rejected):
         if (
             not infinite(term)
