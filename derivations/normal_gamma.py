@@ -10,6 +10,7 @@ Main statements: `likelihood`, `prior`, `marginal`, `posterior`, `rb`, `bf`.
 from symevidence import Derivation, Step, result
 
 SUMMARIES = ("integer(n)", "xbar == Sum(x[i], (i, 1, n))/n", "ss == Sum((x[i] - xbar)**2, (i, 1, n))")
+SAMPLE = {"x": "i -> i**2/4", "n": "3", "xbar": "7/6", "ss": "49/24"}
 DENSITIES = "Product(sqrt(t/(2*pi))*exp(-t*(x[i] - mu)**2/2), (i, 1, n))"
 
 
@@ -54,7 +55,7 @@ def likelihood(d: Derivation) -> Step:
     """The density of `n` normal observations depends on them only through `xbar` and `ss`."""
     d.given("n > 0", "t > 0", *SUMMARIES)
     d.latex(xbar=r"\bar{x}", ss="s^2")
-    d.example(x="i -> i**2", n=3, xbar="14/3", ss="98/3")
+    d.example(**SAMPLE)
     define_likelihood(d)
     squares = d.have("Sum((x[i] - mu)**2, (i, 1, n)) == 2*Q", "the deviations from `xbar` add up to 0")
     return (
@@ -65,8 +66,8 @@ def likelihood(d: Derivation) -> Step:
 
 
 def start_from_the_data(d: Derivation) -> None:
-    d.example(x="i -> i**2", n=3, xbar="14/3", ss="98/3")
     with d.fix("mu, t", "t > 0", *SUMMARIES):
+        d.example(**SAMPLE)
         d.use(likelihood, "the likelihood is the density of the observations")
 
 
