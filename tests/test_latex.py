@@ -76,6 +76,7 @@ NOTATION = [
     ("pdf(theta | K == k, t)", r"f_{\theta \mid K = k}(t)", "f_{θ | K = k}(t)"),
     ("cdf(X, t) - entropy(X)", r"F_{X}(t) - \mathrm{H}(X)", "F_X(t) − H(X)"),
     ("KL(X | X > 0, Y)", r"\mathrm{KL}((X \mid X > 0) \,\|\, Y)", "KL((X | X > 0) ‖ Y)"),
+    ("E(X/2 | Y)", r"\mathrm{E}\left[\frac{X}{2} \;\middle|\; Y\right]", "E[X/2 | Y]"),
     ("Indicator(x > 0)", r"\mathbf{1}\{x > 0\}", "𝟙{x > 0}"),
     (
         "X[i] ~ Exponential(scale=b)",

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..syntax.binders import MAY_REACH_INFINITY
-from ..syntax.notation import Definition
+from ..syntax.notation import Definition, used_definitions
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, all_of, conjuncts, variable
 from ..syntax.walk import AND, chains, unquantified
 from .breaking import LINE, rows
@@ -113,14 +113,15 @@ class Prose:
             return [self._stacked(parts)]
         return self.conditions(parts)
 
-    def hypotheses(self, given: Iterable[Term], definitions: Iterable[Definition] = ()) -> list[Piece]:
-        """Whole sentences: the random variables first, and then what is supposed."""
+    def hypotheses(self, given: Iterable[Term], definitions: Sequence[Definition] = (), defining: Sequence[Piece] = ()) -> list[Piece]:
+        """Whole sentences: the random variables first, and then what is supposed. `defining` comes before its use."""
         parts = spelled_out(parts_of(all_of(*given)), definitions)
         supposed = [part for part in parts if not is_declaration(part)]
         plain = [part for part in supposed if not is_wordy(part)]
         clauses = [self.conditions(plain), *map(self.statement, filter(is_wordy, supposed))]
         pieces = self._general([x for part in parts if is_random(part) for x in part.args])
-        pieces += self._laws([part for part in parts if part.op == "~"])
+        pieces += self._laws(laws := [part for part in parts if part.op == "~"])
+        pieces = [*defining, *pieces] if used_definitions(list(definitions), laws) else [*pieces, *defining]
         if supposed:
             pieces += ["Suppose that ", *listed(filter(None, clauses), "; that ", "; and that "), ". "]
         return pieces

@@ -50,7 +50,13 @@ _STATISTIC = r"\\mathrm\{(E|Var|Cov|Corr|H|KL)\}|\\mathbf\{1\}|[fF]_\{.*\}(\(|\\
 
 def bracketed(tex: str, opening: str = "(", closing: str = ")") -> str:
     is_tall = re.search(r"\\(frac|int|sum|prod|begin|binom|lim)", tex)
-    return rf"\left{opening}{tex}\right{closing}" if is_tall else f"{opening}{tex}{closing}"
+    return rf"\left{opening}{_with_tall_bar(tex)}\right{closing}" if is_tall else f"{opening}{tex}{closing}"
+
+
+def _with_tall_bar(tex: str) -> str:
+    before, bar, after = tex.rpartition(r" \mid ")
+    is_outermost = bar and sum(map(before.count, "([{")) == sum(map(before.count, ")]}"))
+    return rf"{before} \;\middle|\; {after}" if is_outermost and before.count(r"\left") == before.count(r"\right") else tex
 
 
 class TexPrinter(Typeset):
