@@ -36,6 +36,11 @@ VALUES = [
     ("Limit((1 + a/n)**n, n, oo)", {"a": 2}, lambda: mp.exp(2)),
     ("Derivative(x**x, x, 2)", {"x": "pi"}, lambda: mp.diff(lambda x: x**x, mp.pi, 2)),
     ("Sum(1/(k**2 + 1), (k, -oo, oo))", {}, lambda: mp.pi * mp.coth(mp.pi)),
+    (
+        "Sum(1/(k + 1/3), (k, 1, n))",
+        {"n": 10**15},
+        lambda: mp.psi(0, 10**15 + mp.mpf(4) / 3) - mp.psi(0, mp.mpf(4) / 3),
+    ),
     ("Sum((-1)**k/sqrt(k), (k, 1, oo))", {}, lambda: -mp.altzeta(0.5)),
     ("Sum(x**k/factorial(k)**2, (k, 0, oo))", {"x": -30}, lambda: mp.besselj(0, 2 * mp.sqrt(30))),
     ("Sum(exp(-k**2) + exp(-(k - 300)**2), (k, 1, oo))", {}, lambda: 1.5 * mp.jtheta(3, 0, 1 / mp.e) - 0.5),

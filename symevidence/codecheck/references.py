@@ -25,6 +25,7 @@ from ..numeric.searching import by_densities, closed_form, needs_search, plaines
 from ..numeric.series import is_series
 from ..syntax.ambiguity import declared_by, refuse_ambiguous
 from ..syntax.binders import RANGED
+from ..syntax.draws import is_draw
 from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import parse
 from ..syntax.sequences import for_every_index, is_element
@@ -200,6 +201,9 @@ def reference_at(against: Any, given: Iterable[Any], declared: Collection[str] =
     stated = [for_every_index(h, make("defined", shown), plain) if h in plain else h for h in stated]
     hypotheses = [part for h in stated for part in conjuncts(notation.supposed(h))]
     reference = reference or _own(shown, notation, stated, {*declared, *notation.symbols})
+    for call in subterms(reference.term, under_binders=True) if reference.term else ():
+        if call.op == "call" and not is_element(call) and not is_draw(call):
+            raise InputError(f"{reference.id} holds for any function {call.name}, so it has no single value.")
     inputs = [*reference.names, *sequences_in(reference.term)]
     for name in sorted(set().union(*(h.free | sequences_in(h) for h in hypotheses)) - set(inputs)):
         raise InputError(
@@ -230,7 +234,7 @@ def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
     reference = reference_at(against, given)
     if (term := reference.term) is None:
         return reference
-    if not reference.names or sequences_in(term):
+    if reference.written and not reference.names or sequences_in(term):
         raise InputError("A reference formula must be an expression in at least one variable, and in numbers alone.")
     if reference.written and (is_nested(term) or _beyond_balls(term) or any(map(is_series, subterms(term)))):
         reference = _worked_out(reference, reference.written, term)

@@ -1,4 +1,4 @@
-"""Infinite sums and products with a rigorous error bound: the first terms one by one, and then the tail."""
+"""Long and infinite sums and products with a rigorous error bound: the first terms one by one, and then the tail."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,16 +20,21 @@ from ..syntax.substitution import body_at, replace, substitute
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, infinite, lift, make, subterms, variable
 
 _LOST_BITS = 30  # a tail is this much less accurate than the working precision
-_MOST_DOUBLINGS = 17
+_MOST_DOUBLINGS, _MOST_TERMS = 17, 200_000
 _SLOW = (10, 14)  # a tail that still matters after so many doublings goes to Euler and Maclaurin's formula
 
 
 def is_series(term: Term) -> bool:
-    return term.op in DISCRETE and any(map(infinite, term.args[1:]))
+    """Whether it is a sum or a product with too many terms to take one by one."""
+    if term.op not in DISCRETE:
+        return False
+    low, high = ends = term.args[1:]
+    is_long = low.is_integer_literal and high.is_integer_literal and high.number - max(int(low.number), 0) >= _MOST_TERMS
+    return is_long or any(map(infinite, ends))
 
 
 def with_series_named(constants: Constants, term: Term) -> Term:
-    """With a name among the constants for each infinite sum or product that has no variables."""
+    """With a name among the constants for each series that has no variables."""
     while found := [t for t in subterms(term, under_binders=True) if is_series(t) and t.free <= constants.keys()]:
         term = replace(term, found[-1], constants.named(partial(_series, constants, found[-1])))
     return term
@@ -55,7 +60,8 @@ def _series(constants: Constants, term: Term) -> Ball:
         head, start = head + block if is_sum else head * block, end
         tolerance = arb(2) ** (_LOST_BITS - ctx.prec)
         goal = (head.abs_upper() * tolerance).mid() if is_sum else tolerance
-        for method in [tail.bounded, tail.summed] if doubling in _SLOW else [tail.bounded]:
+        summed = tail.summed if infinite(high) else partial(tail.summed_up_to, int(high.number) + 1)
+        for method in [tail.bounded, summed] if doubling in _SLOW else [tail.bounded]:
             with suppress(Rejected, NoValue):
                 if (rest := method(start, goal)).rad() < 4 * (goal + rest.abs_lower() * tolerance):
                     return head + rest if is_sum else head * rest.exp()
@@ -110,6 +116,11 @@ class _Tail:
         self._require_below(self.even, 1 / make("log", W), start << ctx.prec)
         return excess + self._integral(self.even, start, lift(start + 1)) / 2
 
+    def summed_up_to(self, end: int, start: int, _: Ball) -> Ball:
+        if self.even is not self.odd:
+            raise Unsure
+        return self._excess_between(self.even, start, end) + self._integral(self.even, start, lift(end))
+
     def _integral(self, f: Term, start: int, end: Term) -> Ball:
         return self.constants.ball(make("Integral", _at(f, variable("#k")), start, end, name="#k"))
 
@@ -123,11 +134,14 @@ class _Tail:
         raise Unsure
 
     def _excess(self, f: Term, start: int, goal: Ball) -> Ball:
+        return self._excess_between(f, start, self._far(f, start, goal)) + arb(0, goal)
+
+    def _excess_between(self, f: Term, start: int, end: int) -> Ball:
         """By Euler and Maclaurin's formula, with its remainder bounded piece by piece."""
-        order, far = 2 * (ctx.prec // 16) + 4, self._far(f, start, goal)
-        total, low = arb(0, goal) + self._edge(f, far, order) - self._edge(f, start, order), start
-        while low < far:
-            a, b = arb(low), arb(low := low * 7 // 5)
+        order = 2 * (ctx.prec // 16) + 4
+        total, low = self._edge(f, end, order) - self._edge(f, start, order), start
+        while low < end:
+            a, b = arb(low), arb(low := min(low * 7 // 5, end))
             highest = Expander(self.constants, a, b, order + 1)(f).plain().wide[order]
             total += arb(0, 2) * arb.bernoulli(order) * highest / ((b - a) / 2) ** (order - 1)
         return total

@@ -88,7 +88,9 @@ class Layout:
                 ending = f" be {noun}. " if names[1:] else f" be {'an' if noun == 'events' else 'a'} {noun[:-1]}. "
                 pieces += ["Let ", *listed([Math(self.tex.symbol(name))] for name in names), ending]
         given = (self.named(hypothesis.shown) for hypothesis in report.given)
-        return pieces + self.prose.hypotheses(given, [*report.definitions, *self.extra], self._write(report.stated_terms))
+        return pieces + self.prose.hypotheses(
+            given, [*report.definitions, *self.extra], self._write(report.stated_terms)
+        )
 
     def statement(self) -> list[list[Piece]]:
         """The hypotheses and the conclusion; a conclusion in several parts comes as further items."""

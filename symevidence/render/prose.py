@@ -113,7 +113,9 @@ class Prose:
             return [self._stacked(parts)]
         return self.conditions(parts)
 
-    def hypotheses(self, given: Iterable[Term], definitions: Sequence[Definition] = (), defining: Sequence[Piece] = ()) -> list[Piece]:
+    def hypotheses(
+        self, given: Iterable[Term], definitions: Sequence[Definition] = (), defining: Sequence[Piece] = ()
+    ) -> list[Piece]:
         """Whole sentences: the random variables first, and then what is supposed. `defining` comes before its use."""
         parts = spelled_out(parts_of(all_of(*given)), definitions)
         supposed = [part for part in parts if not is_declaration(part)]

@@ -56,7 +56,9 @@ def bracketed(tex: str, opening: str = "(", closing: str = ")") -> str:
 def _with_tall_bar(tex: str) -> str:
     before, bar, after = tex.rpartition(r" \mid ")
     is_outermost = bar and sum(map(before.count, "([{")) == sum(map(before.count, ")]}"))
-    return rf"{before} \;\middle|\; {after}" if is_outermost and before.count(r"\left") == before.count(r"\right") else tex
+    return (
+        rf"{before} \;\middle|\; {after}" if is_outermost and before.count(r"\left") == before.count(r"\right") else tex
+    )
 
 
 class TexPrinter(Typeset):
