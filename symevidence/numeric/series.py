@@ -29,7 +29,9 @@ def is_series(term: Term) -> bool:
     if term.op not in DISCRETE:
         return False
     low, high = ends = term.args[1:]
-    is_long = low.is_integer_literal and high.is_integer_literal and high.number - max(int(low.number), 0) >= _MOST_TERMS
+    is_long = (
+        low.is_integer_literal and high.is_integer_literal and high.number - max(int(low.number), 0) >= _MOST_TERMS
+    )
     return is_long or any(map(infinite, ends))
 
 

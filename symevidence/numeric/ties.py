@@ -21,11 +21,11 @@ def rationalised(term: Term) -> Term:
 
 
 def _as_fraction(term: Term) -> Term:
-    if not term.free and "Integral" not in term.ops:
-        with precision(balls.PRECISIONS[1]), suppress(Unsure, NoValue):
+    for bits in () if term.free or "Integral" in term.ops else balls.PRECISIONS[:2]:
+        with precision(bits), suppress(Unsure, NoValue):
             value = balls.value(term, {})
-            if (number := balls.fraction(value) if isinstance(value, fmpq) else as_fraction(term)) is not None:
-                return lift(number)
+            number = balls.fraction(value) if isinstance(value, fmpq) else as_fraction(term)
+            return term if number is None else lift(number)
     return term
 
 
