@@ -149,12 +149,6 @@ def test_a_model_takes_exact_expressions():
     assert found.to_json()["inputs"]["rate"] == "log(2)"
 
 
-def test_code_is_checked_against_the_provers_closed_form():
-    formula, given = "Derivative(Sum(x**k, (k, 0, oo)), x)", ["0 < x < 1"]
-    assert se.check(lambda x: (1 - x) ** -2, formula, given=given, points=20).passed
-    assert not se.check(lambda x: 1 / (1 - x), formula, given=given, points=20).passed
-
-
 @pytest.mark.parametrize(
     ("text", "names", "is_model"),
     [

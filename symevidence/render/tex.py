@@ -45,7 +45,7 @@ _UPRIGHT = {
     **{"P": r"\Pr", "entropy": r"\mathrm{H}", "Indicator": r"\mathbf{1}"},
     **{name: law.latex for name, law in LAWS.items() if law.latex},
 }
-_STATISTIC = r"\\mathrm\{(E|Var|Cov|Corr|H|KL)\}|\\mathbf\{1\}|[fF]_\{.*\}(\(|\\left\()"
+_STATISTIC = r"\\mathrm\{(E|Var|Cov|Corr|H|KL)\}|\\mathbf\{1\}"
 
 
 def bracketed(tex: str, opening: str = "(", closing: str = ")") -> str:
