@@ -7,6 +7,7 @@ from itertools import islice, product
 
 import pytest
 import sympy
+import sympy.stats
 from conftest import ROOT
 from flint import acb, arb, arb_series
 
@@ -28,6 +29,7 @@ from symevidence.syntax.sympy_bridge import from_sympy, to_sympy
 from symevidence.syntax.terms import BINDERS, FALSE, all_of, lift, make, subterms, variable
 
 GRID = [Fraction(x) for x in "-5/2 -2 -1 -1/3 0 1/4 1/2 4/5 1 5/4 2 3 7 25".split()]
+BETA = ["a > 0", "b > 0", "0 < x < 1"]
 FACTS = {name: fact for function in FUNCTIONS.values() for name, fact in function.facts.items()}
 
 
@@ -290,11 +292,83 @@ def test_a_fact_without_premises_rejects_a_term_without_a_value(name):
         ("besselk(-3, z) > besselk(-1, z) > 0", ["z > 0"], "proved"),
         ("besselk(2, z) == besselk(0, z) + besselk(1, z)/z", ["z > 0"], "refuted"),
         ("besselk(nu, z) > 0", [], "undefined"),
+        ("zeta(0) == -1/2 and uppergamma(3, x) == (x**2 + 2*x + 2)*exp(-x)", [], "proved"),
+        ("besselk(5/2, x) == sqrt(pi/(2*x))*exp(-x)*(1 + 3/x + 3/x**2)", ["x > 0"], "proved"),
+        ("Limit(lowergamma(a, x)/x**a, x, 0) == 1/a", ["a > 0"], "proved"),
+        ("Limit(x*besselk(1, x), x, 0) == 2", [], "refuted"),
+        ("betainc_regularized(a, b, x, 1) == betainc_regularized(b, a, 0, 1 - x)", BETA, "proved"),
+        ("betainc_regularized(a, b, x, 1) == betainc_regularized(a, b, 0, 1 - x)", BETA, "refuted"),
+        ("Derivative(log(Phi(x)), x, 2) < 0", [], "proved"),
+        ("x > 1.6", ["Phi(x) > 0.95"], "proved"),
+        ("polygamma(1, x)**2 + polygamma(2, x) > 0", ["x > 0"], "proved"),
+        ("acos(1 - 2*p) == 2*asin(sqrt(p))", ["0 <= p <= 1"], "proved"),
+        ("asin(sin(x)) == x", [], "refuted"),
+        ("Derivative(tan(x), x) == 1 + tan(x)**2", ["-pi/2 < x < pi/2"], "proved"),
+        ("ceiling(x) == floor(x) + 1", ["not integer(x)"], "proved"),
+        ("logit(expit(x)) == x", ["x > 500"], "proved"),
+        ("expit(logit(p)) == p", ["0 <= p <= 1"], "undefined"),
+        ("Derivative(exp(t**2/2), t = 0, 12) == 10395", [], "proved"),
+        ("Derivative(Abs(x)**3, x = 0, 2) == 0", [], "proved"),
         ("Limit(besselk(nu, z)*exp(z)*sqrt(z), z, oo) == sqrt(pi/2)", [], "proved"),
     ],
 )
-def test_claims_about_a_function_that_has_only_its_record(claim, given, verdict):
+def test_claims_that_the_records_decide(claim, given, verdict):
     assert prove(claim, given=given).verdict == verdict
+
+
+def poisson_tail(rate, most):
+    """The probability of a count up to this one, term by term."""
+    return mp.fsum(mp.exp(k * mp.log(rate) - rate - mp.loggamma(k + 1)) for k in range(most - 300, most + 1))
+
+
+def binomial_tail(n, p, least):
+    return mp.fsum(mp.binomial(n, k) * p**k * (1 - p) ** (n - k) for k in range(least, least + 300))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Phi(-40)", lambda: mp.ncdf(-40)),
+        ("Phi(-10**8)", lambda: mp.ncdf(-(10**8))),
+        ("erfc(30)", lambda: mp.erfc(30)),
+        ("expit(-800)", lambda: 1 / (1 + mp.exp(800))),
+        ("log1p(10**-400)", lambda: mp.mpf(10) ** -400),
+        ("logit(1/2 + 10**-400)", lambda: 4 * mp.mpf(10) ** -400),
+        ("uppergamma(10**6, 2*10**6)/gamma(10**6)", lambda: poisson_tail(2 * 10**6, 10**6 - 1)),
+        ("betainc_regularized(10**6, 10**6, 0, 1/4)", lambda: binomial_tail(2 * 10**6 - 1, mp.mpf(0.25), 10**6)),
+        ("betainc_regularized(10**6, 10**6, 3/4, 1)", lambda: binomial_tail(2 * 10**6 - 1, mp.mpf(0.25), 10**6)),
+    ],
+)
+def test_a_far_tail_keeps_its_digits_at_a_fixed_precision(text, expected):
+    ball = balls.value(parsed(text), {})
+    assert ball.rel_accuracy_bits() > 100 and abs(number(ball) / expected() - 1) < 1e-25
+
+
+def test_the_tail_of_an_integral_is_bounded_by_an_edge():
+    found = formula("Integral(uppergamma(5/2, t), (t, x, oo))")(x=3)
+    assert float(found) == pytest.approx(float(mp.gammainc(3.5, 3) - 3 * mp.gammainc(2.5, 3)), rel=1e-13)
+
+
+def test_a_computed_result_keeps_the_users_function():
+    @result("own.hazard")
+    def hazard(d):
+        return d.calc("Derivative(log(Phi(x)), x)").evaluate()
+
+    (report,) = verify(hazard)
+    assert report.verdict == "proved" and "Phi" in report.statement.shown.args[1].ops
+
+
+def test_sympy_derivatives_and_products_translate():
+    x, n = sympy.symbols("x n")
+    assert from_sympy(sympy.Subs(sympy.Derivative(sympy.sin(x), x, 2), x, 1)) is parsed("Derivative(sin(x), x = 1, 2)")
+    assert from_sympy(to_sympy(parsed("Product(x, (x, 1, n))"))) is parsed("Product(x, (x, 1, n))")
+    with pytest.raises(InputError, match="no counterpart"):
+        from_sympy(sympy.Derivative(sympy.sin(x), (x, n)))
+
+
+def test_a_random_symbol_is_refused_with_advice():
+    with pytest.raises(InputError, match="sympy.stats.*X ~ Normal"):
+        prove(sympy.stats.Normal("X", 0, 1) > 0)
 
 
 NEWER = [name for name, function in FUNCTIONS.items() if Trait.RESERVED not in function.traits]

@@ -121,7 +121,12 @@ def besselk_cosh(d: Derivation) -> None:
     f, half = "x -> exp(-z*cosh(x))", "Integral(exp(-z*cosh(x)), (x, 0, oo))"
     whole = d.apply("substitution", f=f, g="u -> log(u)", F="u -> 1/u", lo=0, hi="oo", p="-oo", q="oo")
     right = d.apply("integral-part", f=f, lo="-oo", hi="oo", p=0, q="oo", using=[whole])
-    same = d.apply("integral-congruence", f="x -> exp(-z*cosh(-x))", g=f, lo=0, hi="oo", v=half, using=[right])
-    left = d.apply("integral-reflect", f=f, lo="-oo", hi=0, v=half, using=[same])
-    both = d.apply("integral-split", f=f, lo="-oo", c=0, hi="oo", u=half, v=half, using=[left, right])
+    scaled = d.apply("integral-scale", f=f, c=-1, lo=0, hi="oo", v=half, using=[right])
+    mirrored, g = "u -> exp(-z*cosh(-u))*(-1)", "x -> (-1)*exp(-z*cosh(x))"
+    same = d.apply("integral-congruence", f=mirrored, g=g, lo=0, hi="oo", v=f"(-1)*{half}", using=[scaled])
+    back = d.apply(
+        "substitution", f=f, g="u -> -u", F="u -> -1", lo=0, hi="oo", p=0, q="-oo", v=f"(-1)*{half}", using=[same]
+    )
+    left = d.apply("integral-reverse", f=f, lo="-oo", hi=0, v=f"(-1)*{half}", using=[back])
+    both = d.apply("integral-split", f=f, lo="-oo", c=0, hi="oo", u=f"-((-1)*{half})", v=half, using=[left, right])
     d.have(f"{half} == besselk(0, z)", using=[whole, both])

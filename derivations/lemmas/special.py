@@ -85,14 +85,18 @@ def sheppard(d: Derivation) -> None:
         d.have(claim)
 
 
-def by_geometric_series(d: Derivation, claim: str, body: str, term: str, value: str, hi: str) -> None:
+def by_geometric_series(d: Derivation, claim: str, body: str, term: str, ratio: str, value: str, hi: str) -> None:
     """The body is the sum of the terms from k = 1 on, and each of those has an integral of this value."""
     integral, series = f"Integral({body}, (x, 0, {hi}))", f"Sum({value}, (k, 1, oo))"
     summed = d.have(f"{series} == {claim}")
     exists = d.have(f"defined({integral})")
+    with d.fix("x", f"0 < x < {hi}") as pointwise:
+        d.apply("infinite-telescope", f=f"k -> {term}", F=f"k -> -({term})/(1 - {ratio})", a=1)
+        d.have(f"Sum({term}, (k, 1, oo)) == {body}")
     h, f, g = f"k, x -> {term}", f"k -> {value}", f"x -> {body}"
-    swapped = d.apply("tonelli-for-sums", h=h, f=f, g=g, lo=1, hi="oo", p=0, q=hi, v=integral, using=[exists])
-    d.have(f"{integral} == {claim}", using=[swapped, summed])
+    using = [exists, pointwise]
+    swapped = d.apply("tonelli-for-sums", h=h, f=f, g=g, lo=1, hi="oo", p=0, q=hi, v=integral, using=using)
+    d.have(f"{integral} == {claim}", using=[summed, swapped])
 
 
 @lemma("lemma.planck", "Integral(x**(s - 1)/(exp(x) - 1), (x, 0, oo)) == gamma(s)*zeta(s)", given=["s > 1"])
@@ -103,7 +107,7 @@ def planck(d: Derivation) -> None:
         d.have("exp(x) - 1 >= x*exp(x/2)")
         d.have(f"Abs({body}) <= x**(s - 2)*exp(-x/2)")
     d.apply("integral-dominated", f=f"x -> {body}", g="x -> x**(s - 2)*exp(-x/2)", lo=0, hi="oo", using=[bounded])
-    by_geometric_series(d, "gamma(s)*zeta(s)", body, "x**(s - 1)*exp(-k*x)", "gamma(s)/k**s", "oo")
+    by_geometric_series(d, "gamma(s)*zeta(s)", body, "x**(s - 1)*exp(-k*x)", "exp(-x)", "gamma(s)/k**s", "oo")
 
 
 @lemma("lemma.harmonic", "Integral((1 - x**n)/(1 - x), (x, 0, 1)) == harmonic(n)", given=["n > 0"])
@@ -111,4 +115,4 @@ def harmonic(d: Derivation) -> None:
     """Euler's integral for the harmonic numbers."""
     body = "(1 - x**n)/(1 - x)"
     d.apply("integral-converges", f=f"x -> {body}", g="x -> 1", lo=0, hi=1)
-    by_geometric_series(d, "harmonic(n)", body, "x**(k - 1)*(1 - x**n)", "1/k - 1/(k + n)", "1")
+    by_geometric_series(d, "harmonic(n)", body, "x**(k - 1)*(1 - x**n)", "x", "1/k - 1/(k + n)", "1")
