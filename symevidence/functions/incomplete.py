@@ -9,20 +9,24 @@ from .record import Edge, Fact, Function, Reduction, Trait, Use
 from .tails import beta_tails, gamma_tails
 
 
+def _are_wide(*balls: Any) -> bool:
+    return any(arb(ball).rad() > abs(ball) * arb(2) ** -30 for ball in balls)
+
+
 def _gamma_part(side: int, a: Any, x: Any) -> Any:
     """The integral below x or above it, for a side of 0 or 1."""
     if not (a > 0 and x > 0):
         return x.gamma_upper(a) if side else x.gamma_lower(a)
-    if x.rad() > x * 2.0**-30:  # it is monotone in x
-        return _gamma_part(side, a, x.lower()).union(_gamma_part(side, a, x.upper()))
+    if _are_wide(a, x):  # a tail's share is monotone in each, so its values at two corners bound it
+        return gamma_tails(x.lower(), a.upper())[side].union(gamma_tails(x.upper(), a.lower())[side]) * a.gamma()
     return gamma_tails(x, a)[side] * a.gamma()
 
 
 def _tails_at(x: Any, a: Any, b: Any) -> tuple[Any, Any]:
     if x == 0 or x == 1:
         return arb(x), arb(1 - x)
-    if isinstance(x, arb) and x.rad() > abs(x) * 2.0**-30 and 0 <= x <= 1:  # they are monotone in x
-        low, high = (_tails_at(end, a, b) for end in (x.lower(), x.upper()))
+    if _are_wide(x, a, b) and 0 <= x <= 1:  # the lower tail rises with x and b, and falls with a
+        low, high = _tails_at(arb(x).lower(), a.upper(), b.lower()), _tails_at(arb(x).upper(), a.lower(), b.upper())
         return low[0].union(high[0]), low[1].union(high[1])
     return beta_tails(arb(x), arb(1 - x), a, b)
 
