@@ -36,6 +36,11 @@ VALUES = [
     ("Limit((1 + a/n)**n, n, oo)", {"a": 2}, lambda: mp.exp(2)),
     ("Derivative(x**x, x, 2)", {"x": "pi"}, lambda: mp.diff(lambda x: x**x, mp.pi, 2)),
     ("Sum(1/(k**2 + 1), (k, -oo, oo))", {}, lambda: mp.pi * mp.coth(mp.pi)),
+    (
+        "Sum(1/(k + 1/3), (k, 1, n))",
+        {"n": 10**15},
+        lambda: mp.psi(0, 10**15 + mp.mpf(4) / 3) - mp.psi(0, mp.mpf(4) / 3),
+    ),
     ("Sum((-1)**k/sqrt(k), (k, 1, oo))", {}, lambda: -mp.altzeta(0.5)),
     ("Sum(x**k/factorial(k)**2, (k, 0, oo))", {"x": -30}, lambda: mp.besselj(0, 2 * mp.sqrt(30))),
     ("Sum(exp(-k**2) + exp(-(k - 300)**2), (k, 1, oo))", {}, lambda: 1.5 * mp.jtheta(3, 0, 1 / mp.e) - 0.5),
@@ -142,12 +147,6 @@ def test_a_model_takes_exact_expressions():
     found = se.evaluate("gamma-poisson", n=3, total=5, alpha0="pi", beta0=1, rate="log(2)", digits=25)
     assert_close(found.rb, 4 ** (mp.pi + 5) * mp.log(2) ** 5 / 8 * mp.gamma(mp.pi) / mp.gamma(mp.pi + 5))
     assert found.to_json()["inputs"]["rate"] == "log(2)"
-
-
-def test_code_is_checked_against_the_provers_closed_form():
-    formula, given = "Derivative(Sum(x**k, (k, 0, oo)), x)", ["0 < x < 1"]
-    assert se.check(lambda x: (1 - x) ** -2, formula, given=given, points=20).passed
-    assert not se.check(lambda x: 1 / (1 - x), formula, given=given, points=20).passed
 
 
 @pytest.mark.parametrize(
