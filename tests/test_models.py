@@ -5,6 +5,7 @@ import sympy
 from conftest import assert_close, assert_refused, mp, run
 
 from symevidence import InputError, Model, derive, evaluate, formula, load_model, prior
+from symevidence.evidence.engine import engine
 
 NORMAL_GAMMA = """
 likelihood = "t**(n/2) * exp(-t*(ss + n*(xbar - mu)**2)/2)"
@@ -97,6 +98,38 @@ def test_one_parameter_models_agree_with_quadrature(name):
     assert_close(f(mp.mpf(low) * (1 + mp.mpf(10) ** -19)) if name != "uniform" else f(mp.mpf(high)), marginal, 14)
 
 
+@pytest.mark.parametrize(
+    ("text", "family"),
+    [
+        ("Normal(mean=1, precision=4)", "Normal(mean=1, variance=1/4)"),
+        ("Cauchy(location=0, scale=2)", "StudentT(df=1, location=0, scale=2)"),
+        ("Weibull(shape=1, scale=2)", "Gamma(shape=1, rate=1/2)"),
+        ("Beta(a=1, b=1)", "Uniform(lower=0, upper=1)"),
+        ("Density(exp(-log(x)**2/2)/x, lower=0)", "LogNormal(meanlog=0, sdlog=1)"),
+    ],
+)
+def test_a_family_is_named_from_its_record(text, family):
+    assert engine(Model("exp(-x**2)", "x", {"x": text})).results["prior"].checked()[0].family_text == family
+
+
+def test_a_variable_may_be_named_like_a_law():
+    mixture = "f*Exponential(scale=F) + (1 - f)*ChiSquared(df=binomial(3, 1))"
+    result = evaluate(Model("exp(-x)", "x", {"x": mixture}, ["0 < f < 1", "F > 0"]), f="1/4", F=2, x=1)
+    assert_close(result.rb, mp.exp(-1) / (mp.mpf(1) / 12 + 3 / (4 * mp.sqrt(27))), 14)
+
+
+def test_a_discrete_prior_is_summed_over():
+    priors = {"z": "Bernoulli(p=1/4)", "x": "Exponential(rate=1)"}
+    result = evaluate(Model("(1 + z*x)*exp(-x)", "x", priors), x=2)
+    assert_close(result.rb, mp.exp(-2) * mp.mpf(3) / 2 / (mp.mpf(1) / 2 + mp.mpf(1) / 16), 14)
+    counts = Model("2**-k", "k", {"k": "Poisson(rate=3)"})
+    posterior = derive(counts)["posterior"]
+    assert_close(at(posterior, k=2), mp.exp(-1.5) * 1.5**2 / 2)
+    assert posterior.family is None
+    with pytest.raises(InputError, match="discrete prior"):
+        evaluate(counts, k=2)
+
+
 def test_a_hierarchy_with_interest_in_the_top():
     priors = {"mu": "Normal(mean=0, variance=a)", "theta": "Normal(mean=mu, variance=b)"}
     reports = derive(Model("exp(-(y - theta)**2/2)/sqrt(2*pi)", "mu", priors, ["a > 0", "b > 0"]))
@@ -158,7 +191,10 @@ def test_a_missing_hypothesis_is_named():
     [
         ('"alpha0 > 0", ', "", "needs alpha0 > 0"),
         ("shape=alpha0, rate=beta0", "alpha0, beta0", "keywords only"),
-        ("rate=beta0", "scale=beta0", "no keyword 'scale'"),
+        ("rate=beta0", "sd=beta0", "no keyword 'sd'"),
+        ("rate=beta0", "rate=beta0, scale=1", "two values"),
+        ("variance=tau0**2/t", "sd=-tau0", "needs -tau0 > 0"),
+        ("Gamma(shape=alpha0, rate=beta0)", "Poisson(rate=1)/2 + HalfNormal(scale=1)/2", "discrete and continuous"),
         ("Gamma(", "Gama(", "Did you mean 'Gamma'"),
         ("Gamma(shape=alpha0, rate=beta0)", "Density(1/t, lower=0, upper=oo)", "improper"),
         ("rate=beta0", "rate=mu", "must come first"),

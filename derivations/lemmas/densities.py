@@ -83,14 +83,6 @@ def student(d: Derivation) -> None:
     )
 
 
-def by_error_functions(d: Derivation, power: str, antiderivative: str) -> None:
-    d.let("rising(x)", "exp(-2*sqrt(a*b))*erf(sqrt(a*x) - sqrt(b/x))")
-    d.let("falling(x)", "exp(2*sqrt(a*b))*erf(sqrt(a*x) + sqrt(b/x))")
-    d.apply(
-        "improper-antiderivative", f=f"x -> x**({power})*exp(-a*x - b/x)", F=f"x -> {antiderivative}", lo=0, hi="oo"
-    )
-
-
 @lemma(
     "lemma.levy",
     "Integral(x**(-3/2)*exp(-a*x - b/x), (x, 0, oo)) == sqrt(pi/b)*exp(-2*sqrt(a*b))",
@@ -98,7 +90,6 @@ def by_error_functions(d: Derivation, power: str, antiderivative: str) -> None:
 )
 def levy(d: Derivation) -> None:
     """The kernel of the inverse Gaussian distribution."""
-    by_error_functions(d, "-3/2", "sqrt(pi/b)*(rising(x) - falling(x))/2")
 
 
 @lemma(
@@ -108,7 +99,6 @@ def levy(d: Derivation) -> None:
 )
 def levy_mean(d: Derivation) -> None:
     """Its first moment."""
-    by_error_functions(d, "-1/2", "sqrt(pi/a)*(rising(x) + falling(x))/2")
 
 
 @lemma(
@@ -149,3 +139,33 @@ def two_cauchys(d: Derivation) -> None:
     with d.case("n == m", "t == s") as alike:
         d.have(TWO_CAUCHYS)
     d.have(TWO_CAUCHYS, "in both cases", using=[apart, alike])
+
+
+@lemma(
+    "lemma.gamma-between",
+    "Integral(x**(a - 1)*exp(-x), (x, u, v)) == uppergamma(a, u) - uppergamma(a, v)",
+    given=["0 < u < v"],
+)
+def gamma_between(d: Derivation) -> None:
+    """A gamma kernel between two points."""
+    d.apply("antiderivative", f="x -> x**(a - 1)*exp(-x)", F="x -> -uppergamma(a, x)", a="u", b="v")
+
+
+@lemma(
+    "lemma.gamma-race",
+    "Integral(x**(a - 1)*exp(-b*x)*uppergamma(k, c*x), (x, 0, oo))"
+    " == gamma(a)*gamma(k)*betainc_regularized(a, k, 0, b/(b + c))/b**a",
+    given=["a > 0", "b > 0", "k > 0", "c > 0"],
+)
+def gamma_race(d: Derivation) -> None:
+    """The chance that one gamma variable is below another."""
+    d.apply(
+        "tonelli",
+        h="x, t -> x**(a + k - 1)*t**(k - 1)*exp(-(b + t)*x)",
+        f="x -> x**(a - 1)*exp(-b*x)*uppergamma(k, c*x)",
+        g="t -> gamma(a + k)*t**(k - 1)/(b + t)**(a + k)",
+        lo=0,
+        hi="oo",
+        p="c",
+        q="oo",
+    )

@@ -9,10 +9,10 @@ from typing import Any
 
 from flint import acb, arb
 
+from ..functions.tails import scaled_beta_tail
 from ..kernel.balls import PRECISIONS, Unsure, precision
 from ..numeric.digits import Ball, bits_for, is_narrow
 from ..numeric.inputs import Exact, exact_point
-from ..numeric.tails import scaled_beta_tail
 from ..syntax.terms import Term
 
 SIDES = ("two-sided", "greater", "less")

@@ -138,14 +138,14 @@ class Engine(Joint):
         if "marginal" in uses and not d.scope.shows(self.quantity("marginal"), "!=", 0):
             d.have(make(">", d.folded(self.quantity("marginal")), 0), "the marginal density is positive")
         chain = d.calc(self.names[kind])
-        integrated = [b.name for b in _nested(d.expanded(chosen)) if b.name in self.priors]
+        integrated = [b.name for b in self._nested(d.expanded(chosen)) if b.name in self.priors]
         inner = integrated[:-1] if kind == "marginal" else []
         if not value.ops & {"Piecewise"}:
             for name in inner:
                 chain.integrate(f"integrate out `{name}`", over=name)
-        outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in _nested(chosen) if b.name not in inner))
+        outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in self._nested(chosen) if b.name not in inner))
         chain.eq(shown, f"integrate out {outer}" if outer else "substitute and simplify")
-        if kind in ("prior", "posterior") and chain.theorem is not None:
+        if kind in ("prior", "posterior") and chain.theorem is not None and not self.support.is_discrete:
             self._name_the_family(d, self.names[kind], d.expanded(chain))
         return d.conclude(chain, formula=chain)
 
@@ -179,17 +179,22 @@ class Engine(Joint):
                 except (Rejected, OutOfTime) as error:
                     complaint = complaint or error
         options = [self._partly(d, d.expanded(candidate), hopeless) for candidate in candidates]
-        position = min(range(len(options)), key=lambda i: len(_nested(options[i])))
+        position = min(range(len(options)), key=lambda i: len(self._nested(options[i])))
         return position, options[position], complaint
 
     def _partly(self, d: Workbench, term: Term, hopeless: list[Term]) -> Term:
         for whole in (binder for binder in binders_in(term) if binder not in hopeless):
             value = whole
-            for name in (binder.name for binder in _nested(whole)):
+            for name in (binder.name for binder in self._nested(whole)):
                 with suppress(Rejected, OutOfTime):
                     value = d.value_of(value, SEARCH_SECONDS / 2, patient=False, only=name)
             term = replace(term, whole, value)
         return term
+
+    def _nested(self, term: Term) -> list[Term]:
+        """The integrals in a term, and the sums over a parameter, innermost first."""
+        is_total = term.op == "Integral" or term.op == "Sum" and term.name in self.priors
+        return [binder for arg in term.args for binder in self._nested(arg)] + [term] * is_total
 
     def _name_the_family(self, d: Workbench, name: Term, density: Term) -> None:
         d.ledger.restart_clock()
@@ -207,7 +212,7 @@ class Engine(Joint):
                 lower = make("Max", lower, start)  # a likelihood that vanishes below a point moves the start
                 conditions = [make(">", x, lower)]
         inside = in_case(scope, *conditions, *[c for c in _conditions(density) if x.name not in c.free][:1])
-        if not (found := recognise(inside, inside.form(density), x, lower, upper)):
+        if not (found := recognise(inside, inside.form(density), x, lower, upper, whole=True)):
             return None
         family, parameters = found[0]
         spelled = {k: d.tidy_like(v, density) for k, v in parameters.items()}
@@ -248,8 +253,3 @@ def _conditions(term: Term) -> list[Term]:
     return [case for arg in term.args for case in _conditions(arg)] + list(
         term.args[1::2] if term.op == "Piecewise" else ()
     )
-
-
-def _nested(term: Term) -> list[Term]:
-    """The integrals in a term, innermost first."""
-    return [binder for arg in term.args for binder in _nested(arg)] + ([term] if term.op == "Integral" else [])

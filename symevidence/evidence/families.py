@@ -1,47 +1,56 @@
-"""Recognising a named distribution from the shape of a density."""
+"""Recognising a named distribution, by matching a density against the laws' records."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from ..kernel.algebra import NOUGHT, Form, as_term
+from ..kernel.algebra import Form, as_term
+from ..laws import LAWS
+from ..syntax.formulas import parsed
 from ..syntax.members import Member
-from ..syntax.terms import INFINITY, ONE, Term
-from ..tactics.algebra.shapes import polynomial_of, powers
-from ..tactics.scope import Scope
+from ..syntax.terms import Term, variable
+from ..tactics.recognising import Matcher, Shapes, solutions
+from ..tactics.scope import Scope, Search
+
+_X = variable("x")
 
 
-def _guesses(scope: Scope, density: Form, x: Term, lower: Term, upper: Term) -> Iterator[Member]:
-    bases, exponent = powers(scope, density, x)
-    order = as_term(bases.get(x, NOUGHT)) + 1
-    if square := polynomial_of(scope, exponent, x, 2):
-        yield Member("Normal", {"mean": -square[1] / (2 * square[2]), "variance": -1 / (2 * square[2])})
-    if line := polynomial_of(scope, exponent, x, 1):
-        yield Member("Gamma", {"shape": order, "rate": -line[1]})
-    if exponent.coefficient:
-        yield Member("InverseGamma", {"shape": -order, "scale": -as_term(exponent) * x})
-    for base, power in bases.items():
-        if square := polynomial_of(scope, scope.form(base), x, 2):
-            (c, b, a), df = square, -2 * as_term(power) - 1
-            yield Member(
-                "StudentT",
-                {"df": df, "location": -b / (2 * a), "scale": ((c / a - b**2 / (4 * a**2)) / df) ** (ONE / 2)},
-            )
-    if not bases and INFINITY not in (-lower, upper) and "oo" not in lower.ops:
-        yield Member("Uniform", {"lower": lower, "upper": upper})
-    if upper is INFINITY and "oo" not in lower.ops:
-        yield Member("Pareto", {"shape": -order, "minimum": lower})
-    yield Member("Beta", {"a": order, "b": as_term(bases.get(scope.form(1 - x).powers[0][0], NOUGHT)) + 1})
+@cache
+def _patterns() -> list[Member]:
+    """A law that is a special case of another comes after it, so Cauchy's is named as Student's."""
+    laws = [law for law in LAWS.values() if not law.is_discrete]
+    laws.sort(key=lambda law: (-len(law.keywords), "x" in parsed(law.density).free))
+    return [Member(law.name, {keyword: variable(f"?{keyword}") for keyword in law.keywords}) for law in laws]
 
 
-def recognise(scope: Scope, density: Form, x: Term, lower: Term, upper: Term) -> tuple[Member, Form] | None:
-    """A distribution of which the density is a constant multiple between these ends, and that constant."""
-    for guess in _guesses(scope, density, x, lower, upper):
-        member = Member(guess.family, {name: scope.normal(value) for name, value in guess.parameters.items()})
-        covers = scope.shows(member.part("lower"), "<=", lower) and scope.shows(upper, "<=", member.part("upper"))
-        if (
-            covers
-            and all(x.name not in value.free for value in member.parameters.values())
-            and scope.holds(member.part("conditions"))
-        ):
+@cache
+def _shapes(position: int) -> Shapes:
+    pattern = _patterns()[position]
+    return Shapes(Scope(Search.idle()).assuming(pattern.part("conditions"), pattern.inside(_X)), _X)
+
+
+def _guesses(scope: Scope, density: Form, x: Term, lower: Term, upper: Term, whole: bool) -> Iterator[Member]:
+    goal = Shapes(scope, x)
+    for position, pattern in enumerate(_patterns()):
+        ends = (pattern.part("lower"), "<=", lower), (pattern.part("upper"), ">=", upper)
+        if all("oo" not in end.ops if own.free else scope.shows(own, way, end) for own, way, end in ends):
+            if whole and not all(own.free or scope.shows(own, "==", end) for own, _, end in ends):
+                continue
+            shapes, placed = _shapes(position), [(own, end) for own, _, end in ends if own.free]
+            for equations in Matcher(shapes, goal).products(shapes.scope.form(pattern.part("density", _X)), density):
+                found = solutions(scope, placed + equations, pattern.part("conditions"))
+                yield from (pattern.given(values) for values in found if len(values) == len(pattern.parameters))
+
+
+def recognise(
+    scope: Scope, density: Form, x: Term, lower: Term, upper: Term, whole: bool = False
+) -> tuple[Member, Form] | None:
+    """A distribution of which the density is a constant multiple between these ends, and that constant.
+
+    Unless it is to be whole, its support may reach beyond the ends.
+    """
+    for member in _guesses(scope, density, x, lower, upper, whole):
+        is_constant = all(x.name not in value.free for value in member.parameters.values())
+        if is_constant and scope.holds(member.part("conditions")):
             weight = scope.algebra.quotient(density, scope.form(member.part("density", x)))
             if x.name not in as_term(weight).free:
                 return member, weight

@@ -65,7 +65,7 @@ class Joint:
                         "a hypothesis may be missing from 'given'."
                     )
                 prior = prior._replace(
-                    density=prior.density / self._mass(outside, name, make("Integral", *prior[:3], name=name))
+                    density=prior.density / self._mass(outside, name, prior.total(prior.density, name))
                 )
             yield name, prior
         for hypothesis in (h for h in self.model.given if h not in self.hypotheses):
@@ -95,9 +95,10 @@ class Joint:
             for weight, (family, parameters) in prior.components
         ]
         with suppress(Rejected, OutOfTime):
-            if has_mass_one(scope, make("Integral", *map(expand, prior[:3]), name=name), components):
+            if has_mass_one(scope, expand(prior.total(prior.density, name)), components):
                 return
-        raise InputError(f"Could not show that the prior of {name} has mass 1. Try writing it as a Density.")
+        advice = "" if prior.is_discrete else " Try writing it as a Density."
+        raise InputError(f"Could not show that the prior of {name} has mass 1.{advice}")
 
     def _mass(self, scope: Scope, name: str, integral: Term) -> Term:
         """The integral that a Density is divided by. One that is shown to diverge is refused."""
@@ -161,7 +162,7 @@ class Joint:
             for position, name in reversed(list(enumerate(order))):
                 prior = self._hull(name) if widened else self.priors[name]
                 is_allowed &= self.model.names_in(prior.lower, prior.upper).isdisjoint(order[position:])
-                integral = make("Integral", integral, prior.lower, prior.upper, name=name)
+                integral = prior.total(integral, name)
             if is_allowed:
                 found.append(integral)
         return found

@@ -1,28 +1,25 @@
 """The theorem that a prior made of named distributions has mass 1."""
 
-from functools import cache
-
+from ..derivation.result import look_up
 from ..kernel import theorem as kernel
+from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..laws import LAWS
 from ..syntax.members import Member
-from ..syntax.terms import TRUE, Term, make, variable
+from ..syntax.terms import TRUE, Term, make
 from ..tactics.calculus.totals import Total
-from ..tactics.prover import open_scope
 from ..tactics.scope import Scope
+from .priors import covers
 
-_SECONDS = 20.0
 
-
-@cache
-def _of_family(family: str) -> Theorem:
-    member, x = Member(family, {keyword: variable(keyword) for keyword in LAWS[family].keywords}), variable("x")
-    whole = make("Integral", member.part("density", x), member.part("lower"), member.part("upper"), name=x.name)
-    return open_scope([member.part("conditions")], _SECONDS).prove(make("==", whole, 1))
+def law_result(member: Member, kind: str) -> str:
+    """The id of one of the results that are derived from a law's record."""
+    return f"law.{member.family.lower()}.{kind}"
 
 
 def _of_member(scope: Scope, member: Member) -> Theorem:
-    return scope.settle(kernel.instantiate(_of_family(member.family), member.parameters))
+    if (theorem := look_up(law_result(member, "mass")).checked()[1]) is None:
+        raise Rejected(f"the mass of the {member.family} law is not proved")
+    return scope.settle(kernel.instantiate(theorem, member.parameters))
 
 
 def _widened(total: Total, member: Member) -> Theorem:
@@ -31,7 +28,9 @@ def _widened(total: Total, member: Member) -> Theorem:
     low, high = member.part("lower"), member.part("upper")
     if (low, high) == (total.lo, total.hi):
         return own
-    body = make("Piecewise", member.part("density", x), member.inside(x), 0, TRUE)
+    body = make("Piecewise", member.part("density", x), covers(member, x), 0, TRUE)
+    if member.law.is_discrete:
+        return scope.evaluate(total.over(body))
     theorem = Total(scope, total.over(body, low, high)).like(own)
     if low is not total.lo:
         theorem = Total(scope, total.over(body, hi=high)).apply("integral-split", theorem, c=low)

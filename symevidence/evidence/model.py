@@ -197,14 +197,14 @@ def with_symbolic_shapes(model: Model) -> tuple[Model, dict[str, Term]]:
 
     def symbolic(keyword: str, value: Term) -> Term:
         full = model.notation.expand(value)
-        if keyword not in ("a", "b", "shape", "df") or (estimate(full, {}) or 0) <= _LARGE_SHAPE:
+        if keyword not in ("a", "b", "shape", "df", "df1", "df2") or (estimate(full, {}) or 0) <= _LARGE_SHAPE:
             return value
         shapes[name := fresh(f"shape{len(shapes)}", taken)] = value
         return variable(name)
 
     def generalised(prior: Prior, x: Term) -> Prior:
         members = [Member(m.family, {k: symbolic(k, v) for k, v in m.parameters.items()}) for _, m in prior.components]
-        return mixed(prior.mixture, members, x)
+        return mixed(prior.mixture, members, x, prior.conditions)
 
     general.priors = {
         name: generalised(p, variable(name)) if p.components[1:] else p for name, p in model.priors.items()

@@ -4,12 +4,13 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..laws import LAWS
-from ..syntax.members import Member, strictly_between
+from ..syntax.members import Member, member_of, strictly_between
 from ..syntax.notation import Notation, read
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make, variable
 
-_LAWS = ("Normal", "Gamma", "InverseGamma", "Beta", "StudentT", "Pareto", "Uniform", "Density")
+_CHOICES = (*LAWS, "Density")
+_DENSITY_USAGE = "write Density(f, lower=..., upper=...)."
 _PLACEHOLDER = "distribution_number_"
 
 
@@ -21,8 +22,19 @@ class Prior(NamedTuple):
     components: tuple[tuple[Term, Member], ...] = ()  # with their weights; a Density has none
     mixture: Term = ONE  # the weighted sum as written, with a name for each component
 
+    @property
+    def is_discrete(self) -> bool:
+        return any(member.law.is_discrete for _, member in self.components)
+
     def inside(self, x: Term) -> Term:
-        return strictly_between(self.lower, x, self.upper)
+        if not self.is_discrete:
+            return strictly_between(self.lower, x, self.upper)
+        pairs = (self.lower, x), (x, self.upper)
+        return all_of(make("integer", x), *(make("<=", *pair) for pair in pairs if not any(map(infinite, pair))))
+
+    def total(self, body: Term, name: str) -> Term:
+        """The integral or the sum over its range."""
+        return make("Sum" if self.is_discrete else "Integral", body, self.lower, self.upper, name=name)
 
 
 class PriorText(str):
@@ -47,43 +59,48 @@ def _named_parts(term: Term, laws: list[Term]) -> Term:
     return variable(f"{_PLACEHOLDER}{len(laws) - 1}")
 
 
-def _keywords(law: Term) -> dict[str, Term]:
-    name, arguments = law.name, law.args
-    wanted = ("lower", "upper") if name == "Density" else LAWS[name].keywords
-    usage = f"{name}({'f, ' * (name == 'Density')}{', '.join(f'{keyword}=...' for keyword in wanted)})"
-    values = {}
-    for argument in arguments[name == "Density" :]:
+def _density(law: Term) -> Prior:
+    if not law.args:
+        raise InputError(f"Density is missing something: {_DENSITY_USAGE}")
+    ends: dict[str, Term] = {}
+    for argument in law.args[1:]:
         if argument.op != "keyword":
-            raise InputError(f"{name} takes keywords only, so that a rate is never taken for a scale: write {usage}.")
-        if (keyword := argument.name.lower()) not in wanted or keyword in values:
-            raise InputError(
-                f"{name} {'has two values for' if keyword in values else 'has no keyword'} '{keyword}': write {usage}."
-            )
-        values[keyword] = argument.args[0]
-        if values[keyword].is_statement or infinite(values[keyword]) and name != "Density":
-            raise InputError(f"'{keyword}' must be a finite number; otherwise the prior is improper.")
-    if not arguments or name != "Density" and values.keys() != set(wanted):
-        raise InputError(f"{name} is missing something: write {usage}.")
-    return values
+            raise InputError(f"Density takes keywords only after its formula: {_DENSITY_USAGE}")
+        if (keyword := argument.name.lower()) not in ("lower", "upper") or keyword in ends:
+            fault = "has two values for" if keyword in ends else "has no keyword"
+            raise InputError(f"Density {fault} '{keyword}': {_DENSITY_USAGE}")
+        if argument.args[0].is_statement:
+            raise InputError(f"'{keyword}' must be a number.")
+        ends[keyword] = argument.args[0]
+    lower, upper = ends.get("lower", -INFINITY), ends.get("upper", INFINITY)
+    return Prior(law.args[0], lower, upper, make("<", lower, upper))
 
 
 def read_prior(text: str, x: Term, notation: Notation) -> Prior:
     if _PLACEHOLDER in text:
         raise InputError(f"'{_PLACEHOLDER}' cannot be part of a name here.")
     laws: list[Term] = []
-    mixture = _named_parts(notation.read_laws(text, _LAWS), laws) if "(" in text else ONE
+    mixture = _named_parts(notation.read_laws(text, _CHOICES), laws) if "(" in text else ONE
     if not laws:
-        raise InputError(f"expected a distribution such as {', '.join(_LAWS)}.")
-    keywords, families = list(map(_keywords, laws)), [law.name for law in laws]
-    for term in (mixture, *(value for values in keywords for value in values.values())):
+        raise InputError(f"expected a distribution such as {', '.join(_CHOICES)}.")
+    for term in (mixture, *(argument.args[0] for law in laws for argument in law.args if argument.op == "keyword")):
         if x.name in notation.expand(term).free:
             raise InputError(f"a parameter, an end or a weight depends on {x.name}, so the prior is circular.")
-    if "Density" not in families:
-        return mixed(mixture, list(map(Member, families, keywords)), x)
-    if mixture.op != "variable" or (density := laws[0].args[0]).is_statement or density.op == "keyword":
-        raise InputError("a Density holds one formula and stands alone; write a mixture inside it.")
-    lower, upper = keywords[0].get("lower", -INFINITY), keywords[0].get("upper", INFINITY)
-    return Prior(density, lower, upper, make("<", lower, upper))
+    if any(law.name == "Density" for law in laws):
+        if (
+            mixture.op != "variable"
+            or (found := _density(laws[0])).density.is_statement
+            or found.density.op == "keyword"
+        ):
+            raise InputError("a Density holds one formula and stands alone; write a mixture inside it.")
+        return found
+    members, conditions = zip(*map(member_of, laws), strict=True)
+    if len({member.law.is_discrete for member in members}) > 1:
+        raise InputError("a mixture of discrete and continuous laws has no density. Use one kind for all its parts.")
+    weights = _weights(mixture)
+    if mixture.op != "variable":
+        conditions += (*(make(">=", weight, 0) for weight in weights), make("==", add(*weights), 1))
+    return mixed(mixture, list(members), x, all_of(*conditions))
 
 
 def _weights(term: Term) -> list[Term]:
@@ -99,7 +116,12 @@ def _weights(term: Term) -> list[Term]:
     raise InputError("a mixture is a weighted sum of named distributions, such as w*Normal(...) + (1 - w)*Normal(...).")
 
 
-def mixed(mixture: Term, members: list[Member], x: Term) -> Prior:
+def covers(member: Member, x: Term) -> Term:
+    """That a point of a wider range of the same kind is in the member's support."""
+    return member.between_ends(x) if member.law.is_discrete else member.inside(x)
+
+
+def mixed(mixture: Term, members: list[Member], x: Term, conditions: Term) -> Prior:
     weights, supports = _weights(mixture), [(member.part("lower"), member.part("upper")) for member in members]
     lower, upper = (
         next(filter(infinite, ends), ends[0] if len(set(ends)) == 1 else make(op, *dict.fromkeys(ends)))
@@ -108,11 +130,8 @@ def mixed(mixture: Term, members: list[Member], x: Term) -> Prior:
     densities = {
         f"{_PLACEHOLDER}{position}": member.part("density", x)
         if support == (lower, upper)
-        else make("Piecewise", member.part("density", x), member.inside(x), 0, TRUE)
+        else make("Piecewise", member.part("density", x), covers(member, x), 0, TRUE)
         for position, (member, support) in enumerate(zip(members, supports, strict=True))
     }
-    conditions = [member.part("conditions") for member in members]
-    if mixture.op != "variable":
-        conditions += [*(make(">=", weight, 0) for weight in weights), make("==", add(*weights), 1)]
     components = tuple(zip(weights, members, strict=True))
-    return Prior(substitute(mixture, densities), lower, upper, all_of(*conditions), components, mixture)
+    return Prior(substitute(mixture, densities), lower, upper, conditions, components, mixture)

@@ -15,7 +15,7 @@ from ..evidence.engine import Engine
 from ..kernel.balls import NoValue, precision
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ZERO, Term, infinite, lift, make
+from ..syntax.terms import INFINITY, ZERO, Term, infinite, lift, make, subterms
 from ..tactics.prover import open_scope
 from ..tactics.scope import OutOfTime
 from ..timelimit import within
@@ -48,10 +48,18 @@ def _is_infinite(ball: Ball) -> bool:
 class Analyst:
     def __init__(self, engine: Engine, result: Evaluation) -> None:
         expand, self.x = engine.model.notation.expand, engine.x
+        if engine.support.is_discrete:
+            raise InputError(
+                f"{self.x.name} has a discrete prior, and the analysis needs a continuous parameter of interest. "
+                "derive gives its posterior and RB, and eval MODEL.toml:rb their values."
+            )
         Domain([expand(engine.support.inside(self.x))]).require(result.inputs)
         self.result, self.constants = result, estimating_constants()
         self.terms = {kind: engine.quantity(kind) for kind in ("prior", "posterior", "bf")}
         self.terms["rb"] = engine.quantity("rb") if engine.nuisance else self.terms["bf"]
+        parts = (part for term in self.terms.values() for part in subterms(term, under_binders=True))
+        for name in sorted({part.name for part in parts if part.op == "Sum"} & engine.priors.keys()):
+            raise InputError(f"{name} has a discrete prior, and no closed form was found for the sum over it.")
         self.facts = [expand(h) for h in (*engine.hypotheses, engine.support.inside(self.x))]
         self.numbers = {name: lift(value) for name, value in result.inputs.items()}
         self.hypothesis = self.numbers.pop(self.x.name)

@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from ..enclosure.charts import between
 from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
 from ..enclosure.pieces import smooth_ranges
 from ..enclosure.zeros import in_order, zeros
 from ..evidence.families import recognise
+from ..evidence.mass import law_result
 from ..kernel.algebra import as_term
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
@@ -25,7 +26,7 @@ from ..syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, infinite, li
 from ..tactics.algebra.shapes import powers, roots, summands
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope, right_side
-from .tails import probability
+from .formula import derived_here
 
 SECONDS = 20.0
 
@@ -183,9 +184,19 @@ class _Certified(Stretch):
         return self.constants.ball(make("Integral", self.formulas.posterior, low, high, name=self.x.name))
 
     def _probability(self, member: Member, low: Term, high: Term) -> Ball:
-        pairs = (low, member.part("lower")), (high, member.part("upper"))
-        ends = (None if _same(end, own) else self.constants.ball(end) for end, own in pairs)
-        return probability(member.family, {k: self.constants.ball(v) for k, v in member.parameters.items()}, *ends)
+        """From the law's derived distribution function, or from its upper tail where that keeps more digits."""
+        starts, stops = _same(low, member.part("lower")), _same(high, member.part("upper"))
+        parameters = {name: self.constants.value(value) for name, value in member.parameters.items()}
+
+        def at(kind: str, end: Term) -> Ball:
+            formula = derived_here(law_result(member, kind))
+            return self.constants.ball(formula, parameters | {"t": self.constants.value(end)})
+
+        if starts or stops:
+            return arb(1) if starts and stops else at("cdf", high) if starts else at("tail", low)
+        if (below := at("cdf", high) - at("cdf", low)).rel_accuracy_bits() > ctx.prec * 3 // 4:
+            return below
+        return min(below, at("tail", low) - at("tail", high), key=arb.rad)
 
 
 def _same(a: Term, b: Term) -> bool:

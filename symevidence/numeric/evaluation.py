@@ -16,7 +16,7 @@ class Evaluation(Displayed):
 
     model: str
     interest: str
-    inputs: dict[str, Fraction]
+    inputs: dict[str, Fraction | Term]
     digits: int
     evidence: str | None = None  # for, against or neither
     rb: Any = None
@@ -64,7 +64,9 @@ class Evaluation(Displayed):
             **({} if self.gamma is None else {"gamma": str(self.gamma), "gamma_region": self.text("gamma_region")}),
             **({} if self.data_count is None else {"values_used": self.data_count}),
             **({} if self.data_count is None else {"values_missing": self.missing_count}),
-            "inputs": {name: numeral(value) for name, value in self.inputs.items()},
+            "inputs": {
+                name: repr(value) if isinstance(value, Term) else numeral(value) for name, value in self.inputs.items()
+            },
             "digits": self.digits,
             "uncertified": self.uncertified,
             "notes": self.notes,

@@ -1,12 +1,13 @@
 """Proposals for an antiderivative. The fundamental theorem, in the kernel, accepts or rejects them."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import perm
 
 from ...functions import FUNCTIONS, TRANSCENDENTAL, WAVES
 from ...kernel.algebra import Form, as_term
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import CALCULUS, PI, Term, add, make
+from ...syntax.terms import CALCULUS, PI, ZERO, Term, add, all_of, make
 from ..algebra import asking
 from ..algebra.shapes import coefficients, depends, linear_parts, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
@@ -87,6 +88,8 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
     factor, rate = algebra.quotient(f, algebra.exp(exponent)), slope(scope, as_term(exponent), x)
     if not rate.coefficient:
         return None
+    if (levy := _with_error_functions(scope, factor, exponent, x)) is not None:
+        return levy
     polynomial = coefficients(scope, factor, x)
     waves = [base for base, _ in factor.powers if base.op in WAVES]
     if len(waves) == 1 and not depends(algebra.quotient(factor, scope.form(waves[0])), x):
@@ -94,7 +97,8 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
         if x.name not in a.free | b.free:  # f satisfies f'' = 2*a*f' - (a**2 + b**2)*f
             return (2 * a * as_term(f) - as_term(slope(scope, as_term(f), x))) / (a**2 + b**2)
     if not depends(algebra.quotient(factor, rate), x):
-        return as_term(f) / as_term(rate) if depends(rate, x) or scope.decided(make("!=", as_term(rate), 0)) else None
+        is_safe = depends(rate, x) or scope.decided(make("!=", as_term(rate), 0))
+        return as_term(algebra.quotient(f, rate)) if is_safe else None
     if polynomial and not depends(rate, x):
         terms = ((c, int(n), j) for n, c in polynomial.items() for j in range(int(n) + 1))
         return exponential * add(
@@ -108,6 +112,33 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
         return None if rest is None else leading + rest
     centre, root = -line[0] / line[1], make("sqrt", -line[1] / 2)
     return substitute(as_term(f), {x.name: centre}) * make("sqrt", PI) / (2 * root) * make("erf", root * (x - centre))
+
+
+def _with_error_functions(scope: Scope, factor: Form, exponent: Form, x: Term) -> Term | None:
+    """For x**k*exp(-a*x - b/x), where k is half an odd number. A recurrence leads k to -1/2 and -3/2."""
+    bases = powers(scope, factor, x).bases
+    if bases.keys() != {x} or not bases[x].is_number or (k := bases[x].coefficient).denominator != 2 or abs(k) > 7:
+        return None
+    if not (rates := polynomial_of(scope, scope.form(-x * as_term(exponent)), x, 2)) or rates[1] is not ZERO:
+        return None
+    b, _, a = rates
+    if not scope.holds(all_of(*(make(">", positive, 0) for positive in (a, b, x)))):
+        return None
+    rising, falling = (
+        make("exp", 2 * sign * make("sqrt", a * b)) * make("erf", make("sqrt", a * x) + sign * make("sqrt", b / x))
+        for sign in (-1, 1)
+    )
+
+    def of_power(k: Fraction) -> Term:
+        if k > 0:
+            return (k * of_power(k - 1) + b * of_power(k - 2) - x**k * make("exp", as_term(exponent))) / a
+        if k < -2:
+            return (a * of_power(k + 2) - (k + 2) * of_power(k + 1) + x ** (k + 2) * make("exp", as_term(exponent))) / b
+        return (
+            make("sqrt", PI / a) * (rising + falling) / 2 if k > -1 else make("sqrt", PI / b) * (rising - falling) / 2
+        )
+
+    return scope.normal(as_term(factor) / x**k) * of_power(k)
 
 
 def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: list[Term], x: Term) -> Term | None:

@@ -7,17 +7,17 @@ from math import ceil, floor
 
 from ...functions import having
 from ...functions.record import Trait
-from ...kernel.algebra import as_term
+from ...kernel.algebra import UNITY, as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
 from ...syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
-from ..algebra.shapes import polynomial_of, powers, roots
+from ..algebra.shapes import linear_parts, polynomial_of, powers, roots
 from ..points import estimate
 from ..scope import Attempt, Scope, Stuck, first, first_of, for_all, of
 from .antiderivatives import by_inspection, is_rational, proposals
-from .integrand import Integrand, is_natural
+from .integrand import Integral, Integrand, is_natural
 from .known import Unmet, by_lemma
 from .substitutions import SWITCHES, Change, by_substitution, substituted
 from .totals import Total
@@ -27,7 +27,7 @@ _SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log"}
 
 
 def integrate(scope: Scope, integral: Term) -> Theorem:
-    total = Total(scope, integral)
+    total = Integral(scope, integral)
     lo, hi = total.lo, total.hi
     if scope.depth > _DEEPEST:
         raise Stuck(make("defined", integral))
@@ -58,7 +58,8 @@ def _by_any_method(integrand: Integrand) -> Theorem:
     direct: list[Attempt] = [antiderivative, partial(by_lemma, total, with_free_ends=True)]
     indirect: list[Attempt] = [partial(method, integrand) for method in _indirect_methods(integrand)]
     routes = [*indirect, *direct] if _is_whole_bell(integrand) else [*direct, *indirect]
-    routes.insert(0 if integrand.is_mixture else len(routes), total.by_summands)
+    is_sum = integrand.is_mixture and not any(_lone_call(integrand, base) for base in integrand.bases)
+    routes.insert(0 if is_sum else len(routes), total.by_summands)
     methods: list[Attempt] = [total.from_a_value, partial(by_lemma, total), *routes, partial(_by_sympy, total)]
     methods.insert(0 if "call" in total.body.ops else len(methods), total.from_facts)
     stuck, unmet = None, None
@@ -258,18 +259,17 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
 
 
 def _by_parts(integrand: Integrand) -> Theorem | None:
-    """Differentiate a logarithm or a special function, if what multiplies it has a plainer antiderivative."""
+    """Differentiate a logarithm or a special function, perhaps plus a constant, and integrate what multiplies it."""
     total, inside, x = integrand.total, integrand.inside, integrand.x
-    calls = [(base, n) for base, n in integrand.bases.items() if base.op in _SIMPLER_SLOPE and is_natural(n)]
+    calls = {base: call for base in integrand.bases if (call := _lone_call(integrand, base)) is not None}
     if len(calls) != 1 or not total.scope.shows(total.lo, "<", total.hi):
         return None
-    ((call, power),) = calls
-    hard = call ** as_term(power)
-    easy = by_inspection(inside, inside.algebra.quotient(total.form, inside.form(hard)), x)
-    if easy is None or not inside.normal(easy).ops.isdisjoint(_SIMPLER_SLOPE - {"log"}):
+    ((base, call),) = calls.items()
+    hard = base ** as_term(integrand.bases[base])
+    if (easy := by_inspection(inside, inside.algebra.quotient(total.form, inside.form(hard)), x)) is None:
         return None
-    if any(base.op == "log" for base in powers(inside, inside.form(easy), x).bases):
-        return None
+    if any(_lone_call(integrand, other) for other in powers(inside, inside.form(easy), x).bases):
+        return None  # the two would only change places
     for zero in roots(inside, call.args[0], x) if call.op == "log" else ():  # so that the product has a limit there
         if integrand.is_end(zero) and total.scope.holds(make("defined", there := substitute(easy, {x.name: zero}))):
             easy -= there
@@ -277,6 +277,14 @@ def _by_parts(integrand: Integrand) -> Theorem | None:
     remainder = total.scope.deeper(2).evaluate(total.over(rest))
     whole = total.apply("improper-antiderivative", f=of(x, as_term(total.form) + rest), F=of(x, easy * hard))
     return total.combined([(ONE, whole), (-ONE, remainder)])
+
+
+def _lone_call(integrand: Integrand, base: Term) -> Term | None:
+    """The function with a plainer derivative of which the base is a linear function, under a whole power."""
+    if base.ops.isdisjoint(_SIMPLER_SLOPE) or not is_natural(integrand.bases.get(base, UNITY)):
+        return None
+    shapes = linear_parts(integrand.inside, integrand.inside.form(base), integrand.x).keys() - {UNITY}
+    return call if len(shapes) == 1 and (call := as_term(shapes.pop())).op in _SIMPLER_SLOPE else None
 
 
 def _by_halves(integrand: Integrand) -> Theorem | None:

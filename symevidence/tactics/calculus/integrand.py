@@ -3,9 +3,13 @@
 from collections import defaultdict
 from functools import cached_property
 
+from ...functions import FUNCTIONS
+from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, Form, as_term, atom
+from ...syntax.substitution import replace, substitute
 from ...syntax.terms import Term, infinite, make, mul, subterms
 from ..algebra.shapes import linear_parts, polynomial_of, powers, separated, slope
+from ..scope import Scope
 from .totals import Total
 
 _ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "log", "exp"})
@@ -13,6 +17,22 @@ _ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "
 
 def is_natural(power: Form) -> bool:
     return power.is_number and power.coefficient.denominator == 1 and power.coefficient > 0
+
+
+class Integral(Total):
+    @cached_property
+    def inside(self) -> Scope:
+        """Knowing on which side of 0 and 1 the variable lies, which an end with functions in it would hide."""
+        inside, x = super().inside, self.x
+        for end, way in ((self.lo, ">"), (self.hi, "<")):
+            for mark in (0, 1) if end.ops & {*FUNCTIONS, "pow"} else ():
+                if self.scope.holds(bound := make(f"{way}=", end, mark)) and not inside.shows(x, way, mark):
+                    facts = [
+                        self.scope.facts.decide(bound),
+                        kernel.assume(make("<", *(end, x)[:: 1 if way == ">" else -1])),
+                    ]
+                    inside = inside.knowing(inside.solve(make(way, x, mark), facts, normalise=False))
+        return inside
 
 
 class Integrand:
@@ -46,16 +66,32 @@ class Integrand:
         """Coefficients and shapes. No term is more singular than it must be: x - 1 cancels before it is split."""
         inside, algebra, x = self.inside, self.inside.algebra, self.x
         factor, groups = self._factor_of(self.total.form), defaultdict(list)
-        for shape, c in linear_parts(inside, factor, x).items():
+        for shape, c in self._in_one_logarithm(factor) or linear_parts(inside, factor, x).items():
             monomial = algebra.power(atom(x), int(dict(shape.powers).get(x, 0)))
             groups[algebra.quotient(shape, monomial)].append(algebra.product(c, monomial))
         terms = []
         for kind, monomials in groups.items():
             whole = algebra.product(algebra.quotient(self.total.form, factor), kind, algebra.sum(*monomials))
-            scale, core = separated(inside, algebra.quotient(whole, polynomial := self._factor_of(whole)), x)
+            polynomial = self._factor_of(algebra.quotient(whole, kind))
+            scale, core = separated(inside, algebra.quotient(whole, polynomial), x)
             parts = linear_parts(inside, polynomial, x).items()
             terms += [(algebra.product(scale, c), algebra.product(core, shape)) for shape, c in parts]
         return terms
+
+    def _in_one_logarithm(self, factor: Form) -> list[tuple[Form, Form]]:
+        """The factor by powers of the difference of its two logarithms, if they stand only in that."""
+        inside, x, term = self.inside, self.x, as_term(factor)
+        if len(logs := [part for part in self.varying(term) if part.op == "log"]) != 2:
+            return []
+        gap = inside.fresh("gap", term)
+        shifted = inside.form(replace(term, logs[0], gap + logs[1]))
+        if logs[1] in subterms(as_term(shifted)) or len(by_gap := linear_parts(inside, shifted, gap)) < 2:
+            return []
+        return [
+            (inside.form(substitute(as_term(power) * as_term(shape), {gap.name: logs[0] - logs[1]})), c)
+            for power, rest in by_gap.items()
+            for shape, c in linear_parts(inside, rest, x).items()
+        ]
 
     @property
     def is_elementary(self) -> bool:

@@ -13,14 +13,17 @@ from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, infinite, lift, make,
 from ..algebra.shapes import roots
 from ..points import critical_terms, estimate
 from ..scope import Scope, first, of
+from .divergence import by_plainer_terms
 from .totals import Total
 
 Attempts = Iterator[Callable[[], Theorem]]
 
 
 def has_no_value(scope: Scope, binder: Term) -> Theorem:
-    attempts = {"Integral": _integral, "Sum": _sum, "Limit": _limit, "Derivative": _derivative}[binder.op]
-    return first(*attempts(scope.deeper(6), binder), otherwise=make("not", make("defined", binder)))
+    attempts = {"Integral": _integral, "Sum": _sum, "Limit": _limit, "Derivative": _derivative}.get(binder.op)
+    return first(
+        *(attempts(scope.deeper(6), binder) if attempts else ()), otherwise=make("not", make("defined", binder))
+    )
 
 
 def _critical_points(scope: Scope, body: Term, x: Term) -> list[Term]:
@@ -83,6 +86,7 @@ def _sum(scope: Scope, total_sum: Term) -> Attempts:
         for power in (t for t in subterms(size) if t.op == "pow" and x.name in t.args[1].free):
             size = replace(size, power, make("Abs", power.args[0]) ** power.args[1])
         yield partial(total.apply, "terms-do-not-vanish", g=of(x, size), a=total.lo, n=total.lo)
+        yield partial(by_plainer_terms, total, has_no_value)
 
 
 def _limit(scope: Scope, limit: Term) -> Attempts:

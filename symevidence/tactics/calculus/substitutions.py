@@ -71,6 +71,7 @@ def _changes(integrand: Integrand, u: Term) -> Iterator[Change]:
     total = integrand.total
     if (standard := _to_standard_form(integrand, u)) is not None:
         if total.inside.form(substitute(standard.forward, {u.name: total.x}) - total.x).coefficient:
+            total.scope.decided(make("!=", total.lo, total.hi))
             yield standard.over(total, u)
     elif not integrand.is_bell:  # which is split at its vertex instead
         yield from _to_standard_range(integrand, u)
@@ -137,8 +138,14 @@ def _to_positive(integrand: Integrand, u: Term) -> _Map | None:
         return _Map(make("exp", rate * u), make("log", u) / rate, scope.decided(make(">", rate, 0)))
     centre = _centre(integrand)
     if scope.shows(total.lo, ">=", centre):
-        return _Map(u - centre, centre + u, True)
-    return _Map(centre - u, centre - u, False) if scope.shows(total.hi, "<=", centre) else None
+        near, distance = total.lo, _Map(u - centre, centre + u, True)
+    elif scope.shows(total.hi, "<=", centre):
+        near, distance = total.hi, _Map(centre - u, centre - u, False)
+    else:
+        return None
+    if integrand.is_bell:
+        scope.decided(make("!=", near, centre))
+    return distance
 
 
 def _centre(integrand: Integrand) -> Term:
