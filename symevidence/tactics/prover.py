@@ -25,6 +25,7 @@ from .calculus.sums import summate
 from .calculus.totals import stated_value
 from .calculus.under_sums import under_sums
 from .data import goals as data
+from .data.study import restated
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
 from .points import ball_at
 from .probability.expectations import expect
@@ -89,6 +90,7 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
 
 def _with_data(scope: Scope, goal: Term) -> Theorem:
     """Studying the sums is slow, so it comes second, and no subgoal does it again."""
+    scope = scope.knowing(*restated(scope))
 
     def plainly(method: Callable[[Scope, Term], Theorem]) -> Theorem:
         search, before = scope.search, scope.search.prove

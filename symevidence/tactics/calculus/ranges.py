@@ -72,7 +72,12 @@ def by_shifting(total: Total) -> Theorem | None:
     scope, x = total.scope, total.x
     places = {arg for t in subterms(total.body) if t.op == "call" for arg in t.args if x.name in arg.free}
     lines = [polynomial_of(scope, scope.form(place), x, 1) for place in sorted(places, key=lambda t: t.digest)]
-    if not lines or x in places or infinite(total.hi) or not all(line and line[1].is_integer_literal for line in lines):
+    if (
+        not lines
+        or places == {x}
+        or infinite(total.hi)
+        or not all(line and line[1].is_integer_literal for line in lines)
+    ):
         return None
     starts, steps = zip(*filter(None, lines), strict=True)
     if {step.number for step in steps} == {-1} and total.kind == "sum":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...kernel.algebra import UNITY, Form, as_term, atom
+from ...kernel.algebra import NOUGHT, UNITY, Form, as_term, atom
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import canonical, substitute
@@ -55,6 +55,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             Total.from_a_value,
             _at_a_zero_base,
             _beside_known,
+            _with_one_power,
             _near_a_series,
             _padded,
             _by_cases if as_term(total.form).ops & _FACTORIALS else _at_a_zero_base,
@@ -96,6 +97,21 @@ def _innermost_first(total: Total) -> Theorem | None:
 def _at_a_zero_base(total: Total) -> Theorem | None:
     has_one = any(t.op == "pow" and t.args[0] is ZERO and total.x.name in t.free for t, _ in total.form.powers)
     return _by_cases(total) if has_one else None
+
+
+def _with_one_power(total: Total) -> Theorem | None:
+    """p**x*exp(s*x) as (p*exp(s))**x. The normal form cannot do that while p may be 0, and cases would be slow."""
+    inside, x = total.inside, total.x
+    raised = [
+        t for t, n in total.form.powers if t.op == "pow" and n == 1 and t.args[1] is x and x.name not in t.args[0].free
+    ]
+    line = polynomial_of(inside, total.form.exponent or NOUGHT, x, 1)
+    if not raised or len(raised) + bool(line) < 2:
+        return None
+    rate = line[1] if line else ZERO
+    rest = inside.algebra.quotient(total.form, inside.form(mul(*raised, make("exp", rate * x))))
+    base = inside.normal(mul(*(power.args[0] for power in raised), make("exp", rate)))
+    return total.like(total.scope.evaluate(total.over(as_term(rest) * base**x)))
 
 
 def _as_logarithm(total: Total) -> Theorem | None:

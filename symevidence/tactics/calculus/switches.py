@@ -7,7 +7,7 @@ from math import floor
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import RELATIONS, TRUE, ZERO, Term, all_of, branches, infinite, lift, make, subterms
+from ...syntax.terms import ONE, RELATIONS, TRUE, ZERO, Term, all_of, branches, infinite, lift, make, subterms
 from ..algebra.shapes import polynomial_of, roots
 from ..points import estimate
 from ..scope import Scope, for_all, of
@@ -62,9 +62,21 @@ def by_switches(total: Total) -> Theorem | None:
                 equal = for_all(inside.knowing(chosen).prove(make("==", total.written, simpler)), x, total.range)
                 rest = total.scope.evaluate(total.over(simpler))
                 return total.apply(f"{total.kind}-congruence", equal, rest, g=of(x, simpler))
-        if theorem := cut_at(total, all_of(*(condition for _, condition in options))):
+        if theorem := _but_for_one_term(total, switch) or cut_at(total, all_of(*(case for _, case in options))):
             return theorem
     return None
+
+
+def _but_for_one_term(total: Total, switch: Term) -> Theorem | None:
+    """With a case for i == j, the sum of the usual formula and one correction, so that no partial sums are left."""
+    if total.kind != "sum" or switch.op != "Piecewise" or len(switch.args) != 4 or switch.args[3] is not TRUE:
+        return None
+    if (test := switch.args[1]).op not in ("==", "!=") or "call" not in total.body.ops or _is_about_data(test, total.x):
+        return None
+    usual = replace(total.body, switch, switch.args[2 * (test.op == "==")])
+    if not total.inside.holds(make("defined", usual)) or not total.inside.form(usual).coefficient:
+        return None
+    return total.combined((ONE, total.scope.evaluate(total.over(part))) for part in (usual, total.body - usual))
 
 
 def cut_at(total: Total, statement: Term) -> Theorem | None:

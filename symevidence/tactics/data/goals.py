@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from ...kernel import theorem as kernel
+from ...kernel.calculus import derivative_at
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import AVERAGES, DISCRETE
@@ -35,8 +36,14 @@ def is_about_data(scope: Scope, goal: Term) -> bool:
 
 def holds_on_short_data(scope: Scope, goal: Term) -> bool:
     """False if the goal fails on a sampled table, so that no search is worth starting."""
-    short = islice(tables(goal, list(scope.given)), 3)
-    return all(Scope(scope.search).assuming(*table.given).plausible(table.claim) for table in short)
+    for table in islice(tables(goal, list(scope.given)), 3):
+        short, claim = Scope(scope.search).assuming(*table.given), table.claim
+        for slope in (t for t in binders_in(claim) if t.op == "Derivative"):
+            with suppress(Rejected):
+                claim = replace(claim, slope, derivative_at(slope))
+        if not short.plausible(claim):
+            return False
+    return True
 
 
 def by_length(scope: Scope, goal: Term) -> Theorem | None:

@@ -12,7 +12,7 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.parser import parse
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import ONE, Term, all_of, make, subterms, variable
+from ...syntax.terms import ONE, Term, add, all_of, make, subterms, variable
 from ..algebra.inequalities import ORDERINGS, oriented
 from ..algebra.shapes import coefficients, separated
 from ..algebra.tidy import tidy
@@ -58,9 +58,15 @@ def _varies(term: Term, x: Term) -> bool:
 
 
 def _corners(columns: Columns) -> Iterator[Term]:
-    """Abs, Max and Min against each of their formulas, and an indicator against 1."""
+    """Abs, Max and Min against their formulas and one another, and an indicator against 1."""
     for switch in dict.fromkeys(t for body in columns.bodies for t in subterms(body) if t.op in SWITCHES):
-        gaps = (sign * (switch - value) for value, _ in options_of(switch) for sign in (1, -1))
+        others = [value for value, _ in options_of(switch)]
+        if switch.op == "Abs" and switch.args[0].op == "add":
+            others.append(add(*(make("Abs", term) for term in switch.args[0].args)))
+        if switch.op in ("Max", "Min") and len(switch.args) == 2:
+            a, b = switch.args
+            others.append((a + b + (1 if switch.op == "Max" else -1) * make("Abs", a - b)) / 2)
+        gaps = (sign * (switch - other) for other in others for sign in (1, -1))
         yield from (gap for gap in gaps if columns.inside.shows(gap, ">=", 0))
 
 

@@ -14,7 +14,7 @@ from ..calculus.double_sums import swapped
 from ..calculus.products import multiply_out
 from ..calculus.sums import summate
 from ..calculus.totals import Total
-from ..logic import binders_in, with_instances
+from ..logic import binders_in, reduced, with_instances
 from ..scope import Attempt, Scope, right_side
 from .abstraction import as_numbers
 from .columns import Columns
@@ -42,14 +42,18 @@ def if_possible() -> Iterator[None]:
         pass
 
 
-def _in_terms_of_sums(scope: Scope) -> Iterator[Theorem]:
-    """What is said of a name such as xbar is said of the sum that defines it."""
-    for definition in (t for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "variable"):
-        name, value = definition.conclusion.args
-        for fact in (t for t in scope.theorems if t.conclusion.op in RELATIONS and t.conclusion.free == name.free):
-            if binders_in(value):
-                with suppress(Rejected):
-                    yield scope.solve(replace(fact.conclusion, name, value), [definition, fact], normalise=False)
+def restated(scope: Scope) -> Iterator[Theorem]:
+    """A bound on a sum, or on a name such as xbar, is one on its expansion, which is what the normal form will meet."""
+    equations = (t for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "variable")
+    definitions = [t for t in equations if next(totals_in(t.conclusion), None)]
+    for bound in (h for h in scope.given if h.op in RELATIONS - {"=="} and "oo" not in h.ops):
+        statement, lemmas = bound, [scope.statements[canonical(bound)]]
+        for definition in (t for t in definitions if t.conclusion.args[0].free == bound.free):
+            statement, lemmas = replace(statement, *definition.conclusion.args), [*lemmas, definition]
+        if next(totals_in(statement), None):
+            with suppress(Rejected):
+                expanded, values = reduced(scope, statement, partly=True)
+                yield from (scope.solve(s, [*lemmas, *values], normalise=False) for s in (statement, expanded))
 
 
 class Study:
@@ -58,7 +62,6 @@ class Study:
         self.totals: dict[Term, Term] = {}  # by their canonical spelling
         self.unexpanded: list[Term] = []  # those that are not written in terms of others
         self.expansions: list[Theorem] = []
-        self.learn(*_in_terms_of_sums(scope))
         statements = [goal, *(fact.conclusion for fact in scope.theorems)]
         for total in sorted(dict.fromkeys(t for s in statements for t in totals_in(s)), key=lambda t: t.size):
             self._meet(total)

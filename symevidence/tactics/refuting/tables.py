@@ -15,7 +15,7 @@ from ...syntax.terms import ONE, TRUE, Term, add, all_of, lift, make, mul, subte
 from ..points import estimate, truth_at
 from .witnesses import Witness, exactly
 
-_SIZES = (2, 1, 3, 4, 0, 5)
+_SIZES = (2, 1, 3, 4, 0, 5, 7, 11)
 _FORMULAS = ("i", "i**2", "1", "exp(i)", "-i", "exp(-i)", "i + 1", "i**3", "-1", "0")
 _LONGEST, _MOST_CASES = 12, 8
 
