@@ -50,7 +50,7 @@ def at_point(term, numbers=NUMBERS):
         ends = [ends[0] + 1e-12, ends[1] - 1e-12]
         grid = [u for u in map(mp.asinh, CORNERS) if ends[0] < u < ends[1]]
         f = as_function(term.args[0], term.name, values)
-        return mp.quad(lambda u: f(mp.sinh(u)) * mp.cosh(u), sorted([*ends, *grid]), maxdegree=3)
+        return mp.quad(lambda u: f(mp.sinh(u)) * mp.cosh(u), sorted([*ends, *grid]), maxdegree=4)
 
 
 @pytest.mark.xdist_group("lemmas")
