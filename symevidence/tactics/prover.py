@@ -1,8 +1,8 @@
 """The search for a proof: take the goal apart, evaluate its binders, then try the cheap methods first."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from ..functions import TRANSCENDENTAL
@@ -88,29 +88,34 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         return split(scope, question.statement, goal)
 
 
+@contextmanager
+def _without_studying(search: Search) -> Iterator[None]:
+    before, search.prove = search.prove, partial(_prove, studies_data=False)
+    try:
+        yield
+    finally:
+        search.prove = before
+
+
 def _with_data(scope: Scope, goal: Term) -> Theorem:
     """Studying the sums is slow, so it comes second, and no subgoal does it again."""
-    scope = scope.knowing(*restated(scope))
-
-    def plainly(method: Callable[[Scope, Term], Theorem]) -> Theorem:
-        search, before = scope.search, scope.search.prove
-        search.prove = partial(_prove, studies_data=False)
+    with _without_studying(scope.search):
+        scope = scope.knowing(*restated(scope))
         try:
-            return method(scope, goal)
-        finally:
-            search.prove = before
-
-    try:
-        return plainly(_with_binders)
-    except Stuck as complaint:
-        failure: Rejected = Stuck(goal) if binders_in(complaint.goal) else complaint  # not in terms of expansions
-    except Undecided as question:
-        if not binders_in(question.statement):
-            raise
-        failure = question
+            return _with_binders(scope, goal)
+        except Stuck as complaint:
+            failure: Rejected = Stuck(goal) if binders_in(complaint.goal) else complaint  # not in terms of expansions
+        except Undecided as question:
+            if not binders_in(question.statement):
+                raise
+            failure = question
+        if not data.holds_on_short_data(scope, goal):
+            raise failure
+        with suppress(Stuck):
+            return data.by_data(scope, goal)
     with suppress(Stuck):
-        if data.holds_on_short_data(scope, goal):
-            return first(partial(plainly, data.by_data), partial(data.by_length, scope, goal), otherwise=goal)
+        if theorem := data.by_length(scope, goal):
+            return theorem
     raise failure
 
 
