@@ -6,6 +6,7 @@ over w. A draw is written as a call on the seed, the index and the law's paramet
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..laws import LAWS
@@ -13,7 +14,7 @@ from .conventions import indicator
 from .members import Member
 from .names import DRAWN
 from .substitution import body_at, canonical, fresh, substitute
-from .terms import ONE, TRUE, ZERO, Term, all_of, make, subterms, variable
+from .terms import ONE, TRUE, ZERO, Term, all_of, make, variable
 
 UNIFORM = Member("Uniform", {"lower": ZERO, "upper": ONE})
 
@@ -37,10 +38,15 @@ def law_of(drawn: Term) -> Member:
     return Member(law.name, dict(zip(law.keywords, drawn.args[2:], strict=True)))
 
 
-def draws_in(term: Term, seed: Term) -> list[Term]:
+@lru_cache(maxsize=1 << 12)
+def draws_in(term: Term, seed: Term) -> tuple[Term, ...]:
     """Those under binders too. A draw comes after those in its parameters."""
-    found = (t for t in subterms(term, under_binders=True) if is_draw(t) and t.args[0] is seed)
-    return sorted(found, key=lambda t: (t.size, t.name, t.digest))
+    if seed.name not in term.free:
+        return ()
+    found = {d for arg in term.args for d in draws_in(arg, seed)} | (
+        {term} if is_draw(term) and term.args[0] is seed else set()
+    )
+    return tuple(sorted(found, key=lambda t: (t.size, t.name, t.digest)))
 
 
 def new_variable(name: str, *terms: Term) -> Term:

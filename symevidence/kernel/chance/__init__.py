@@ -15,7 +15,8 @@ RULES: Mapping[str, Callable[..., Inference]] = MappingProxyType(
         for rule in (
             *(fubini.support, fubini.average_over, fubini.integrable_over, fubini.tabulate),
             *(independence.product, independence.sample_product, independence.cumulants),
-            *(laws.by_masses, laws.by_density, laws.by_transform, laws.by_distribution_function),
+            *(laws.by_masses, laws.by_density, laws.by_monotone_map, laws.by_transform),
+            *(laws.by_distribution_function, laws.exceeds_density),
             *(conditional.tower, conditional.at_an_atom, moments.all_moments),
         )
     }

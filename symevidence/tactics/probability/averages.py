@@ -11,9 +11,9 @@ from ...kernel.theorem import Theorem
 from ...syntax.draws import draws_in, is_draw, is_general, law_of
 from ...syntax.substitution import Lambda, body_at, canonical
 from ...syntax.terms import ONE, TRUE, Operand, Term, lift, make, subterms, variable
-from ..logic import in_case, restored, specialised, with_instances
+from ..logic import restored, specialised, with_instances
 from ..scope import Scope, for_all, of
-from .pointwise import at_a_seed
+from .pointwise import at_a_seed, where_defined
 
 
 def _premise(scope: Scope, goal: Term, is_at_a_seed: bool = False) -> Theorem:
@@ -22,7 +22,7 @@ def _premise(scope: Scope, goal: Term, is_at_a_seed: bool = False) -> Theorem:
         is_seed = bool(draws_in(body, x))
         return kernel.generalise(_premise(with_supports(scope, x, body) if is_seed else scope, body, is_seed), x.name)
     if goal.op == "when":
-        return kernel.discharge(_premise(in_case(scope, goal.args[0]), goal.args[1], is_at_a_seed), goal.args[0])
+        return kernel.discharge(_premise(scope.assuming(goal.args[0]), goal.args[1], is_at_a_seed), goal.args[0])
     if goal.op == "and":
         return kernel.conjoin(*(_premise(scope, part, is_at_a_seed) for part in goal.args))
     return at_a_seed(with_instances(scope, goal), goal) if is_at_a_seed else scope.prove(goal)
@@ -84,7 +84,7 @@ class Average:
         self.inside = self.inside.knowing(*theorems)
 
     @cached_property
-    def draws(self) -> list[Term]:
+    def draws(self) -> tuple[Term, ...]:
         return draws_in(self.body, self.seed)
 
     def is_random(self, term: Term) -> bool:
@@ -101,9 +101,8 @@ class Average:
 
     def wherever_defined(self, term: Term, claim: Term, *lemmas: Theorem, quickly: bool = False) -> Theorem:
         """That the claim holds at every seed at which the term has a value."""
-        inside, has_value = self.inside.knowing(*lemmas), make("defined", term)
-        inside = inside if inside.holds(has_value) else in_case(inside, has_value)
-        return for_all(at_a_seed(inside, claim, quickly), self.seed, has_value)
+        inside = where_defined(self.inside.knowing(*lemmas), term)
+        return for_all(at_a_seed(inside, claim, quickly), self.seed, make("defined", term))
 
     def _body_of(self, equation: Theorem) -> Term:
         return body_at(equation.conclusion.args[0], self.seed)

@@ -18,7 +18,8 @@ from . import samples
 from .averages import Average, holds_general
 from .events import event_of, with_indicators
 from .laws import through_a_sum
-from .totals import by_table, is_plain, over_a_draw, roots_of, worked_out
+from .standard import by_standard_moment
+from .totals import are_apart, by_table, in_normal_form, is_plain, over_a_draw, roots_of, worked_out
 
 _DEEPEST, _MOST_TERMS = 12, 150
 _POLYNOMIAL = frozenset({"number", "variable", "add", "mul", "neg", "div", "pow", "call", "pi"})
@@ -34,7 +35,7 @@ def expect(scope: Scope, binder: Term) -> Theorem:
     try:
         if binder.op == "Regression":
             return _at_an_atom(scope, binder)
-        found.append(theorem := _value(Average(scope, binder)))
+        found.append(theorem := in_normal_form(scope, _value(Average(scope, binder))))
     except (Stuck, Undecided) as complaint:
         condition = complaint.goal if isinstance(complaint, Stuck) else complaint.statement
         is_plain_condition = not binders_in(condition) and condition.op not in ("forall", "defined")
@@ -62,10 +63,21 @@ def _value(average: Average) -> Theorem:
         return first(partial(_by_monomials, average), otherwise=make("defined", average.binder))
     attempts: list[Attempt] = [partial(_by_monomials, average)]
     if len(average.draws) == 1 and (roots := roots_of(average)) and is_plain(average, roots[0]):
-        attempts.insert(_is_polynomial(average, average.body), partial(over_a_draw, average, roots[0]))
+        attempts.insert(_is_polynomial(average, average.body), partial(_of_one_draw, average, roots[0]))
     else:
         attempts.append(partial(_draw_by_draw, average))
     return first(*attempts, otherwise=make("defined", average.binder))
+
+
+def _of_one_draw(average: Average, drawn: Term) -> Theorem:
+    """A failure is remembered, since the body and its normal form are often the same."""
+    if isinstance(failure := average.scope.evaluated.get(key := make("defined", average.binder)), Rejected):
+        raise failure
+    try:
+        return by_standard_moment(average, drawn) or over_a_draw(average, drawn)
+    except Rejected as complaint:
+        average.scope.evaluated[key] = complaint
+        raise
 
 
 def _is_polynomial(average: Average, term: Term) -> bool:
@@ -142,7 +154,7 @@ def _of_a_monomial(average: Average, form: Form) -> Theorem | None:
     elif average.draws[1:]:
         methods.append(partial(through_a_sum, average))
     elif roots := roots_of(average):
-        methods.append(partial(over_a_draw, average, roots[0]))
+        methods.append(partial(_of_one_draw, average, roots[0]))
     return first(*methods, otherwise=make("defined", average.binder))
 
 
@@ -153,15 +165,9 @@ def _draw_by_draw(average: Average) -> Theorem | None:
 
 def _independent_parts(average: Average, factors: list[Term]) -> Iterator[tuple[Term, Term]]:
     """The factors that are linked to the first by their draws, and the others."""
-
-    def overlap(one: Term, other: Term) -> bool:
-        law = kernel.of_chance("product", one, other, average.seed)
-        conditions = (h for h in law.hypotheses if h.op != "defined")
-        return not all(average.scope.holds(h) or h.op == "forall" and average.scope.attempt(h) for h in conditions)
-
     linked, rest = factors[:1], factors[1:]
     for factor in linked:
-        near = [other for other in rest if overlap(factor, other)]
+        near = [other for other in rest if not are_apart(average, factor, other)]
         linked += near
         rest = [other for other in rest if other not in near]
     if rest:

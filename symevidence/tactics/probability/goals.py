@@ -48,6 +48,8 @@ def _by_its_form(scope: Scope, goal: Term) -> Theorem | None:
     attempts: list[Attempt] = [partial(_surely, scope, goal), partial(_by_values, scope, goal)]
     if op in RELATIONS - {"!="} and (goal.free or holds_general(goal)) and scope.depth < 4:
         attempts.append(partial(seed_by_seed, scope, goal))
+    if holds_general(goal):
+        attempts.append(partial(_by_values, scope, goal, with_facts=True))
     try:
         return first_of(attempts)
     except Stuck:
@@ -79,7 +81,7 @@ def _denied_law(scope: Scope, goal: Term, part: Term) -> Theorem | None:
         return None
     with suppress(Rejected):
         return scope.facts.decide(goal)
-    return Scope(scope.search).glue(goal, has_not_law(scope, part, claim))
+    return Scope(scope.search).glue(goal, has_not_law(scope, claim))
 
 
 def _surely(scope: Scope, goal: Term) -> Theorem | None:
@@ -105,7 +107,7 @@ def _surely(scope: Scope, goal: Term) -> Theorem | None:
     return None
 
 
-def _by_values(scope: Scope, goal: Term) -> Theorem:
+def _by_values(scope: Scope, goal: Term, with_facts: bool = False) -> Theorem:
     simpler, equations = reduced(scope, goal)
     if simpler.ops.isdisjoint(AVERAGES):
         return restored(goal, equations, scope.prove)
@@ -114,8 +116,9 @@ def _by_values(scope: Scope, goal: Term) -> Theorem:
     def finish(rest: Term) -> Theorem:
         with suppress(Rejected):
             return known.facts.decide(rest)
-        with suppress(Stuck):
-            return from_moments(known, rest)
+        with suppress(Rejected):
+            facts = [t for t in known.theorems if t.conclusion.op != "forall"]
+            return from_moments(known, rest, goal) if with_facts else known.solve(rest, facts, 200)
         raise Stuck(goal)
 
     return restored(goal, list(filter(changes, equations)), finish)

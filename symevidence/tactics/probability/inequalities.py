@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
@@ -12,15 +12,15 @@ from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.conventions import indicator
-from ...syntax.draws import is_general
+from ...syntax.draws import is_general, regressed
 from ...syntax.substitution import body_at, canonical, replace, substitute
 from ...syntax.terms import ONE, TRUE, ZERO, Term, add, all_of, make, subterms
 from ..algebra.inequalities import oriented
-from ..logic import binders_in, in_case, reduced
-from ..scope import Scope, Stuck, first, for_all, right_side
+from ..logic import binders_in, reduced
+from ..scope import Scope, Stuck, first, for_all, negation, right_side
 from .averages import Average
 from .events import event_of
-from .pointwise import at_a_seed
+from .pointwise import at_a_seed, where_defined
 
 _MOST_ATOMS = 12
 
@@ -32,10 +32,10 @@ def averages_in(*terms: Term) -> list[Term]:
 def _sure_event(average: Average) -> tuple[Term, Theorem]:
     """All that the facts say holds almost surely, and the theorem that it does."""
     scope, sure = average.scope, []
-    for fact in (t.conclusion for t in scope.theorems):
-        is_sure = fact.op == "==" and fact.args[0].op == "Expectation" and fact.args[1] is ONE
-        if is_sure and (event := event_of(body_at(fact.args[0], average.seed))) and event not in sure:
-            sure.append(event)
+    for fact in scope.given:
+        is_sure = fact.op == "==" and fact.args[0].op == "Expectation" and fact.args[1] in (ZERO, ONE)
+        if is_sure and (event := event_of(body_at(fact.args[0], average.seed))):
+            sure.append(event if fact.args[1] is ONE else negation(event))
     every = Average(scope, average.over(indicator(all_of(*sure))))
     if not sure:
         return TRUE, kernel.chain(
@@ -54,7 +54,7 @@ def signed(average: Average, relation: str, has_value: Theorem, quickly: bool = 
     """That the expectation is > 0 or >= 0, because its body almost surely is."""
     event, is_sure = _sure_event(average)
     condition, claim = make("and", event, make("defined", average.body)), make(relation, average.body, 0)
-    inside = in_case(average.inside, event, make("defined", average.body))
+    inside = where_defined(average.inside.assuming(event), average.body)
     pointwise = for_all(at_a_seed(inside, claim, quickly), average.seed, condition)
     rule = "positive" if relation == ">" else "nonnegative"
     return average.apply(rule, is_sure, pointwise, has_value, f=average.of(average.body), Q=average.of(event))
@@ -75,6 +75,13 @@ def _linear(gap: Term) -> tuple[list[tuple[Term, Term]], Term]:
     return [(factor * c, b) for c, b in parts], factor * rest
 
 
+def _scaled(gap: Term, mass: Term) -> tuple[list[tuple[Term, Term]], Term]:
+    """The gap times the probability that its conditional expectations divide by."""
+    parts, rest = _linear(gap)
+    inner = [(c * mass, b) for c, b in parts if mass in subterms(c)]
+    return [*inner, (add(rest, *(c * b for c, b in parts if mass not in subterms(c))), mass)], ZERO
+
+
 def seed_by_seed(scope: Scope, goal: Term) -> Theorem:
     """A linear comparison of expectations follows from that of their bodies, or of the tangents to them."""
     if goal.op == "==":
@@ -83,7 +90,9 @@ def seed_by_seed(scope: Scope, goal: Term) -> Theorem:
     atoms = averages_in(goal)
     known = scope.knowing(*(scope.prove(make("defined", atom)) for atom in atoms))
     known = known.knowing(*(sign for atom in atoms for sign in _signs(known, atom)))
-    parts, rest = _linear(larger - smaller)
+    divisors = {t.args[1] for t in subterms(goal) if t.op == "div" and t.args[1].op == "Expectation"}
+    scale = next((d for d in divisors if len(divisors) == 1 and known.shows(d, ">", 0)), ONE)  # of a condition
+    parts, rest = _linear(larger - smaller) if scale is ONE else _scaled(larger - smaller, scale)
     options = [(parts, rest)]
     if curved := averages_in(rest):  # Jensen's inequality
         x = scope.fresh("x", goal)
@@ -116,10 +125,10 @@ def _signs(scope: Scope, atom: Term) -> Iterator[Theorem]:
             return
 
 
-def _in_atoms(scope: Scope, theorem: Theorem, atoms: set[Term]) -> Theorem:
+def _in_atoms(scope: Scope, theorem: Theorem, atoms: set[Term] | None) -> Theorem:
     """The same fact with its expectations worked out, unless that brings in new ones."""
     simpler, equations = reduced(scope, theorem.conclusion)
-    if not set(map(canonical, averages_in(simpler))) <= atoms:
+    if atoms is not None and not set(map(canonical, averages_in(simpler))) <= atoms:
         raise Stuck(simpler)
     return Scope(scope.search).solve(simpler, [theorem, *equations], normalise=False)
 
@@ -132,7 +141,7 @@ def _roots(average: Average, bodies: list[Term]) -> list[Term]:
         if all(n.denominator == 1 for _, n in powers) and not form.exponent:
             root = as_term(Form(Fraction(1), tuple((base, int(n)) for base, n in powers)))
             found += [root, *([make("Abs", root)] * any("Abs" in body.ops for body in bodies))]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *(body for body in bodies if body.op == "Abs")]))
 
 
 def _cauchy_schwarz(average: Average, bodies: list[Term], atoms: set[Term]) -> Iterator[Theorem]:
@@ -162,24 +171,38 @@ def _comparisons(average: Average, bodies: list[Term], atoms: set[Term]) -> Iter
                 yield from _signs(scope, part.binder)
 
 
-def from_moments(scope: Scope, goal: Term) -> Theorem:
-    """For a goal in expectations of monomials."""
+def _projected(average: Average, written: Term, regressions: list[Term]) -> Iterator[Theorem]:
+    """A square stays one when a conditional expectation takes the place of its subject."""
+    for regression, binder in product(regressions, averages_in(written)):
+        if (parts := regressed(regression, average.seed)) and "Regression" not in binder.ops:
+            with suppress(Rejected):
+                other = Average(
+                    average.scope, average.over(replace(body_at(binder, average.seed), parts[0], regression))
+                )
+                sign = signed(other, ">=", average.scope.prove(make("defined", other.binder)), quickly=True)
+                yield _in_atoms(average.scope, sign, None)
+
+
+def from_moments(scope: Scope, goal: Term, written: Term) -> Theorem:
+    """For a goal in expectations of monomials, and the goal that it was worked out from."""
     facts = [t for t in scope.theorems if t.conclusion.op != "forall"]
-    with suppress(Rejected):
-        return scope.solve(goal, facts, 300)
     found = averages_in(goal, *(t.conclusion for t in facts))
     found = [b for b in found if not averages_in(b.args[0]) and scope.holds(make("defined", b))][:_MOST_ATOMS]
     if not found:
         raise Stuck(goal)
-    average = Average(scope, found[0])
+    average, known = Average(scope, found[0]), list(facts)
     bodies = [body_at(b, average.seed) for b in found]
     regressions = [t for body in bodies for t in subterms(body) if t.op == "Regression"]
     bodies += [r**2 for r in dict.fromkeys(regressions)]
     variables = [t for body in bodies for t in subterms(body) if is_general(t)]
     atoms = {canonical(average.over(body)) for body in (*bodies, *variables)}
-    for lemmas in (_cauchy_schwarz, _comparisons):
-        facts += lemmas(average, bodies, atoms)
-        for normalise in (True, False):
+    kinds = (
+        _projected(average, written, regressions),
+        *(f(average, bodies, atoms) for f in (_cauchy_schwarz, _comparisons)),
+    )
+    for lemmas in filter(None, map(list, kinds)):
+        for chosen in dict.fromkeys([(*known, *lemmas), (*facts, *lemmas)]):
             with suppress(Rejected):
-                return scope.solve(goal, facts, 700, normalise=normalise)
+                return scope.solve(goal, chosen, 500)
+        facts += lemmas
     raise Stuck(goal)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from ...kernel import theorem as kernel
@@ -14,11 +17,25 @@ from ...syntax.draws import Weight, draw, draws_in, expectation, is_draw, law_of
 from ...syntax.members import Member, member_of
 from ...syntax.parser import parse
 from ...syntax.substitution import Lambda, body_at, canonical, replace, substitute
-from ...syntax.terms import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, add, infinite, lift, make, subterms
+from ...syntax.terms import (
+    FALSE,
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    conjuncts,
+    infinite,
+    lift,
+    make,
+    subterms,
+    variable,
+)
 from ..algebra.shapes import linear_parts, roots
 from ..logic import binders_in, reduced, restored
 from ..points import estimate, truth_at
-from ..scope import Scope, Stuck, of, right_side
+from ..scope import Attempt, Scope, Stuck, first, of, right_side
 from .averages import Average, settled, with_supports
 from .events import event_of
 
@@ -82,8 +99,17 @@ def _evidence(scope: Scope, claim: LawClaim) -> Iterator[tuple[object, ...]]:
     if member.law.is_discrete:
         yield ("by_masses",)
     else:
-        yield from (("by_density", *change) for change in _changes_of_variable(scope, claim))
+        but = _corners(member)
+        yield from (("by_density", *change, but) for change in _changes_of_variable(scope, claim))
+        if len(draws) == 1 and claim.weight == Weight():
+            yield "by_monotone_map", draws[0]
     yield from by_transform * (not is_linear and not member.law.is_discrete)
+
+
+def _corners(member: Member) -> list[Term]:
+    """Where a formula for a density on the whole line may fail."""
+    corners = [ZERO, member.parameters.get("location", ZERO)]
+    return list(dict.fromkeys(corners)) if infinite(member.part("lower")) else []
 
 
 def _summands(scope: Scope, claim: LawClaim) -> list[Term]:
@@ -118,29 +144,55 @@ def has_law(scope: Scope, goal: Term, claim: LawClaim) -> Theorem:
 
 def _tests(claim: LawClaim, x: Term) -> Iterator[Term]:
     member = law_of(claim.target)
-    ends = [estimate(member.part(end), {}) for end in ("lower", "upper")]
-    yield from (x, x**2)
-    low, high = ends
+    low, high = (estimate(member.part(end), {}) for end in ("lower", "upper"))
     points = [(low + high) / 2, low, high] if low is not None and high is not None else [(low or 0) + 1, low or 0]
-    for point in points:
-        yield indicator(make("<=", x, point // 1 if member.law.is_discrete else point))
-    yield from (x**3, x**4)
+    steps = [indicator(make("<=", x, point // 1 if member.law.is_discrete else point)) for point in points]
+    yield from [steps[1], x, x**2, steps[0], x**3] if member.law.is_discrete else [x, x**2, x**4, x**3, *steps]
 
 
-def has_not_law(scope: Scope, statement: Term, claim: LawClaim) -> Theorem:
-    """Some test function has another expectation. Its parameters are numbers."""
-    x, supposed = scope.fresh("x", statement), kernel.assume(statement)
-    for test in _tests(claim, x):
-        law = claim.law("by_distribution_function", of(x, test))
-        with suppress(Rejected):
-            _, of_target = reduced(scope, right_side(law))
-            values, equations = reduced(scope.knowing(*of_target), law.conclusion)
-            if truth_at(values, {}) == "false":
-                differ = restored(make("not", law.conclusion), equations, kernel.evaluate)
-                agree = settled(scope.knowing(*equations).assuming(statement), law, supposed)
-                absurd = kernel.discharge(Scope(scope.search).glue(FALSE, differ, agree), statement)
-                return Scope(scope.search).glue(make("not", statement), absurd)
-    raise Stuck(make("not", statement))
+def _by_a_test(scope: Scope, claim: LawClaim, x: Term, test: Term) -> Theorem | None:
+    """A function that has another expectation under the law."""
+    law, statement = claim.law("by_distribution_function", of(x, test)), same_law(*claim)
+    with scope.search.for_a_share(0.3), scope.search.patiently(False):
+        _, of_target = reduced(scope, right_side(law))
+        values, equations = reduced(scope.knowing(*of_target), law.conclusion)
+    if truth_at(values, {}) != "false":
+        return None
+    differ = restored(make("not", law.conclusion), equations, kernel.evaluate)
+    agree = settled(scope.knowing(*equations).assuming(statement), law, kernel.assume(statement))
+    absurd = kernel.discharge(Scope(scope.search).glue(FALSE, differ, agree), statement)
+    return Scope(scope.search).glue(make("not", statement), absurd)
+
+
+def _by_its_density(scope: Scope, claim: LawClaim, drawn: Term, found: list[Lambda]) -> Theorem | None:
+    """Look for a short interval on which the subject's density is the larger."""
+    member, test = law_of(claim.target), of(variable("x"), ONE)
+    low, high = (estimate(member.part(end), {}) for end in ("lower", "upper"))
+    steps = [Fraction(n, 8) for n in (1, 4, 7)] if high is not None else [Fraction(1, 8), Fraction(1), Fraction(5)]
+    points = [(low or 0) + step * (1 if high is None else high - (low or 0)) for step in steps]
+    for point in (*points, *(-point for point in points if low is None)):
+        law = claim.law("exceeds_density", test, drawn, found, (lift(point), lift(point + Fraction(1, 1000))))
+        larger = next(
+            h
+            for h in law.hypotheses
+            if h.op == "forall" and conjuncts(h.args[0].args[-1])[-1].op == ">" and h.name != claim.seed.name
+        )
+        with scope.search.for_a_share(0.3):
+            gap = reduced(scope, conjuncts(body_at(larger, lift(point)).args[-1])[-1])[0]
+        if truth_at(gap, {}) == "true":
+            return settled(scope, law)
+    return None
+
+
+def has_not_law(scope: Scope, claim: LawClaim) -> Theorem:
+    """For a claim whose parameters are numbers."""
+    x = scope.fresh("x", *claim.weight, claim.subject)
+    tests: list[Attempt] = [partial(_by_a_test, scope, claim, x, test) for test in _tests(claim, x)]
+    changes = () if law_of(claim.target).law.is_discrete else islice(_changes_of_variable(scope, claim), 2)
+    densities: list[Attempt] = [partial(_by_its_density, scope, claim, *change) for change in changes]
+    is_easy = claim.subject.ops <= {"call", "add", "mul", "neg", "number", "variable", "Sum"} or not densities
+    attempts = [*tests[:2], *densities, *tests[2:]] if is_easy else [*densities, *tests]
+    return first(*attempts[: None if scope.search.patient else 4], otherwise=make("not", same_law(*claim)))
 
 
 # Sums of independent draws from a family that is closed under sums

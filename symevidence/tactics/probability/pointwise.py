@@ -1,13 +1,24 @@
 """Claims at one seed. Its draws and expectations are just numbers there, so the methods for numbers apply."""
 
 from ...kernel import theorem as kernel
+from ...kernel.calculus import domain
+from ...kernel.context import evaluated_in
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import AVERAGES
 from ...syntax.substitution import canonical, fresh
-from ...syntax.terms import BINDERS, Term, make, variable
+from ...syntax.terms import BINDERS, TRUE, Term, make, variable
 from ..logic import in_case
 from ..scope import Scope
+
+
+def where_defined(scope: Scope, term: Term) -> Scope:
+    """The scope, with what the term needs to have a value."""
+    if scope.holds(has_value := make("defined", term)):
+        return scope
+    scope = scope.assuming(has_value)
+    needs = sorted({domain(part) for part in evaluated_in(has_value)} - {TRUE}, key=lambda need: need.digest)
+    return scope.knowing(*(scope.glue(need, kernel.assume(has_value)) for need in needs if not scope.holds(need)))
 
 
 def at_a_seed(scope: Scope, goal: Term, quickly: bool = False) -> Theorem:

@@ -6,11 +6,12 @@ from functools import partial
 
 from ...kernel import theorem as kernel
 from ...kernel.chance.fubini import is_tame
+from ...kernel.chance.seeds import apart
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.draws import UNIFORM, draws_in, law_of
-from ...syntax.substitution import replace
-from ...syntax.terms import TRUE, Term, infinite, make, subterms
+from ...syntax.substitution import body_at, replace
+from ...syntax.terms import ONE, TRUE, Term, infinite, make
 from ..calculus.comparison import exists
 from ..calculus.totals import Total
 from ..logic import binders_in, in_case, reduced, restored
@@ -19,12 +20,34 @@ from .averages import Average, settled, with_conditions
 
 
 def roots_of(average: Average) -> list[Term]:
-    """The draws whose parameters are fixed, and that no sum indexes. Parents and finite laws come first."""
-    standing = [d for d in average.draws if d in subterms(average.body) or d.free <= average.body.free]
-    roots = [d for d in standing if not any(map(average.is_random, d.args[1:]))]
-    alone = [d for d in roots if all(other in standing for other in average.draws if other.name == d.name)]
+    """The draws whose parameters are fixed, and that no sum runs over. Parents and finite laws come first."""
+    standing = [d for d in average.draws if d.free <= average.body.free and not any(map(average.is_random, d.args[1:]))]
+    alone = [d for d in standing if are_apart(average, replace(average.body, d, ONE), d)]
     parents = {parent for d in average.draws for arg in d.args[1:] for parent in draws_in(arg, average.seed)}
     return sorted(alone, key=lambda d: (d not in parents, not _is_finite(d), not law_of(d).law.is_discrete))
+
+
+def are_apart(average: Average, one: Term, other: Term) -> bool:
+    scope = average.scope
+    with suppress(Rejected):
+        return all(
+            scope.holds(h) or h.op == "forall" and _at_every_index(scope, h) for h in apart(one, other, average.seed)
+        )
+    return False
+
+
+def _at_every_index(scope: Scope, claim: Term) -> bool:
+    if claim.op == "forall":
+        return _at_every_index(scope, body_at(claim, scope.fresh(claim.name, claim)))
+    return _at_every_index(scope.assuming(claim.args[0]), claim.args[1]) if claim.op == "when" else scope.holds(claim)
+
+
+def in_normal_form(scope: Scope, equation: Theorem) -> Theorem:
+    """The same value, in its normal form if that is shorter."""
+    with suppress(Rejected):
+        if (plain := scope.normal(value := right_side(equation))).size < value.size:
+            return kernel.chain(equation, scope.knowing(equation).facts.decide(make("==", value, plain)))
+    return equation
 
 
 def _is_finite(drawn: Term) -> bool:

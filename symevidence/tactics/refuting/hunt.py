@@ -143,9 +143,12 @@ class Hunt:
 
     def _among_laws(self) -> Failure | None:
         """By the closed forms if they are found, and otherwise at a few values of the parameters."""
+        plain = all_of(*(part for part in conjuncts(self.claim) if part.ops.isdisjoint(BINDERS)))
+        if failure := self._first(self._failing(plain, self.sampler.stream(40))):
+            return failure
         doubts = []
         try:
-            with self.scope.search.for_a_share(0.1):  # the search for a proof has already tried
+            with self.scope.search.for_a_share(0.4):
                 statement = reduced(self.scope, self.claim)[0]
             if statement.ops.isdisjoint(BINDERS) and self.names:
                 return self._first(chain(self._failing(statement, self.points), self._by_scanning(statement)))
@@ -155,7 +158,11 @@ class Hunt:
             pass
         doubts = [doubt for doubt in doubts if doubt.ops.isdisjoint(BINDERS)]
         points = telling_points(self.sampled, self.names, self.claim, doubts, 8 if self.scope.search.patient else 2)
-        return self._first(map(exactly, points))
+        for witness in {repr(point): exactly(point) for point in points}.values():
+            with suppress(Rejected), self.scope.search.for_a_share(0.7):
+                if failure := self._first([witness]):
+                    return failure
+        return None
 
     def quick(self) -> Failure | None:
         if self.is_general:
