@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from ..numeric.inputs import Point, sequences_in
 from ..numeric.searching import needs_search, plainest, proves, settled
 from ..numeric.ties import holds, rationalised
 from ..syntax.binders import DISCRETE
+from ..syntax.draws import is_draw
 from ..syntax.names import CONSTANTS
 from ..syntax.sequences import is_element
 from ..syntax.substitution import substitute
@@ -32,7 +34,7 @@ from ..timelimit import within
 from .references import Reference, reference_at
 
 VALUE_SECONDS = 60.0
-_GRACE_SECONDS = 5.0
+_GRACE_SECONDS, _TIDYING_SECONDS = 5.0, 3.0
 _LARGEST_SHOWN, _LONGEST_SHOWN = 2000, 80  # an exact value's parts before it is tidied, and characters after
 _LONGEST_EXPONENT = 3000  # in bits
 
@@ -99,7 +101,7 @@ def value_of(
     wanted = [name for name in found.names if name in values or name not in found.optional]
     point = Point(values, wanted, sequences_in(found.term), found.id)
     point.numbers |= {name: point.numbers[found.optional[name] or name] for name in copies}
-    blank = Value(found.id, found.written, point.terms, digits)
+    blank = Value(found.id, found.written, point.terms, digits, found.laws)
     try:
         return workers.shared.call(timeout + _GRACE_SECONDS, _evaluated, found, point, blank, timeout)
     except workers.Died as died:
@@ -142,7 +144,7 @@ def _require(hypothesis: Term, point: Point) -> None:
     """A hypothesis on a name that the formula does not need cannot be tested, and cannot change the value."""
     calls = {t for t in subterms(hypothesis, under_binders=True) if t.op in ("call", "predicate")}
     names = hypothesis.free | sequences_in(hypothesis)
-    if not names <= point.terms.keys() or not all(map(is_element, calls)):
+    if not names <= point.terms.keys() or not all(is_element(t) or is_draw(t) for t in calls):
         return
     if not proves(statement := point.closed(hypothesis)):
         is_false = proves(make("not", statement)) or proves(make("not", make("defined", statement)))
@@ -166,13 +168,18 @@ def _by_quadrature(reference: Reference, point: Point, digits: int) -> Iterator[
     yield log
 
 
+def _exactly(term: Term, form: Term) -> Term | None:
+    if needs_search(form) or form.size > _LARGEST_SHOWN:
+        return None
+    exact = plainest(form) if needs_search(term) else rationalised(form)
+    is_news = exact.op == "number" or needs_search(term)
+    return exact if is_news and len(repr(exact)) < _LONGEST_SHOWN else None
+
+
 def _by_search(term: Term, result: Value, seconds: float) -> Iterator[Ball]:
     """The value, and then its logarithm if it has one."""
     form, ball = settled(term, result.digits, seconds)
-    if not needs_search(form) and form.size < _LARGEST_SHOWN:
-        exact = plainest(form) if needs_search(term) else rationalised(form)
-        is_news = exact.op == "number" or needs_search(term)
-        result.exact = exact if is_news and len(repr(exact)) < _LONGEST_SHOWN else None
+    result.exact = within(_TIDYING_SECONDS, partial(_exactly, term, form))
     yield ball
     if ball < 0:
         return
@@ -206,7 +213,10 @@ def _broken_condition(term: Term, point: Point, indices: dict[str, Term]) -> str
     where = "".join(f", at {name} = {index!r}" for name, index in indices.items())
     if is_element(term):
         return f"{term!r} is not among the values{where}"
-    return None if term.op in BINDERS or term.is_statement else f"{term!r} needs {domain(term)!r}{where}"
+    if term.op in BINDERS or term.is_statement:
+        return None
+    is_broken = proves(point.closed(substitute(make("not", domain(term)), indices)))
+    return f"{term!r} needs {domain(term)!r}{where}" if is_broken else None
 
 
 def _broken_term(total: Term, point: Point, indices: dict[str, Term]) -> str | None:
