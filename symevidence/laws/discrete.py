@@ -4,7 +4,7 @@ from functools import partial
 
 from .record import Law
 
-_Counts = partial(Law, is_discrete=True)
+_Counts = partial(Law, is_discrete=True, has_all_moments=True)
 _TRIALS = "integer(n) and n >= 0"
 
 RECORDS = (

@@ -18,6 +18,7 @@ class Law:
     in_place_of: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # a positive keyword, for a parameter
     defaults: Mapping[str, str] = field(default_factory=dict)
     usually: str = ""  # what a declaration with fixed parameters implies beyond the conditions
+    has_all_moments: bool = False
     vanishes_at_ends: bool = False  # `pdf` is 0 there, although the formula has no value
     summed: str = ""  # for the search: a member that it is, whose family is closed under sums
     additive: Sequence[str] = ()  # in such a family, the parameters that add up

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...syntax.draws import has_moments, is_draw, law_of, regressed
+from ...syntax.draws import has_moments, is_draw, law_of, new_variable, regressed
+from ...syntax.substitution import body_at
 from ...syntax.terms import RELATIONS, TRUE, Term, all_of, infinite, make
 from .seeds import Inference, for_all, require
 
@@ -23,17 +24,22 @@ def _needs(term: Term, seed: Term) -> Iterator[Term]:
         yield for_all(seed, make("defined", args[0]), make("defined", term))
     elif parts := regressed(term, seed):
         yield from (*_needs(parts[0], seed), *(for_all(seed, TRUE, make("defined", given)) for given in parts[1]))
-    elif _is_bounded(term, seed):
+    elif op == "Sum" and not any(infinite(end) or seed.name in end.free for end in args[1:]):
+        i, (a, b) = new_variable("i", term, seed), args[1:]
+        yield from (make("integer", a), make("integer", b), make("<=", a, b + 1))
+        within = all_of(make("integer", i), make("<=", a, i), make("<=", i, b))
+        yield from (for_all(i, within, need) for need in _needs(body_at(term, i), seed))
+    elif _is_light(term, seed):
         yield from (law_of(term).part("conditions"), *(make("defined", arg) for arg in args[1:]))
     else:
         require(not term.is_statement, "a condition may have no truth value")
         yield has_moments(term, seed)
 
 
-def _is_bounded(term: Term, seed: Term) -> bool:
+def _is_light(term: Term, seed: Term) -> bool:
     if not is_draw(term) or term.args[0] is not seed or any(seed.name in arg.free for arg in term.args[1:]):
         return False
-    return not any(infinite(law_of(term).part(end)) for end in ("lower", "upper"))
+    return law_of(term).law.has_all_moments
 
 
 def all_moments(term: Term, seed: Term) -> Inference:

@@ -1,16 +1,15 @@
 """Evaluating an expectation: by linearity, by independence, and draw by draw."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 
 from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, Form, as_term
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.draws import draws_in, regressed
-from ...syntax.substitution import Lambda, canonical, replace
-from ...syntax.terms import Term, make, mul
+from ...syntax.draws import draws_in, law_of
+from ...syntax.substitution import canonical, replace
+from ...syntax.terms import Term, infinite, make, mul
 from ..algebra.shapes import linear_parts
 from ..logic import binders_in
 from ..scope import Attempt, Scope, Stuck, first, right_side
@@ -20,6 +19,7 @@ from .events import event_of, with_indicators
 from .laws import through_a_sum
 from .standard import by_standard_moment
 from .totals import are_apart, by_table, in_normal_form, is_plain, over_a_draw, roots_of, worked_out
+from .towers import by_tower
 
 _DEEPEST, _MOST_TERMS = 12, 150
 _POLYNOMIAL = frozenset({"number", "variable", "add", "mul", "neg", "div", "pow", "call", "pi"})
@@ -61,7 +61,16 @@ def _value(average: Average) -> Theorem:
         return average.constant(average.body)
     if is_general:
         return first(partial(_by_monomials, average), otherwise=make("defined", average.binder))
-    attempts: list[Attempt] = [partial(_by_monomials, average)]
+
+    def by_monomials() -> Theorem | None:
+        try:
+            return _by_monomials(average)
+        except Undecided as question:
+            if not average.is_random(question.statement):
+                raise
+        return None
+
+    attempts: list[Attempt] = [by_monomials]
     if len(average.draws) == 1 and (roots := roots_of(average)) and is_plain(average, roots[0]):
         attempts.insert(_is_polynomial(average, average.body), partial(_of_one_draw, average, roots[0]))
     else:
@@ -137,7 +146,7 @@ def _of_a_monomial(average: Average, form: Form) -> Theorem | None:
     if holds_general(average.body):
         methods = [
             partial(_without_an_event, average, form),
-            partial(_by_tower, average, form),
+            partial(by_tower, average, form),
             *methods,
             partial(_as_it_is, average),
         ]
@@ -152,7 +161,7 @@ def _of_a_monomial(average: Average, form: Form) -> Theorem | None:
             partial(samples.without_an_element, average),
         ]
     elif average.draws[1:]:
-        methods.append(partial(through_a_sum, average))
+        methods += [partial(_by_the_gap, average), partial(through_a_sum, average)]
     elif roots := roots_of(average):
         methods.append(partial(_of_one_draw, average, roots[0]))
     return first(*methods, otherwise=make("defined", average.binder))
@@ -191,17 +200,14 @@ def _without_an_event(average: Average, form: Form) -> Theorem | None:
     return None
 
 
-def _by_tower(average: Average, form: Form) -> Theorem | None:
-    for base, _ in form.powers:
-        if (parts := regressed(base, average.seed)) is not None:
-            factor = as_term(average.inside.algebra.quotient(form, average.inside.form(base)))
-            names = [average.scope.fresh(f"c{n}", average.body) for n in range(len(parts[1]))]
-            for given, name in zip(parts[1], names, strict=True):
-                factor = replace(factor, given, name)
-            with suppress(Rejected):
-                law = kernel.of_chance("tower", base, average.seed, Lambda(tuple(c.name for c in names), factor))
-                return average.like(worked_out(average.scope.deeper(), law))
-    return None
+def _by_the_gap(average: Average) -> Theorem | None:
+    """The larger of two is their mean plus half their distance, and the gap may have a known law."""
+    if average.body.op not in ("Max", "Min") or len(average.body.args) != 2:
+        return None
+    if not all(law_of(d).law.additive and infinite(law_of(d).part("lower")) for d in average.draws):
+        return None
+    (a, b), way = average.body.args, 1 if average.body.op == "Max" else -1
+    return average.like(average.scope.deeper().evaluate(average.over((a + b + way * make("Abs", a - b)) / 2)))
 
 
 def _as_it_is(average: Average) -> Theorem:

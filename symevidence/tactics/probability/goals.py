@@ -10,12 +10,13 @@ from ...syntax.binders import AVERAGES
 from ...syntax.draws import has_moments
 from ...syntax.substitution import body_at, canonical
 from ...syntax.terms import ONE, RELATIONS, Term, conjuncts, make, subterms
+from ..algebra.inequalities import ORDERINGS
 from ..logic import binders_in, changes, reduced, restored, split
 from ..scope import Attempt, Scope, Stuck, first, first_of
 from .averages import Average, holds_general
 from .events import event_of
 from .existence import all_moments, does_not_exist, exists
-from .inequalities import averages_in, from_moments, seed_by_seed
+from .inequalities import averages_in, by_markov, from_moments, seed_by_seed
 from .laws import SeenToDiffer, has_law, has_not_law, law_claim
 from .pointwise import at_a_seed
 
@@ -45,17 +46,24 @@ def _by_its_form(scope: Scope, goal: Term) -> Theorem | None:
     if op == "defined" and all(scope.holds(make("defined", binder)) for binder in binders_in(goal)):
         with suppress(Rejected):
             return scope.facts.decide(goal)
-    attempts: list[Attempt] = [partial(_surely, scope, goal), partial(_by_values, scope, goal)]
-    if op in RELATIONS - {"!="} and (goal.free or holds_general(goal)) and scope.depth < 4:
-        attempts.append(partial(seed_by_seed, scope, goal))
-    if holds_general(goal):
-        attempts.append(partial(_by_values, scope, goal, with_facts=True))
     try:
-        return first_of(attempts)
-    except Stuck:
+        return _surely(scope, goal) or _by_values(scope, goal)
+    except Undecided:
+        raise
+    except Rejected as rejection:
+        complaint = rejection if isinstance(rejection, Stuck) else Stuck(goal)
+        is_worked_out = complaint.goal.op in RELATIONS and not averages_in(complaint.goal) and complaint.goal.size > 5
+        attempts: list[Attempt] = []
+        if op in RELATIONS - {"!="} and (goal.free or holds_general(goal)) and scope.depth < 4 and not is_worked_out:
+            attempts += [partial(seed_by_seed, scope, goal), partial(by_markov, scope, goal)]
+        if holds_general(goal):
+            attempts.append(partial(_by_values, scope, goal, with_facts=True))
+        with suppress(Stuck):
+            if theorem := first_of(attempts):
+                return theorem
         if op in RELATIONS or op == "not" and args[0].op in RELATIONS:
-            raise
-        return None
+            raise complaint from None
+    return None
 
 
 def _universal(scope: Scope, goal: Term) -> Theorem | None:
@@ -108,7 +116,8 @@ def _surely(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _by_values(scope: Scope, goal: Term, with_facts: bool = False) -> Theorem:
-    simpler, equations = reduced(scope, goal)
+    with scope.search.for_a_share(0.6 if goal.op in ORDERINGS and "Piecewise" in goal.ops and not scope.depth else 1):
+        simpler, equations = reduced(scope, goal)
     if simpler.ops.isdisjoint(AVERAGES):
         return restored(goal, equations, scope.prove)
     known = scope.knowing(*equations)

@@ -15,10 +15,11 @@ from ...syntax.conventions import indicator
 from ...syntax.draws import is_general, regressed
 from ...syntax.substitution import body_at, canonical, replace, substitute
 from ...syntax.terms import ONE, TRUE, ZERO, Term, add, all_of, make, subterms
-from ..algebra.inequalities import oriented
+from ..algebra.inequalities import ORDERINGS, oriented
+from ..algebra.shapes import linear_parts
 from ..logic import binders_in, reduced
 from ..scope import Scope, Stuck, first, for_all, negation, right_side
-from .averages import Average
+from .averages import Average, holds_general
 from .events import event_of
 from .pointwise import at_a_seed, where_defined
 
@@ -117,6 +118,19 @@ def seed_by_seed(scope: Scope, goal: Term) -> Theorem:
     return first(*(partial(by_bodies, *o) for o in options[::-1] if o[0]), otherwise=goal)
 
 
+def by_markov(scope: Scope, goal: Term) -> Theorem | None:
+    """A tail probability is at most a mean square."""
+    tails = [(b, event_of(b.args[0])) for b in averages_in(goal)]
+    if len(tails) != 1 or (event := tails[0][1]) is None or event.op not in ORDERINGS or holds_general(goal):
+        return None
+    (tail, _), (size, edge) = tails[0], sorted(event.args, key=lambda side: tails[0][0].name not in side.free)
+    square = tail.with_args([(size / edge) ** 2])
+    value, is_beyond = scope.evaluate(square), (">" in event.op) == (size is event.args[0])
+    bound = make("<=", tail, square) if is_beyond else make(">=", tail, 1 - square)
+    known = scope.knowing(value, seed_by_seed(scope.knowing(value), bound))
+    return known.solve(goal, known.theorems)
+
+
 def _signs(scope: Scope, atom: Term) -> Iterator[Theorem]:
     average = Average(scope, atom)
     for relation in (">", ">="):
@@ -144,10 +158,20 @@ def _roots(average: Average, bodies: list[Term]) -> list[Term]:
     return list(dict.fromkeys([*found, *(body for body in bodies if body.op == "Abs")]))
 
 
+def _is_made_of(average: Average, term: Term, bodies: list[Term]) -> bool:
+    """A quick look, before any proof. Only a polynomial can be told so."""
+    if term.ops & {"Piecewise", "Regression", "Expectation", "Abs"}:
+        return True
+    shapes = linear_parts(average.inside, average.inside.form(term), average.seed)
+    return shapes.keys() <= set(map(average.inside.form, (ONE, *bodies)))
+
+
 def _cauchy_schwarz(average: Average, bodies: list[Term], atoms: set[Term]) -> Iterator[Theorem]:
     scope, roots = average.scope, _roots(average, bodies)
     centred = [root - average.over(root) for root in roots if root is not ONE]
     for f, g in (*combinations(roots, 2), *combinations(centred, 2)):
+        if not all(_is_made_of(average, square, bodies) for square in (f**2, g**2)):
+            continue
         with suppress(Rejected):
             law = scope.apply("cauchy-schwarz-for-expectations", f=average.of(f), g=average.of(g))
             yield _in_atoms(scope, law, atoms | {canonical(average.over(as_term(average.inside.form(f * g))))})
@@ -162,7 +186,7 @@ def _comparisons(average: Average, bodies: list[Term], atoms: set[Term]) -> Iter
         for pair in permutations([ONE, *bodies], 2)
         if set(pair) & set(rough) or _sure_event(average)[0] is not TRUE
     ]
-    for gap in (*bodies, *(f - g for f, g in pairs), *(f + g for f, g in pairs if f in rough and g is not ONE)):
+    for gap in (*bodies, *(f - g for f, g in pairs), *(f + g for f, g in pairs if "Abs" in f.ops and g is not ONE)):
         with suppress(Rejected):
             part = Average(scope, average.over(gap))
             sign = signed(part, ">=", kernel.assume(make("defined", part.binder)), quickly=True)
@@ -186,7 +210,8 @@ def _projected(average: Average, written: Term, regressions: list[Term]) -> Iter
 def from_moments(scope: Scope, goal: Term, written: Term) -> Theorem:
     """For a goal in expectations of monomials, and the goal that it was worked out from."""
     facts = [t for t in scope.theorems if t.conclusion.op != "forall"]
-    found = averages_in(goal, *(t.conclusion for t in facts))
+    stated = (t.conclusion for t in facts if not any(event_of(b.args[0]) for b in averages_in(t.conclusion)))
+    found = averages_in(goal, *stated)
     found = [b for b in found if not averages_in(b.args[0]) and scope.holds(make("defined", b))][:_MOST_ATOMS]
     if not found:
         raise Stuck(goal)
@@ -205,4 +230,6 @@ def from_moments(scope: Scope, goal: Term, written: Term) -> Theorem:
             with suppress(Rejected):
                 return scope.solve(goal, chosen, 500)
         facts += lemmas
+    if scope.search.patient:
+        return at_a_seed(scope.knowing(*facts), goal)
     raise Stuck(goal)

@@ -11,7 +11,7 @@ from ...kernel.theorem import Theorem
 from ...kernel.witnesses import Witness as Witness, at as at, has_no_truth, has_values, meets
 from ...syntax.binders import AVERAGES
 from ...syntax.conventions import diverges
-from ...syntax.substitution import canonical, replace
+from ...syntax.substitution import replace
 from ...syntax.terms import INFINITY, Term, infinite, lift, make, subterms
 from ..calculus.nonexistence import has_no_value
 from ..logic import binders_in, reduced, restored
@@ -82,13 +82,15 @@ def _false(empty: Scope, instance: Term) -> Finding:
 def _diverging(empty: Scope, instance: Term) -> Finding:
     """Tests of divergence are quick, so they come before any search for a value."""
     totals = [b for b in binders_in(instance) if b.op in ("Integral", "Sum") and not binders_in(b.args[0])]
-    totals += [b for b in binders_in(instance) if b.op == "Expectation" and not _is_evaluated(empty, b)]
+    totals += [b for b in binders_in(instance) if b.op == "Expectation" and not _is_found(empty, b)]
     with empty.search.patiently(False):
         return _missing(empty, instance, [], totals)
 
 
-def _is_evaluated(empty: Scope, average: Term) -> bool:
-    return any(not theorem.hypotheses for theorem in empty.search.averages.get(canonical(average), ()))
+def _is_found(empty: Scope, average: Term) -> bool:
+    with suppress(Rejected), empty.search.for_a_share(0.4):
+        return bool(empty.evaluate(average))
+    return False
 
 
 def _has_no_value(empty: Scope, binder: Term) -> Theorem:
