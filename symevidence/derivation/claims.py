@@ -5,13 +5,14 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import workers
+from ..display import Displayed
 from ..errors import InputError, reading
 from ..syntax.ambiguity import refuse_ambiguous
 from ..syntax.events import EventSpace, events_in
@@ -29,12 +30,13 @@ _FACTORIAL = "Write factorial(n) == m for the factorial, or n != m with spaces."
 _AT_AN_END = "At an end of its support, a density may be taken to be 0 or not. Keep the point away from the ends."
 
 
-@dataclass(frozen=True)
-class Outcome:
+@dataclass(frozen=True, repr=False)
+class Outcome(Displayed):
     verdict: Verdict
     reason: str
     witness: dict[str, str] | None
     seconds: float
+    stated: tuple[Term, ...] = field(default=(), compare=False)  # the claim and then the hypotheses, as written
 
     def __bool__(self) -> bool:
         return bool(self.verdict)
@@ -67,9 +69,10 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
         with suppress(InputError):
             question = question._replace(with_factorial=_question([rewritten, *sources[1:]], heads).claim)
     try:
-        return workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
+        outcome = workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
     except workers.Died as died:
-        return Outcome(Verdict.UNKNOWN, str(died), None, timeout)
+        outcome = Outcome(Verdict.UNKNOWN, str(died), None, timeout)
+    return replace(outcome, stated=tuple(question.written))
 
 
 class _Question(NamedTuple):
@@ -77,6 +80,7 @@ class _Question(NamedTuple):
     claim: Term
     given: list[Term]
     declared: frozenset[str]  # SymPy's symbols are variables, whatever their names
+    spellings: dict[Term, Term]
     with_factorial: Term | None = None  # the claim if `n!=m` is an equation
     with_open_supports: Term | None = None  # the claim if a density is 0 at the ends of its support
 
@@ -96,7 +100,9 @@ def _question(sources: list[Any], heads: list[str]) -> _Question:
     given, claim = [h for h in map(notation.supposed, shown[1:]) if h is not TRUE], notation.expand(shown[0])
     other = replace(notation, closed_supports=False).expand(shown[0]) if notation.randoms else claim
     given += notation.events.axioms
-    return _Question(shown, claim, given, frozenset(notation.symbols), None, None if other is claim else other)
+    return _Question(
+        shown, claim, given, frozenset(notation.symbols), notation.spellings, None, None if other is claim else other
+    )
 
 
 class _Judge:
@@ -109,7 +115,10 @@ class _Judge:
         from ..tactics.readings import Reading, other_readings, refuse_unsided_limits
         from ..tactics.verdicts import judge
 
-        start, (written, claim, given, declared, with_factorial, with_open_supports) = time.perf_counter(), question
+        start, (written, claim, given, declared, spellings, with_factorial, with_open_supports) = (
+            time.perf_counter(),
+            question,
+        )
         readings = list(other_readings(claim, given, declared))
         if with_factorial is not None:
             readings.append(Reading(_FACTORIAL, with_factorial, tuple(given), is_far_fetched=True))
@@ -117,7 +126,7 @@ class _Judge:
             readings.append(Reading(_AT_AN_END, with_open_supports, tuple(given)))
         try:
             refuse_unsided_limits(written, given)
-            judgement = judge(claim, given, seconds - (time.perf_counter() - start), readings)
+            judgement = judge(claim, given, seconds - (time.perf_counter() - start), readings).spelled(spellings, claim)
         except (RecursionError, MemoryError, OverflowError):
             return Outcome(Verdict.UNKNOWN, "the claim is too large to work with", None, time.perf_counter() - start)
         return Outcome(

@@ -9,7 +9,8 @@ from dataclasses import replace
 from ..errors import InputError, suggestion
 from ..kernel import axioms, theorem as kernel
 from ..kernel.theorem import Theorem
-from ..syntax.conventions import in_kernel_terms
+from ..syntax.chance import is_about_chance
+from ..syntax.names import DRAWN
 from ..syntax.notation import statement_of
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
@@ -20,7 +21,7 @@ from ..tactics.lemmas import Lemma
 from ..tactics.logic import in_case, with_instances
 from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import Scope, of
-from .gate import conditions_for
+from .gate import Gate, conditions_for
 from .ledger import Earlier, Halt, Step, caller
 from .report import Block, Report, quantified
 from .scene import Source, Support
@@ -65,7 +66,7 @@ class Derivation(Solving):
             for t in subterms(statement, under_binders=True)
         ]
         self._notation.sequences.arities |= {stem_of(t): len(t.args) for t in parts if is_element(t)}
-        known = {stem_of(t) for t in parts if t.op == "call"}.union(
+        known = {stem_of(t) for t in parts if t.op == "call" and DRAWN not in t.name}.union(
             theorem.conclusion.free, *(h.free for h in theorem.hypotheses)
         )
         for name in values.keys() - known:
@@ -73,17 +74,16 @@ class Derivation(Solving):
         defined = {name: name for name in known & self._notation.definitions.keys()}
         meanings, names = self._meanings(defined | values), every.replace(",", " ").split()
         instance = kernel.instantiate(theorem, meanings)
-        stated = (
-            part
-            for h in report.given
-            for part in conjuncts(kernel.instantiate(kernel.assume(in_kernel_terms(h.full)), meanings).conclusion)
-        )
+        stated = conjuncts(kernel.instantiate(kernel.assume(all_of(*Gate(report).given)), meanings).conclusion)
         conditions = [part for part in stated if not part.free.isdisjoint(names)]
 
         def prove(goal: Term) -> Theorem:
             proof = self._ledger.scope.assuming(*conditions).settle(instance)
             return _generalised(proof, names, conditions)
 
+        if report.statement and is_about_chance(report.statement.full):  # so that its statistics can be put back
+            numbers = {name: value for name, value in meanings.items() if isinstance(value, Term)}
+            self._notation.expand(substitute(report.statement.full, numbers))
         shown = self._notation.fold(quantified(instance.conclusion, names, conditions))
         value = (
             report.closed_form
@@ -131,7 +131,7 @@ class Derivation(Solving):
         """Work with arbitrary values that meet the conditions. The block's last step then holds for all of them."""
         ledger, listed = self._ledger, tuple(names.replace(",", " ").split())
         shown = [statement_of(self._read(condition, listed)) for condition in conditions]
-        for name in set(listed) & (ledger.scope.names | self._notation.definitions.keys()):
+        for name in set(listed) & (ledger.scope.names | self._notation.definitions.keys() | self._random):
             raise InputError(f"'{name}' is already in use, so it cannot stand for an arbitrary value.")
         outside, hypotheses, full = (ledger.scope, list(ledger.hypotheses), list(map(self._notation.expand, shown)))
         ledger.blocks.append(Block(listed, tuple(shown), len(ledger.lines)))

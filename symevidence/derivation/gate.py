@@ -8,6 +8,7 @@ from ..kernel import theorem as kernel, witnesses
 from ..kernel.theorem import Theorem
 from ..kernel.witnesses import Witness
 from ..syntax.ambiguity import refuse_look_alikes
+from ..syntax.chance import named
 from ..syntax.events import EventSpace
 from ..syntax.members import strictly_between
 from ..syntax.notation import Notation
@@ -16,6 +17,7 @@ from ..syntax.substitution import canonical, replace
 from ..syntax.terms import BINDERS, FALSE, Term, all_of, conjuncts, make, subterms, variable
 from ..verdict import Verdict
 from .families import Membership
+from .joint_tables import with_sources
 from .report import Block, Report, Written, quantified
 
 
@@ -38,11 +40,14 @@ class Gate:
         self.notation.functions = {head.name: Signature(len(head.args)) for head in report.functions}
         for definition in report.definitions:
             self.notation.adopt(definition.head, definition.shown)
-        self.given = [*self.notation.events.axioms, *(self.notation.expand(h.shown) for h in report.given)]
+        self.notation.declare_random(h.shown for h in report.given)
+        self.given = [*self.notation.events.axioms, *(self.notation.supposed(h.shown) for h in report.given)]
         self._parts = [part for hypothesis in self.given for part in conjuncts(hypothesis)]
 
     def written(self, shown: Term) -> Written:
-        return Written(shown, self.notation.written_out(shown))
+        if named(full := self.notation.written_out(shown)) is not full:
+            raise InputError(f"{shown!r} speaks of a random variable with a law that is not declared here.")
+        return Written(shown, full)
 
     def admit(self, submission: Submission) -> None:
         """Give the report the verdict that the theorems establish, if they establish one."""
@@ -51,7 +56,7 @@ class Gate:
         if (witness := submission.witness) is not None:
             verdicts = (_failure(theorems, *case, witness) for case in witnesses.cases_of(self._parts, claim, witness))
             if (verdict := next((found for found in verdicts if found is not None), None)) is not None:
-                report.verdict, report.witness = verdict, dict(witness)
+                report.verdict, report.witness = verdict, with_sources(witness, claim, *self.given)
         elif self._can_hold(theorems, submission.example) and _shown(theorems, claim, self.given):
             self._refuse_shared_symbols([report.statement, *report.given])
             report.verdict = Verdict.PROVED
@@ -120,7 +125,7 @@ def _failure(theorems: Sequence[Theorem], given: list[Term], claim: Term, witnes
         return None
     for equation in (t.conclusion for t in theorems if t.conclusion.op == "==" and not t.hypotheses):
         instance = replace(instance, *equation.args)
-    needed = (part for part in subterms(instance) if part.op in ("Integral", "Sum", "Limit"))
+    needed = (part for part in subterms(instance) if part.op in ("Integral", "Sum", "Limit", "Expectation"))
     is_missing = any(_shown(theorems, witnesses.has_no_truth(part)) for part in needed)
     return Verdict.REFUTED if is_missing else Verdict.UNDEFINED
 

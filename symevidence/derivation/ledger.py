@@ -7,7 +7,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Protocol
@@ -145,6 +145,8 @@ class Ledger:
             self.theorems.append(theorem)
         except (Rejected, OutOfTime) as complaint:
             judgement = self.diagnosed(goal, str(complaint) or "the time ran out")
+            judgement = replace(judgement, subject=judgement.subject or getattr(complaint, "goal", None))
+            judgement = judgement.spelled(self.notation.spellings, goal)
             line.verdict, line.problem = judgement.verdict, judgement.reason
             line.witness = None if judgement.witness is None else dict(judgement.witness)
             if judgement.witness is None:

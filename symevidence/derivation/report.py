@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
-from itertools import pairwise, product
-from math import prod
 from typing import Any, NamedTuple
 
 from ..display import Displayed
-from ..kernel.balls import exact, truth
 from ..syntax.names import DRAWN, SEQUENCE
 from ..syntax.notation import Definition
 from ..syntax.printer import numeral, text
 from ..syntax.sequences import is_element
 from ..syntax.substitution import Lambda
 from ..syntax.sympy_bridge import to_sympy
-from ..syntax.terms import TRUE, Term, all_of, branches, conjuncts, lift, make, subterms, variable
+from ..syntax.terms import TRUE, Term, all_of, branches, conjuncts, make, variable
 from ..verdict import Verdict, weakest
+from .joint_tables import joint_table
 
 
 def equations_of(witness: Mapping[str, Term | Lambda]) -> Iterator[tuple[Term, Term]]:
     """Each name or call with its value. A sequence that is given by a table comes element by element."""
-    yield from _joint_table({name: f for name, f in witness.items() if name.endswith(DRAWN) and isinstance(f, Lambda)})
-    for name, value in witness.items():
-        if name.endswith(DRAWN):
+    table = joint_table({name: f for name, f in witness.items() if name.endswith(DRAWN) and isinstance(f, Lambda)})
+    yield from table
+    for key, value in witness.items():
+        if (name := key.removesuffix(DRAWN)) != key and table:
             continue
         if isinstance(value, Term):
             yield variable(name), value
@@ -35,20 +32,6 @@ def equations_of(witness: Mapping[str, Term | Lambda]) -> Iterator[tuple[Term, T
             yield from ((make("call", *place, name=name), number) for place, number in cells)
         else:
             yield make("call", *map(variable, value.parameters), name=name), value.body
-
-
-def _joint_table(variables: Mapping[str, Lambda]) -> Iterator[tuple[Term, Term]]:
-    """The probability of each row, for variables that are step functions of uniform numbers."""
-    cuts: dict[str, set[Fraction]] = {u: {Fraction(0), Fraction(1)} for f in variables.values() for u in f.parameters}
-    for test in (t for f in variables.values() for t in subterms(f.body) if t.op == "<"):
-        cuts[test.args[0].name].add(test.args[1].number)
-    masses: dict[Term, Fraction] = defaultdict(Fraction)
-    for cell in product(*(pairwise(sorted(points)) for points in cuts.values())) if variables else ():
-        point = {u: exact(low) for u, (low, _) in zip(cuts, cell, strict=True)}
-        chosen = (next(v for v, case in branches(f.body) if truth(case, point)) for f in variables.values())
-        row = (make("==", variable(name.removesuffix(DRAWN)), v) for name, v in zip(variables, chosen, strict=True))
-        masses[all_of(*row)] += prod(high - low for low, high in cell)
-    yield from ((make("statistic", row, name="P"), lift(mass)) for row, mass in masses.items())
 
 
 def _cells(table: Lambda) -> list[tuple[list[Term], Term]]:

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
+from ..syntax.chance import is_about_chance
 from ..syntax.events import EventSpace
 from ..syntax.notation import refuse_decided, statement_of
 from ..syntax.sequences import loose_indices, refuse_index
@@ -16,6 +17,7 @@ from ..syntax.substitution import Lambda
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import Term, all_of, conjuncts
 from ..tactics.logic import in_case, specialised
+from ..tactics.probability.goals import with_moments
 from ..tactics.scope import Scope
 from .ledger import Earlier, Instance, Ledger, Step
 from .report import Report
@@ -29,6 +31,7 @@ class Scene:
         self._report, self._look_up, self._ledger = report, look_up, Ledger()
         self._notation = self._ledger.notation
         self._last: Step | None = None
+        self._random: set[str] = set()
 
     def _read(self, source: Source, bound: Iterable[str] = ()) -> Term:
         """SymPy has already used what its symbols were declared to be, so that becomes a hypothesis."""
@@ -46,7 +49,8 @@ class Scene:
 
     @property
     def _familiar(self) -> list[Term]:
-        return [d.body for d in reversed(self._notation.definitions.values()) if not d.head.args]
+        bodies = (d.body for d in reversed(self._notation.definitions.values()) if not d.head.args)
+        return [body for body in bodies if not is_about_chance(body)]
 
     # Setting the scene
 
@@ -54,24 +58,33 @@ class Scene:
         """Add hypotheses to the result."""
         self._notation.read_together(h for h in hypotheses if not isinstance(h, Step))
         terms = [statement_of(self._read(hypothesis)) for hypothesis in hypotheses]
+        self._notation.declare_random(terms)
+        randoms = self._notation.randoms
+        for name in sorted({name for line in self._ledger.lines for name in line.statement.full.free} - self._random):
+            if name in randoms:
+                raise InputError(f"'{name}' is already in use as a number; declare it as random before its first use.")
+        self._random = {*randoms.declared, *randoms.general, *randoms.derived}
         for hypothesis, term in zip(hypotheses, terms, strict=True):
             refuse_decided(hypothesis)
             for index in sorted(loose_indices(term, [*terms, *self._ledger.hypotheses])):
-                refuse_index(term, index)
+                if not all(map(randoms.declares, conjuncts(self._notation.written_out(term)))):
+                    refuse_index(term, index)
         self._given(terms)
-        return Step(all_of(*terms), kernel.assume(self._notation.expand(all_of(*terms))))
+        return Step(all_of(*terms), kernel.assume(all_of(*map(self._notation.supposed, terms))))
 
     def _given(self, terms: Iterable[Term]) -> None:
         for term in terms:
             if self._ledger.blocks:
                 raise InputError("A hypothesis of the result cannot be added inside a block.")
             self._report.given.append(self._ledger.written(term))
-            self._assume(self._notation.expand(term))
+            self._assume(self._notation.supposed(term))
 
     def _assume(self, *statements: Term) -> None:
         self._ledger.restart_clock()
         self._ledger.hypotheses += [part for statement in statements for part in conjuncts(statement)]
         self._ledger.scope = in_case(self._ledger.scope, *statements)
+        if any(map(is_about_chance, statements)):
+            self._ledger.scope = with_moments(self._ledger.scope)
 
     def let(self, name: str, meaning: Source, *, latex: str | None = None) -> None:
         """Define an abbreviation, `k`, or a function, `f(x)`. A step's computed value can be the meaning."""
@@ -130,7 +143,7 @@ class Scene:
                 theorem = specialised(scope, theorem, self._full(support.values.get(name, name)))
             is_guarded = isinstance(support, Instance) and theorem.conclusion.op == "when"
             theorems.append(scope.settle(kernel.undischarge(theorem)) if is_guarded else theorem)
-        return in_case(Scope(scope.search), *scope.given).knowing(*theorems)
+        return with_moments(in_case(Scope(scope.search), *scope.given)).knowing(*theorems)
 
     def have(self, statement: Source, why: str = "", *, using: Support | None = None) -> Step:
         """State something and prove it from the hypotheses and the earlier steps, or only from those in `using`."""

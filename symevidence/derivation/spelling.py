@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from ..errors import InputError
+from ..syntax.binders import AVERAGES
+from ..syntax.chance import is_about_chance
 from ..syntax.events import EventSpace, is_about_events
-from ..syntax.names import SEQUENCE, is_name
-from ..syntax.parser import RESERVED
+from ..syntax.names import DRAWN, SEQUENCE, is_name
+from ..syntax.parser import RESERVED, Signature, parse
 from ..syntax.substitution import Lambda
-from ..syntax.terms import Term, subterms, variable
+from ..syntax.terms import NOTATION, SIDES, Term, subterms, variable
 from .gate import Submission
 from .report import Report
 
@@ -24,16 +26,36 @@ def refuse_misleading(report: Report, submission: Submission) -> None:
         for part in subterms(term, under_binders=True):
             if part.name and part not in atoms and not _reads_as_a_name(part):
                 raise InputError(f"{part.name[:40]!a} cannot be a name")
+        if is_about_chance(term) or term.ops & {"given", "law", "keyword"}:
+            _refuse_misshapen(
+                term, {head.name: Signature(len(head.args), head.is_statement) for head in heads if head.args}
+            )
     asserted = {submission.statement, *(item.shown for item in report.given)} - {d.shown for d in report.definitions}
     if not all(_prints_truly(term, term in asserted) for term in _displayed(report, submission)):
         raise InputError("a condition stands where the claim syntax cannot show its meaning")
+
+
+def _refuse_misshapen(term: Term, functions: dict[str, Signature]) -> None:
+    """Statistics and laws have forms that only the parser knows. It must find the same ones in the printed term."""
+
+    def skeleton(whole: Term) -> list[tuple[str, str, int]]:
+        kept = NOTATION - SIDES.keys() | AVERAGES
+        own = [(whole.op, whole.name, len(whole.args))] if whole.op in kept else []
+        return [*own, *(found for arg in whole.args for found in skeleton(arg))]
+
+    if skeleton(parse(repr(term), functions)) != skeleton(term):
+        raise InputError("a statistic or a law is not as the claim syntax writes it")
 
 
 def refuse_undeclared(report: Report, statements: list[Term]) -> None:
     """In the kernel's terms, a function that is left is an unknown one, and a reader must have been told so."""
     declared = {head.name for head in report.functions}
     for part in (part for statement in statements for part in subterms(statement, under_binders=True)):
-        if part.op == "predicate" or part.op == "call" and not (part.name in declared or part.name.endswith(SEQUENCE)):
+        if (
+            part.op == "predicate"
+            or part.op == "call"
+            and not (part.name in declared or part.name.endswith(SEQUENCE) or DRAWN in part.name)
+        ):
             raise InputError(f"the function {part.name[:40]!a} is not declared")
 
 
@@ -73,6 +95,6 @@ def _displayed(report: Report, submission: Submission) -> Iterator[Term]:
         yield from (submission.family.x, *submission.family.member.parameters.values())
     for name, meaning in (submission.witness or {}).items():
         if isinstance(meaning, Lambda):
-            yield from (Term("call", tuple(map(variable, meaning.parameters)), name), meaning.body)
+            yield from (Term("call", tuple(map(variable, meaning.parameters)), name.removesuffix(DRAWN)), meaning.body)
         else:
             yield from (variable(name), meaning)

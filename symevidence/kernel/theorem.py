@@ -16,6 +16,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, NoReturn, ParamSpec, final
 from weakref import WeakKeyDictionary
 
+from ..laws import LAWS
 from ..syntax.binders import DISCRETE
 from ..syntax.names import DRAWN
 from ..syntax.substitution import Lambda, body_at, canonical, replace, substitute
@@ -239,7 +240,7 @@ def _sorted_out(meanings: Mapping[str, Term | Lambda]) -> tuple[dict[str, Term],
     pairs = list(meanings.items())
     values = {name: meaning for name, meaning in pairs if isinstance(meaning, Term)}
     _require(not any(value.is_statement for value in values.values()), "a variable stands for a number")
-    _require(not any(name.partition(DRAWN)[2] for name, _ in pairs), "a draw already has its meaning")
+    _require(not any(name.partition(DRAWN)[2] in LAWS for name, _ in pairs), "a draw already has its meaning")
     return values, {name: Lambda(tuple(f.parameters), f.body) for name, f in pairs if isinstance(f, Lambda)}
 
 

@@ -1,19 +1,21 @@
 """E, Var, P, pdf, ~ and the rest, in the kernel's terms."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from functools import partial
 
 from ..errors import InputError
 from .binders import AVERAGES
 from .conditioning import Conditioned, Observation, conditioned
-from .conventions import indicator
+from .conventions import in_kernel_terms, indicator
 from .draws import almost_surely, draw, new_variable, regression, same_law
 from .members import member_of
 from .names import SEQUENCE
 from .parser import STATISTICS
 from .randoms import Randoms
 from .sequences import is_element
+from .substitution import canonical
 from .terms import BINDERS, ONE, RELATIONS, Term, all_of, conjuncts, infinite, make, subterms, variable
+from .walk import as_written
 
 _COUNTERS = frozenset("ijklmnt")
 _INDEX = frozenset({"variable", "number", "add", "neg", "mul", "div", "floor"})
@@ -22,6 +24,21 @@ _IN_SQUARE_BRACKETS = {name + SEQUENCE: name for name in ("E", "Var", "Cov", "Co
 
 def is_about_chance(term: Term) -> bool:
     return not term.ops.isdisjoint({"statistic", "~", *AVERAGES})
+
+
+def spelled(term: Term, spellings: Mapping[Term, Term]) -> Term:
+    """With the author's statistics in place of their meanings."""
+    if term.ops.isdisjoint(AVERAGES):
+        return term
+    return spellings.get(canonical(term)) or term.with_args(spelled(arg, spellings) for arg in term.args)
+
+
+def named(term: Term) -> Term:
+    """With names for draws, and E for expectations."""
+    if term.ops.isdisjoint({"call", *AVERAGES}):
+        return term
+    term = as_written(term)
+    return term.with_args(map(named, term.args))
 
 
 def with_statistics(terms: list[Term], randoms: Randoms, integers: Set[str]) -> list[Term]:
@@ -54,6 +71,7 @@ class Chance:
 
     def __init__(self, randoms: Randoms, closed_supports: bool = True) -> None:
         self.randoms, self.closed_supports = randoms, closed_supports
+        self.spellings: dict[Term, Term] = {}  # of the kernel's terms that it has made
 
     def translated(self, term: Term) -> Term:
         """A number keeps the names of the random variables that it depends on. A statement holds almost surely."""
@@ -83,14 +101,20 @@ class Chance:
             raise InputError("To say whether KL is finite, write defined(KL(X, Y)) or not defined(KL(X, Y)).")
         if term.op in ("statistic", "~"):
             self.randoms.refuse_undeclared(term)
-        term = term.with_args(map(self._inside_out, term.args)) if term.args else term
+        written, term = term, term.with_args(map(self._inside_out, term.args)) if term.args else term
         if term.op not in ("statistic", "~"):
             return term
         subjects = [arg.args[0] if arg.op == "given" else arg for arg in term.args]
         conditions = [c for arg in term.args if arg.op == "given" for c in arg.args[1:]]
-        if term.op == "~":
-            return self._has_law(*subjects, conditions=conditions)
-        return self._statistic(term.name, subjects, conditions)
+        is_law = term.op == "~"
+        meaning = (
+            self._has_law(*subjects, conditions=conditions)
+            if is_law
+            else self._statistic(term.name, subjects, conditions)
+        )
+        if meaning.ops & AVERAGES:
+            self.spellings[canonical(in_kernel_terms(meaning))] = written
+        return meaning
 
     def _seed(self, *terms: Term) -> Term:
         """A name that neither the terms nor the parameters of any law use."""

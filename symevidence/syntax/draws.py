@@ -14,7 +14,7 @@ from .conventions import indicator
 from .members import Member
 from .names import DRAWN
 from .substitution import body_at, canonical, fresh, substitute
-from .terms import ONE, TRUE, ZERO, Term, all_of, make, variable
+from .terms import ONE, TRUE, ZERO, Term, all_of, make, subterms, variable
 
 UNIFORM = Member("Uniform", {"lower": ZERO, "upper": ONE})
 
@@ -31,6 +31,12 @@ def is_draw(term: Term) -> bool:
 def is_general(term: Term) -> bool:
     """Whether it is a variable with any law: an unknown function of uniform draws."""
     return term.op == "call" and term.name.endswith(DRAWN)
+
+
+def general_variables(*terms: Term) -> dict[str, tuple[str, ...]]:
+    """Each with the names of the uniform draws that it is a function of."""
+    calls = (t for term in terms for t in subterms(term, under_binders=True) if is_general(t))
+    return {call.name: tuple(arg.name for arg in call.args) for call in calls}
 
 
 def law_of(drawn: Term) -> Member:

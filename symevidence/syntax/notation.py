@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..functions import FUNCTIONS
 from .ambiguity import names_in, refuse_look_alikes
 from .binders import DISCRETE
-from .chance import Chance, is_about_chance, with_statistics
+from .chance import Chance, is_about_chance, named, spelled, with_statistics
 from .conventions import in_kernel_terms, with_sides
 from .events import EventSpace, events_in
 from .matching import match
@@ -86,6 +86,7 @@ class Notation:
     symbols: Symbols = field(default_factory=dict)
     randoms: Randoms = field(default_factory=Randoms)
     closed_supports: bool = True
+    spellings: dict[Term, Term] = field(default_factory=dict)  # the statistic behind each of the kernel's terms
     _integers: set[str] = field(default_factory=set)
     _bodies: dict[str, Term] = field(default_factory=dict)  # of the definitions, with their events as written
 
@@ -112,6 +113,8 @@ class Notation:
         name = text.partition("(")[0].strip()
         if not is_name(name) or "(" in text and name in RESERVED:
             raise InputError(f"'{name}' cannot be used as a name here.")
+        if "(" not in text and self.randoms and name in self.randoms.mentioned:
+            raise InputError(f"'{name}' is already in use in a hypothesis; define it before its first use.")
         if name in (*self.definitions, *self.events.names) or "(" in text and name in self.functions:
             raise InputError(f"'{name}' is already defined.")
         if "(" in text and name in FUNCTIONS and any(name in d.shown.ops for d in self.definitions.values()):
@@ -177,13 +180,19 @@ class Notation:
 
     def expand(self, term: Term, hidden: frozenset[str] = frozenset()) -> Term:
         """The term in the kernel's logic."""
-        if clashes := term.ops & FUNCTIONS.keys() & self.functions.keys():
+        statistics = (
+            (t.name for t in subterms(term, under_binders=True) if t.op == "statistic")
+            if "statistic" in term.ops
+            else ()
+        )
+        if clashes := (term.ops & {*FUNCTIONS, "Product", "Indicator"}).union(statistics) & self.functions.keys():
             raise InputError(_TWO_MEANINGS.format(min(clashes)))
         return self._translated(self.written_out(term, hidden))
 
     def _translated(self, term: Term) -> Term:
         if self.randoms or is_about_chance(term):
-            term = Chance(self.randoms, self.closed_supports).translated(term)
+            term = (chance := Chance(self.randoms, self.closed_supports)).translated(term)
+            self.spellings |= chance.spellings
             for variable_left in self.randoms.named_in(term):
                 raise InputError(f"A number is needed here, but {variable_left!r} is random.")
         return in_kernel_terms(self.events.translated(term, self.functions))
@@ -252,7 +261,7 @@ class Notation:
     def fold(self, term: Term) -> Term:
         """Put the notation back wherever it fits exactly."""
         with suppress(InputError):
-            if canonical(self.expand(folded := self._folded(term))) is canonical(term):
+            if canonical(self.expand(folded := self._folded(named(spelled(term, self.spellings))))) is canonical(term):
                 return with_sides(folded)
         return with_sides(term)
 

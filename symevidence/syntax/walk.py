@@ -9,7 +9,7 @@ from . import binders
 from .binders import Form
 from .names import DRAWN, SEQUENCE
 from .sequences import is_element
-from .terms import ONE, RELATIONS, SIDES, TRUE, ZERO, Term, infinite, make, variable
+from .terms import ONE, RELATIONS, SIDES, TRUE, ZERO, Term, conjuncts, infinite, make, variable
 
 # How tightly printed text holds together. OPEN_ENDED is a sum or a limit, whose scope runs on to the right.
 LOOSEST, OR, AND, NOT, RELATION, SUM, OPEN_ENDED, PRODUCT, SIGNED, POWER, ATOM = range(11)
@@ -68,11 +68,19 @@ def side_of(limit: Term) -> str:
     return "" if infinite(limit.args[1]) else SIDES.get(limit.op, "+")
 
 
-def _as_statistic(average: Term) -> Term:
-    """The kernel's expectation, as its author would write it."""
-    body = average.args[0]
-    if average.op == "Regression" and body.op == "Piecewise":
-        return make("statistic", make("given", *body.args), name="E")
+def as_written(term: Term) -> Term:
+    """The kernel's draw or expectation as its author would write it, apart from its parts. Any other term as it is."""
+    if term.op == "call" and DRAWN in term.name:
+        name = term.name.partition(DRAWN)[0]
+        return make("call", term.args[1], name=name) if name.endswith(SEQUENCE) else variable(name)
+    if term.op not in binders.AVERAGES:
+        return term
+    body = term.args[0]
+    if term.op == "Regression" and body.op == "Piecewise":
+        pairs = ((part, *map(as_written, part.args)) for part in conjuncts(body.args[1]))
+        return make(
+            "statistic", make("given", body.args[0], *(p[1] if p[1] is p[-1] else p[0] for p in pairs)), name="E"
+        )
     if body.op == "Piecewise" and body.args[::2] == (ONE, ZERO) and body.args[-1] is TRUE:
         return make("statistic", body.args[1], name="P")
     return make("statistic", body, name="E")
@@ -118,8 +126,7 @@ class Dialect(ABC):
         if op in binders.RECORDS:
             return self._binder(term)
         if op == "call" and DRAWN in term.name:
-            name = term.name.partition(DRAWN)[0]
-            return self.printed(make(op, term.args[1], name=name) if name.endswith(SEQUENCE) else variable(name))
+            return self.printed(as_written(term))
         if is_element(term):
             return self.element(term)
         if op == "given":
@@ -147,7 +154,7 @@ class Dialect(ABC):
             case Form.POINT:
                 return self.derivative(term)
             case Form.AVERAGE:
-                return self.printed(_as_statistic(term))
+                return self.printed(as_written(term))
             case Form.STATEMENT:
                 names, body = unquantified(term)
                 return self.forall(names, *(body.args[::-1] if body.op == "when" else [body]))

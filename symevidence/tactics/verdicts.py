@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,10 @@ from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..syntax.terms import FALSE, Term, all_of
+from ..syntax.binders import AVERAGES
+from ..syntax.chance import spelled
+from ..syntax.substitution import canonical
+from ..syntax.terms import FALSE, Term, all_of, subterms
 from ..verdict import Verdict
 from .probability.goals import with_moments
 from .prover import open_scope
@@ -31,6 +34,21 @@ class Judgement:
     verdict: Verdict
     reason: str
     witness: Witness | None = None
+    subject: Term | None = None  # what was left open, or does not exist
+
+    def spelled(self, spellings: Mapping[Term, Term], claim: Term) -> Judgement:
+        """With the reason in its author's notation, if it speaks of expectations."""
+        if self.subject is None or self.subject.ops.isdisjoint(AVERAGES):
+            return self
+        if self.witness is not None:
+            holding = (s for term, s in spellings.items() if self._is_in(witnesses.at(term, self.witness)))
+            subject = min(holding, key=lambda statistic: statistic.size, default=self.subject)
+        elif (subject := spelled(self.subject, spellings)).ops & AVERAGES:
+            subject = spelled(claim, spellings)
+        return replace(self, reason=self.reason.replace(repr(self.subject), repr(subject)))
+
+    def _is_in(self, term: Term) -> bool:
+        return self.subject is not None and canonical(self.subject) in map(canonical, subterms(term))
 
 
 def judge(claim: Term, given: list[Term], seconds: float, readings: Iterable[Reading] = ()) -> Judgement:
@@ -77,7 +95,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
         try:
             theorem = scope.prove(claim)
         except (Rejected, OutOfTime) as complaint:
-            reason = str(complaint) or "the time ran out"
+            reason, left_open = str(complaint) or "the time ran out", getattr(complaint, "goal", None)
         else:
             if not kernel.establishes(theorem, claim, given):
                 raise RuntimeError(f"the search proved something other than {claim!r}")
@@ -89,7 +107,8 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             if failure := hunt.thorough():
                 return _failed(failure)
     scope.search.deadline = start + 0.95 * seconds
-    return _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])
+    opinion = _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])
+    return replace(opinion, subject=left_open)
 
 
 def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) -> Judgement:
@@ -116,7 +135,7 @@ def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[W
 
 
 def _failed(failure: Failure) -> Judgement:
-    return Judgement(Verdict(failure.verdict), failure.reason, failure.witness)
+    return Judgement(Verdict(failure.verdict), failure.reason, failure.witness, failure.missing)
 
 
 def contradiction(scope: Scope) -> Theorem | None:

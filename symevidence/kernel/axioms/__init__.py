@@ -10,11 +10,35 @@ from types import MappingProxyType
 from ...syntax.conventions import indicator
 from ...syntax.parser import Signature, parse
 from ...syntax.terms import Term
-from . import cited, derivatives, expectations, functions, integrals, interchange, limits, products, sums, totals
+from . import (
+    cited,
+    derivatives,
+    expectations,
+    functions,
+    integrals,
+    interchange,
+    limits,
+    products,
+    sums,
+    termwise,
+    totals,
+)
 
 ENDS = frozenset({"lo", "hi", "at", "p", "q", "far"})
 _SCHEMATIC = {**dict.fromkeys("fgF", Signature(1)), "h": Signature(2), "Q": Signature(1, is_statement=True)}
-_SUBJECTS = (limits, derivatives, totals, integrals, sums, products, interchange, expectations, functions, cited)
+_SUBJECTS = (
+    limits,
+    derivatives,
+    totals,
+    integrals,
+    sums,
+    products,
+    termwise,
+    interchange,
+    expectations,
+    functions,
+    cited,
+)
 CITED = frozenset(cited.AXIOMS)
 RULES = MappingProxyType({name: axiom for subject in _SUBJECTS for name, axiom in subject.AXIOMS.items()})
 

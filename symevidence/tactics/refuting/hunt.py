@@ -14,6 +14,7 @@ from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.binders import AVERAGES
+from ...syntax.draws import general_variables
 from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import (
     BINDERS,
@@ -33,9 +34,9 @@ from ..algebra.shapes import roots
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
 from ..scope import OutOfTime, Scope, Stuck
-from .joint_tables import general_variables, joint_tables
+from .joint_tables import joint_tables
 from .parameters import for_sampling, telling_points
-from .tables import elements, plain_sequences, tables
+from .tables import elements, plain_functions, plain_sequences, tables
 from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
 
 Exact = dict[str, Term]
@@ -106,6 +107,11 @@ class Hunt:
             for joint, _, hypotheses in joint_tables(TRUE, list(given)):
                 yield from map(joint.witness, islice(self._within(TRUE, hypotheses)._examples(), 1))
             return
+        for functions in plain_functions(*given):
+            small = self._within(TRUE, [at(h, functions) for h in given])
+            yield from ({**numbers, **functions} for numbers in islice(small._examples(), 1))
+        if next(plain_functions(*given), None):
+            return
         if not elements(*given):
             yield from chain(map(exactly, self.points), self._on_equations())
             return
@@ -129,6 +135,15 @@ class Hunt:
             for sequences in plain_sequences(self.claim, *given):
                 starts = Sampler([h for h in given if "call" not in h.ops], self.names).points(count=1, tries=12)
                 if starts and (failure := confirmed(self.scope, self.claim, {**exactly(starts[0]), **sequences})):
+                    return failure
+        return None
+
+    def _among_functions(self) -> Failure | None:
+        for functions in plain_functions(self.claim, *self.scope.given):
+            with suppress(Rejected), self.scope.search.patiently(False), self.scope.search.for_a_share(0.3):
+                small = self._within(at(self.claim, functions), [at(h, functions) for h in self.scope.given])
+                failure = small.quick() or small.thorough()
+                if failure and (failure := confirmed(self.scope, self.claim, {**failure.witness, **functions})):
                     return failure
         return None
 
@@ -177,10 +192,10 @@ class Hunt:
             return self._on_joint_tables(Hunt.quick, None) or self._on_joint_tables(Hunt.thorough, None)
         if elements(self.claim, *self.scope.given):
             return self._among_sequences()
+        if next(plain_functions(self.claim, *self.scope.given), None):
+            return self._among_functions()
         if self.is_of_chance:
             return self._among_laws()
-        if "call" in self.claim.ops:
-            return None
         for part in conjuncts(self.claim):
             if part.op == "forall" and (failure := self._in_an_instance(part)):
                 return failure

@@ -6,22 +6,17 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from ...syntax.binders import AVERAGES
-from ...syntax.draws import Weight, expectation, is_general
+from ...syntax.draws import Weight, expectation, general_variables, is_general
 from ...syntax.names import DRAWN
 from ...syntax.substitution import Lambda, body_at, fresh, substitute
-from ...syntax.terms import ONE, Term, add, all_of, lift, make, mul, subterms, variable
+from ...syntax.terms import ONE, Term, add, all_of, lift, make, mul, variable
 from ..points import estimate
 from .witnesses import Witness
 
-_WEIGHTS = ((1, 1), (1, 1, 1), (1, 3), (1, 1, 1, 1), (1, 9), (1, 8, 1), 2, 3, (1,))  # a count leaves them open
+# The first two tables hold whole numbers, and a count leaves the weights open.
+_WEIGHTS = ((1, 1), (1, 1, 1), (1, 1), (1, 3), (1, 1, 1), (1, 1, 1, 1), (1, 9), (1, 8, 1), 2, 3, (1,))
 _MOST_CELLS = 12
 Cell = dict[str, int]  # a row for each source of chance
-
-
-def general_variables(*terms: Term) -> dict[str, tuple[str, ...]]:
-    """Each with the names of the uniform draws that it is a function of."""
-    calls = (t for term in terms for t in subterms(term, under_binders=True) if is_general(t))
-    return {call.name: tuple(arg.name for arg in call.args) for call in calls}
 
 
 class JointTable(NamedTuple):
@@ -72,7 +67,7 @@ class JointTable(NamedTuple):
         }
         found: dict[str, Term | Lambda] = {name: value for name, value in numbers.items() if "#" not in name}
         for name, sources in self.variables.items():
-            uniforms, rows = {source: variable(f"u{list(cuts).index(source)}") for source in sources}, list[Term]()
+            uniforms, rows = {source: variable(f"u_{source.partition(DRAWN)[0]}") for source in sources}, list[Term]()
             for cell in self._cells(sources):
                 below = (make("<", uniforms[s], cuts[s][row]) for s, row in cell.items() if cuts[s][row] < 1)
                 rows += [values.get(self._entry(name, cell).name, ONE), all_of(*below)]
@@ -92,7 +87,9 @@ def joint_tables(claim: Term, given: list[Term]) -> Iterator[tuple[JointTable, T
     variables = general_variables(claim, *given)
     sources = list(dict.fromkeys(source for used in variables.values() for source in used))
     kept = [h for h in given if not (h.op == "forall" and h.args[0].op == "when" and h.args[0].args[1].op == "defined")]
-    for weights in _WEIGHTS:
+    for position, weights in enumerate(_WEIGHTS):
         table = JointTable(variables, {source: _masses(source, weights) for source in sources})
         if len(table._cells(tuple(sources))) <= max(_MOST_CELLS, 2 ** len(sources)):
-            yield table, table.written_out(claim), [*table.conditions, *map(table.written_out, kept)]
+            small = [table.written_out(claim), *table.conditions, *map(table.written_out, kept)]
+            entries = sorted(name for name in all_of(*small).free if "#" in name and position < 2)
+            yield table, small[0], [*small[1:], *(make("integer", variable(name)) for name in entries)]

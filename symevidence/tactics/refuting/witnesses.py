@@ -27,6 +27,12 @@ class Failure(NamedTuple):
     reason: str
     theorems: tuple[Theorem, ...]  # all that the gate needs to confirm it
 
+    @property
+    def missing(self) -> Term | None:
+        """The integral, sum, limit or expectation that does not exist, if that is the failure."""
+        last = self.theorems[-1].conclusion
+        return last.args[0].args[0] if last.op == "not" and last.args[0].op == "defined" else None
+
 
 def exactly(point: Point) -> dict[str, Term]:
     return {name: lift(value) for name, value in sorted(point.items())}
