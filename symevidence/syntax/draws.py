@@ -6,6 +6,7 @@ over w. A draw is written as a call on the seed, the index and the law's paramet
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..laws import LAWS
@@ -32,15 +33,26 @@ def is_general(term: Term) -> bool:
     return term.op == "call" and term.name.endswith(DRAWN)
 
 
+def general_variables(*terms: Term) -> dict[str, tuple[str, ...]]:
+    """Each with the names of the uniform draws that it is a function of."""
+    calls = (t for term in terms for t in subterms(term, under_binders=True) if is_general(t))
+    return {call.name: tuple(arg.name for arg in call.args) for call in calls}
+
+
 def law_of(drawn: Term) -> Member:
     law = LAWS[drawn.name.partition(DRAWN)[2]]
     return Member(law.name, dict(zip(law.keywords, drawn.args[2:], strict=True)))
 
 
-def draws_in(term: Term, seed: Term) -> list[Term]:
+@lru_cache(maxsize=1 << 12)
+def draws_in(term: Term, seed: Term) -> tuple[Term, ...]:
     """Those under binders too. A draw comes after those in its parameters."""
-    found = (t for t in subterms(term, under_binders=True) if is_draw(t) and t.args[0] is seed)
-    return sorted(found, key=lambda t: (t.size, t.name, t.digest))
+    if seed.name not in term.free:
+        return ()
+    found = {d for arg in term.args for d in draws_in(arg, seed)} | (
+        {term} if is_draw(term) and term.args[0] is seed else set()
+    )
+    return tuple(sorted(found, key=lambda t: (t.size, t.name, t.digest)))
 
 
 def new_variable(name: str, *terms: Term) -> Term:
