@@ -14,7 +14,19 @@ from ..points import estimate
 from .witnesses import Witness
 
 # The first two tables hold whole numbers, and a count leaves the weights open.
-_WEIGHTS = ((1, 1), (1, 1, 1), (1, 1), (1, 3), (1, 1, 1), (1, 1, 1, 1), (1, 9), (1, 8, 1), 2, 3, (1,))
+_WEIGHTS: tuple[tuple[int, ...] | int, ...] = (
+    (1, 1),
+    (1, 1, 1),
+    (1, 1),
+    (1, 3),
+    (1, 1, 1),
+    (1, 1, 1, 1),
+    (1, 9),
+    (1, 8, 1),
+    2,
+    3,
+    (1,),
+)
 _MOST_CELLS = 12
 Cell = dict[str, int]  # a row for each source of chance
 
