@@ -25,8 +25,8 @@ from ..syntax.terms import TRUE, Term, conjuncts, make
 from ..tactics.algebra.inequalities import ORDERINGS
 from ..tactics.algebra.shapes import roots
 from ..tactics.logic import binders_in, in_case
+from ..tactics.probability.families import recognise
 from ..tactics.scope import OutOfTime
-from .families import recognise
 from .joint import SEARCH_SECONDS, TITLES, Joint, missing_hypothesis
 from .model import Model, load_model, with_symbolic_shapes
 

@@ -14,7 +14,6 @@ from ..enclosure.charts import between
 from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
 from ..enclosure.pieces import smooth_ranges
 from ..enclosure.zeros import in_order, zeros
-from ..evidence.families import recognise
 from ..evidence.mass import law_result
 from ..kernel.algebra import as_term
 from ..kernel.balls import NoValue, Unsure
@@ -24,6 +23,7 @@ from ..syntax.members import Member
 from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, infinite, lift, make, subterms, variable
 from ..tactics.algebra.shapes import powers, roots, summands
+from ..tactics.probability.families import recognise
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope, right_side
 from .formula import derived_here

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ..kernel.algebra import Form, as_term
-from ..laws import LAWS
-from ..syntax.formulas import parsed
-from ..syntax.members import Member
-from ..syntax.terms import Term, variable
-from ..tactics.recognising import Matcher, Shapes, solutions
-from ..tactics.scope import Scope, Search
+from ...kernel.algebra import Form, as_term
+from ...laws import LAWS
+from ...syntax.formulas import parsed
+from ...syntax.members import Member
+from ...syntax.terms import Term, variable
+from ..recognising import Matcher, Shapes, solutions
+from ..scope import Scope, Search
 
 _X = variable("x")
 
