@@ -1,30 +1,36 @@
 """From a file to its passages."""
 
-import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from ..files import open_text
-from .passages import Directive, Document, Heading, Mathematics, Prose
+from ..errors import InputError
+from . import notebook
+from .folder import Folder, text_of
+from .markdown import MarkdownReader
+from .passages import Document
+from .source import Source
+from .tex import TexReader
+from .transcript import Transcript
 
-_MARK = re.compile(r"\$\$(.*?)\$\$|\$([^$]+)\$|<!--\s*symevidence:(.*?)-->|\*\*(Theorem|Proof):\*\*", re.S)
+_LATEX, _MARKDOWN = (".tex", ".rnw", ".snw", ".ltx", ".sty"), (".md", ".rmd", ".qmd", ".markdown")
 
 
-def passages(path: str | Path) -> Document:
-    with open_text(path) as file:
-        text = file.read()
-    document, done = Document(name := str(path)), text.find("\n---", 3) + 4 if text.startswith("---") else 0
-    for found in _MARK.finditer(text, done):
-        words = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", text[done : found.start()])
-        document.passages.append(Prose(name, text.count("\n", 0, done) + 1, words))
-        line, done = text.count("\n", 0, found.start()) + 1, found.end()
-        if tex := found[1] or found[2]:
-            lines = tuple((end.end(), line + n) for n, end in enumerate(re.finditer("\n", tex), 1))
-            label = re.search(r"\\label\{(.*?)\}", tex)
-            document.passages.append(Mathematics(name, line, tex, tex, bool(found[1]), "", label and label[1], lines))
-        elif found[3]:
-            document.passages.append(Directive(name, line, found[3].strip()))
-        elif found[4]:
-            kind = found[4].lower()
-            document.passages.append(Heading(name, line, kind, kind="proof" if kind == "proof" else "theorem"))
-    document.passages.append(Prose(name, text.count("\n", 0, done) + 1, text[done:]))
+def passages(path: str | Path, named: Iterable[str | Path] = ()) -> Document:
+    """The document in a file. It may include the files in its folder, and those that are `named`."""
+    name, suffix = str(path), Path(path).suffix.lower()
+    if suffix not in (*_LATEX, *_MARKDOWN, ".ipynb"):
+        what = "is a folder" if Path(path).is_dir() else "is of no kind that can be read"
+        raise InputError(f"'{name}' {what}. Name the source: a .tex, .Rnw, .md, .Rmd, .qmd or .ipynb file.")
+    transcript, folder = Transcript(name), Folder(Path(path), named)
+    tex, document = TexReader(transcript, folder), transcript.document
+    if suffix in _LATEX:
+        tex.read(Source(name, text_of(path)))
+    elif suffix in _MARKDOWN:
+        MarkdownReader(Source(name, text_of(path)), transcript, tex).read()
+    else:
+        for number, cell in notebook.markdown_cells(Source(name, text_of(path, notebook.MAX_CHARACTERS))):
+            MarkdownReader(cell, transcript, tex).read()
+            document.cells |= dict.fromkeys(range(cell.line_at(0), cell.line_at(len(cell.text)) + 1), number)
+    transcript.end_paragraph()
+    document.included = folder.included
     return document

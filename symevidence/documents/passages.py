@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 COMPUTED = r"\computed"  # stands for a value that code would put in, such as \Sexpr{...}
@@ -71,3 +72,5 @@ class Document:
     file: str
     passages: list[Passage] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    included: set[Path] = field(default_factory=set)  # with every link followed
+    cells: dict[int, int] = field(default_factory=dict)  # in a notebook, the cell of each line of the file
