@@ -1,6 +1,6 @@
 """The calculus that the kernel takes as given, one file a subject.
 
-f, g and F stand for any expressions in their argument, h for one in two arguments, and Q for any statement. The names
+f, g, F and G stand for any expressions in their argument, h for one in two arguments, and Q for any statement. The names
 in ENDS may be -oo or oo; every other name is a real number. tests/test_axioms.py checks each axiom numerically.
 """
 
@@ -25,7 +25,7 @@ from . import (
 )
 
 ENDS = frozenset({"lo", "hi", "at", "p", "q", "far"})
-_SCHEMATIC = {**dict.fromkeys("fgF", Signature(1)), "h": Signature(2), "Q": Signature(1, is_statement=True)}
+_SCHEMATIC = {**dict.fromkeys("fgFG", Signature(1)), "h": Signature(2), "Q": Signature(1, is_statement=True)}
 _SUBJECTS = (
     limits,
     derivatives,

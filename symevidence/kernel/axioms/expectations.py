@@ -30,6 +30,15 @@ AXIOMS = {
     ),
     "expectation-absolute": Axiom(given=["defined(E(f(w)))"], then="defined(E(Abs(f(w))))"),
     "expectation-needs-values": Axiom(given=["forall(w, not defined(f(w)))"], then="not defined(E(f(w)))"),
+    # A joint law is determined by its moment generating function on any square.
+    "expectation-by-transform": Axiom(
+        given=[
+            "a < b",
+            "forall((s, t), a < s < b and a < t < b, E(exp(s*f(w) + t*g(w))) == E(exp(s*F(w) + t*G(w))))",
+            "E(h(F(w), G(w))) == v",
+        ],
+        then="E(h(f(w), g(w))) == v",
+    ),
     "cauchy-schwarz-for-expectations": Axiom(
         given=["E(f(w)**2) == u", "E(g(w)**2) == v"],
         then="E(f(w)*g(w))**2 <= u*v",

@@ -9,7 +9,7 @@ from ...kernel.algebra import UNITY, as_term
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import canonical
-from ...syntax.terms import FALSE, ONE, Term, make, mul
+from ...syntax.terms import FALSE, ONE, ZERO, Term, all_of, infinite, make, mul
 from ..algebra.shapes import linear_parts
 from ..calculus.nonexistence import has_no_value
 from ..calculus.totals import Total
@@ -112,12 +112,27 @@ def _diverges(average: Average, drawn: Term) -> Theorem:
             return _term_is_missing(average, total, plain, converges)
     else:
         plain = total
-    body, equal = without_averages(average.scope, plain)
+    try:
+        body, equal = without_averages(average.scope, plain)
+    except Stuck:
+        return _absurd(scope, supposed, converges, _nowhere(total))
     alike = inside.knowing(inside.settle(kernel.undischarge(kernel.specialise(equal, total.x))))
     same = for_all(alike.prove(make("==", body, total.written)), total.x, total.range)
     itself = scope.knowing(converges).facts.decide(make("==", binder, binder))
     other = Total(scope, total.over(body)).apply(f"{total.kind}-congruence", same, itself, g=of(total.x, total.written))
     return _absurd(scope, supposed, other, has_no_value(average.scope, total.over(body)))
+
+
+def _nowhere(total: Total) -> Theorem:
+    """An integral whose inner expectation does not exist anywhere in its range."""
+    inner = [b for b in binders_in(total.written) if b.op == "Expectation"]
+    if total.binder.op != "Integral" or len(inner) != 1:
+        raise Stuck(total.binder)
+    a = total.hi - 1 if infinite(total.lo) and not infinite(total.hi) else ZERO if infinite(total.lo) else total.lo
+    b = a + 1 if infinite(total.hi) else total.hi
+    inside = total.scope.assuming(between := all_of(make("<", a, total.x), make("<", total.x, b))).deeper(2)
+    lacking = inside.glue(make("not", make("defined", total.written)), does_not_exist(inside, inner[0]))
+    return total.apply("integral-needs-values", for_all(lacking, total.x, between), a=a, b=b)
 
 
 def _term_is_missing(average: Average, total: Total, plain: Total, converges: Theorem) -> Theorem:
@@ -150,7 +165,6 @@ def _by_a_part(average: Average) -> Theorem | None:
 
 
 def does_not_exist(scope: Scope, binder: Term) -> Theorem:
-    """For an expectation whose parameters are numbers."""
     goal, average = make("not", make("defined", binder)), Average(scope, binder)
 
     def by_inner() -> Theorem | None:

@@ -16,7 +16,7 @@ from ..scope import Attempt, Scope, Stuck, first, right_side
 from . import samples
 from .averages import Average, holds_general
 from .events import event_of, with_indicators
-from .laws import through_a_sum
+from .restating import restated
 from .standard import by_standard_moment
 from .totals import are_apart, by_table, in_normal_form, is_plain, over_a_draw, roots_of, worked_out
 from .towers import by_tower
@@ -157,11 +157,11 @@ def _of_a_monomial(average: Average, form: Form) -> Theorem | None:
             partial(samples.by_linearity, average),
             partial(samples.by_cumulants, average, form),
             partial(samples.as_one_product, average, form),
-            partial(through_a_sum, average),
+            partial(restated, average),
             partial(samples.without_an_element, average),
         ]
     elif average.draws[1:]:
-        methods += [partial(_by_the_gap, average), partial(through_a_sum, average)]
+        methods += [partial(_by_the_gap, average), partial(restated, average)]
     elif roots := roots_of(average):
         methods.append(partial(_of_one_draw, average, roots[0]))
     return first(*methods, otherwise=make("defined", average.binder))

@@ -8,23 +8,19 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...kernel import theorem as kernel
-from ...kernel.algebra import UNITY, as_term
+from ...kernel.algebra import as_term
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
-from ...laws import LAWS
 from ...syntax.conventions import indicator
-from ...syntax.draws import Weight, draw, draws_in, expectation, is_draw, law_of, same_law
-from ...syntax.members import Member, member_of
-from ...syntax.parser import parse
+from ...syntax.draws import Weight, draws_in, expectation, is_draw, law_of, same_law
+from ...syntax.members import Member
 from ...syntax.substitution import Lambda, body_at, canonical, replace, substitute
 from ...syntax.terms import (
     FALSE,
     ONE,
-    RELATIONS,
     TRUE,
     ZERO,
     Term,
-    add,
     conjuncts,
     infinite,
     lift,
@@ -33,11 +29,12 @@ from ...syntax.terms import (
     variable,
 )
 from ..algebra.shapes import linear_parts, roots
-from ..logic import binders_in, reduced, restored
+from ..logic import binders_in, changes, reduced, restored
 from ..points import estimate, truth_at
 from ..scope import Attempt, Scope, Stuck, first, of, right_side
 from .averages import Average, settled, with_supports
 from .events import event_of
+from .restating import restatements
 
 
 class SeenToDiffer(Stuck):
@@ -131,6 +128,29 @@ def transferred(scope: Scope, claim: LawClaim, test: Lambda, *lemmas: Theorem) -
     raise Stuck(same_law(*claim))
 
 
+def _is_built_on_sums(claim: LawClaim) -> bool:
+    """Whether a sum of random terms stands inside something other than a sum or a multiple."""
+    curved = (t for t in subterms(claim.subject, under_binders=True) if t.op in ("pow", "sqrt", "log", "Abs", "div"))
+    inner = (t.args[-1 if t.op == "div" else 0] for t in curved)
+    return any(
+        "Sum" in t.ops or t.op == "add" and len(draws_in(t, claim.seed)) > 1 for t in inner if claim.seed.name in t.free
+    )
+
+
+def _restated(scope: Scope, claim: LawClaim, t: Term, test: Lambda) -> Theorem | None:
+    """Through the same claim about a function of fewer draws."""
+    if claim.weight != Weight():
+        return None
+    average = Average(scope, claim.mean(indicator(make("<=", claim.subject, t))))
+    body, equations = reduced(average.inside, average.body, partly=True)
+    for restatement in restatements(opened := Average(scope, average.over(body))):
+        if (event := event_of(restatement.body)) and event.args[1] is t:
+            subject = substitute(event.args[0], {opened.seed.name: claim.seed})
+            value = transferred(scope, claim._replace(subject=subject), test)
+            return average.like_by_rewriting(restatement.undo(value), list(filter(changes, equations)))
+    return None
+
+
 def has_law(scope: Scope, goal: Term, claim: LawClaim) -> Theorem:
     t, x = scope.fresh("t", goal, claim.seed), scope.fresh("x", goal)
     mass = claim.mean(ONE)
@@ -138,7 +158,9 @@ def has_law(scope: Scope, goal: Term, claim: LawClaim) -> Theorem:
     known = scope.knowing(*equations)
     below = expectation(indicator(make("<=", claim.target, t)), claim.seed)
     facts = [restored(make("!=", mass, 0), equations, known.prove), known.prove(make("defined", below))]
-    theorem = transferred(known.knowing(*facts), claim, of(x, indicator(make("<=", x, t))))
+    known, test = known.knowing(*facts), of(x, indicator(make("<=", x, t)))
+    attempts = [partial(transferred, known, claim, test), partial(_restated, known, claim, t, test)]
+    theorem = first(*attempts[:: -1 if _is_built_on_sums(claim) else 1], otherwise=goal)
     return kernel.generalise(Scope(scope.search).glue(body_at(goal, t), theorem, *facts), t.name)
 
 
@@ -193,94 +215,3 @@ def has_not_law(scope: Scope, claim: LawClaim) -> Theorem:
     is_easy = claim.subject.ops <= {"call", "add", "mul", "neg", "number", "variable", "Sum"} or not densities
     attempts = [*tests[:2], *densities, *tests[2:]] if is_easy else [*densities, *tests]
     return first(*attempts[: None if scope.search.patient else 4], otherwise=make("not", same_law(*claim)))
-
-
-# Sums of independent draws from a family that is closed under sums
-
-
-def _summed(member: Member) -> Member:
-    if not member.law.summed:
-        return member
-    return member_of(parse(member.law.summed, laws=LAWS))[0].given(member.parameters)
-
-
-def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
-    """Of a multiple of a draw, or of a sum of such over a sample."""
-    inside = average.inside
-    if shape.op == "Sum":
-        i = inside.fresh("i", shape)
-        if (member := _law_of_sum(average, c * body_at(shape, i))) is None:
-            return None
-        totals = {k: make("Sum", member.parameters[k], *shape.args[1:], name=i.name) for k in member.law.additive}
-        return member._replace(
-            parameters={**member.parameters, **{k: reduced(inside, t)[0] for k, t in totals.items()}}
-        )
-    if not is_draw(shape) or any(map(average.is_random, shape.args[1:])):
-        return None
-    member = _summed(law_of(shape))
-    if c is not ONE and infinite(member.part("lower")):  # only the normal law has no end, and sums
-        mean, variance = member.parameters.values()
-        return member._replace(parameters=dict(zip(member.parameters, (c * mean, c**2 * variance), strict=True)))
-    return member if c is ONE else None
-
-
-def _law_of_sum(average: Average, term: Term) -> Member | None:
-    inside = average.inside
-    parts = linear_parts(inside, inside.form(term), average.seed)
-    members = [_law_of_term(average, as_term(shape), as_term(c)) for shape, c in parts.items()]
-    known = [member for member in members if member is not None and member.law.additive]
-    if not known or len(known) < len(members) or len({member.family for member in known}) > 1:
-        return None
-    totals = {k: inside.normal(add(*(member.parameters[k] for member in known))) for k in known[0].law.additive}
-    return known[0]._replace(parameters={**known[0].parameters, **totals})
-
-
-def _in_terms_of(average: Average, term: Term, total: Term, x: Term) -> Term:
-    """With x for the total, wherever a part or a comparison is a linear function of that."""
-    inside = average.inside
-    if not average.is_random(term):
-        return term
-    if term.op in RELATIONS and all(map(average.is_random, term.args)):
-        term = make(term.op, term.args[0] - term.args[1], 0)
-    if not term.is_statement:
-        parts = linear_parts(inside, inside.form(term), average.seed)
-        constant = as_term(parts.pop(UNITY)) if UNITY in parts else ZERO
-        slope = inside.normal((term - constant) / total)
-        if not average.is_random(slope):
-            return slope * x + constant
-    return (
-        term
-        if term.op in ("call", "Sum", "Product")
-        else term.with_args(_in_terms_of(average, a, total, x) for a in term.args)
-    )
-
-
-def _totals(average: Average) -> Iterator[Term]:
-    """Sums of draws that the body may be a function of."""
-    inside = average.inside
-    for part in subterms(average.body):
-        term = part.args[0] - part.args[1] if part.op in RELATIONS else part
-        if term.op in ("add", "Sum") and average.is_random(term):
-            parts = linear_parts(inside, inside.form(term), average.seed)
-            parts.pop(UNITY, None)
-            if len(parts) > 1 or any("Sum" in as_term(shape).ops for shape in parts):
-                yield add(*map(as_term, parts))
-                yield add(*(as_term(c) * as_term(shape) for shape, c in parts.items()))
-
-
-def through_a_sum(average: Average) -> Theorem | None:
-    """A function of one sum whose law is known."""
-    scope, x = average.scope, average.scope.fresh("x", average.body)
-    for total in dict.fromkeys(_totals(average)):
-        if (member := _law_of_sum(average, total)) and not average.is_random(
-            test := _in_terms_of(average, average.body, total, x)
-        ):
-            if not scope.decided(member.part("conditions")):
-                continue
-            target = draw("sum", member, average.seed)
-            value = scope.deeper().evaluate(average.over(substitute(test, {x.name: target})))
-            claim = LawClaim(total, Weight(), average.seed, target)
-            known = scope.knowing(value)
-            law = known.settle(claim.law("by_transform", of(x, test), lift(-1), ZERO))
-            return average.like(kernel.chain(law, value))
-    return None
