@@ -80,8 +80,10 @@ def beta_tails(x: Ball, rest: Ball, a: Ball, b: Ball) -> tuple[Ball, Ball]:
     """The probabilities below and above x. `rest` is 1 - x, which the caller may know better."""
     if b > a:
         return beta_tails(rest, x, b, a)[::-1]
-    if not (a > _LARGE_SHAPE and x > 0 and rest > 0):
-        return x.beta_lower(a, b, regularized=1), rest.beta_lower(b, a, regularized=1)
+    if not (a > _LARGE_SHAPE and x > 0 and rest > 0):  # Arb is slow on the larger tail, which the other gives
+        if x * b < rest * a:
+            return (below := x.beta_lower(a, b, regularized=1)), 1 - below
+        return 1 - (above := rest.beta_lower(b, a, regularized=1)), above
     if not b > 1:
         return (below := scaled_beta_tail(x, rest, a, b, ctx.prec // 3) * x**a if b < 1 else x**a), 1 - below
     log_height = (a - 1) * x.log() + (b - 1) * rest.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()

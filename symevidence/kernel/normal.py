@@ -253,5 +253,6 @@ class Normaliser(Algebra):
             rest, half_turns = rest.scaled(-1), 1 - half_turns
         turns = floor(2 * half_turns)
         rest = self.sum(rest, pi.scaled(half_turns - Fraction(turns, 2)))
-        wave = atom(make("cos" if turns % 2 else "sin", as_term(rest))) if rest.coefficient else constant(turns % 2)
+        call = make("cos" if turns % 2 else "sin", as_term(rest))
+        wave = self._reduced_call(call, [rest]) if rest.coefficient else constant(turns % 2)
         return self.product(wave, *signs).scaled(-1 if turns % 4 >= 2 else 1)
