@@ -1,6 +1,7 @@
 """The search for a proof: take the goal apart, evaluate its binders, then try the cheap methods first."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -12,7 +13,7 @@ from ..kernel.theorem import Theorem
 from ..syntax.binders import AVERAGES, DISCRETE, RANGED
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
-from .algebra import facts as function_facts, inequalities
+from .algebra import facts as function_facts, inequalities, special
 from .algebra.applying import with_lemmas
 from .calculus import comparison
 from .calculus.convergence import by_convergence
@@ -22,6 +23,8 @@ from .calculus.limits import differentiate, take_limit
 from .calculus.products import multiply_out
 from .calculus.sums import summate
 from .calculus.totals import stated_value
+from .calculus.under_sums import under_sums
+from .data import goals as data
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
 from .points import ball_at
 from .probability.expectations import expect
@@ -30,12 +33,20 @@ from .scope import Attempt, Scope, Search, Stuck, first, negation
 
 _DEEPEST = 14
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
+
+
+def _slope(scope: Scope, derivative: Term) -> Theorem:
+    """A sum without data may have a closed form, which is better differentiated."""
+    methods = (under_sums, differentiate) if "call" in derivative.ops else (differentiate, under_sums)
+    return first(*(partial(method, scope, derivative) for method in methods), otherwise=make("defined", derivative))
+
+
 _EVALUATORS = {
     "Integral": integrate,
     "Sum": summate,
     "Product": multiply_out,
     "Limit": take_limit,
-    "Derivative": differentiate,
+    "Derivative": _slope,
     **dict.fromkeys(AVERAGES, expect),
 }
 
@@ -50,7 +61,7 @@ def _evaluate(scope: Scope, binder: Term) -> Theorem:
     return stated_value(scope, binder) or _EVALUATORS[binder.op](scope, binder)
 
 
-def _prove(scope: Scope, goal: Term) -> Theorem:
+def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
     if goal.op == "and":
         return kernel.conjoin(*map(scope.prove, goal.args))
     if goal.ops & AVERAGES and (theorem := about_chance(scope, goal)):
@@ -68,11 +79,37 @@ def _prove(scope: Scope, goal: Term) -> Theorem:
     if scope.depth > _DEEPEST:
         raise Stuck(goal)
     try:
-        return _with_binders(with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE)), goal)
+        near = with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE))
+        return _with_data(near, goal) if studies_data and data.is_about_data(scope, goal) else _with_binders(near, goal)
     except Undecided as question:
         if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
             raise Stuck(goal) from None
         return split(scope, question.statement, goal)
+
+
+def _with_data(scope: Scope, goal: Term) -> Theorem:
+    """Studying the sums is slow, so it comes second, and no subgoal does it again."""
+
+    def plainly(method: Callable[[Scope, Term], Theorem]) -> Theorem:
+        search, before = scope.search, scope.search.prove
+        search.prove = partial(_prove, studies_data=False)
+        try:
+            return method(scope, goal)
+        finally:
+            search.prove = before
+
+    try:
+        return plainly(_with_binders)
+    except Stuck as complaint:
+        failure: Rejected = Stuck(goal) if binders_in(complaint.goal) else complaint  # not in terms of expansions
+    except Undecided as question:
+        if not binders_in(question.statement):
+            raise
+        failure = question
+    with suppress(Stuck):
+        if data.holds_on_short_data(scope, goal):
+            return first(partial(plainly, data.by_data), partial(data.by_length, scope, goal), otherwise=goal)
+    raise failure
 
 
 def _with_binders(scope: Scope, goal: Term) -> Theorem:
@@ -139,6 +176,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
 def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[Theorem]) -> Theorem:
     if binders_in(simpler):
         stated = dict.fromkeys(b for t in scope.theorems for b in binders_in(t.conclusion) if b.op == "Sum")
+        stated = {} if goal.op == "defined" else stated  # their own side conditions would lead back here
         scope = scope.knowing(*equations, *(e for b in stated for e in reduced(scope, b, partly=True)[1]))
         scope = scope.knowing(*comparison.partial_sums(scope, simpler)) if goal.op in inequalities.ORDERINGS else scope
         return restored(goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler)))
@@ -164,6 +202,7 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     if goal.ops & _BEYOND_POLYNOMIALS:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
+    methods.append(partial(special.by_records, scope, goal, facts))
     if (
         scope.search.patient
         and goal.op in inequalities.ORDERINGS
