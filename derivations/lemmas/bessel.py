@@ -48,9 +48,11 @@ def centred_turn(d: Derivation) -> Step:
 TURN = "Integral(exp(z*cos(x - m))*cos(n*(x - m)), (x, a, b)) == 2*pi*besseli(n, z)"
 
 
-@lemma("lemma.von-mises-moment", TURN, given=["integer(n)", "b - a == 2*pi"])
-def von_mises_moment(d: Derivation) -> None:
-    """The moments of the von Mises kernel. A turn that starts later also ends later, by an equal piece."""
+@result("lemma.any-turn")
+def any_turn(d: Derivation) -> Step:
+    """A turn that starts later also ends later, by an equal piece."""
+    d.given("integer(n)", "b - a == 2*pi")
+    d.example(n=1, a=0, b="2*pi", m=1, z=1)
     d.let("f(x)", "exp(z*cos(x - m))*cos(n*(x - m))")
     d.let("c", "Min(a, m - pi) - 1")
     f, centred = "x -> f(x)", d.use(centred_turn)
@@ -71,14 +73,35 @@ def von_mises_moment(d: Derivation) -> None:
     for (middle, hi), piece in zip(pairwise(ends[1:]), pieces[1:], strict=True):
         sofar = f"Integral(f(x), (x, a, {middle}))"
         known.append(d.apply("integral-split", f=f, lo="a", c=middle, hi=hi, u=sofar, v=piece, using=known))
-    d.have(TURN, using=known)
+    return d.have(TURN, using=known)
 
 
-@lemma("lemma.von-mises", "Integral(exp(z*cos(x - m)), (x, a, b)) == 2*pi*besseli(0, z)", given=["b - a == 2*pi"])
+# The normal form may turn cos(x - m) into cos(m - x), so these take the angle either way round.
+EITHER_WAY = ["b - a == 2*pi", "c == 1 or c == -1"]
+
+
+def either_way(d: Derivation, body: str, n: str) -> None:
+    for c in (1, -1):
+        with d.case(f"c == {c}"):
+            known, angle = d.use(any_turn, n=n, m=f"{c}*m"), f"x - {c}*m"
+            g = f"x -> exp(z*cos({angle}))*cos({n}*({angle}))"
+            d.apply("integral-congruence", f=f"x -> {body}", g=g, lo="a", hi="b", using=[known])
+
+
+@lemma("lemma.von-mises", "Integral(exp(z*cos(c*x - m)), (x, a, b)) == 2*pi*besseli(0, z)", given=EITHER_WAY)
 def von_mises(d: Derivation) -> None:
     """The mass of the von Mises kernel."""
-    body, moment = "exp(z*cos(x - m))", d.use(von_mises_moment, n=0)
-    d.apply("integral-congruence", f=f"x -> {body}", g=f"x -> {body}*cos(0*(x - m))", lo="a", hi="b", using=[moment])
+    either_way(d, "exp(z*cos(c*x - m))", "0")
+
+
+@lemma(
+    "lemma.von-mises-moment",
+    "Integral(exp(z*cos(c*x - m))*cos(n*(c*x - m)), (x, a, b)) == 2*pi*besseli(n, z)",
+    given=["integer(n)", *EITHER_WAY],
+)
+def von_mises_moment(d: Derivation) -> None:
+    """The moments of the von Mises kernel."""
+    either_way(d, "exp(z*cos(c*x - m))*cos(n*(c*x - m))", "n")
 
 
 @lemma("lemma.besseli-zero", "Sum(z**x/factorial(x)**2, (x, 0, oo)) == besseli(0, 2*sqrt(z))", given=["z > 0"])

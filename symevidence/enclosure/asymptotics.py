@@ -229,7 +229,7 @@ class Beyond:
                 for scale in filter(_depth, _log(top)):
                     self._least(scale)  # a scale must be positive, and log(log(w)) is not at first
                 return self._shortened([*_log(top).items(), *self._near(make("log", _U), rest).items()])
-            case "call" if term.name == "erfc":
+            case "erfc":
                 return self._expand(1 - make("erf", *args))
         return self._function(term)
 

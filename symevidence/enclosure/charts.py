@@ -16,11 +16,6 @@ _OFF_CENTRE = Fraction(509, 1024)  # so that no zero that a person would write f
 _HIGHEST_DEGREE = 12
 
 
-def erfc(z: Term) -> Term:
-    """1 - erf(z), kept whole because the difference loses every digit in the tail."""
-    return make("call", z, name="erfc")
-
-
 def between(low: Term, high: Term) -> Term:
     """A point inside a range."""
     if infinite(low):
@@ -118,5 +113,5 @@ def prepared(term: Term, x: str) -> Term:
         for part, c in parts.items():
             if part.op == "erf" and c and abs(c) == abs(parts.get(ONE, 0)):
                 rest = (n * prepared(t, x) for t, n in parts.items() if t not in (part, ONE))
-                return add(parts[ONE] * erfc(-c / parts[ONE] * prepared(part.args[0], x)), *rest, ZERO)
+                return add(parts[ONE] * make("erfc", -c / parts[ONE] * prepared(part.args[0], x)), *rest, ZERO)
     return term.with_args(prepared(arg, x) for arg in term.args)

@@ -122,7 +122,7 @@ class Expander:
                 return self(args[0] if reach > 0 else -args[0])
             case "gamma":
                 return self(make("exp", make("loggamma", *args)))
-            case "call" if term.name == "erfc":
+            case "erfc":
                 if (z := self(args[0]).plain()).wide[0] > 8:
                     return Scaled(z.map(_scaled_erfc), z.times(z).scaled(arb(-1)))
                 return Scaled(z.map(arb_series.erfc))

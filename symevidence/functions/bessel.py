@@ -100,7 +100,7 @@ BESSELI = Function(
         ),
         "besseli-integral": Fact(
             given=["integer(n)"],
-            then="Integral(exp(z*cos(x))*cos(n*x), (x, 0, pi)) == pi*besseli(n, z)",
+            then="Integral(exp(z*cos(t))*cos(n*t), (t, 0, pi)) == pi*besseli(n, z)",
         ),
         "besseli-symmetry": Fact(
             given=["integer(n)"],
