@@ -1,4 +1,4 @@
-"""The steps that compute: solutions, optima, and work on both sides of an identity."""
+"""The steps that compute: solutions, optima, laws, and work on both sides of an identity."""
 
 from __future__ import annotations
 
@@ -7,10 +7,13 @@ from collections.abc import Callable
 from ..errors import InputError
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
+from ..syntax.draws import new_variable
 from ..syntax.substitution import substitute
 from ..syntax.terms import TRUE, Term, all_of, make
 from ..tactics import computing
+from ..tactics.algebra.tidy import tidy
 from ..tactics.logic import with_instances
+from ..tactics.probability.guessing import some_law
 from ..tactics.scope import Scope
 from .ledger import Step
 from .report import quantified
@@ -122,6 +125,21 @@ class Solving(Scene):
 
         value = self._notation.fold(self._ledger.compute(root, f"solve for {x!r}"))
         return self._step(statement(value), why, lambda goal: self._scope(using).prove(goal), value)
+
+    def law(self, subject: str, why: str = "", *, using: Support | None = None) -> Step:
+        """Find the named law of a random term, such as `X + Y` or the posterior `p | K == k`, and prove it."""
+        shown = self._read(f"({subject}) ~ Uniform(lower=0, upper=1)")
+        x = new_variable("x")
+        density = self._notation.expand(make("statistic", shown.args[0], x, name="pdf"))
+        claim = self._notation.expand(shown)
+
+        def written() -> Term:
+            member = some_law(scope := self._scope(using), claim, density, x)
+            values = (make("keyword", tidy(scope, v, self._familiar), name=k) for k, v in member.parameters.items())
+            return make("law", *(v.with_args(map(self._notation.fold, v.args)) for v in values), name=member.family)
+
+        law = self._ledger.compute(written, f"find the law of {subject}")
+        return self._step(make("~", shown.args[0], law), why, lambda goal: self._scope(using).prove(goal))
 
     def _from_identity(
         self, identity: Step, why: str, derive: Callable[[Scope, Theorem], tuple[Term, list[Theorem]]]

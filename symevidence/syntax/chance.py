@@ -14,7 +14,7 @@ from .parser import STATISTICS
 from .randoms import Randoms
 from .sequences import is_element
 from .substitution import canonical
-from .terms import BINDERS, ONE, RELATIONS, Term, all_of, conjuncts, infinite, make, subterms, variable
+from .terms import BINDERS, ONE, RELATIONS, Term, all_of, conjuncts, infinite, make, subterms
 from .walk import as_written
 
 _COUNTERS = frozenset("ijklmnt")
@@ -90,7 +90,7 @@ class Chance:
                 f"In {statement!r}, a comparison of random variables may be an event, or may hold almost surely. "
                 "Put what holds almost surely inside P(...) == 1."
             )
-        seed = self._seed(statement)
+        seed = new_variable("w", statement)
         return almost_surely(self.randoms.drawn(statement, seed), seed)
 
     def _inside_out(self, term: Term) -> Term:
@@ -115,10 +115,6 @@ class Chance:
         if meaning.ops & AVERAGES:
             self.spellings[canonical(in_kernel_terms(meaning))] = written
         return meaning
-
-    def _seed(self, *terms: Term) -> Term:
-        """A name that neither the terms nor the parameters of any law use."""
-        return new_variable("w", *terms, *map(variable, self.randoms.mentioned - {""}))
 
     def _statistic(self, name: str, subjects: list[Term], conditions: list[Term]) -> Term:
         f, g, mean = subjects[0], subjects[-1], partial(self._mean, conditions=conditions)
@@ -148,7 +144,7 @@ class Chance:
 
     def _mean(self, f: Term, conditions: list[Term], below: Term | None = None) -> Term:
         """The random variables in `below` stay outside the expectation."""
-        seed = self._seed(f, *conditions, below or f)
+        seed = new_variable("w", f, *conditions, below or f)
         subject = self.randoms.drawn(f, seed)
         subject = subject if below is None else indicator(make("<=", subject, below))
         givens = [condition for condition in conditions if not condition.is_statement]
@@ -164,7 +160,7 @@ class Chance:
     def _density(self, f: Term, conditions: list[Term], at: Term) -> Term:
         if self._holds_general(f, *conditions):
             raise InputError("A variable of random(...) may have no density. Declare its law, or use P or cdf.")
-        seed = self._seed(f, *conditions, at)
+        seed = new_variable("w", f, *conditions, at)
         value = Observation(self.randoms.drawn(f, seed), at, self.randoms.is_discrete(f))
         return self._conditioned(ONE, conditions, seed, value).mass(ONE) / self._conditioned(
             ONE, conditions, seed
@@ -206,12 +202,12 @@ class Chance:
         givens = [condition for condition in conditions if not condition.is_statement]
         if self._holds_general(*givens):
             raise InputError("A law can be given a variable of random(...) only through an event.")
-        seed = self._seed(f, law, *conditions)
+        seed = new_variable("w", f, law, *conditions)
         subject, weight, _, unsolved = self._conditioned(self.randoms.drawn(f, seed), conditions, seed)
         if unsolved:
             raise InputError(f"Before ~, the condition on {unsolved.term!r} must be linear in a continuous variable.")
         claim = all_of(valid, same_law(subject, weight, seed, draw(member.family, member, seed)))
-        outer = self._seed(claim, seed)
+        outer = new_variable("w", claim, seed)
         return almost_surely(self.randoms.drawn(claim, outer), outer) if givens else claim
 
 

@@ -56,7 +56,8 @@ def draws_in(term: Term, seed: Term) -> tuple[Term, ...]:
 
 
 def new_variable(name: str, *terms: Term) -> Term:
-    return variable(fresh(name, frozenset().union(*(term.free for term in terms))))
+    """No user can write its name, so it is never taken for a random variable or a parameter."""
+    return variable(fresh("#" + name.lstrip("#"), frozenset().union(*(term.free for term in terms))))
 
 
 def expectation(body: Term, seed: Term) -> Term:

@@ -160,7 +160,7 @@ class Randoms:
         """In the kernel's terms. None if the hypothesis declares nothing."""
         part = _for_any_index(hypothesis)
         if part.op == "predicate" and part.name == "random":
-            return all_of(*(has_moments(self.drawn(arg, seed := variable("w")), seed) for arg in part.args))
+            return all_of(*(has_moments(self.drawn(arg, seed := new_variable("w")), seed) for arg in part.args))
         if part.op != "~" and self.declares(part):
             return TRUE
         if part.op == "~":
@@ -205,7 +205,7 @@ class Randoms:
         if not (parents := self.named_in(condition)):
             return condition
         parent = max(parents, key=lambda t: len(self._ancestors(t.name)))
-        member, x = self._member(parent), new_variable(parent.name.removesuffix(SEQUENCE) + "_", condition)
+        member, x = self._member(parent), new_variable("x", condition)
         values, functions = ({}, {parent.name: Lambda(("#i",), x)}) if parent.args else ({parent.name: x}, {})
         if sum(other.name == parent.name for other in parents) > 1:
             raise InputError(f"A parameter may hold only one element of the sample {parent!r}.")

@@ -1,7 +1,7 @@
 """The calculus that the kernel takes as given, one file a subject.
 
-f, g, F and G stand for any expressions in their argument, h for one in two arguments, and Q for any statement. The names
-in ENDS may be -oo or oo; every other name is a real number. tests/test_axioms.py checks each axiom numerically.
+f, g, F and G stand for any expressions in their argument, h for one in two arguments, and Q for any statement. The
+names in ENDS may be -oo or oo; every other name is a real number. The tests check each axiom numerically.
 """
 
 from functools import cache

@@ -46,6 +46,10 @@ def _by_its_form(scope: Scope, goal: Term) -> Theorem | None:
     if op == "defined" and all(scope.holds(make("defined", binder)) for binder in binders_in(goal)):
         with suppress(Rejected):
             return scope.facts.decide(goal)
+    if op in ORDERINGS and "Sum" in goal.ops and not scope.depth:  # the exact tail of a sum is seldom of use
+        with suppress(Rejected), scope.search.for_a_share(0.5):
+            if theorem := by_markov(scope, goal):
+                return theorem
     try:
         return _surely(scope, goal) or _by_values(scope, goal)
     except Undecided:

@@ -159,7 +159,7 @@ def has_law(scope: Scope, goal: Term, claim: LawClaim) -> Theorem:
     below = expectation(indicator(make("<=", claim.target, t)), claim.seed)
     facts = [restored(make("!=", mass, 0), equations, known.prove), known.prove(make("defined", below))]
     known, test = known.knowing(*facts), of(x, indicator(make("<=", x, t)))
-    attempts = [partial(transferred, known, claim, test), partial(_restated, known, claim, t, test)]
+    attempts: list[Attempt] = [partial(transferred, known, claim, test), partial(_restated, known, claim, t, test)]
     theorem = first(*attempts[:: -1 if _is_built_on_sums(claim) else 1], otherwise=goal)
     return kernel.generalise(Scope(scope.search).glue(body_at(goal, t), theorem, *facts), t.name)
 

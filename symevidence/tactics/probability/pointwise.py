@@ -45,7 +45,7 @@ def _about_numbers(scope: Scope, goal: Term) -> Theorem:
 
     plain = abstracted(goal, True)
     if not plain.ops.isdisjoint({"call", *AVERAGES}):
-        return scope.deeper(4).prove(goal)
+        return scope.deeper(2 - scope.depth).prove(goal)
     facts = (abstracted(t.conclusion, False) for t in scope.theorems)
     kept = (f for f in facts if f.ops.isdisjoint({"call", *BINDERS}) and f.op != "defined")
     numbers = in_case(Scope(scope.search), *kept)

@@ -54,7 +54,7 @@ def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
     if shape.op == "Sum":
         i = inside.fresh("i", shape)
         if (
-            member := _law_of_sum(Average(average.scope, average.over(c * body_at(shape, i))), c * body_at(shape, i))
+            member := law_of_sum(Average(average.scope, average.over(c * body_at(shape, i))), c * body_at(shape, i))
         ) is None:
             return None
         totals = {k: make("Sum", member.parameters[k], *shape.args[1:], name=i.name) for k in member.law.additive}
@@ -72,7 +72,7 @@ def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
     return member
 
 
-def _law_of_sum(average: Average, term: Term) -> Member | None:
+def law_of_sum(average: Average, term: Term) -> Member | None:
     inside = average.inside
     parts = linear_parts(inside, inside.form(term), average.seed)
     members = [_law_of_term(average, as_term(shape), as_term(c)) for shape, c in parts.items()]
@@ -126,14 +126,14 @@ def _through_one_sum(average: Average) -> Iterator[Restatement]:
     for total in dict.fromkeys(_totals(average)):
         if average.is_random(test := _in_terms_of(average, average.body, total, x)):
             continue
-        if (member := _law_of_sum(average, total)) and scope.decided(member.part("conditions")):
+        if (member := law_of_sum(average, total)) and scope.decided(member.part("conditions")):
             target = draw("sum", member, average.seed)
             yield Restatement(substitute(test, {x.name: target}), partial(undo, total, target, test))
 
 
 def _by_normal_theory(average: Average) -> Iterator[Restatement]:
     """A normal sample's sum is independent of the squares about its mean, which have a chi-squared law."""
-    scope, inside, totals = average.scope, average.inside, totals_in(average, average.body)
+    scope, totals = average.scope, totals_in(average, average.body)
     squares = next((t for t in totals if t.op == "Sum" and t.args[0].op == "pow" and is_draw(t.args[0].args[0])), None)
     if (
         squares is None

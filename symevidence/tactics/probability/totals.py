@@ -99,7 +99,7 @@ def _by_cases(scope: Scope, term: Term, x: Term) -> Theorem:
 
 def without_averages(scope: Scope, total: Total) -> tuple[Term, Theorem]:
     """The body with its inner expectations worked out, and the proof of that throughout the range."""
-    equal = _by_cases(scope.assuming(total.range), total.written, total.x)
+    equal = _by_cases(total.within, total.written, total.x)
     return right_side(equal), kernel.generalise(kernel.discharge(equal, total.range), total.x.name)
 
 
@@ -115,6 +115,13 @@ def value_of_total(scope: Scope, binder: Term) -> Theorem:
             with suppress(Rejected):
                 return scope.knowing(exists(scope, binder)).facts.decide(make("==", binder, binder))
             raise complaint from None
+    try:
+        reduced(total.within, total.written)
+    except Undecided:
+        pass
+    except Stuck as complaint:
+        if binder.free and (complaint.goal.op == "defined" or total.x.name not in complaint.goal.free):
+            raise
     is_short = binder.op == "Sum" and all(end.is_integer_literal for end in binder.args[1:])
 
     def inside_out() -> Theorem:

@@ -6,9 +6,9 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from ...syntax.binders import AVERAGES
-from ...syntax.draws import Weight, expectation, general_variables, is_general
+from ...syntax.draws import Weight, expectation, general_variables, is_general, new_variable
 from ...syntax.names import DRAWN
-from ...syntax.substitution import Lambda, body_at, fresh, substitute
+from ...syntax.substitution import Lambda, body_at, substitute
 from ...syntax.terms import ONE, Term, add, all_of, lift, make, mul, variable
 from ..points import estimate
 from .witnesses import Witness
@@ -53,7 +53,7 @@ class JointTable(NamedTuple):
             return term
         if term.op not in AVERAGES:
             return term.with_args(map(self.written_out, term.args))
-        body = body_at(term, seed := variable(fresh("w", term.free)))
+        body = body_at(term, seed := new_variable("w", term))
         if term.op == "Regression":
             return self.written_out(Weight(ONE, body.args[1]).mean(body.args[0], seed))
         sources = tuple(dict.fromkeys(s for used in general_variables(body).values() for s in used))
