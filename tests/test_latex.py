@@ -188,6 +188,12 @@ def test_things_display_as_mathematics(catalogue):
     assert "√k·(b/(Q + β₀))^a" in repr(things[0])
 
 
+def test_a_verdict_displays_with_its_claim():
+    outcome = se.prove("E(X) == 1/r", "X ~ Poisson(rate=r)")
+    assert r"\mathrm{E}[X] = 1/r$" in outcome._repr_markdown_() and "**Refuted** at $r = " in outcome._repr_markdown_()
+    assert "X ~ Poisson(rate = r)" in repr(outcome)
+
+
 def test_output_is_repeatable_and_a_failed_run_leaves_it_alone(tmp_path):
     assert run("latex", "benford", "-o", tmp_path / "out.tex").returncode == 0
     assert_refused(run("latex", "benfrod", "-o", tmp_path / "out.tex"), "'benford'")

@@ -23,6 +23,7 @@ def pearson(r, n, low, high):
 
 VALUES = [
     ("pearson.less", {"r": "sqrt(2)/2", "n": 11}, lambda: pearson(mp.sqrt(2) / 2, 11, -1, 0)),
+    ("law.gamma.tail", {"shape": 3, "rate": 2, "t": 400}, lambda: mp.gammainc(3, 800, regularized=True)),
     ("pi/4", {}, lambda: mp.pi / 4),
     ("exp(x)", {"x": "10**20"}, lambda: mp.exp(10**20)),
     ("exp(x) - 1 - x", {"x": "exp(-7000)"}, lambda: mp.exp(-14000) / 2),
@@ -130,6 +131,18 @@ def test_an_expectation_that_converges_only_conditionally_is_no_series_to_enclos
         return "Sum" in by_densities(reference_at(formula, ["X ~ Geometric(p=1/2)"]).term).ops
 
     assert written_out("E(2**X/(X + 1)**2)") and not written_out("E((-2)**X/(X + 1))")
+
+
+def test_a_results_laws_give_its_domain():
+    @se.result("mine.mean", title="A mean", source="new")
+    def mean(d):
+        d.given("X ~ Exponential(rate=r)")
+        return d.calc("E(X)").evaluate()
+
+    (report,) = se.verify(mean)
+    assert value_of(report, r=4).value == 0.25
+    with pytest.raises(InputError, match="needs r > 0"):
+        value_of(report, r=-4)
 
 
 def test_code_is_checked_against_a_variance():

@@ -10,7 +10,7 @@ from typing import Any
 from .. import workers
 from ..derivation.checking import RESULT_SECONDS
 from ..derivation.report import Report
-from ..derivation.result import catalogue, look_up
+from ..derivation.result import look_up, shipped
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine
 from ..evidence.joint import TITLES
@@ -146,11 +146,11 @@ def _by_name(text: str) -> Reference | None:
         return _of_model(*quantity)
     if text in _DEFAULT_TESTS:
         return _DEFAULT_TESTS[text](text)
-    if text in catalogue():
+    if text in shipped():
         return _of_result(workers.shared.call(RESULT_SECONDS, _in_catalogue, text))
     families = {*BUILT_IN_MODELS, *(id.partition(".")[0] for id in _DEFAULT_TESTS)}
     if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in families:
-        known = [*catalogue(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
+        known = [*shipped(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
         raise InputError(
             f"There is no reference '{text}'.{suggestion(text, known)} "
             "For one of your own, write FILE.py:ID or MODEL.toml:rb."

@@ -16,6 +16,8 @@ from ..errors import InputError
 from ..kernel import balls
 from ..kernel.balls import precision
 from ..syntax.conventions import in_kernel_terms
+from ..syntax.events import EventSpace
+from ..syntax.notation import Notation
 from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, Term, conjuncts
 from .digits import DEFAULT_DIGITS, as_mpf, bits_for, certified, checked_digits
@@ -88,12 +90,21 @@ def formula_from(name: str, term: Term, given: Iterable[Term]) -> Formula:
     return Formula(name, term.free, given, partial(ball_of, term), term)
 
 
+def _conditions(report: Report) -> list[Term]:
+    """Its hypotheses. A law stands for the conditions on its parameters."""
+    given, notation = [h.full for h in report.given], Notation(events=EventSpace(report.events))
+    notation.declare_random(given)
+    return list(map(notation.supposed if notation.randoms else in_kernel_terms, given))
+
+
 def formula_of(report: Report) -> Formula:
     """A model's quantity with no closed form has its integral."""
     if (written := report.closed_form or report.integral) is None:
         cause = "has no formula" if report.verdict == "proved" else f"is {report.verdict}, not proved"
         raise InputError(f"{report.id} {cause}{f': {report.problem}' if report.problem else ''}.")
-    found = formula_from(report.id, written.full, [*(in_kernel_terms(h.full) for h in report.given), *report.guards])
+    if "statistic" in written.full.ops:
+        raise InputError(f"{report.id} has no formula in numbers alone.")
+    found = formula_from(report.id, written.full, [*_conditions(report), *report.guards])
     found.is_evidence = report.is_evidence
     return found
 

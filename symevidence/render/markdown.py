@@ -112,7 +112,7 @@ def _equation(prose: Prose, name: str, value: str) -> list[Piece]:
 def _outcome(result: Outcome) -> str:
     prose, verdict = Prose(TexPrinter()), f"**{result.verdict.capitalize()}**"
     statement: list[Piece] = []
-    if stated := getattr(result, "stated", ()):
+    if stated := result.stated:
         opening = prose.hypotheses(stated[1:])
         verb = "The claim is " if result.verdict != "proved" else "Then " if opening else "We have "
         statement = punctuated([*opening, verb, *prose.statement(stated[0], True), "."])

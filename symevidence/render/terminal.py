@@ -44,9 +44,8 @@ def hypotheses(given: Iterable[Term], definitions: Iterable[Definition] = ()) ->
 
 def outcome(result: Outcome) -> str:
     """What `prove` returns, at a prompt."""
-    claim, *given = getattr(result, "stated", ()) or [None]
     where = f"at {witness_line(result.witness)}: " if result.witness else ""
-    lines = [*hypotheses(filter(None, given)), f"{'Claim':7}{pretty(claim)}"] if claim else []
+    lines = [*hypotheses(result.stated[1:]), *(f"{'Claim':7}{pretty(claim)}" for claim in result.stated[:1])]
     return harmless("\n".join([f"{result.verdict}: {where}{result.reason}", *lines]))
 
 

@@ -29,10 +29,8 @@ def text(term: Term) -> str:
     return _TEXT.printed(term)[0]
 
 
-def numeral(number: Fraction | int | Term) -> str:
+def numeral(number: Fraction | int) -> str:
     """`str` refuses an integer of more than 4,300 digits, and Decimal does not."""
-    if isinstance(number, Term):
-        return text(number)
     return "/".join(f"{Decimal(part):f}" for part in (number.numerator, number.denominator)).removesuffix("/1")
 
 
