@@ -136,7 +136,7 @@ def test_an_authors_symbol_keeps_its_brackets():
 def test_the_catalogue_compiles_and_fits(catalogue, tmp_path):
     source = se.latex(*catalogue.values())
     assert "symevidence: scaled" not in compiled(tmp_path, source)
-    assert (source.count(r"\begin{theorem}"), source.count(r"\begin{symerratum}")) == (53, 5)
+    assert (source.count(r"\begin{theorem}"), source.count(r"\begin{symerratum}")) == (len(catalogue) - 5, 5)
     assert not re.search(r"\+ -|(?<!\d)1 \\cdot|\\mathit", source)
 
 
