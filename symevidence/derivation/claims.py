@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from .. import workers
 from ..display import Displayed
 from ..errors import InputError, reading
-from ..syntax.ambiguity import refuse_ambiguous
+from ..syntax.ambiguity import Reading, refuse_ambiguous
 from ..syntax.events import EventSpace, events_in
 from ..syntax.notation import Notation, refuse_decided, statement_of
 from ..syntax.sequences import for_every_index
@@ -67,7 +67,8 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     )
     if isinstance(claim, str) and rewritten != claim:
         with suppress(InputError):
-            question = question._replace(with_factorial=_question([rewritten, *sources[1:]], heads).claim)
+            other = _question([rewritten, *sources[1:]], heads).claim
+            question.readings.append(Reading(_FACTORIAL, other, tuple(question.given), is_far_fetched=True))
     try:
         outcome = workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
     except workers.Died as died:
@@ -81,8 +82,7 @@ class _Question(NamedTuple):
     given: list[Term]
     declared: frozenset[str]  # SymPy's symbols are variables, whatever their names
     spellings: dict[Term, Term]
-    with_factorial: Term | None = None  # the claim if `n!=m` is an equation
-    with_open_supports: Term | None = None  # the claim if a density is 0 at the ends of its support
+    readings: list[Reading]  # those that the text alone shows
 
 
 def _question(sources: list[Any], heads: list[str]) -> _Question:
@@ -98,11 +98,21 @@ def _question(sources: list[Any], heads: list[str]) -> _Question:
     refuse_ambiguous(shown[:1], shown[1:], notation.symbols)
     notation.events = EventSpace(name for name in events_in(shown) if name not in notation.randoms)
     given, claim = [h for h in map(notation.supposed, shown[1:]) if h is not TRUE], notation.expand(shown[0])
-    other = replace(notation, closed_supports=False).expand(shown[0]) if notation.randoms else claim
     given += notation.events.axioms
     return _Question(
-        shown, claim, given, frozenset(notation.symbols), notation.spellings, None, None if other is claim else other
+        shown, claim, given, frozenset(notation.symbols), notation.spellings, _readings(notation, shown[0], given)
     )
+
+
+def _readings(notation: Notation, shown: Term, given: list[Term]) -> list[Reading]:
+    if not notation.randoms:
+        return []
+    claim, with_open_supports = notation.expand(shown), replace(notation, closed_supports=False).expand(shown)
+    readings = [Reading(_AT_AN_END, with_open_supports, tuple(given))] * (with_open_supports is not claim)
+    if possible := list(notation.possible):
+        advice = f"The condition may be impossible. To rule that out, add the hypothesis {possible[0]!r}."
+        readings.append(Reading(advice, claim, (*given, *map(notation.expand, possible))))
+    return readings
 
 
 class _Judge:
@@ -112,18 +122,11 @@ class _Judge:
         return _loaded_judge, ()
 
     def __call__(self, question: _Question, seconds: float) -> Outcome:
-        from ..tactics.readings import Reading, other_readings, refuse_unsided_limits
+        from ..tactics.readings import other_readings, refuse_unsided_limits
         from ..tactics.verdicts import judge
 
-        start, (written, claim, given, declared, spellings, with_factorial, with_open_supports) = (
-            time.perf_counter(),
-            question,
-        )
-        readings = list(other_readings(claim, given, declared))
-        if with_factorial is not None:
-            readings.append(Reading(_FACTORIAL, with_factorial, tuple(given), is_far_fetched=True))
-        if with_open_supports is not None:
-            readings.append(Reading(_AT_AN_END, with_open_supports, tuple(given)))
+        start, (written, claim, given, declared, spellings, readings) = time.perf_counter(), question
+        readings = [*other_readings(claim, given, declared), *readings]
         try:
             refuse_unsided_limits(written, given)
             judgement = judge(claim, given, seconds - (time.perf_counter() - start), readings).spelled(spellings, claim)

@@ -1,6 +1,7 @@
 """Spellings with two natural readings that can be told from the text alone. They are refused."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from ..errors import InputError
 from .binders import CONTINUOUS, DISCRETE
@@ -9,6 +10,16 @@ from .sequences import is_element, stem_of
 from .terms import BINDERS, ONE, PI, ZERO, Term, all_of, conjuncts, make, subterms
 
 _FUNCTION_LIKE = frozenset("fgFG")
+
+
+class Reading(NamedTuple):
+    """Another way to take a claim. With no claim of its own, it is one that the kernel cannot judge."""
+
+    advice: str
+    claim: Term | None = None
+    given: tuple[Term, ...] = ()
+    values: dict[str, Term] | None = None  # what it takes some names to be
+    is_far_fetched: bool = False  # then it counts only if it is proved
 
 
 def declared_by(hypotheses: Iterable[Term]) -> set[str]:

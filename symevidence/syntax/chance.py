@@ -48,6 +48,7 @@ def with_statistics(terms: list[Term], randoms: Randoms, integers: Set[str]) -> 
         part.args[: 1 if part.op == "~" else None] for part in parts if part.op == "~" or part.name == "random"
     )
     random = {name for args in declaring for arg in args if not is_element(arg) for name in arg.free}
+    random |= {part.args[0].name for part in parts if part.op == "==" and (random or randoms) and not part.args[0].args}
     whole = {name for part in parts if part.op == "integer" for name in part.free}
 
     def read(term: Term, indices: Set[str]) -> Term:
@@ -72,6 +73,7 @@ class Chance:
     def __init__(self, randoms: Randoms, closed_supports: bool = True) -> None:
         self.randoms, self.closed_supports = randoms, closed_supports
         self.spellings: dict[Term, Term] = {}  # of the kernel's terms that it has made
+        self.possible: list[Term] = []  # that each value which a general variable is given can occur
 
     def translated(self, term: Term) -> Term:
         """A number keeps the names of the random variables that it depends on. A statement holds almost surely."""
@@ -85,9 +87,9 @@ class Chance:
             return statement.with_args(map(self._almost_surely, statement.args))
         if statement.op in ("when", "implies") and not self.randoms.named_in(statement.args[0]):
             return statement.with_args((statement.args[0], self._almost_surely(statement.args[1])))
-        if statement.op not in (*RELATIONS, "integer"):
+        if statement.op not in (*RELATIONS - {"!="}, "integer"):
             raise InputError(
-                f"In {statement!r}, a comparison of random variables may be an event, or may hold almost surely. "
+                f"{statement!r} has two readings, since it compares random variables. "
                 "Put what holds almost surely inside P(...) == 1."
             )
         seed = new_variable("w", statement)
@@ -97,8 +99,8 @@ class Chance:
         self.randoms.refuse_bound(term)
         if term.op == "predicate" and (term.name == "random" or self.randoms.named_in(term)):
             raise InputError(f"{term!r} can only be a hypothesis by itself.")
-        if term.op in RELATIONS and any(map(infinite, term.args)) and _holds(term, "KL"):
-            raise InputError("To say whether KL is finite, write defined(KL(X, Y)) or not defined(KL(X, Y)).")
+        if term.op in RELATIONS and any(map(infinite, term.args)):
+            term = term.with_args(map(_against_infinity, term.args))
         if term.op in ("statistic", "~"):
             self.randoms.refuse_undeclared(term)
         written, term = term, term.with_args(map(self._inside_out, term.args)) if term.args else term
@@ -161,6 +163,7 @@ class Chance:
         if self._holds_general(f, *conditions):
             raise InputError("A variable of random(...) may have no density. Declare its law, or use P or cdf.")
         seed = new_variable("w", f, *conditions, at)
+        self._refuse_atoms(f)
         value = Observation(self.randoms.drawn(f, seed), at, self.randoms.is_discrete(f))
         return self._conditioned(ONE, conditions, seed, value).mass(ONE) / self._conditioned(
             ONE, conditions, seed
@@ -184,15 +187,17 @@ class Chance:
                         f"{part!r} has probability 0, so it must stand alone after the bar, with a constant side."
                     )
             events.append(randoms.drawn(condition, seed))
-        for observation in more:
-            self._refuse_atoms(observation.term)
-        return conditioned(subject, [*observations, *more], all_of(*events), seed, self.closed_supports)
+            if condition.op == "==" and self._holds_general(condition):
+                self.possible.append(make(">", make("statistic", condition, name="P"), 0))
+        return conditioned(subject, [*observations, *more], all_of(*events), seed, self.closed_supports, bool(more))
 
     def _refuse_atoms(self, term: Term) -> None:
-        """Max(X, 0) is neither discrete nor continuous."""
-        for part in subterms(term, under_binders=True):
+        """Max(X, 0) is neither discrete nor continuous, and nor is X times a count."""
+        randoms = self.randoms
+        for part in () if randoms.is_discrete(term) else subterms(term, under_binders=True):
             values = part.args[::2] if part.op == "Piecewise" else part.args if part.op in ("Max", "Min") else ()
-            if len({self.randoms.is_discrete(value) and "call" not in value.ops for value in values}) > 1:
+            values = tuple(filter(randoms.named_in, part.args)) if part.op == "mul" else values
+            if len(set(map(randoms.is_discrete, values))) > 1:
                 raise InputError(f"{part!r} may have both a density and atoms. Use P or cdf, with inequalities.")
 
     def _has_law(self, f: Term, law: Term, *, conditions: list[Term]) -> Term:
@@ -211,5 +216,12 @@ class Chance:
         return almost_surely(self.randoms.drawn(claim, outer), outer) if givens else claim
 
 
-def _holds(term: Term, name: str) -> bool:
-    return any(t.op == "statistic" and t.name == name for t in subterms(term, under_binders=True))
+def _against_infinity(side: Term) -> Term:
+    """A variance is infinite where the mean square is, even if the mean is too."""
+    if side.op == "statistic" and side.name == "Var":
+        (subject,) = side.args
+        square = subject.with_args((subject.args[0] ** 2, *subject.args[1:])) if subject.op == "given" else subject**2
+        return make("statistic", square, name="E")
+    for statistic in (t for t in subterms(side) if t.op == "statistic" and t.name in ("Var", "Cov", "Corr", "KL")):
+        raise InputError(f"To say whether {statistic!r} is finite, write defined(...) or not defined(...).")
+    return side

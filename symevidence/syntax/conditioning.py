@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..errors import InputError
 from .conventions import indicator
 from .draws import Weight, draws_in, expectation, is_draw, law_of, new_variable
-from .substitution import replace
-from .terms import ONE, TRUE, ZERO, Term, add, all_of, make, mul, subterms
+from .substitution import fresh, replace, substitute
+from .terms import ONE, TRUE, ZERO, Term, add, all_of, make, mul, subterms, variable
 
 
 class Observation(NamedTuple):
@@ -38,23 +38,29 @@ class Conditioned(NamedTuple):
 
 
 def conditioned(
-    subject: Term, observations: Sequence[Observation], event: Term, seed: Term, closed_supports: bool
+    subject: Term, observations: Sequence[Observation], event: Term, seed: Term, closed_supports: bool, is_density: bool
 ) -> Conditioned:
-    """Each observation that is linear in a draw fixes that draw, whose density there joins the likelihood."""
+    """Each observation that is linear in a draw fixes that draw, whose density there joins the likelihood.
+
+    For a density, the last observation is the term and the point.
+    """
     state, unsolved = [subject, ONE, event, TRUE, *(o.term for o in observations)], list[int]()
     for position, (_, value, is_discrete) in enumerate(observations, 4):
         term = state[position]
         pending = [state[place] for place in (*range(4), *unsolved, *range(position, len(state)))]
         draws = [d for d in draws_in(term, seed) if law_of(d).law.is_discrete == is_discrete and _is_alone(d, pending)]
-        solved = next(((d, found) for d in reversed(draws) if (found := _solved(term, value, d, seed))), None)
+        is_last = is_density and position == len(state) - 1 and len(draws_in(term, seed)) == 1 and not is_discrete
+        solved = next(((d, found) for d in reversed(draws) if (found := _solved(term, value, d, is_last))), None)
         if solved is None and is_discrete:
             state[2] = all_of(make("==", term, value), state[2])
+        elif solved is None and all(law_of(d).law.is_discrete for d in draws_in(term, seed)):
+            raise InputError("One condition follows from the others. Leave it out.")
         elif solved is None:
             unsolved.append(position)
         else:
             (fixed, (at, slope)), member = solved, law_of(solved[0])
             is_closed = closed_supports and not (member.law.is_discrete or member.law.vanishes_at_ends)
-            state = [replace(part, fixed, at) for part in state]
+            state = [_with_value(part, fixed, at) for part in state]
             state[1] = (
                 state[1] * member.part("density", at) / (ONE if is_discrete or slope is ONE else make("Abs", slope))
             )
@@ -63,6 +69,14 @@ def conditioned(
         raise InputError("At most one equation among the conditions may be non-linear in the continuous variables.")
     rest = observations[unsolved[0] - 4]._replace(term=state[unsolved[0]]) if unsolved else None
     return Conditioned(state[0], Weight(state[1], all_of(state[3], state[2])), seed, rest)
+
+
+def _with_value(term: Term, drawn: Term, value: Term) -> Term:
+    """Through a name that no binder has, since `replace` stops at one that would capture."""
+    x = variable(fresh("#x", {t.name for t in subterms(term, under_binders=True)}))
+    if drawn in draws_in(named := replace(term, drawn, x), drawn.args[0]):
+        raise InputError(f"{drawn!r} stands under a binder of one of its parameters. Give that variable another name.")
+    return substitute(named, {x.name: value})
 
 
 def _is_alone(drawn: Term, terms: list[Term]) -> bool:
@@ -74,8 +88,11 @@ def _is_alone(drawn: Term, terms: list[Term]) -> bool:
     return bound.isdisjoint(drawn.free) and (not others or is_literal and index not in [d.args[1] for d in others])
 
 
-def _solved(term: Term, value: Term, drawn: Term, seed: Term) -> tuple[Term, Term] | None:
-    """The draw at which the term has the value, and the term's slope in it, if that is a constant."""
+def _solved(term: Term, value: Term, drawn: Term, may_vanish: bool) -> tuple[Term, Term] | None:
+    """The draw at which the term has the value, and the term's slope in it, if that is a constant.
+
+    A slope that may be 0 is of use only where the result should then have no value.
+    """
     if term is drawn:
         return value, ONE
     holding = [arg for arg in term.args if drawn in subterms(arg, under_binders=True)]
@@ -83,12 +100,12 @@ def _solved(term: Term, value: Term, drawn: Term, seed: Term) -> tuple[Term, Ter
         return None
     others = [arg for arg in term.args if arg is not holding[0]]
     if term.op in ("add", "neg"):
-        return _solved(holding[0], value - add(*others) if others else -value, drawn, seed)
+        return _solved(holding[0], value - add(*others) if others else -value, drawn, may_vanish)
     is_scaled = term.op == "mul" or term.op == "div" and holding[0] is term.args[0]
-    if not is_scaled or seed.name in mul(*others).free:
+    if not is_scaled or drawn.args[0].name in mul(*others).free:
         return None
-    if law_of(drawn).law.is_discrete and any(other.op != "number" or other is ZERO for other in others):
-        return None  # the factor may be 0, and the event is then certain or impossible
+    if term.op == "mul" and not may_vanish and any(other.op != "number" or other is ZERO for other in others):
+        return None
     factor = mul(*others) if term.op == "mul" else 1 / others[0]
-    inner = _solved(holding[0], value / factor, drawn, seed)
+    inner = _solved(holding[0], value / factor, drawn, may_vanish)
     return inner and (inner[0], inner[1] * factor)

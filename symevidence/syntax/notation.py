@@ -87,6 +87,7 @@ class Notation:
     randoms: Randoms = field(default_factory=Randoms)
     closed_supports: bool = True
     spellings: dict[Term, Term] = field(default_factory=dict)  # the statistic behind each of the kernel's terms
+    possible: dict[Term, None] = field(default_factory=dict)  # what a reader may assume of the conditions
     _integers: set[str] = field(default_factory=set)
     _bodies: dict[str, Term] = field(default_factory=dict)  # of the definitions, with their events as written
 
@@ -193,6 +194,7 @@ class Notation:
         if self.randoms or is_about_chance(term):
             term = (chance := Chance(self.randoms, self.closed_supports)).translated(term)
             self.spellings |= chance.spellings
+            self.possible |= dict.fromkeys(chance.possible)
             for variable_left in self.randoms.named_in(term):
                 raise InputError(f"A number is needed here, but {variable_left!r} is random.")
         return in_kernel_terms(self.events.translated(term, self.functions))

@@ -327,6 +327,8 @@ class _Parser:
         if name in STATISTICS and (name != "P" or self.holds_any({*RELATIONS, "integer"})):
             return self.statistic(token)
         if name == "random":
+            if self.holds_any({"["}):
+                self.fail("random(...) takes names. A sample needs a law, as in X[i] ~ Normal(mean=m, sd=s)", token)
             return make("predicate", *self.listed(self.name, ","), name=name)
         if name not in (*EVENT_MEASURES, *EVENT_RELATIONS):
             self.fail(f"unknown function '{name}'.{self.advice(name)}", token)

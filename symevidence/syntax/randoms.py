@@ -84,6 +84,13 @@ class Randoms:
                 self._declare_independent(part, was_general)
             elif part.op == "~":
                 self._refuse_other_parents(*part.args)
+        if self.general and self.declared and (not was_general or any(part.op == "~" for part in parts)):
+            listed = ({arg.name for arg in part.args} for part in parts if part.name == "independent")
+            if {*self.general, *self.declared} not in listed:
+                raise InputError(
+                    "A variable of random(...) may depend on one with a law. Use them together only with "
+                    "independent(...), listing all the random variables."
+                )
         keys = {_key(t) for part in parts for t in subterms(part, under_binders=True)}
         self.mentioned |= keys
         declaring = [_subject(part.args[0]).name for part in parts if part.op == "~"]
@@ -165,7 +172,8 @@ class Randoms:
             return TRUE
         if part.op == "~":
             member, conditions, index = self.declared[_subject(part.args[0]).name]
-            usual = TRUE if self._parents(_subject(part.args[0]).name) else member.part("usually")
+            usual = member.part("usually")
+            usual = usual if usual.free and not self._parents(_subject(part.args[0]).name) else TRUE
             wanted = (self._throughout(c) for c in conjuncts(self.written_out(all_of(conditions, usual))))
             return all_of(*(_for_each(index, condition) for condition in wanted))
         if (bare := self.bare_in(self.written_out(part))) and any(t.name in self.declared for t in bare):
@@ -175,7 +183,7 @@ class Randoms:
                 f"The hypothesis {part!r} restricts a random variable whose law is declared. "
                 f"To condition on it, write it after a bar, as in E({bare[0]!r} | {part!r})."
             )
-        return None
+        return make("==", make("statistic", part, name="P"), 1) if bare and part.op == "!=" else None
 
     def _member(self, variable: Term) -> Member:
         member, _, index = self.declared[variable.name]

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..errors import InputError
 from ..functions import WAVES
 from ..kernel.errors import Rejected
-from ..syntax.ambiguity import declared_by, tie
+from ..syntax.ambiguity import Reading, declared_by, tie
 from ..syntax.conventions import from_the_side, in_kernel_terms
 from ..syntax.names import in_plain_letters
 from ..syntax.parser import parse
@@ -23,16 +22,6 @@ from .scope import OutOfTime, Scope, right_side
 _EULER, _MASCHERONI = make("exp", 1), parse("EulerGamma")
 _CONSTANTS = {**dict.fromkeys(("e", "E"), _EULER), **dict.fromkeys(("π", "Pi", "PI"), PI)}
 _SIDE_SECONDS = 1.5
-
-
-class Reading(NamedTuple):
-    """Another way to take a claim. With no claim of its own, it is one that the kernel cannot judge."""
-
-    advice: str
-    claim: Term | None = None
-    given: tuple[Term, ...] = ()
-    values: dict[str, Term] | None = None  # what it takes some names to be
-    is_far_fetched: bool = False  # then it counts only if it is proved
 
 
 def other_readings(claim: Term, given: Collection[Term], declared: Collection[str]) -> Iterator[Reading]:

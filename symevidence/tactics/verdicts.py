@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
+from ..syntax.ambiguity import Reading
 from ..syntax.binders import AVERAGES
 from ..syntax.chance import spelled
 from ..syntax.substitution import canonical
@@ -19,7 +20,6 @@ from ..syntax.terms import FALSE, Term, all_of, subterms
 from ..verdict import Verdict
 from .probability.goals import with_moments
 from .prover import open_scope
-from .readings import Reading
 from .refuting import witnesses
 from .refuting.hunt import Hunt
 from .refuting.witnesses import Failure, Witness, exactly
@@ -85,7 +85,9 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
         scope = with_moments(scope)
     hunt = Hunt(scope, claim)
     with suppress(OutOfTime):
-        if not (possible := hunt.consistency() is not None) and contradiction(scope):
+        if not (possible := hunt.consistency() is not None) and any(h.name.startswith("#x") for h in scope.given):
+            return Judgement(Verdict.UNKNOWN, "a law's parameter must be valid at every value of the variables in it")
+        if not possible and contradiction(scope):
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
         if failure := hunt.quick():
             return _failed(failure)

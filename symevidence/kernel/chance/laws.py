@@ -60,17 +60,19 @@ def _density(claim: _Claim, drawn: Term, roots: Sequence[Lambda], s: Term, where
         raise Rejected("not a continuous draw from this seed, and a continuous law")
     values = [substitute(body, {x: s}) for (x,), body in roots]
     uniform = drawn.with_args((*drawn.args[:2], *[ONE] * len(member.parameters)))
-    others = replace(make("add", subject, claim.weight.times(ONE)), drawn, s)
+    z = claim.fresh(drawn, s, *values)
+    parts = [replace(part, drawn, z) for part in (subject, *claim.weight)]
+    others = make("add", parts[0], Weight(*parts[1:]).times(ONE))
     premises = [for_all(seed, TRUE, all_of(member.part("conditions"), make("defined", drawn)))]
     premises += apart(make("add", others, *values, *drawn.args[2:]), uniform, seed)
     shares, counted, checks = [], [], []
     for value in values:
-        slope, (likelihood, event) = derivative(value, s.name), (replace(part, drawn, value) for part in claim.weight)
+        slope, (image, likelihood, event) = derivative(value, s.name), (substitute(p, {z.name: value}) for p in parts)
         height = likelihood * member.part("density", value) * make("Abs", slope)
         shares.append(Weight(height, all_of(member.inside(value), event)).times(ONE))
         counted.append(all_of(make("defined", value), member.inside(value), make("!=", slope, 0)))
         is_slope = make("==", make("Derivative", value, s, name=s.name), slope)
-        checks.append((counted[-1], all_of(make("==", replace(subject, drawn, value), s), is_slope)))
+        checks.append((counted[-1], all_of(make("==", image, s), is_slope)))
     for (a, if_a), (b, if_b) in combinations(zip(values, counted, strict=True), 2):
         checks.append((all_of(if_a, if_b), make("!=", a, b)))
     premises += (for_all(s, where, for_all(seed, *check)) for check in checks)
