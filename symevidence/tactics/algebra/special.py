@@ -60,19 +60,22 @@ def _finer_facts(scope: Scope, goal: Term) -> Iterable[list[Theorem]]:
     if len({name for t in atoms(scope, goal) if t.op in TRANSCENDENTAL for name in t.args[-1].free}) > 1:
         return []
     parts = [kernel.conjunct(t, part) for found in groups for t in found for part in conjuncts(t.conclusion)]
-    return [[part] for part in parts if _is_multiple(scope, goal, part.conclusion)] or groups
+    return [*([part] for part in parts if _is_alike(scope, goal, part.conclusion)), *groups]
 
 
 def _stated(goal: Term, theorems: list[Theorem]) -> Term:
     return all_of(goal, *(theorem.conclusion for theorem in theorems))
 
 
-def _is_multiple(scope: Scope, goal: Term, bound: Term) -> bool:
-    """Whether their gaps share a transcendental factor of open sign, so that the other bounds would only hinder z3."""
-    if goal.op not in RELATIONS:
-        return False
-    mine, theirs = (set(open_factors(scope, t.args[0] - t.args[1])) for t in (goal, bound))
-    return any(factor.ops & TRANSCENDENTAL for factor in mine & theirs)
+def _is_alike(scope: Scope, goal: Term, bound: Term) -> bool:
+    """Whether their gaps have open factors of the same make, so that the other bounds would only hinder z3."""
+
+    def makes(comparison: Term) -> set[tuple[int, frozenset[Term]]]:
+        factors = open_factors(scope, comparison.args[0] - comparison.args[1])
+        parts = {f: frozenset(t for t in subterms(f) if t.op in FUNCTIONS and t.free) for f in factors}
+        return {(len(f.args), calls) for f, calls in parts.items() if f.ops & TRANSCENDENTAL}
+
+    return goal.op in RELATIONS and not makes(goal).isdisjoint(makes(bound))
 
 
 def _by_inverting(scope: Scope, goal: Term) -> Theorem | None:

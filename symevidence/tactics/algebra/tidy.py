@@ -224,7 +224,7 @@ class _Writer:
             return make("log", self.written(self.algebra.exp(form.scaled(sign)))), constant(sign)
         if base.op != "add":
             is_opaque = base.op in (*BINDERS, "Piecewise")
-            return self.as_written.get(base) or _renamed(base) if is_opaque else base.with_args(
+            return _renamed(self.as_written.get(base, base)) if is_opaque else base.with_args(
                 self.spread(self.scope.form(arg)) for arg in base.args
             ), UNITY
         options = [self.algebra.product(form, scale).scaled(sign) for sign in (1, -1)]
