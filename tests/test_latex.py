@@ -136,7 +136,7 @@ def test_an_authors_symbol_keeps_its_brackets():
 def test_the_catalogue_compiles_and_fits(catalogue, tmp_path):
     source = se.latex(*catalogue.values())
     assert "symevidence: scaled" not in compiled(tmp_path, source)
-    assert (source.count(r"\begin{theorem}"), source.count(r"\begin{symerratum}")) == (53, 5)
+    assert (source.count(r"\begin{theorem}"), source.count(r"\begin{symerratum}")) == (len(catalogue) - 5, 5)
     assert not re.search(r"\+ -|(?<!\d)1 \\cdot|\\mathit", source)
 
 
@@ -186,6 +186,12 @@ def test_things_display_as_mathematics(catalogue):
     )
     assert all("$" in thing._repr_markdown_() for thing in things)
     assert "√k·(b/(Q + β₀))^a" in repr(things[0])
+
+
+def test_a_verdict_displays_with_its_claim():
+    outcome = se.prove("E(X) == 1/r", "X ~ Poisson(rate=r)")
+    assert r"\mathrm{E}[X] = 1/r$" in outcome._repr_markdown_() and "**Refuted** at $r = " in outcome._repr_markdown_()
+    assert "X ~ Poisson(rate = r)" in repr(outcome)
 
 
 def test_output_is_repeatable_and_a_failed_run_leaves_it_alone(tmp_path):
