@@ -124,4 +124,6 @@ class Conditionals:
         if answer is None and in_math:
             raise token.trouble(f"Only TeX can tell which branch of {token.text} is printed.")
         chosen = [part for end, branch in zip(ends, branches, strict=True) if answer != (end == "F") for part in branch]
-        stream.put_back(chosen if answer is not None else [*token.saying(r"\ifunknown"), *chosen, *token.saying(r"\fi")])
+        stream.put_back(
+            chosen if answer is not None else [*token.saying(r"\ifunknown"), *chosen, *token.saying(r"\fi")]
+        )

@@ -35,7 +35,7 @@ class Formula:
     _previous: str = ""  # the last token that is not blank
 
     def read(self, stream: Stream, ends: Container[str] | None) -> Token | None:
-        """Take tokens up to one of the ends, and return that. With no ends, take all: the formula is already cut out."""
+        """Take tokens up to one of the ends, and return that. With no ends, take all: it is already cut out."""
         fences, stream.fences = stream.fences, () if ends is None else _FENCES
         try:
             self._enter(self.opening, stream)

@@ -136,7 +136,9 @@ class MarkdownReader:
         elif span.sort == "unclosed":
             self._transcript.report(source.problem(span.start, "The formula that starts here is never closed."))
         elif span.sort == "directive":
-            self._transcript.add(Directive(source.file, source.line_at(span.start), " ".join((span.note or "").split())))
+            self._transcript.add(
+                Directive(source.file, source.line_at(span.start), " ".join((span.note or "").split()))
+            )
         elif span.sort == "division":
             self._division(span)
         elif span.sort == "include":

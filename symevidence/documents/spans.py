@@ -136,9 +136,15 @@ class Scanner:
         if quoted := re.compile(r"\$`(?!r |\{\w+\} )([^`]+)`\$").match(text, start):  # as GitHub allows
             return Span("inline", start, quoted.end(), quoted.span(1))
         closing = next(found for found in _IN_DOLLARS.finditer(text, start + 1) if found["end"] is not None)
-        inside, before, after = text[start + 1 : closing.start()], text[start - 1 : start], text[closing.end() : closing.end() + 1]
+        inside, before, after = (
+            text[start + 1 : closing.start()],
+            text[start - 1 : start],
+            text[closing.end() : closing.end() + 1],
+        )
         if closing[0] != "$" or not inside.strip():
             return None
-        is_price = inside[0].isdigit() and (after.isdigit() or inside[-1].isspace() and not re.search(r"[\\=<>]", inside))
+        is_price = inside[0].isdigit() and (
+            after.isdigit() or inside[-1].isspace() and not re.search(r"[\\=<>]", inside)
+        )
         is_member = before.isalnum() and after.isalpha() and " " in inside and "\\" not in inside  # R's data$x
         return None if is_price or is_member else Span("inline", start, closing.end(), (start + 1, closing.start()))
