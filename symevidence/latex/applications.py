@@ -1,0 +1,222 @@
+"""Functions and their arguments: `\\ln x`, `\\Gamma(a)`, `f(x)`, and `\\lambda(t - \\mu)`, which may be a product."""
+
+from abc import abstractmethod
+
+from ..functions import FUNCTIONS
+from ..syntax.substitution import fresh
+from ..syntax.terms import Term, lift, make, variable
+from .arithmetic import OPERATORS, Items
+from .calculus import Calculus, operator_of
+from .grammar import NOTHING, Node, run_of, scripted
+from .symbols import Symbol, bracket, label, legal, letters, name_of, names_in, symbol, without_power
+from .tokens import Unreadable
+
+_WORDS = {
+    **{name: name for name in "exp log sin cos tan sinh cosh tanh erf erfc logit expit sign digamma".split()},
+    **{"ln": "log", "arctan": "atan", "arcsin": "asin", "arccos": "acos", "sgn": "sign", "surd": "sqrt"},
+    **{"arctanh": "atanh", "artanh": "atanh", "atanh": "atanh", "arcsinh": "asinh", "sqrt": "sqrt"},
+}
+_RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin"}
+_INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh", "logit": "expit"}
+# For a letter and a number of arguments: the function, and what the text must mention for the letter to mean it.
+LETTERS = {
+    ("Gamma", 1): ("gamma", ""),
+    ("Gamma", 2): ("uppergamma", "incomplete"),
+    ("gamma", 2): ("lowergamma", "incomplete"),
+    ("B", 2): ("beta", "beta"),
+    ("Phi", 1): ("Phi", "normal|gaussian|probit"),
+    ("phi", 1): ("phi", "standard (normal|gaussian)"),
+    ("varphi", 1): ("phi", "standard (normal|gaussian)"),
+    ("psi", 1): ("digamma", "digamma"),
+    ("zeta", 1): ("zeta", "zeta|riemann"),
+}
+_UNBOUNDED = ("sup", "inf", "arg", "argmax", "argmin", "optimum", "limsup", "liminf", "max", "min")
+_FUNCTION_LIKE = {*"fghFGHLMuw", "ell", "cal_L", "phi", "varphi", "psi", "Phi", "Psi", "Gamma"}
+_BY_ARGUMENT = ("p", "q", "P", "Q", "pi", "Pr", "bb_P")  # p(x) and p(y) are two functions
+_ORDERS = ("O", "o", "cal_O")
+_MINUS_ONE = Node("sum", "-", (Node("number", "1"),))
+
+
+def is_function_word(node: Node) -> bool:
+    base = node.scripts[0]
+    return base.kind == "word" and (base.text in _WORDS or base.text in _RECIPROCALS or base.text in _UNBOUNDED)
+
+
+class Applications(Calculus):
+    @abstractmethod
+    def statistical(self, head: Node, argument: Node) -> Term | None:
+        """What it means as an expectation, a probability or a density."""
+
+    def applied(self, items: Items) -> tuple[Term, Items] | None:
+        head, argument = items[0], bracket(items[1]) if items[1:] else None
+        if is_function_word(head):
+            return self._elementary(head, items[1:])
+        found = symbol(head)
+        if found and found.stem in ("bb_1", "bold_1", "bb_I", "I") and self._is_event(found.below):
+            return make("Indicator", self.condition(found.below)), items[1:]
+        if found and argument is None and found.stem in ("bb_E", "Var", "bb_P", "Pr"):
+            raise Unreadable("an expectation or a probability needs brackets")
+        if not found or argument is None or not self._is_call(found, argument, items):
+            return None
+        outer = items[1].parts[0] if items[1].kind == "factorial" else items[1]
+        _, below, power = outer.scripts
+        if outer.primes:
+            raise Unreadable("a prime after a bracket is not understood")
+        if below is not NOTHING:
+            value = self.quantity(run_of([head, without_power(outer)]))
+        else:
+            value = self._call(head, argument)
+        value = self.raised(value, power)
+        return make("factorial", value) if items[1].kind == "factorial" else value, items[2:]
+
+    def _is_event(self, node: Node) -> bool:
+        return (bracket(node) or node).kind == "chain"
+
+    def _is_call(self, found: Symbol, argument: Node, items: Items) -> bool:
+        name, usage = found.name, self.usage
+        if argument.kind in ("list", "chain") or found.stem in (*_ORDERS, "bb_E", "bb_V", "bb_P", "Var", "Pr", "E"):
+            return True
+        if items[1].scripts[1] is not NOTHING and items[1].scripts[2] is not NOTHING or name in self.bound:
+            return False  # an evaluation bracket
+        known = self.vocabulary.definitions.get(name)
+        is_function = name in usage.functions or bool(known and known.parameters) or "_prime" in name and name not in usage.numbers
+        is_number = name in usage.numbers or found.power.kind not in ("nothing", "sum", "number") or name in ("e", "pi_")
+        if name_of(argument) and found.power.kind in ("nothing", "sum") and not name_of(items[1].scripts[2]):
+            return not is_number or name not in self.bound and items[1].kind == "fence" or is_function and name in _FUNCTION_LIKE
+        if found.stem == "Gamma" or (found.stem, 1) in LETTERS and not is_number:
+            return True
+        looks_like_one = found.stem in _FUNCTION_LIKE or items[0].scripts[0].kind == "word"
+        if is_number and not is_function and not looks_like_one:
+            return False
+        if not is_number and (is_function or looks_like_one):
+            return True
+        place = ("before a bracket", name)
+        if is_number and (argument.kind == "sum" or not is_function):
+            is_sure = found.stem in _BY_ARGUMENT and not (known and known.parameters)
+            return not is_sure and self.choices.pick(place, "a factor", "a function") == "a function"
+        if is_number:
+            return self.choices.pick(place, "a function", "a factor") == "a function"
+        if argument.kind != "sum":
+            return True
+        is_plain = len(found.stem) == 1 and found.stem.islower() or self.vocabulary.is_strict and not found.stem[0].isupper()
+        return not is_plain and self.choices.pick(place, "a factor", "a function") == "a function"
+
+    def _call(self, head: Node, argument: Node) -> Term:
+        found = symbol(head)
+        assert found
+        if found.stem in _ORDERS:
+            raise Unreadable("orders of magnitude are not read")
+        if value := self.statistical(head, argument):
+            return value
+        if found.power not in (NOTHING, _MINUS_ONE):
+            return self.raised(self._call(without_power(head), argument), found.power)
+        base, below, above = head.scripts
+        if head.primes and found.power is NOTHING and argument.kind not in ("list", "chain") and self.depth:
+            if slope := self._slope(scripted(base, below, above, head.primes - 1), argument):
+                return slope
+        if found.power is NOTHING and (value := self._special(found, argument)):
+            return value
+        name = found.name + "_inverse" * (found.power is not NOTHING)
+        if self._is_label(found, argument):
+            return self.quantity(run_of([head, Node("fence", "()", (argument,))]))
+        arguments = [self.term(entry) for entry in argument.entries]
+        return self.meaning(name, arguments, is_function=True) or self._unknown(found, name, arguments)
+
+    def _unknown(self, found: Symbol, name: str, arguments: list[Term]) -> Term:
+        moving = sorted(letters(found.below) & self.bound.keys())
+        name = legal(f"{name}_of" if name in FUNCTIONS or name in ("E", "P", "I", "KL", "Var", "RB", "BF") else name)
+        if self.depth:
+            name += f"_of{len(arguments) + len(moving)}" * (len(arguments) + len(moving) > 1)
+        self.unknown.add(name)
+        return make("call", *arguments, *map(variable, moving), name=name)
+
+    def _is_label(self, found: Symbol, argument: Node) -> bool:
+        """Whether the arguments say which function it is, as in p(y | m) and Var(X), rather than where it is taken."""
+        if found.stem in _BY_ARGUMENT or argument.kind == "chain" or {"given", "norm"} & set(argument.text.split()):
+            return True
+        for entry in argument.entries:
+            name = name_of(entry)
+            is_model = name[:2] in ("m_", "H_", "M_") or name.startswith("cal_")
+            is_random = any(n[0].isupper() and n.split("_")[0] in "XYZUVW" for n in names_in(entry))
+            is_data = bool(name) and bool(self.usage.arities(name)) or name in self.usage.matrices
+            if entry.kind == "chain" or is_model or is_data or is_random and found.stem != "g" or "dot" in letters(entry):
+                return True
+        return False
+
+    def _slope(self, head: Node, argument: Node) -> Term | None:
+        """A prime is a derivative if the function itself is known."""
+        name, before = fresh("t", {*self.bound, *self.usage.numbers}), set(self.unknown)
+        with self.binding("Derivative", name):
+            body = self._call(head, Node("letter", name))
+        if self.unknown != before and not self.vocabulary.is_strict:
+            self.unknown = before
+            return None
+        return make("Derivative", body, self.term(argument), name=name)
+
+    def _special(self, found: Symbol, argument: Node) -> Term | None:
+        entries = argument.entries
+        if found.name in self.usage.own or set(argument.text.split()) - {","} and argument.kind == "list":
+            return None
+        if found.name in ("I", "bb_1", "bold_1", "bb_I") and argument.kind == "chain":
+            return make("Indicator", self.condition(argument))
+        if found.stem in "IK" and found.below is not NOTHING and len(entries) == 1 and self.usage.says("bessel"):
+            return make(f"bessel{found.stem.lower()}", self.term(found.below), self.term(argument))
+        function, cue = LETTERS.get((found.name, len(entries)), ("", ""))
+        if not function or not (self.vocabulary.is_strict or self.usage.says(cue) or found.name in ("B", "Phi")):
+            return None
+        if not self.usage.says(cue):
+            self.doubts.append(f"{found.name} may not be the function {function}")
+        return make(function, *map(self.term, entries))
+
+    def _elementary(self, head: Node, items: Items) -> tuple[Term, Items]:
+        base, below, power = head.scripts
+        inner = bracket(items[0]) if items else None
+        if base.text in ("max", "min") and below is NOTHING and inner and inner.kind == "list":
+            return self.raised(make(base.text.title(), *map(self.term, inner.parts)), items[0].scripts[2]), items[1:]
+        if base.text in _UNBOUNDED:
+            raise Unreadable("optima are not read")
+        if head.primes or below is not NOTHING and base.text != "log":
+            raise Unreadable(f"the script of {base.text} is not understood")
+        outer = NOTHING
+        if inner and items[0].scripts[2] is not NOTHING and items[0].scripts[1] is NOTHING:
+            is_square = items[0].scripts[2].kind == "number" or base.text != "log" and base.text != "ln"
+            options = ("of the value", "of the argument")[:: 1 if is_square else -1]
+            if self.choices.pick(("a power after a function", items[0]), *options) == "of the value":
+                outer, items = items[0].scripts[2], (without_power(items[0]), *items[1:])
+        argument, rest = self._argument(items, is_closed=inner is not None)
+        name = _WORDS.get(base.text) or _RECIPROCALS[base.text]
+        if power == _MINUS_ONE:
+            inverse = Symbol(name, NOTHING, NOTHING)
+            value = make(_INVERSES[name], argument) if name in _INVERSES else self._unknown(inverse, f"{name}_inverse", [argument])
+            return self.raised(value, outer), rest
+        value = argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else make(name, argument)
+        if base.text == "log":
+            value = self._in_base(value, below)
+        return self.raised(self.raised(1 / value if base.text in _RECIPROCALS else value, power), outer), rest
+
+    def _in_base(self, logarithm: Term, below: Node) -> Term:
+        if below is not NOTHING:
+            return logarithm if label(below) == "e" else logarithm / make("log", self.term(below))
+        if self.depth and self.usage.says(r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b"):
+            base = self.choices.convention("log", "natural", "to base 2", "to base 10")
+            return logarithm if base == "natural" else logarithm / make("log", lift(int(base.split()[-1])))
+        return logarithm
+
+    def _argument(self, items: Items, is_closed: bool) -> tuple[Term, Items]:
+        """Without brackets, an argument may be one factor, all that are written together, or all up to a function."""
+        argument, rest = self.signed(items)
+
+        def goes_on(operators: tuple[str, ...]) -> bool:
+            following = rest[1:2] if rest and rest[0].kind in operators else rest[:1]
+            is_new = not following or is_function_word(following[0]) or operator_of(following[0])
+            return not is_new and following[0].kind not in OPERATORS
+
+        if is_closed or not goes_on(("slash",)):
+            return argument, rest
+        options = ("all factors", "one factor")[:: -1 if items[0].kind == "fraction" or rest[0].kind == "slash" else 1]
+        if self.choices.pick(("an argument without brackets", items), *options) == "all factors":
+            while goes_on(("slash",)):
+                is_divisor = rest[0].kind == "slash"
+                factor, rest = self.factor(rest[is_divisor:])
+                argument = argument / factor if is_divisor else argument * factor
+        return argument, rest

@@ -1,0 +1,362 @@
+"""A tree as a term: numbers, names and their definitions, sums, products and powers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import IntEnum
+from fractions import Fraction
+
+from ..syntax.names import SEQUENCE
+from ..syntax.substitution import substitute
+from ..syntax.terms import (
+    INFINITY,
+    ONE,
+    PI,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    all_of,
+    any_of,
+    infinite,
+    lift,
+    make,
+    mul,
+    variable,
+)
+from .choices import Choices
+from .grammar import NOTHING, Node, run_of
+from .symbols import MARKS, Symbol, is_transposed, label, legal, letters, name_of, symbol, without_power
+from .tokens import SCRIPT, Unreadable
+from .vocabulary import Definition, Vocabulary, indices
+
+Items = tuple[Node, ...]
+OPERATORS = ("times", "slash", "unary")
+_FENCES = {"abs": "Abs", "floor": "floor", "ceiling": "ceiling"}
+_NO_NUMBERS = ("partial", "nabla", "top", "emptyset", "varnothing", "neg", "computed", "dot")
+_MOST_STEPS = 20_000
+
+
+class Depth(IntEnum):
+    """Which names give way to what they stand for."""
+
+    NAMES = 0  # none
+    WRITTEN = 1  # functions, and names that vary with a bound variable
+    DEFINED = 2
+    SPECIAL = 3  # particular values too
+
+
+def root(term: Term) -> Term:
+    """Of a square such as a variance, whose root is positive by convention."""
+    return term.args[0] if term.op == "pow" and term.args[1] is lift(2) else make("sqrt", term)
+
+
+class Arithmetic(ABC):
+    def __init__(self, vocabulary: Vocabulary, depth: Depth, choices: Choices) -> None:
+        self.vocabulary, self.usage, self.depth, self.choices = vocabulary, vocabulary.usage, depth, choices
+        self.bound: dict[str, str] = {}  # the kind of binder of each name
+        self.doubts: list[str] = []  # why this reading may be wrong
+        self.unknown: set[str] = set()  # quantities and functions whose meaning was not found
+        self.suspects: set[str] = set()  # names that look derived from others
+        self.substituted: list[str] = []
+        self._open: list[str] = []
+        self._steps = 0
+
+    @abstractmethod
+    def factor(self, items: Items) -> tuple[Term, Items]:
+        """The first factor of a run, and what is left."""
+
+    def regrouped(self, node: Node) -> Node:
+        """A sum, with brackets where an operator reaches over several terms."""
+        return node
+
+    @contextmanager
+    def binding(self, kind: str, *names: str) -> Iterator[None]:
+        before, self.bound = self.bound, self.bound | dict.fromkeys(names, kind)
+        try:
+            yield
+        finally:
+            self.bound = before
+
+    def term(self, node: Node) -> Term:
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise Unreadable("it is too large with its definitions written out")
+        node = self.regrouped(node) if node.kind == "sum" else node
+        if node.kind != "sum":
+            return self.product(node.items)
+        if "±" in node.text or "∪" in node.text:
+            raise Unreadable("± gives two values" if "±" in node.text else "sets are not read")
+        terms = [-self.term(p) if s == "-" else self.term(p) for s, p in zip(node.text, node.parts, strict=True)]
+        if not (endless := [term for term in terms if infinite(term)]):
+            return add(*terms)
+        if endless[1:]:
+            raise Unreadable("it does arithmetic with infinity")
+        return endless[0]
+
+    def product(self, items: Items) -> Term:
+        factors: list[Term] = []
+        while items:
+            head = items[0]
+            if head.kind == "times" and head.text != "×":
+                raise Unreadable("sets are not read" if head.text == "∩" else f"'{head.text}' may not be a product")
+            if head.kind == "times":
+                items = items[1:]
+            elif head.kind == "slash":
+                divisor, items = self._divisor(head, items[1:], factors)
+                factors = [_product(factors) if infinite(_product(factors)) else _product(factors) / divisor]
+            else:
+                factor, items = self.signed(items)
+                factors.append(factor)
+        return _product(factors)
+
+    def signed(self, items: Items) -> tuple[Term, Items]:
+        if not items or items[0].kind in ("times", "slash") or items[0].kind == "unary" and items[0].text not in "+-":
+            raise Unreadable("an operator has nothing to act on")
+        if items[0].kind != "unary":
+            return self.factor(items)
+        factor, rest = self.signed(items[1:])
+        return -factor if items[0].text == "-" else factor, rest
+
+    def _divisor(self, slash: Node, items: Items, before: list[Term]) -> tuple[Term, Items]:
+        divisor, rest = self.signed(items)
+        if not rest or rest[0].kind in OPERATORS:
+            return divisor, rest
+        is_fraction = not divisor.free and not any(factor.free for factor in before[-1:])
+        options = ("(a/b)c", "a/(bc)") if is_fraction else ("a/(bc)", "(a/b)c")
+        if self.choices.pick(("a/bc", items), *options) == "a/(bc)":
+            while rest and rest[0].kind not in OPERATORS:
+                factor, rest = self.factor(rest)
+                divisor *= factor
+        return divisor, rest
+
+    def atom(self, node: Node) -> Term:
+        if is_transposed(node) and "T" not in self.bound:
+            raise Unreadable("matrices are not read")
+        if found := symbol(node):
+            return self._symbol(found, node)
+        match node.kind:
+            case "number":
+                if len(node.text) > 100:
+                    raise Unreadable("a number is too long")
+                if len(node.text.partition(".")[2]) > 0 and node.text[-2:] not in (".5", ".0"):
+                    self.doubts.append(f"{node.text} may be rounded")
+                return lift(Fraction(node.text))
+            case "infinity":
+                return INFINITY
+            case "factorial" if node.parts[0].kind != "factorial":
+                return make("factorial", self.atom(node.parts[0]))
+            case "fraction":
+                return self._fraction(node)
+            case "fence" if node.text in ("()", "[]", "{}"):
+                return self.term(node.parts[0])
+            case "fence" if node.text in _FENCES:
+                return make(_FENCES[node.text], self.term(node.parts[0]))
+            case "scripted" if node.parts[1] is NOTHING and not node.primes:
+                return self.raised(self.atom(node.parts[0]), node.parts[2])
+            case "cases":
+                rows = zip(node.parts[::2], node.parts[1::2], strict=True)
+                return make("Piecewise", *(t for value, when in rows for t in (self.term(value), self.condition(when))))
+            case "sum" | "run":
+                return self.term(node)
+        kinds = {"list": "a list", "chain": "a relation in brackets", "dots": "a row of dots", "fence": "a bracket"}
+        raise Unreadable(f"{kinds.get(node.kind, 'a subscript, a prime or an operator')} is not understood here")
+
+    def raised(self, base: Term, power: Node) -> Term:
+        if power is NOTHING:
+            return base
+        if power.kind == "word" or letters(power) & {*MARKS, "top"}:
+            raise Unreadable("a superscript is not understood")
+        exponent = self.term(power)
+        if base.op == "sqrt" and exponent is lift(2):
+            return base.args[0]
+        return make("pow", base, exponent)
+
+    def _fraction(self, node: Node) -> Term:
+        top, bottom = map(self.term, node.parts)
+        if node.text == "root":
+            return make("sqrt", bottom) if top is lift(2) else bottom ** (1 / top)
+        return top if infinite(top) else make(node.text, top, bottom)
+
+    def _symbol(self, found: Symbol, node: Node) -> Term:
+        if found.stem in _NO_NUMBERS or found.stem.startswith((SCRIPT, "bb_")) and found.stem[-1] not in "LlF":
+            raise Unreadable("code computes a number in it" if found.stem == "computed" else "a symbol is no number")
+        if found.stem in self.usage.matrices and not letters(found.below) & self._scalar_indices(found):
+            raise Unreadable("matrices are not read")
+        if found.name == "e" and "e" not in self.bound and self._is_euler(found):
+            return make("exp", ONE if found.power is NOTHING else self.term(found.power))
+        if found.name == "pi_" and "pi_" not in self.bound and self._is_pi():
+            return self.raised(PI, found.power)
+        if found.name in ("i", "imath") and "i" not in self.bound and self.depth and not self.vocabulary.is_strict:
+            self.doubts.append("i may be the imaginary unit")
+        if found.stem.rstrip("_").lower() in ("const", "constant"):
+            self.unknown.add(found.name)
+        return self.raised(self.named(found), found.power)
+
+    def _scalar_indices(self, found: Symbol) -> set[str]:
+        """An element of a vector is a number, unless elements are transposed too."""
+        is_vector = found.stem.startswith("bold_") or f"{found.stem}[]" in self.usage.matrices
+        return set() if is_vector else letters(found.below)
+
+    def _is_euler(self, found: Symbol) -> bool:
+        if "e" in self.vocabulary.definitions:
+            return False
+        if found.power is not NOTHING and found.power.kind != "number" or self.vocabulary.is_strict:
+            return found.power is not NOTHING
+        return self.choices.pick("e", "Euler's number", "a variable") == "Euler's number"
+
+    def _is_pi(self) -> bool:
+        is_variable = "pi_" in self.usage.own or "pi_" in self.vocabulary.definitions or "pi_" in self.vocabulary.laws
+        return not is_variable or self.choices.pick("pi", "a variable", "the constant") == "the constant"
+
+    def named(self, found: Symbol) -> Term:
+        """A variable or an element of a sequence, or what it stands for."""
+        if found.name in self.bound:
+            return variable(found.name)
+        if element := self._element(found):
+            stem, where = element
+            whole = self.meaning(found.name) if not any(index.free & self.bound.keys() for index in where) else None
+            return whole or self.meaning(stem + SEQUENCE, where) or self._plain(stem, make("call", *where, name=stem + SEQUENCE))
+        if found.below.kind not in ("nothing", "letter", "number", "word"):
+            self.suspects.add(found.name)
+        return self.meaning(found.name) or self._mean(found) or self._plain(found.name, variable(found.name))
+
+    def _plain(self, name: str, term: Term) -> Term:
+        if set(name.split("_")[1:]) & {"hat", "bar", "tilde", "check", "dot", "sup", *MARKS}:
+            self.suspects.add(name)
+        return term
+
+    def _element(self, found: Symbol) -> tuple[str, list[Term]] | None:
+        used, arities = letters(found.below), self.usage.arities(found.stem)
+        varying = {name for name, kind in self.bound.items() if kind != "Derivative"} | self.usage.counters
+        is_member = bool(arities) and all(len(name) == 1 and name.islower() for name in used)
+        if found.below.kind in ("nothing", "word") or not (used & varying or is_member):
+            return None
+        parts = indices(found.below)
+        tags = [part for part in parts if part.kind in ("word", "fence") or part.text in MARKS and part.kind == "letter"]
+        where = [part if part.kind != "fence" else part.parts[0] for part in parts if part not in tags or part.kind == "fence"]
+        if not where:
+            return None
+        if len(parts) > 1 and found.below.kind == "run" and parts[0].kind == "number":
+            self.doubts.append(f"the subscript of {found.name} may be one index or two")
+        tagged = [f"{'sorted' if tag.kind == 'fence' else label(tag)}{parts.index(tag) or ''}" for tag in tags]
+        stem = "_".join([found.stem, *tagged, *[f"by{len(where)}"] * (len(arities) > 1 and len(where) > 1)])
+        if tags or len(arities) > 1:
+            self.suspects.add(stem)
+        with self.binding("index", *(used - self.bound.keys())):
+            return legal(stem), [self.term(part) for part in where]
+
+    def _mean(self, found: Symbol) -> Term | None:
+        """A bar over the name of data, unless the text defines it."""
+        stem = found.stem.removesuffix("_bar")
+        is_mean = stem != found.stem and self.usage.arities(stem) == {1} and self.depth >= Depth.DEFINED
+        size = self.usage.size(stem) if is_mean else None
+        if size is None or found.below not in (NOTHING, size) or self.usage.says("weighted (mean|average) "):
+            return None
+        self.substituted.append(found.name)
+        index, count = next(name for name in "ijklr" if name not in self.bound), self.term(size)
+        with self.binding("Sum", index):
+            return make("Sum", self.named(Symbol(stem, Node("letter", index), NOTHING)), 1, count, name=index) / count
+
+    def meaning(self, key: str, arguments: Sequence[Term] = (), is_function: bool = False) -> Term | None:
+        """What the text has defined it to be, if that is wanted at this depth."""
+        found = self.vocabulary.definitions.get(key)
+        if not found or not self.depth or key in self._open or len(found.parameters) != len(arguments):
+            return None
+        if found.is_special and self.depth < Depth.SPECIAL:
+            return None
+        is_wanted = is_function or self.depth >= Depth.DEFINED
+        if not is_wanted and not self.bound:
+            return None
+        before = list(self.doubts), set(self.unknown), set(self.suspects), list(self.substituted)
+        try:
+            body = self._body(key, found)
+        except Unreadable:
+            body = None
+        moving = {name for name, kind in self.bound.items() if kind not in ("index", "parameter")} - {*found.parameters}
+        if body is None or not is_wanted and not body.free & moving and not self.is_random(body):
+            self.doubts, self.unknown, self.suspects, self.substituted = before
+            if body is None:
+                self.unknown.add(key.removesuffix(SEQUENCE))
+            return None
+        self.substituted.append(key.removesuffix(SEQUENCE))
+        self.doubts += [found.doubt] * bool(found.doubt)
+        values = zip(found.parameters, arguments, strict=True)
+        return substitute(body, {name: root(value) if name in found.squared else value for name, value in values})
+
+    def is_random(self, term: Term) -> bool:
+        return False
+
+    def _body(self, key: str, found: Definition) -> Term:
+        self._open.append(key)
+        try:
+            with self.binding("parameter", *found.parameters):
+                body = self.term(found.body)
+        finally:
+            self._open.pop()
+        if found.through == "log":
+            return body.args[0] if body.op == "log" else make("exp", body)
+        return make("sqrt", body) if found.through else body
+
+    def quantity(self, node: Node) -> Term:
+        """A value such as p(y | m), which is known only by how it is written."""
+        name = legal(label(node))
+        if found := self.meaning(name, is_function=True):
+            return found
+        if self.vocabulary.is_strict:
+            raise Unreadable(f"the meaning of {name} is not known")
+        self.unknown.add(name)
+        inside = node.items[1:] or node.items
+        moving = [n for n in self.bound if any(n in letters(item) | _names(item) for item in inside) and n != "E"]
+        return make("call", *map(variable, sorted(moving)), name=name) if moving else variable(name)
+
+    def condition(self, node: Node) -> Term:
+        if node.kind == "word" and node.text in ("otherwise", "else", "elsewhere"):
+            return TRUE
+        if node.kind == "fence" and node.text in ("()", "{}", "[]"):
+            return self.condition(node.parts[0])
+        if node.kind == "list" and set(node.text.split()) in ({"or"}, {"and"}, {","}):
+            return (any_of if "or" in node.text else all_of)(*map(self.condition, node.parts))
+        if node.kind != "chain":
+            raise Unreadable("a condition is not understood")
+        links = zip(node.parts, node.text.split(), node.parts[1:], strict=False)
+        return all_of(*(self.compared(self.term(one), sign, right) for left, sign, right in links for one in left.entries))
+
+    def compared(self, left: Term, sign: str, right: Node) -> Term:
+        entries = right.parts[0].entries if right.kind == "fence" else right.entries
+        has_dots = any(entry.kind == "dots" for entry in entries)
+        if sign in RELATIONS and right.kind != "list":
+            return make(sign, left, self.term(right))
+        if sign == "==" or sign == "in" and right[:2] == ("fence", "{}"):
+            if not has_dots:
+                return any_of(*(make("==", left, self.term(entry)) for entry in entries))
+            last = [] if entries[-1].kind == "dots" else [make("<=", left, self.term(entries[-1]))]
+            return all_of(make("integer", left), make(">=", left, self.term(entries[0])), *last)
+        if sign == "in" and right.kind == "fence" and len(entries) == 2 and set(right.text) <= set("()[]"):
+            low, high = map(self.term, entries)
+            ends = (make("<=" if right.text[0] == "[" else "<", low, left), make("<=" if right.text[1] == "]" else "<", left, high))
+            return all_of(*(end for end in ends if not any(map(infinite, end.args))))
+        sets = {
+            "R": TRUE,
+            "R_plus": make(">", left, ZERO),
+            "Z": make("integer", left),
+            "N": all_of(make("integer", left), make(">=", left, ONE)),
+            "N_0": all_of(make("integer", left), make(">=", left, ZERO)),
+        }
+        name = name_of(right).removeprefix("bb_").replace("N_plus", "N").replace("Z_plus", "N")
+        if sign == "in" and name in sets and name_of(right).startswith("bb_"):
+            return sets[name]
+        raise Unreadable("a condition is not understood")
+
+
+def _names(node: Node) -> set[str]:
+    return {found.name for part in node.walk() if (found := symbol(without_power(part)))}
+
+
+def _product(factors: list[Term]) -> Term:
+    if not factors:
+        raise Unreadable("an operator has nothing to act on")
+    if any(map(infinite, factors)) and factors[1:]:
+        raise Unreadable("it does arithmetic with infinity")
+    return mul(*factors)

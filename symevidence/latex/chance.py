@@ -1,0 +1,256 @@
+"""Laws, densities, expectations and probabilities. This completes the reader of formulas."""
+
+from ..laws import LAWS
+from ..syntax.names import SEQUENCE
+from ..syntax.sequences import is_element, stem_of
+from ..syntax.terms import Term, lift, make, subterms, variable
+from .applications import Applications
+from .arithmetic import Depth, Items
+from .conditions import density, provided
+from .families import Member, conventions_of, family_of, member
+from .grammar import NOTHING, Node, run_of, scripted
+from .symbols import bracket, label, legal, letters, name_of, names_in, symbol
+from .tokens import Unreadable
+
+_STATISTICS = {
+    **dict.fromkeys(("E", "bb_E"), "E"),
+    **dict.fromkeys(("Var", "var", "bb_V"), "Var"),
+    **dict.fromkeys(("Cov", "cov"), "Cov"),
+    **dict.fromkeys(("Corr", "corr", "Cor", "cor"), "Corr"),
+    **dict.fromkeys(("P", "Pr", "bb_P", "Prob"), "P"),
+}
+_BY_WORD = {"by rate": r"\brate\b", "by scale": r"\bscale\b", "discrete": "discrete uniform", "continuous": "continuous uniform"}
+
+
+def symbols_of(term: Term) -> set[str]:
+    """Its free variables, and the stems of its sequences."""
+    return {*term.free, *(stem_of(part) for part in subterms(term, under_binders=True) if is_element(part))}
+
+
+def _split(argument: Node, *separators: str) -> tuple[Items, Items]:
+    """The entries before and after the first such separator."""
+    marks = argument.text.split() if argument.kind == "list" else []
+    at = next((n + 1 for n, mark in enumerate(marks) if mark in separators), len(argument.entries))
+    return argument.entries[:at], argument.entries[at:]
+
+
+class Reader(Applications):
+    def is_random(self, term: Term) -> bool:
+        return "E" in self.bound
+
+    def law(self, node: Node) -> Member:
+        """Such as Gam(a, b), t_n or \\ln N(m, s^2)."""
+        items = node.items
+        is_logarithmic = len(items) == 3 and items[0].text in ("ln", "log") and family_of(label(items[1])) == "Normal"
+        head, *rest = (Node("word", "lognormal"), items[2]) if is_logarithmic else items
+        inner = bracket(rest[0]) if len(rest) == 1 and rest[0].kind == "fence" else None
+        found = self._member(head, inner.entries if inner else ()) if inner or not rest else None
+        if not found:
+            raise Unreadable(f"the law {label(head.scripts[0])} is not known")
+        return found
+
+    def _member(self, head: Node, parameters: Items) -> Member | None:
+        base, below, above = head.scripts
+        family = "Gamma" if base.text == "Gamma" else family_of(base.text)
+        if not family or (above.text == "2") != (family == "ChiSquared") or parameters and below is not NOTHING:
+            return None
+        written = [self.term(entry) for entry in parameters or below.entries if entry is not NOTHING]
+        options = conventions_of(family)
+        if "by variance" in options and written[1:] and not _may_be_a_spread(written[1]):
+            options = options[:1]
+        said = [option for option in options if option in _BY_WORD and self.usage.says(_BY_WORD[option])]
+        options = said if len(said) == 1 and family == "Uniform" else [*said, *(o for o in options if o not in said)]
+        if family == "Uniform" and not said and (self.vocabulary.is_strict or not self.usage.says("discrete|integer")):
+            options = options[:1]
+        return member(family, self.choices.convention(family, *options) if options[1:] else options[0], written)
+
+    def law_of(self, name: str) -> Member | None:
+        """Of a random variable, or of a title such as P."""
+        found = self.vocabulary.laws.get(name)
+        if not found or not self.depth or f"~{name}" in self._open:
+            return None
+        self._open.append(f"~{name}")
+        try:
+            with self.binding("index", *filter(None, [found.index])):
+                law = self.law(found.law)
+        except Unreadable:
+            return None
+        finally:
+            self._open.pop()
+        self.doubts += [found.doubt] * bool(found.doubt)
+        return law
+
+    def support(self, name: str, items: Items) -> tuple[Term, Term] | None:
+        law = self.law_of_value(name) or self.law_of(name.upper()) or self.law_of("P")
+        return law.ends if law else None
+
+    def law_of_value(self, name: str) -> Member | None:
+        """The law of a name, or of a density that is taken at it."""
+        if (law := self.law_of(name)) or name not in self.vocabulary.densities:
+            return law
+        head, fence = self.vocabulary.densities[name].items
+        try:
+            with self.binding("index", "i", "j"):
+                return self._member(head, _split(fence.parts[0], ";", "given")[1])
+        except Unreadable:
+            return None
+
+    def statistical(self, head: Node, argument: Node) -> Term | None:
+        found, whole = symbol(head), run_of([head, Node("fence", "()", (argument,))])
+        assert found
+        if found.stem in _STATISTICS:
+            name = _STATISTICS[found.stem]
+            plain = run_of([scripted(Node("word", name), found.below), whole.parts[1]])
+            value = self._statistic(name, argument, plain) if found.below is NOTHING and self.depth else None
+            return self.raised(value or self.quantity(plain), found.power)
+        if not self.depth:
+            return None
+        point, parameters = _split(argument, ";", "given")
+        is_named = found.name not in self.usage.own and found.stem not in ("F", "G", "Gamma")
+        if is_named and len(point) == 1 and parameters and (law := self._member(head, parameters)):
+            return density(law, self.term(point[0]))
+        return self._of_a_law(head, argument) if found.power is NOTHING and not head.primes else None
+
+    def _of_a_law(self, head: Node, argument: Node) -> Term | None:
+        """f_X(x), F_X(x), M_X(t), H(X), KL[P || Q], and p(x) where X has a law."""
+        base, below, _ = head.scripts
+        point, given = _split(argument, ";", "given")
+        if base.text in ("KL", "D") and argument.text == "norm":
+            return self._divergence(*map(name_of, argument.parts))
+        if len(point) != 1:
+            return None
+        if base.text in ("H", "h") and below is NOTHING and not given and self.usage.says("entropy"):
+            law = self.law_of(name_of(argument))
+            return make("statistic", self.term(argument), name="entropy") if law and law.law.name in LAWS else None
+        at = point[0].parts[-1] if point[0][:2] == ("chain", "==") else point[0]
+        named = symbol(point[0].parts[0] if at is not point[0] else at)
+        owner = name_of(below) if below is not NOTHING else self._owner(base.text, named.stem if named else "", bool(given))
+        if base.text not in ("f", "p", "q", "F", "M") or not (law := self.law_of(owner)):
+            return None
+        index = self.vocabulary.laws[owner].index
+        if index and not (named and name_of(named.below) == index):
+            return None
+        mentioned = names_in(self.vocabulary.laws[owner].law)
+        if not all(names_in(entry) <= mentioned and entry.kind != "chain" for entry in given):
+            return None
+        hidden = {name for name in mentioned if name in self.vocabulary.laws or name in self.vocabulary.densities}
+        if hidden - {name for entry in given for name in names_in(entry)}:
+            return None  # it is a marginal
+        if below is NOTHING and not (self.usage.says("density|mass function|likelihood") and base.text in "fp"):
+            self.doubts.append(f"{base.text} may not belong to the law of {owner}")
+        if base.text in "fpq":
+            return density(law, self.term(at))
+        if law.law.name not in LAWS or index:
+            return None
+        if base.text == "F":
+            return provided(make("statistic", variable(owner), self.term(at), name="cdf"), law, self.term(at))
+        return make("statistic", make("exp", self.term(at) * variable(owner)), name="E")
+
+    def _owner(self, function: str, at: str, is_conditional: bool) -> str:
+        laws = self.vocabulary.laws
+        if function in "pq" and {"P", "Q"} <= laws.keys():
+            return function.upper()
+        is_own = function in self.vocabulary.definitions and not is_conditional or function in "qM"
+        return "" if is_own else at if at in laws and is_conditional else at.upper() if at.upper() != at else ""
+
+    def _divergence(self, first: str, second: str) -> Term | None:
+        laws = [self.law_of(first), self.law_of(second)]
+        if not all(law and law.law.name in LAWS for law in laws):
+            return None
+        return make("statistic", variable(first), variable(second), name="KL")
+
+    def _statistic(self, name: str, argument: Node, whole: Node) -> Term | None:
+        subjects, given = _split(argument, "given")
+        if name == "P" and not any(part.kind == "chain" for part in argument.walk()):
+            return self._of_events(subjects, given)
+        before = list(self.doubts), set(self.unknown)
+        try:
+            with self.binding("statistic", "E"):
+                if name == "P":
+                    parts = [self.condition(Node("list", ",", subjects))]
+                else:
+                    parts = [self.term(subject) for subject in subjects]
+                conditions = [self.condition(c) if c.kind == "chain" else self.term(c) for c in given]
+        except Unreadable:
+            if self.vocabulary.is_strict:
+                raise
+            parts, conditions = [], []
+        random = self.random_in(*parts, *conditions)
+        is_declared = all(self.law_of(one) for one in random)
+        is_understood = len(parts) == 1 + (name in ("Cov", "Corr")) and self.unknown == before[1]
+        if not is_understood or not random or not all(map(self.random_in, conditions)):
+            self.doubts, self.unknown = before
+            return None
+        if not is_declared and self.depth >= Depth.DEFINED and legal(label(whole)) in self.vocabulary.definitions:
+            return None
+        if not is_declared and any(is_element(p) and stem_of(p) in random for t in parts for p in subterms(t, under_binders=True)):
+            return None
+        parts[-1] = make("given", parts[-1], *conditions) if conditions else parts[-1]
+        return make("statistic", *parts, name=name)
+
+    def random_in(self, *terms: Term) -> list[str]:
+        """Inside an expectation: what has a law, a capital, an estimate, or an error term."""
+        names = {name for term in terms for name in symbols_of(term)} - self.bound.keys()
+        parameters = {name for found in self.vocabulary.laws.values() for name in names_in(found.law)}
+        return sorted(
+            name
+            for name in names
+            if name in self.vocabulary.laws or name not in parameters and (_looks_random(name) or f"~{name}" in self.usage.own)
+        )
+
+    def _of_events(self, subjects: Items, given: Items) -> Term | None:
+        events = [_event(Node("list", "", part)) for part in (subjects, given) if part]
+        if None in events:
+            return None
+        self.doubts.append("the text may say more about these events")
+        found = [event for event in events if event]
+        return make("call", make("call", *found, name="|") if given else found[0], name="P")
+
+    def declarations(self, term: Term) -> tuple[list[Term], list[str]]:
+        """The hypotheses that declare the random variables of a statement, and those variables that have no law."""
+        parts = [part for part in subterms(term, under_binders=True) if part.op in ("statistic", "~")]
+        waiting = self.random_in(*(part.args[0] if part.op == "~" else part for part in parts))
+        found, general = [], []
+        for name in waiting:
+            law = self.law_of(name)
+            if not law or law.law.name not in LAWS:
+                general.append(name)
+                continue
+            index = self.vocabulary.laws[name].index
+            subject = make("call", variable(index), name=name + SEQUENCE) if index else variable(name)
+            found.append(make("~", subject, law.term))
+            waiting += [n for n in sorted(symbols_of(law.term)) if n in self.vocabulary.laws and n not in waiting]
+        return found[::-1], general
+
+
+def _looks_random(name: str) -> bool:
+    stem, *rest = name.split("_")
+    return len(stem) == 1 and stem.isupper() or stem == "varepsilon" and bool(rest) or bool({"hat", "bar", "tilde"} & {*rest})
+
+
+def _may_be_a_spread(term: Term) -> bool:
+    """Whether the second parameter of a normal law could be other than a variance."""
+    is_root = "sqrt" in term.ops or term.op == "div" and "pow" not in term.ops and "sigma" in "".join(term.free)
+    return term is not lift(1) and (term.op in ("variable", "number", "call") or is_root)
+
+
+def _event(node: Node) -> Term | None:
+    base, below, above = node.scripts
+    if above.text in ("c", "C") or base[:2] == ("accent", "bar") or node.items[0].text == "neg" and node.items[1:]:
+        inner = _event(run_of(node.items[1:]) if node.kind == "run" else scripted(base, below) if above.text else base.parts[0])
+        return make("call", inner, name="ᶜ") if inner else None
+    if name := name_of(node):
+        return variable(name) if name[0] in "ABCDEFH" and name[1:2] in ("", "_") and not letters(below) else None
+    if node.kind == "fence":
+        return _event(node.parts[0])
+    is_union = node.kind == "sum" and set(node.text[1:]) == {"∪"}
+    if not is_union and node.kind != "list" and not (node.kind == "run" and any(i.text == "∩" for i in node.parts)):
+        return None
+    groups: list[list[Node]] = [[]]
+    for part in node.parts:
+        groups += [[part]] if node.kind != "run" else [[]] if part.text == "∩" else [[*groups.pop(), part]]
+    parts = [_event(run_of(group)) for group in groups if group]
+    found = [part for part in parts if part]
+    if len(found) < len(parts):
+        return None
+    return make("call", *found, name="∪" if is_union else "∩") if found[1:] else found[0]

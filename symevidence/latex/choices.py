@@ -1,0 +1,40 @@
+"""The places at which a formula can be read in more than one way, and all the readings that they give."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+Reading = TypeVar("Reading")
+
+
+@dataclass
+class Choices:
+    fixed: dict[Hashable, str] = field(default_factory=dict)
+    met: dict[Hashable, tuple[str, ...]] = field(default_factory=dict)
+    is_far_fetched: bool = False
+    conventions: dict[str, str] = field(default_factory=dict)
+
+    def pick(self, place: Hashable, *options: str, unlikely: tuple[str, ...] = ()) -> str:
+        """The likeliest option comes first. One place gets one answer."""
+        self.met.setdefault(place, (*options, *unlikely))
+        picked = self.fixed.get(place, options[0])
+        self.is_far_fetched |= picked in unlikely
+        return picked
+
+    def convention(self, subject: str, *options: str) -> str:
+        """A choice that an author makes once for a whole document."""
+        self.conventions[subject] = picked = self.pick(subject, *options)
+        return picked
+
+
+def every_reading(read: Callable[[Choices], Reading]) -> Iterator[tuple[Reading, Choices]]:
+    """Those that depart least from the likeliest come first."""
+    waiting: list[dict[Hashable, str]] = [{}]
+    for fixed in waiting:
+        choices = Choices(fixed)
+        yield read(choices), choices
+        settled = dict(fixed)
+        for place, options in choices.met.items():
+            if place not in fixed:
+                waiting += [settled | {place: option} for option in options[1:]]
+                settled[place] = options[0]

@@ -1,0 +1,122 @@
+"""What a text shows of its names: which are numbers, functions, sequences or matrices, and what they stand for."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .grammar import NOTHING, Node
+from .symbols import bracket, is_transposed, letters, name_of, symbol
+from .tokens import BOLD
+
+_OF_MATRICES = ("tr", "trace", "det", "rank", "diag", "vec", "rk", "Tr")
+
+
+class Definition(NamedTuple):
+    body: Node
+    parameters: tuple[str, ...] = ()
+    squared: tuple[str, ...] = ()  # the parameters that are written as squares, as in L(mu, sigma^2)
+    through: str = ""  # "log" or "square", if the body is that of the name
+    is_special: bool = False  # a particular value, or a solution
+    doubt: str = ""  # why it may not apply
+
+
+class Declaration(NamedTuple):
+    law: Node
+    index: str = ""  # of a sample
+    doubt: str = ""
+
+
+@dataclass
+class Usage:
+    """How the names are used in one part of a document."""
+
+    prose: str = ""
+    numbers: set[str] = field(default_factory=set)  # they stand without an argument
+    functions: set[str] = field(default_factory=set)  # they stand before what can only be arguments
+    matrices: set[str] = field(default_factory=set)
+    counters: set[str] = field(default_factory=lambda: set("ij"))
+    sizes: dict[str, Counter[Node]] = field(default_factory=dict)  # the upper ends of the sums over each stem
+    subscripted: list[tuple[str, Node]] = field(default_factory=list)
+    own: set[str] = field(default_factory=set)  # letters such as Phi that the author defines otherwise
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, self.prose, re.IGNORECASE) is not None
+
+    def arities(self, stem: str) -> set[int]:
+        """Empty unless it is a sequence."""
+        found = (below for name, below in self.subscripted if name == stem and letters(below) & self.counters)
+        return {len(indices(below)) for below in found}
+
+    def size(self, stem: str) -> Node | None:
+        sizes = self.sizes.get(stem) or sum(self.sizes.values(), Counter())
+        return next(iter(sizes)) if len(sizes) == 1 else None
+
+    def note(self, node: Node) -> None:
+        """Learn from a formula, which must have some arithmetic or a relation."""
+        items = node.items
+        for item, following in zip(items, (*items[1:], NOTHING), strict=True):
+            base, below, above = item.scripts
+            if is_transposed(item):
+                self.matrices |= _matrices([item, *items[items.index(item) + 1 :][:2]])
+            if base.text in _OF_MATRICES or base[:2] == ("fence", "norm"):
+                self.matrices |= _matrices([base if base.kind == "fence" else following])
+            if base.kind == "big":
+                self._note_range(item, items)
+            if found := symbol(item):
+                self._note_symbol(item, bracket(following))
+                parts: tuple[Node, ...] = (found.power,)
+            else:
+                parts = (base, above) if item.kind == "scripted" else item.parts
+            for part in parts:
+                if part is not NOTHING:
+                    self.note(part)
+
+    def _note_symbol(self, item: Node, argument: Node | None) -> None:
+        found = symbol(item)
+        assert found
+        if found.below is not NOTHING and (found.stem, found.below) not in self.subscripted:
+            self.subscripted.append((found.stem, found.below))
+        if found.stem.startswith(BOLD):
+            self.matrices.add(found.stem)
+        if argument is None or found.power.kind == "number" and argument.kind == "sum":
+            self.numbers.add(found.name)
+        elif argument.kind in ("list", "chain") or name_of(argument):
+            self.functions.add(found.name)
+
+    def _note_range(self, operator: Node, items: tuple[Node, ...]) -> None:
+        base, below, above = operator.scripts
+        index = name_of(below.parts[0] if below.kind == "chain" else below)
+        if base.text in ("Sum", "Product") and len(index) == 1 and index not in "xyz":
+            self.counters.add(index)
+            for part in (part for item in items for part in item.walk()):
+                if (found := symbol(part)) and index in letters(found.below) and name_of(above):
+                    self.sizes.setdefault(found.stem, Counter())[above] += 1
+
+
+def _matrices(nodes: list[Node]) -> set[str]:
+    """A transposed symbol, the symbols beside it, and those in its brackets apart from plain factors."""
+    found = set()
+    for node in nodes:
+        if named := symbol(node):
+            found |= {named.stem, *[f"{named.stem}[]"] * bool(letters(named.below) & set("ijkt"))}
+        elif node.kind in ("fence", "sum", "run", "scripted"):
+            found |= _matrices(list(node.parts[:1] if node.kind == "scripted" else node.parts))
+    return found - {"n", "d", "sigma", "tau", "lambda", "exp", "log", "ln", "E", "bb_E"}
+
+
+def indices(below: Node) -> list[Node]:
+    """The ij of x_{ij} are two."""
+    is_glued = below.kind == "run" and all(item.kind in ("letter", "number", "word") for item in below.parts)
+    return list(below.parts if is_glued else below.entries)
+
+
+@dataclass
+class Vocabulary:
+    usage: Usage
+    definitions: Mapping[str, Definition] = field(default_factory=dict)
+    laws: Mapping[str, Declaration] = field(default_factory=dict)  # by variable, or by a title such as P or H_0
+    densities: Mapping[str, Node] = field(default_factory=dict)  # for a name, a density at it such as N(x; 0, 1)
+    dummies: tuple[str, ...] = ()  # the variables of the integrals so far, the latest first
+    is_strict: bool = False  # a formula by itself: what is not understood is refused
