@@ -1,0 +1,1 @@
+"""Running an audit: from files to steps with verdicts."""
