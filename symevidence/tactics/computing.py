@@ -6,6 +6,7 @@ from contextlib import suppress
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
+from ..syntax.binders import DISCRETE, RANGED
 from ..syntax.substitution import body_at, replace
 from ..syntax.terms import TRUE, Term, infinite, make, subterms
 from .algebra import asking
@@ -42,7 +43,7 @@ def _partly(scope: Scope, term: Term, familiar: list[Term], only: str) -> Term:
     for binder in binders_in(term):
         if binder.name == only:
             term = replace(term, binder, right_side(scope.evaluate(binder)))
-        elif binder.op in ("Integral", "Sum"):
+        elif binder.op in RANGED:
             total = Total(scope, binder)
             term = replace(
                 term, binder, total.over(value_of(scope.assuming(total.range), total.written, familiar, only))
@@ -68,7 +69,8 @@ def balance(objective: Term, x: Term) -> Term:
     """The equation for an extremum: the two arms of a Max or Min meet, or the slope is zero."""
     if objective.op in ("Max", "Min") and len(objective.args) == 2:
         return make("==", *objective.args)
-    return make("==", derivative(objective, x.name), 0)
+    is_total = not objective.ops.isdisjoint(DISCRETE)
+    return make("==", make("Derivative", objective, x, name=x.name) if is_total else derivative(objective, x.name), 0)
 
 
 def _opened(scope: Scope, identity: Term) -> tuple[Term, Term, Term, Term]:

@@ -1,6 +1,5 @@
 """Finite products."""
 
-from . import termwise
 from .axiom import Axiom
 from .totals import FINITE, INSIDE
 
@@ -67,5 +66,4 @@ AXIOMS = {
     ),
     "product-nonnegative": Axiom(given=[*FINITE, f"forall(x, {_INSIDE}, f(x) >= 0)"], then=f"{_F} >= 0"),
     "product-order": Axiom(given=[*FINITE, f"forall(x, {_INSIDE}, 0 <= f(x) <= g(x))"], then=f"{_F} <= {_G}"),
-    **termwise.AXIOMS,
 }

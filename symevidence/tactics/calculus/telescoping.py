@@ -1,0 +1,79 @@
+"""Sums whose terms are differences."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.algebra import Form, as_term
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import substitute
+from ...syntax.terms import ZERO, Term, add, infinite, make
+from ..algebra import asking
+from ..algebra.shapes import coefficients, linear_parts, polynomial_of
+from ..scope import first, of
+from .moments import geometric_part
+from .totals import Total
+
+
+def by_telescoping(total: Total) -> Theorem | None:
+    for antidifference in _antidifferences(total):
+        spellings = dict.fromkeys((total.inside.normal(antidifference), antidifference))
+        return first(
+            *(partial(telescoped, total, spelling) for spelling in spellings), otherwise=make("defined", total.binder)
+        )
+    return None
+
+
+def telescoped(total: Total, antidifference: Term) -> Theorem:
+    rule, ends = ("infinite-telescope", {}) if infinite(total.hi) else ("telescope", {"b": total.hi})
+    return total.apply(rule, F=of(total.x, antidifference), a=total.lo, **ends)
+
+
+def _antidifferences(total: Total) -> Iterator[Term]:
+    inside, x, body = total.inside, total.x, as_term(total.form)
+
+    def after(term: Term) -> Term:
+        return substitute(term, {x.name: x + 1})
+
+    if x.name not in body.free:
+        yield body * x
+    elif (antidifference := _polynomial_times_power(total)) is not None or (
+        antidifference := _harmonic(total)
+    ) is not None:
+        yield antidifference
+    else:
+        parts = [as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()]
+        for part in (*(total.body.args if total.body.op == "add" else ()), *parts):
+            if inside.form(part - after(part)) == total.form:
+                yield -part
+        if (
+            body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"})
+            and total.scope.depth < 3
+            and total.scope.search.patient
+        ):
+            yield from asking.antidifferences(inside, total.body, x)
+
+
+def _harmonic(total: Total) -> Term | None:
+    """A finite sum of c/(x + a) is a difference of digamma, on whichever side of the pole the range lies."""
+    inside, x = total.inside, total.x
+    line = polynomial_of(inside, inside.algebra.power(total.form, -1), x, 1)
+    if not line or infinite(total.hi):
+        return None
+    beyond = inside.normal(x + line[0] / line[1])
+    return make("digamma", beyond if inside.shows(beyond, ">", 0) else 1 - beyond) / line[1]
+
+
+def _polynomial_times_power(total: Total) -> Term | None:
+    """Cancel the leading term again and again, for a polynomial times z**x."""
+    inside, x = total.inside, total.x
+    z = inside.normal(geometric_part(total)[0] / geometric_part(total)[1])
+    polynomial: Form = inside.algebra.quotient(total.form, inside.form(z**x)) if z is not ZERO else total.form
+    found: list[Term] = []
+    while (known := coefficients(inside, polynomial, x)) and (degree := int(max(known))) <= 20:
+        is_geometric = total.scope.decided(make("!=", z, 1))
+        step = as_term(known[degree]) * (x**degree / (z - 1) if is_geometric else x ** (degree + 1) / (degree + 1))
+        found.append(step)
+        polynomial = inside.form(
+            as_term(polynomial) + step - (z if is_geometric else 1) * substitute(step, {x.name: x + 1})
+        )
+    return add(*found) * z**x if found else None
