@@ -85,7 +85,14 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
     except Undecided as question:
         if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
             raise Stuck(goal) from None
+        if question.statement.op == "defined" and _holds_finite_total(question.statement):
+            return scope.knowing(scope.deeper().prove(question.statement)).deeper().prove(goal)
         return split(scope, question.statement, goal)
+
+
+def _holds_finite_total(statement: Term) -> bool:
+    """Whether one has a value is settled by its terms, and never by cases."""
+    return any(binder.op in DISCRETE and "oo" not in binder.ops for binder in binders_in(statement))
 
 
 @contextmanager
@@ -114,8 +121,7 @@ def _with_data(scope: Scope, goal: Term) -> Theorem:
         with suppress(Stuck):
             return data.by_data(scope, goal)
     with suppress(Stuck):
-        if theorem := data.by_length(scope, goal):
-            return theorem
+        return data.by_length(scope, goal)
     raise failure
 
 

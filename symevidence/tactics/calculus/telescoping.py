@@ -36,9 +36,7 @@ def _antidifferences(total: Total) -> Iterator[Term]:
 
     if x.name not in body.free:
         yield body * x
-    elif (antidifference := _polynomial_times_power(total)) is not None or (
-        antidifference := _harmonic(total)
-    ) is not None:
+    elif antidifference := _polynomial_times_power(total) or _harmonic(total):
         yield antidifference
     else:
         parts = [as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()]

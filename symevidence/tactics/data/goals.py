@@ -15,13 +15,13 @@ from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, lift, make, subterm
 from ..algebra.inequalities import ORDERINGS, oriented
 from ..algebra.shapes import polynomial_of
 from ..calculus.totals import Total
-from ..logic import binders_in, with_instances
+from ..logic import binders_in, restored, with_instances
 from ..refuting.tables import tables
 from ..scope import Scope, Stuck, first, of
 from . import inequalities
 from .abstraction import as_numbers
 from .columns import Columns
-from .study import Study, totals_in
+from .study import Study, definitions, totals_in
 
 _DEEPEST = 4
 
@@ -46,17 +46,21 @@ def holds_on_short_data(scope: Scope, goal: Term) -> bool:
     return True
 
 
-def by_length(scope: Scope, goal: Term) -> Theorem | None:
+def by_length(scope: Scope, goal: Term) -> Theorem:
     """Induction on how many of the terms are taken, so that the hypotheses about all of them stay in force."""
+    return restored(goal, definitions(scope)[::-1], partial(_by_length, scope))
+
+
+def _by_length(scope: Scope, goal: Term) -> Theorem:
     ends = {name for total in totals_in(goal) for name in total.args[2].free}
     if scope.depth > 1 or len(ends) != 1 or goal.op not in RELATIONS:
-        return None
+        raise Stuck(goal)
     n = variable(min(ends))
     start = next((a for a in range(5, -1, -1) if scope.shows(n, ">=", a)), None)
     k = scope.fresh("k", goal)
     so_far = make("when", make("<=", k, n), substitute(goal, {n.name: k}))
     if start is None or not holds_on_short_data(scope, substitute(goal, {n.name: lift(start)})):
-        return None
+        raise Stuck(goal)
     return scope.settle(kernel.undischarge(scope.deeper(2).apply("induction", Q=of(k, so_far), a=start, n=n)))
 
 

@@ -42,13 +42,17 @@ def if_possible() -> Iterator[None]:
         pass
 
 
+def definitions(scope: Scope) -> list[Theorem]:
+    """The facts that give a name to a formula in sums."""
+    equations = (t for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "variable")
+    return [t for t in equations if next(totals_in(t.conclusion), None)]
+
+
 def restated(scope: Scope) -> Iterator[Theorem]:
     """A bound on a sum, or on a name such as xbar, is one on its expansion, which is what the normal form will meet."""
-    equations = (t for t in scope.theorems if t.conclusion.op == "==" and t.conclusion.args[0].op == "variable")
-    definitions = [t for t in equations if next(totals_in(t.conclusion), None)]
     for bound in (h for h in scope.given if h.op in RELATIONS - {"=="} and "oo" not in h.ops):
         statement, lemmas = bound, [scope.statements[canonical(bound)]]
-        for definition in (t for t in definitions if t.conclusion.args[0].free == bound.free):
+        for definition in (t for t in definitions(scope) if t.conclusion.args[0].free == bound.free):
             statement, lemmas = replace(statement, *definition.conclusion.args), [*lemmas, definition]
         if next(totals_in(statement), None):
             with suppress(Rejected):
