@@ -7,8 +7,8 @@ from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.binders import DISCRETE, RANGED
-from ..syntax.substitution import body_at, replace
-from ..syntax.terms import TRUE, Term, infinite, make, subterms
+from ..syntax.substitution import body_at, fresh, replace
+from ..syntax.terms import TRUE, Term, infinite, make, subterms, variable
 from .algebra import asking
 from .algebra.shapes import roots
 from .algebra.tidy import tidy
@@ -62,7 +62,15 @@ def solutions(scope: Scope, equation: Term, unknown: Term, familiar: list[Term])
     with suppress(Rejected):
         found = roots(plain, reduced(plain, left - right, partly=True)[0], x)
     for root in found or asking.solutions(plain, left - right, x):
-        yield tidy(plain, root, familiar, like=[equation])
+        yield tidy(plain, _with_plain_indices(root), familiar, like=[equation])
+
+
+def _with_plain_indices(term: Term) -> Term:
+    """A root comes from the normal form, whose bound names cannot be typed."""
+    if term.op in DISCRETE and term.name.startswith("#"):
+        index = variable(fresh("i", term.args[0].free))
+        term = make(term.op, body_at(term, index), *term.args[1:], name=index.name)
+    return term.with_args(map(_with_plain_indices, term.args))
 
 
 def balance(objective: Term, x: Term) -> Term:

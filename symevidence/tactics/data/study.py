@@ -23,8 +23,8 @@ _MOST_TOTALS = 40
 
 
 def totals_in(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Term]:
-    """The finite sums and products of data that stand for one number, at any depth."""
-    if not term.ops.isdisjoint(DISCRETE) and "call" in term.ops:
+    """The finite products, and sums of data, that stand for one number, at any depth."""
+    if "Product" in term.ops or term.ops >= {"Sum", "call"}:
         for position, arg in enumerate(term.args):
             yield from totals_in(arg, bound | {term.name} if term.op in BINDERS and not position else bound)
         if term.op in DISCRETE and term.free.isdisjoint(bound) and not any(map(infinite, term.args[1:])):
