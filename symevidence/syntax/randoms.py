@@ -84,6 +84,13 @@ class Randoms:
                 self._declare_independent(part, was_general)
             elif part.op == "~":
                 self._refuse_other_parents(*part.args)
+        if self.general and self.declared and (not was_general or any(part.op == "~" for part in parts)):
+            listed = ({arg.name for arg in part.args} for part in parts if part.name == "independent")
+            if {*self.general, *self.declared} not in listed:
+                raise InputError(
+                    "A variable of random(...) may depend on one with a law. Use them together only with "
+                    "independent(...), listing all the random variables."
+                )
         keys = {_key(t) for part in parts for t in subterms(part, under_binders=True)}
         self.mentioned |= keys
         declaring = [_subject(part.args[0]).name for part in parts if part.op == "~"]
@@ -160,12 +167,13 @@ class Randoms:
         """In the kernel's terms. None if the hypothesis declares nothing."""
         part = _for_any_index(hypothesis)
         if part.op == "predicate" and part.name == "random":
-            return all_of(*(has_moments(self.drawn(arg, seed := variable("w")), seed) for arg in part.args))
+            return all_of(*(has_moments(self.drawn(arg, seed := new_variable("w")), seed) for arg in part.args))
         if part.op != "~" and self.declares(part):
             return TRUE
         if part.op == "~":
             member, conditions, index = self.declared[_subject(part.args[0]).name]
-            usual = TRUE if self._parents(_subject(part.args[0]).name) else member.part("usually")
+            usual = member.part("usually")
+            usual = usual if usual.free and not self._parents(_subject(part.args[0]).name) else TRUE
             wanted = (self._throughout(c) for c in conjuncts(self.written_out(all_of(conditions, usual))))
             return all_of(*(_for_each(index, condition) for condition in wanted))
         if (bare := self.bare_in(self.written_out(part))) and any(t.name in self.declared for t in bare):
@@ -175,7 +183,7 @@ class Randoms:
                 f"The hypothesis {part!r} restricts a random variable whose law is declared. "
                 f"To condition on it, write it after a bar, as in E({bare[0]!r} | {part!r})."
             )
-        return None
+        return make("==", make("statistic", part, name="P"), 1) if bare and part.op == "!=" else None
 
     def _member(self, variable: Term) -> Member:
         member, _, index = self.declared[variable.name]
@@ -205,7 +213,7 @@ class Randoms:
         if not (parents := self.named_in(condition)):
             return condition
         parent = max(parents, key=lambda t: len(self._ancestors(t.name)))
-        member, x = self._member(parent), new_variable(parent.name.removesuffix(SEQUENCE) + "_", condition)
+        member, x = self._member(parent), new_variable("x", condition)
         values, functions = ({}, {parent.name: Lambda(("#i",), x)}) if parent.args else ({parent.name: x}, {})
         if sum(other.name == parent.name for other in parents) > 1:
             raise InputError(f"A parameter may hold only one element of the sample {parent!r}.")
