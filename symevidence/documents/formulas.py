@@ -81,7 +81,7 @@ class Formula:
             stream.argument()
         elif name.endswith("numcases"):
             self._tokens += [*stream.argument(), *token.saying(r"\begin{cases}")]
-        self.environment = name
+        self.environment = name if name in DISPLAYS else ""
 
     def _take(self, token: Token, stream: Stream) -> None:
         text = token.text

@@ -143,8 +143,7 @@ class Scanner:
         )
         if closing[0] != "$" or not inside.strip():
             return None
-        is_price = inside[0].isdigit() and (
-            after.isdigit() or inside[-1].isspace() and not re.search(r"[\\=<>]", inside)
-        )
+        has_words = " " in inside and not re.search(r"[\\=<>]", inside)
+        is_price = inside[0].isdigit() and (after.isdigit() or has_words and (after.isalpha() or inside[-1] == " "))
         is_member = before.isalnum() and after.isalpha() and " " in inside and "\\" not in inside  # R's data$x
         return None if is_price or is_member else Span("inline", start, closing.end(), (start + 1, closing.start()))
