@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..functions import TRANSCENDENTAL, having
 from ..functions.record import Trait
+from ..syntax.binders import AVERAGES
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms
 from ..syntax.walk import unquantified
@@ -20,6 +21,7 @@ _TRIAL_VALUES = [mp.mpf(text) for text in ("1", "2", "3", "0.5", "0.75", "1.375"
 _MAY_CANCEL = BINDERS | {"log", "loggamma", "sin", "cos", "Abs", "Max", "Min", "Piecewise"}
 _ROUNDED = BINDERS | TRANSCENDENTAL | {"sqrt", "pow"}
 _CLEAR_GAP = 1e-12  # quadrature can fall short of its goal, so a smaller gap is no disagreement
+_AVERAGING_SECONDS = 2.0  # enough for one nested integral
 
 
 class Agreement(NamedTuple):
@@ -30,6 +32,7 @@ class Agreement(NamedTuple):
 
 def agreement(statement: Term, examples: Sequence[Example], seconds: float, certain: bool = False) -> Agreement:
     """Evaluate at each example. With `certain`, a near tie does not count in favour of a strict inequality."""
+    seconds = min(seconds, _AVERAGING_SECONDS) if statement.ops & AVERAGES else seconds
     deadline, count = time.monotonic() + seconds, 0
     for example in examples:
         holds = within(deadline - time.monotonic(), lambda: truth_at(statement, example, certain))  # noqa: B023
@@ -99,6 +102,8 @@ class _Judge(NamedTuple):
             is_doubtful = holds is None or "forall" in args[0].ops  # a few trials do not establish a forall
             return None if conclusion is False and is_doubtful else conclusion
         if op in ("defined", "integer"):
+            if statement.ops & AVERAGES and (op == "integer" or not self.certain):
+                return None  # quadrature rounds, and may not see a divergence that begins far out
             try:
                 test = mp.isint if op == "integer" else mp.isfinite
                 return None if args[0].is_statement else bool(test(value(args[0], values)))
@@ -115,6 +120,8 @@ class _Judge(NamedTuple):
 
     def compared(self, comparison: Term, values: Values) -> bool | None:
         op = comparison.op
+        if any(part.op in AVERAGES and 0 < abs(value(part, values)) < 1e-30 for part in subterms(comparison)):
+            return None  # a rare event, or rounding
         try:
             left, right = (value(side, values) for side in comparison.args)
             gap = mp.mpf(0) if left == right else abs(left - right)
@@ -123,7 +130,7 @@ class _Judge(NamedTuple):
         except NoValue:
             return False
         if gap <= mp.mpf(10) ** -DIGITS:
-            may_have_rounded = gap or self.certain or comparison.ops & having(Trait.LEVELS_OFF)
+            may_have_rounded = gap or self.certain or comparison.ops & (having(Trait.LEVELS_OFF) | AVERAGES)
             return True if op in ("==", "<=", ">=") else None if may_have_rounded else False
         holds = op == "!=" or op != "==" and bool(left < right) == ("<" in op)
         return None if not holds and gap < _CLEAR_GAP and comparison.ops & BINDERS else holds

@@ -10,6 +10,7 @@ from mpmath import libmp
 from ..syntax.binders import AVERAGES, RANGED
 from ..syntax.substitution import canonical
 from ..syntax.terms import BINDERS, COMPARE, ONE, RELATIONS, Term, add, branches, infinite, lift, mul, subterms
+from .expectations import Evaluator, average
 from .quadrature import WIDE_BITS, Function, Number, Unreliable, integral, mp
 
 Values = Mapping[str, Number]
@@ -223,7 +224,10 @@ def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -
     with mp.workdps(mp.dps if any(end.ops & BINDERS for end in term.args[1:]) else 400):  # a range may be very short
         ends = [value(end, values) for end in term.args[1:]]
     if term.op in AVERAGES:
-        raise Unreliable
+        try:
+            return average(term, values, Evaluator(value, as_function))
+        except NoValue:  # it may lack one only with probability 0
+            raise Unreliable from None
     if term.op in RANGED:
         if term.op == "Integral" and precision > 200:
             raise Unreliable
