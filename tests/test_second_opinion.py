@@ -23,6 +23,7 @@ VALUES = [
     ("E(X)", "0", "X ~ Normal(mean=0, sd=1000)"),
     ("Var(X)", "1/10**6", "X ~ Normal(mean=1000, sd=1/1000)"),
     ("E(Abs(X - 1))", "1 + exp(-1)", "X ~ Laplace(location=0, scale=1)"),
+    ("Var(X)", "5/3", "X ~ StudentT(df=5, location=2)"),
     ("E(log(X))", "digamma(1/2) - digamma(1)", "X ~ Beta(a=1/2, b=1/2)"),
     ("P(Abs(X - 1) < 1/1000)", "Phi(1001/1000) - Phi(999/1000)", Z),
     ("P(X**2 > 100)", "2*Phi(-10)", Z),

@@ -127,9 +127,11 @@ class _Averager:
     def integrated(self, member: Member, x: Term, body: Term, values: Values, depth: int) -> _Mean:
         lower, upper = (self.value(member.part(end), values) for end in ("lower", "upper"))
         density, ends = member.part("density", x), [lower]
-        if any(not cut.free <= values.keys() for cut in _cuts(body, density, x, self.seed)):
+        cuts = _cuts(body, density, x, self.seed)
+        if any(not cut.free <= values.keys() for cut in cuts):
             raise Unreliable
-        for cut in sorted(self.value(cut, values) for cut in _cuts(body, density, x, self.seed)):
+        heavy = [] if member.law.has_all_moments else [ZERO]  # quadrature follows a heavy tail only on a half line
+        for cut in sorted(self.value(cut, values) for cut in cuts or heavy):
             if ends[-1] + _rounding() * abs(cut) < cut < upper - _rounding() * abs(cut):
                 ends.append(cut)
         return _total(self.piece(density, x, body, values, depth, a, b) for a, b in pairwise([*ends, upper]))
