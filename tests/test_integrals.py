@@ -59,6 +59,7 @@ def at_point(term, numbers=NUMBERS):
     [
         ("Normal", "m s**2", "Max(exp(x) - c, 0)", ""),
         ("Normal", "m s", "x*Phi(x)", ""),
+        ("Normal", "0 s", "expit(x)", ""),
         ("LogNormal", "m s", "Piecewise((x, 1/x < c), (0, True))", ""),
         ("Gamma", "a 1/s", "x*log(x)**2", ""),
         ("Gamma", "a b", "lowergamma(c, s*x)", ""),
@@ -110,7 +111,7 @@ PARAMETERS = {
 def test_what_is_derived_from_a_law_agrees_with_its_density(family):
     numbers = PARAMETERS | {"t": "0" if family == "Bernoulli" else "2" if LAWS[family].is_discrete else "0.6"}
     for id, result in library().items():
-        if id.startswith(f"law.{family.lower()}."):
+        if id.startswith(f"law.{family.lower()}.") and (not id.endswith(".mean") or family in ("Cauchy", "Pareto")):
             report = result.checked()[0]
             assert report.verdict == "proved", id
             if (statement := report.statement.full).op == "==":

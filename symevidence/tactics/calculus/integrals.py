@@ -5,25 +5,24 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ...functions import having
-from ...functions.record import Trait
-from ...kernel.algebra import UNITY, as_term
+from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
-from ..algebra.shapes import linear_parts, polynomial_of, powers, roots
+from ...syntax.substitution import replace, substitute
+from ...syntax.terms import ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
+from ..algebra.shapes import polynomial_of, roots
 from ..points import estimate
 from ..scope import Attempt, Scope, Stuck, first, first_of, for_all, of
-from .antiderivatives import by_inspection, is_rational, proposals
-from .integrand import Integral, Integrand, is_natural
+from .antiderivatives import is_rational, proposals
+from .integrand import Integral, Integrand
 from .known import Unmet, by_lemma
-from .substitutions import SWITCHES, Change, by_substitution, substituted
+from .parts import by_parts, lone_call
+from .substitutions import SWITCHES, by_substitution
+from .symmetry import by_symmetry, in_two_halves
 from .totals import Total
 
 _DEEPEST = 9
-_SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log"}
 
 
 def integrate(scope: Scope, integral: Term) -> Theorem:
@@ -43,7 +42,7 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
     except Undecided as question:
         return _split_at(total, _points(total, question.statement)) or _undecided(question.statement, total.x)
     if not total.form.coefficient:
-        return total.like(_zero(total))
+        return total.of_zero()
     if _has_pole(total):
         raise Stuck(make("defined", integral))
     if switched := _split_at_switch(total):
@@ -58,7 +57,7 @@ def _by_any_method(integrand: Integrand) -> Theorem:
     direct: list[Attempt] = [antiderivative, partial(by_lemma, total, with_free_ends=True)]
     indirect: list[Attempt] = [partial(method, integrand) for method in _indirect_methods(integrand)]
     routes = [*indirect, *direct] if _is_whole_bell(integrand) else [*direct, *indirect]
-    is_sum = integrand.is_mixture and not any(_lone_call(integrand, base) for base in integrand.bases)
+    is_sum = integrand.is_mixture and not any(lone_call(integrand, base) for base in integrand.bases)
     routes.insert(0 if is_sum else len(routes), total.by_summands)
     methods: list[Attempt] = [total.from_a_value, partial(by_lemma, total), *routes, partial(_by_sympy, total)]
     methods.insert(0 if "call" in total.body.ops else len(methods), total.from_facts)
@@ -78,16 +77,15 @@ def _by_any_method(integrand: Integrand) -> Theorem:
 
 def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theorem | None]]:
     if not integrand.is_elementary:
-        return [_by_parts, _by_terms, by_substitution, _by_halves]
-    if integrand.singular and integrand.vertex is not None and not integrand.is_mixture:
-        return [by_substitution, _by_halves, _by_terms, _by_parts]
-    return [by_substitution, _by_terms, _by_halves, _by_parts]
+        return [by_symmetry, by_parts, _by_terms, by_substitution, _by_halves]
+    splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
+    return [by_substitution, *splits, by_parts, by_symmetry]
 
 
 def _is_whole_bell(integrand: Integrand) -> bool:
-    """Or half of one. For those, lemmas are quicker than partial fractions."""
+    """Or half of one, times a factor. For those, lemmas are quicker than partial fractions."""
     finite = [end for end in (integrand.total.lo, integrand.total.hi) if not infinite(end)]
-    return integrand.is_bell and (not finite or finite == [integrand.vertex])
+    return integrand.is_bell and len(integrand.bases) > 1 and (not finite or finite == [integrand.vertex])
 
 
 def _undecided(statement: Term, bound: Term | None = None) -> Theorem:
@@ -100,13 +98,6 @@ def _has_pole(total: Total) -> bool:
     poles = [base for base, n in total.form.powers if n < 0 and polynomial_of(scope, scope.form(base), x, 1)]
     inside = (all_of(make("<=", total.lo, c), make("<=", c, total.hi)) for base in poles for c in roots(scope, base, x))
     return bool(poles) and is_rational(total.inside, total.form, x) and any(map(scope.holds, inside))
-
-
-def _zero(total: Total) -> Theorem:
-    zero = of(total.x, 0)
-    if infinite(total.lo) or infinite(total.hi):
-        return total.apply("improper-antiderivative", f=zero, F=zero)
-    return total.apply("antiderivative", f=zero, F=zero, a=total.lo, b=total.hi)
 
 
 # Splitting where the formula changes
@@ -215,9 +206,24 @@ def _by_antiderivative(total: Total, ask_sympy: bool = False) -> Theorem | None:
                     "antiderivative", f=of(x, as_term(total.form)), F=of(x, antiderivative), a=total.lo, b=total.hi
                 )
             )
+        if infinite(total.lo) and infinite(total.hi) and (theorem := _down_to_a_lemma(total, antiderivative)):
+            return theorem
         slope_is_body = total.throughout(make("==", make("Derivative", antiderivative, x, name=x.name), total.written))
         return total.apply("improper-antiderivative", slope_is_body, F=of(x, antiderivative))
     return None
+
+
+def _down_to_a_lemma(total: Total, antiderivative: Term) -> Theorem | None:
+    """For a polynomial times a Gaussian kernel. The kernel's own lemma is quicker than the limits of erf."""
+    calls = [part for part in subterms(antiderivative) if part.op == "erf" and total.x.name in part.free]
+    if len(calls) != 1 or calls[0] in subterms(as_term(total.form)):
+        return None
+    plain = total.inside.normal(replace(antiderivative, calls[0], ZERO))
+    slope = total.inside.normal(derivative(plain, total.x.name))
+    if (rest := by_lemma(Total(total.scope, total.over(total.inside.normal(total.body - slope))))) is None:
+        return None
+    exact = total.apply("improper-antiderivative", f=of(total.x, slope), F=of(total.x, plain))
+    return total.combined([(ONE, exact), (ONE, rest)])
 
 
 def _is_regular(total: Total, antiderivative: Term) -> bool:
@@ -247,7 +253,7 @@ def _either_way(total: Total) -> Theorem | None:
     return None
 
 
-# Linearity, parts and halves
+# Linearity and halves
 
 
 def _by_terms(integrand: Integrand) -> Theorem | None:
@@ -258,55 +264,12 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
     return total.combined((as_term(c), evaluate(total.over(as_term(shape)))) for c, shape in terms)
 
 
-def _by_parts(integrand: Integrand) -> Theorem | None:
-    """Differentiate a logarithm or a special function, perhaps plus a constant, and integrate what multiplies it."""
-    total, inside, x = integrand.total, integrand.inside, integrand.x
-    calls = {base: call for base in integrand.bases if (call := _lone_call(integrand, base)) is not None}
-    if len(calls) != 1 or not total.scope.shows(total.lo, "<", total.hi):
-        return None
-    ((base, call),) = calls.items()
-    hard = base ** as_term(integrand.bases[base])
-    if (easy := by_inspection(inside, inside.algebra.quotient(total.form, inside.form(hard)), x)) is None:
-        return None
-    if any(_lone_call(integrand, other) for other in powers(inside, inside.form(easy), x).bases):
-        return None  # the two would only change places
-    for zero in roots(inside, call.args[0], x) if call.op == "log" else ():  # so that the product has a limit there
-        if integrand.is_end(zero) and total.scope.holds(make("defined", there := substitute(easy, {x.name: zero}))):
-            easy -= there
-    rest = inside.normal(easy * derivative(hard, x.name))
-    remainder = total.scope.deeper(2).evaluate(total.over(rest))
-    whole = total.apply("improper-antiderivative", f=of(x, as_term(total.form) + rest), F=of(x, easy * hard))
-    return total.combined([(ONE, whole), (-ONE, remainder)])
-
-
-def _lone_call(integrand: Integrand, base: Term) -> Term | None:
-    """The function with a plainer derivative of which the base is a linear function, under a whole power."""
-    if base.ops.isdisjoint(_SIMPLER_SLOPE) or not is_natural(integrand.bases.get(base, UNITY)):
-        return None
-    shapes = linear_parts(integrand.inside, integrand.inside.form(base), integrand.x).keys() - {UNITY}
-    return call if len(shapes) == 1 and (call := as_term(shapes.pop())).op in _SIMPLER_SLOPE else None
-
-
 def _by_halves(integrand: Integrand) -> Theorem | None:
     """Split at the vertex of a square, at a zero of a base, or at a multiple of pi."""
     total, inside, x = integrand.total, integrand.inside, integrand.x
     if infinite(total.lo) and infinite(total.hi):
-        return _about(total, integrand.vertex or ZERO)
+        return in_two_halves(total, integrand.vertex or ZERO)
     poles = [base for base, n in integrand.bases.items() if not inside.shows(as_term(n), ">=", 0)]
     points = [root for base in poles for root in _points(total, base)]
     points += [integrand.vertex] if integrand.vertex and integrand.singular and integrand.is_elementary else []
     return _split_at(total, points + (_lattice(total, x / PI) if total.body.ops & {"sin", "cos"} else []))
-
-
-def _about(total: Total, centre: Term) -> Theorem:
-    """The line in two halves. An integrand that is even or odd about the centre needs only one of them."""
-    scope, x = total.scope, total.x
-    u = scope.fresh("u", total.binder, x)
-    beyond = scope.assuming(make(">", u, centre))
-    here, mirrored = (substitute(total.body, {x.name: point}) for point in (u, 2 * centre - u))
-    if beyond.form(mirrored) not in (beyond.form(here), beyond.form(here).scaled(-1)):
-        return total.apply("integral-split", c=centre)
-    right = scope.deeper().evaluate(total.over(total.written, lo=centre))
-    left = Total(scope.knowing(right).deeper(), total.over(total.written, hi=centre))
-    reflected = substituted(left, u, Change(2 * centre - u, INFINITY, centre, is_rising=False))
-    return total.apply("integral-split", reflected, right, c=centre)

@@ -6,10 +6,11 @@ from functools import cached_property
 from ...functions import FUNCTIONS
 from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, Form, as_term, atom
+from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import Term, infinite, make, mul, subterms
 from ..algebra.shapes import linear_parts, polynomial_of, powers, separated, slope
-from ..scope import Scope
+from ..scope import Scope, of
 from .totals import Total
 
 _ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "log", "exp"})
@@ -33,6 +34,13 @@ class Integral(Total):
                     ]
                     inside = inside.knowing(inside.solve(make(way, x, mark), facts, normalise=False))
         return inside
+
+    def of_zero(self) -> Theorem:
+        """Its value, if its body is zero."""
+        zero = of(self.x, 0)
+        if infinite(self.lo) or infinite(self.hi):
+            return self.like(self.apply("improper-antiderivative", f=zero, F=zero))
+        return self.like(self.apply("antiderivative", f=zero, F=zero, a=self.lo, b=self.hi))
 
 
 class Integrand:

@@ -6,9 +6,10 @@ from functools import cache, partial
 from itertools import chain
 
 from ...kernel.algebra import Form, as_term
+from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, substitute
-from ...syntax.terms import Term, add, conjuncts, make
+from ...syntax.terms import Term, add, conjuncts, make, mul
 from ..lemmas import Lemma
 from ..recognising import Equations, Matcher, Shapes, Values, same_range, solutions
 from ..scope import Scope, Search, Stuck, first_of, negation
@@ -48,7 +49,10 @@ def by_lemma(total: Total, with_free_ends: bool = False) -> Theorem | None:
             condition = complaint.goal
             if with_free_ends or condition.op not in ("<", ">") or total.scope.holds(negation(condition)):
                 raise
-            raise Unmet(_plainly(total.scope, condition)) from None
+            gap = total.scope.form((plain := _plainly(total.scope, condition)).args[0] - plain.args[1])
+            if plain.op == ">" and gap.coefficient > 0 and all(n % 2 == 0 for _, n in gap.powers) and gap.powers:
+                raise Undecided(make("!=", mul(*(base for base, _ in gap.powers)), 0)) from None  # a square
+            raise Unmet(plain) from None
         return total.combined([(c, value)])
 
     return first_of(partial(scaled, *multiple) for multiple in _multiples(total, with_free_ends))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...kernel.algebra import UNITY, Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
+from ...syntax.binders import AVERAGES
 from ...syntax.substitution import substitute
 from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, infinite, make, subterms
 from ..algebra.shapes import linear_parts, powers
@@ -48,11 +49,14 @@ class _Map(NamedTuple):
 
 def by_substitution(integrand: Integrand) -> Theorem | None:
     total = integrand.total
+    if any(base.op in ("Integral", *AVERAGES) for base in integrand.bases):  # it would only be sought again
+        return None
     u = total.scope.fresh("u", total.binder, total.x)
     return first_of(partial(substituted, total, u, change) for change in _changes(integrand, u))
 
 
-def substituted(total: Total, u: Term, change: Change, *lemmas: Theorem) -> Theorem:
+def substituted(total: Total, u: Term, change: Change, is_known: bool = False) -> Theorem:
+    """`is_known` says that the new integral is a multiple of one in the facts."""
     lo, hi, p, q = change.start, change.stop, total.lo, total.hi
     if not change.is_rising:
         lo, hi, p, q = hi, lo, q, p
@@ -61,9 +65,12 @@ def substituted(total: Total, u: Term, change: Change, *lemmas: Theorem) -> Theo
     if not scope.shows(lo, "<", hi):
         scope = scope.knowing(scope.deeper().prove(make("<", lo, hi)))
     g, slope = of(u, change.old), of(u, derivative(change.old, u.name))
-    value = scope.apply(
-        "substitution", *lemmas, evaluate=scope.deeper().evaluate, f=f, g=g, F=slope, lo=lo, hi=hi, p=p, q=q
-    )
+
+    def evaluate(binder: Term) -> Theorem:
+        found = Total(scope, binder).from_facts() if is_known else None
+        return found or scope.deeper().evaluate(binder)
+
+    value = scope.apply("substitution", evaluate=evaluate, f=f, g=g, F=slope, lo=lo, hi=hi, p=p, q=q)
     return total.like(value if change.is_rising else total.apply("integral-reverse", value, f=f))
 
 
@@ -153,6 +160,8 @@ def _centre(integrand: Integrand) -> Term:
         return ZERO
     if integrand.vertex is not None:
         return integrand.vertex
+    if len(zeros) == 1 and integrand.exponent.coefficient:
+        return zeros[0]
     return next(filter(integrand.is_end, [*zeros, ZERO]), zeros[0] if zeros else ZERO)
 
 
