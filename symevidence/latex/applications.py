@@ -79,10 +79,23 @@ class Applications(Calculus):
         if items[1].scripts[1] is not NOTHING and items[1].scripts[2] is not NOTHING or name in self.bound:
             return False  # an evaluation bracket
         known = self.vocabulary.definitions.get(name)
-        is_function = name in usage.functions or bool(known and known.parameters) or "_prime" in name and name not in usage.numbers
-        is_number = name in usage.numbers or found.power.kind not in ("nothing", "sum", "number") or name in ("e", "pi_")
+        is_function = (
+            name in usage.functions
+            or bool(known and known.parameters)
+            or "_prime" in name
+            and name not in usage.numbers
+        )
+        is_number = (
+            name in usage.numbers or found.power.kind not in ("nothing", "sum", "number") or name in ("e", "pi_")
+        )
         if name_of(argument) and found.power.kind in ("nothing", "sum") and not name_of(items[1].scripts[2]):
-            return not is_number or name not in self.bound and items[1].kind == "fence" or is_function and name in _FUNCTION_LIKE
+            return (
+                not is_number
+                or name not in self.bound
+                and items[1].kind == "fence"
+                or is_function
+                and name in _FUNCTION_LIKE
+            )
         if found.stem == "Gamma" or (found.stem, 1) in LETTERS and not is_number:
             return True
         looks_like_one = found.stem in _FUNCTION_LIKE or items[0].scripts[0].kind == "word"
@@ -98,7 +111,9 @@ class Applications(Calculus):
             return self.choices.pick(place, "a function", "a factor") == "a function"
         if argument.kind != "sum":
             return True
-        is_plain = len(found.stem) == 1 and found.stem.islower() or self.vocabulary.is_strict and not found.stem[0].isupper()
+        is_plain = (
+            len(found.stem) == 1 and found.stem.islower() or self.vocabulary.is_strict and not found.stem[0].isupper()
+        )
         return not is_plain and self.choices.pick(place, "a factor", "a function") == "a function"
 
     def _call(self, head: Node, argument: Node) -> Term:
@@ -106,6 +121,10 @@ class Applications(Calculus):
         assert found
         if found.stem in _ORDERS:
             raise Unreadable("orders of magnitude are not read")
+        for name in (found.name, found.name.removeprefix("cal_")):
+            if (told := self.vocabulary.definitions.get(name)) and told.value and found.power is NOTHING:
+                if value := self.meaning(name, [self.term(entry) for entry in argument.entries], is_function=True):
+                    return value
         if value := self.statistical(head, argument):
             return value
         if found.power not in (NOTHING, _MINUS_ONE):
@@ -139,7 +158,14 @@ class Applications(Calculus):
             is_model = name[:2] in ("m_", "H_", "M_") or name.startswith("cal_")
             is_random = any(n[0].isupper() and n.split("_")[0] in "XYZUVW" for n in names_in(entry))
             is_data = bool(name) and bool(self.usage.arities(name)) or name in self.usage.matrices
-            if entry.kind == "chain" or is_model or is_data or is_random and found.stem != "g" or "dot" in letters(entry):
+            if (
+                entry.kind == "chain"
+                or is_model
+                or is_data
+                or is_random
+                and found.stem != "g"
+                or "dot" in letters(entry)
+            ):
                 return True
         return False
 
@@ -148,7 +174,7 @@ class Applications(Calculus):
         name, before = fresh("t", {*self.bound, *self.usage.numbers}), set(self.unknown)
         with self.binding("Derivative", name):
             body = self._call(head, Node("letter", name))
-        if self.unknown != before and not self.vocabulary.is_strict:
+        if (self.unknown != before or name not in body.free) and not self.vocabulary.is_strict:
             self.unknown = before
             return None
         return make("Derivative", body, self.term(argument), name=name)
@@ -187,15 +213,22 @@ class Applications(Calculus):
         name = _WORDS.get(base.text) or _RECIPROCALS[base.text]
         if power == _MINUS_ONE:
             inverse = Symbol(name, NOTHING, NOTHING)
-            value = make(_INVERSES[name], argument) if name in _INVERSES else self._unknown(inverse, f"{name}_inverse", [argument])
+            value = (
+                make(_INVERSES[name], argument)
+                if name in _INVERSES
+                else self._unknown(inverse, f"{name}_inverse", [argument])
+            )
             return self.raised(value, outer), rest
-        value = argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else make(name, argument)
+        value = (
+            argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else make(name, argument)
+        )
         if base.text == "log":
             value = self._in_base(value, below)
         return self.raised(self.raised(1 / value if base.text in _RECIPROCALS else value, power), outer), rest
 
     def _in_base(self, logarithm: Term, below: Node) -> Term:
         if below is not NOTHING:
+            self.doubts += ["the base of a logarithm is a symbol"] * bool(letters(below) - {"e"})
             return logarithm if label(below) == "e" else logarithm / make("log", self.term(below))
         if self.depth and self.usage.says(r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b"):
             base = self.choices.convention("log", "natural", "to base 2", "to base 10")

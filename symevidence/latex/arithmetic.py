@@ -26,7 +26,7 @@ from ..syntax.terms import (
     variable,
 )
 from .choices import Choices
-from .grammar import NOTHING, Node, run_of
+from .grammar import NOTHING, Node
 from .symbols import MARKS, Symbol, is_transposed, label, legal, letters, name_of, symbol, without_power
 from .tokens import SCRIPT, Unreadable
 from .vocabulary import Definition, Vocabulary, indices
@@ -217,7 +217,11 @@ class Arithmetic(ABC):
         if element := self._element(found):
             stem, where = element
             whole = self.meaning(found.name) if not any(index.free & self.bound.keys() for index in where) else None
-            return whole or self.meaning(stem + SEQUENCE, where) or self._plain(stem, make("call", *where, name=stem + SEQUENCE))
+            return (
+                whole
+                or self.meaning(stem + SEQUENCE, where)
+                or self._plain(stem, make("call", *where, name=stem + SEQUENCE))
+            )
         if found.below.kind not in ("nothing", "letter", "number", "word"):
             self.suspects.add(found.name)
         return self.meaning(found.name) or self._mean(found) or self._plain(found.name, variable(found.name))
@@ -234,8 +238,14 @@ class Arithmetic(ABC):
         if found.below.kind in ("nothing", "word") or not (used & varying or is_member):
             return None
         parts = indices(found.below)
-        tags = [part for part in parts if part.kind in ("word", "fence") or part.text in MARKS and part.kind == "letter"]
-        where = [part if part.kind != "fence" else part.parts[0] for part in parts if part not in tags or part.kind == "fence"]
+        tags = [
+            part for part in parts if part.kind in ("word", "fence") or part.text in MARKS and part.kind == "letter"
+        ]
+        where = [
+            part if part.kind != "fence" else part.parts[0]
+            for part in parts
+            if part not in tags or part.kind == "fence"
+        ]
         if not where:
             return None
         if len(parts) > 1 and found.below.kind == "run" and parts[0].kind == "number":
@@ -292,7 +302,7 @@ class Arithmetic(ABC):
         self._open.append(key)
         try:
             with self.binding("parameter", *found.parameters):
-                body = self.term(found.body)
+                body = found.value or self.term(found.body)
         finally:
             self._open.pop()
         if found.through == "log":
@@ -321,7 +331,9 @@ class Arithmetic(ABC):
         if node.kind != "chain":
             raise Unreadable("a condition is not understood")
         links = zip(node.parts, node.text.split(), node.parts[1:], strict=False)
-        return all_of(*(self.compared(self.term(one), sign, right) for left, sign, right in links for one in left.entries))
+        return all_of(
+            *(self.compared(self.term(one), sign, right) for left, sign, right in links for one in left.entries)
+        )
 
     def compared(self, left: Term, sign: str, right: Node) -> Term:
         entries = right.parts[0].entries if right.kind == "fence" else right.entries
@@ -335,7 +347,10 @@ class Arithmetic(ABC):
             return all_of(make("integer", left), make(">=", left, self.term(entries[0])), *last)
         if sign == "in" and right.kind == "fence" and len(entries) == 2 and set(right.text) <= set("()[]"):
             low, high = map(self.term, entries)
-            ends = (make("<=" if right.text[0] == "[" else "<", low, left), make("<=" if right.text[1] == "]" else "<", left, high))
+            ends = (
+                make("<=" if right.text[0] == "[" else "<", low, left),
+                make("<=" if right.text[1] == "]" else "<", left, high),
+            )
             return all_of(*(end for end in ends if not any(map(infinite, end.args))))
         sets = {
             "R": TRUE,

@@ -127,7 +127,11 @@ class Calculus(Arithmetic):
                 if last := self._reach(item, term.items[position + 1 :], terms[first + 1 :]):
                     ending = _with_plain_differentials(terms[first + last].items)
                     end = _differential(ending) if operator_of(item) == "Integral" else None
-                    inside = [run_of(term.items[position + 1 :]), *terms[first + 1 : first + last], run_of(ending[:end])]
+                    inside = [
+                        run_of(term.items[position + 1 :]),
+                        *terms[first + 1 : first + last],
+                        run_of(ending[:end]),
+                    ]
                     body = _summed("+" + signs[first + 1 : first + last + 1], inside)
                     merged = run_of([*term.items[: position + 1], body, *(ending[end:] if end else ())])
                     parts = (*terms[:first], merged, *terms[first + last + 1 :])
@@ -143,6 +147,8 @@ class Calculus(Arithmetic):
             ends = [_differential(_with_plain_differentials(items)) for items in (body, *(t.items for t in later))]
             return next((count for count, end in enumerate(ends) if end is not None), 0)
         needed = [count for count, term in enumerate(later, 1) if index and _free_in(index, (term,))]
+        if needed and kind == "Limit":
+            return needed[-1] * (self.choices.pick(("a limit", body), "runs on", "ends") == "runs on")
         if needed and index not in self.bound:
             return needed[-1]
         is_open = kind == "Sum" and bracket(body[-1]) is None and not any(map(operator_of, later[0].items))
@@ -183,7 +189,10 @@ class Calculus(Arithmetic):
         return found[0] if len(found) == 1 else ""
 
     def _end_of_series(self, kind: str, index: str, items: Items) -> int:
-        end = next((n for n, item in enumerate(items) if n and operator_of(item) and not _free_in(index, items[n:])), len(items))
+        end = next(
+            (n for n, item in enumerate(items) if n and operator_of(item) and not _free_in(index, items[n:])),
+            len(items),
+        )
         needed = max((n + 1 for n in range(end) if _free_in(index, items[n : n + 1])), default=end)
         if needed < end and bracket(items[needed]) is not None and symbol(items[needed - 1]):
             needed += name_of(items[needed - 1]) not in self.usage.numbers
@@ -220,7 +229,12 @@ class Calculus(Arithmetic):
         body, measure, rest = items[:end], items[end + 1], items[end + 2 :]
         if not body and rest:
             body, rest = rest, ()
-        if symbol(measure) and rest and bracket(rest[0]) and name_of(measure) not in self.usage.numbers - {"F", "P", "mu", "G"}:
+        if (
+            symbol(measure)
+            and rest
+            and bracket(rest[0])
+            and name_of(measure) not in self.usage.numbers - {"F", "P", "mu", "G"}
+        ):
             raise Unreadable("an integral with respect to a measure is not read")
         name = name_of(measure) or self._variable_of(measure, body)
         low, high = self._ends(name, operator, body)
@@ -336,7 +350,10 @@ class Calculus(Arithmetic):
         def at(end: Node, side: str) -> Term:
             point = self.term(end.parts[1] if end[:2] == ("chain", "==") else end)
             parts = subterms(term, under_binders=True)
-            may_lack_value = any(p.op == "log" or p.op == "pow" and p.args[1].free for p in parts) and point in (ZERO, lift(1))
+            may_lack_value = any(p.op == "log" or p.op == "pow" and p.args[1].free for p in parts) and point in (
+                ZERO,
+                lift(1),
+            )
             if infinite(point) or may_lack_value and above is not NOTHING:
                 return make("Limit" + side * (not infinite(point)), term, point, name=name)
             return substitute(term, {name: point})

@@ -19,7 +19,12 @@ _STATISTICS = {
     **dict.fromkeys(("Corr", "corr", "Cor", "cor"), "Corr"),
     **dict.fromkeys(("P", "Pr", "bb_P", "Prob"), "P"),
 }
-_BY_WORD = {"by rate": r"\brate\b", "by scale": r"\bscale\b", "discrete": "discrete uniform", "continuous": "continuous uniform"}
+_BY_WORD = {
+    "by rate": r"\brate\b",
+    "by scale": r"\bscale\b",
+    "discrete": "discrete uniform",
+    "continuous": "continuous uniform",
+}
 
 
 def symbols_of(term: Term) -> set[str]:
@@ -124,7 +129,9 @@ class Reader(Applications):
             return make("statistic", self.term(argument), name="entropy") if law and law.law.name in LAWS else None
         at = point[0].parts[-1] if point[0][:2] == ("chain", "==") else point[0]
         named = symbol(point[0].parts[0] if at is not point[0] else at)
-        owner = name_of(below) if below is not NOTHING else self._owner(base.text, named.stem if named else "", bool(given))
+        owner = (
+            name_of(below) if below is not NOTHING else self._owner(base.text, named.stem if named else "", bool(given))
+        )
         if base.text not in ("f", "p", "q", "F", "M") or not (law := self.law_of(owner)):
             return None
         index = self.vocabulary.laws[owner].index
@@ -183,7 +190,9 @@ class Reader(Applications):
             return None
         if not is_declared and self.depth >= Depth.DEFINED and legal(label(whole)) in self.vocabulary.definitions:
             return None
-        if not is_declared and any(is_element(p) and stem_of(p) in random for t in parts for p in subterms(t, under_binders=True)):
+        if not is_declared and any(
+            is_element(p) and stem_of(p) in random for t in parts for p in subterms(t, under_binders=True)
+        ):
             return None
         parts[-1] = make("given", parts[-1], *conditions) if conditions else parts[-1]
         return make("statistic", *parts, name=name)
@@ -195,7 +204,9 @@ class Reader(Applications):
         return sorted(
             name
             for name in names
-            if name in self.vocabulary.laws or name not in parameters and (_looks_random(name) or f"~{name}" in self.usage.own)
+            if name in self.vocabulary.laws
+            or name not in parameters
+            and (_looks_random(name) or f"~{name}" in self.usage.own)
         )
 
     def _of_events(self, subjects: Items, given: Items) -> Term | None:
@@ -225,7 +236,13 @@ class Reader(Applications):
 
 def _looks_random(name: str) -> bool:
     stem, *rest = name.split("_")
-    return len(stem) == 1 and stem.isupper() or stem == "varepsilon" and bool(rest) or bool({"hat", "bar", "tilde"} & {*rest})
+    return (
+        len(stem) == 1
+        and stem.isupper()
+        or stem == "varepsilon"
+        and bool(rest)
+        or bool({"hat", "bar", "tilde"} & {*rest})
+    )
 
 
 def _may_be_a_spread(term: Term) -> bool:
@@ -237,7 +254,9 @@ def _may_be_a_spread(term: Term) -> bool:
 def _event(node: Node) -> Term | None:
     base, below, above = node.scripts
     if above.text in ("c", "C") or base[:2] == ("accent", "bar") or node.items[0].text == "neg" and node.items[1:]:
-        inner = _event(run_of(node.items[1:]) if node.kind == "run" else scripted(base, below) if above.text else base.parts[0])
+        inner = _event(
+            run_of(node.items[1:]) if node.kind == "run" else scripted(base, below) if above.text else base.parts[0]
+        )
         return make("call", inner, name="ᶜ") if inner else None
     if name := name_of(node):
         return variable(name) if name[0] in "ABCDEFH" and name[1:2] in ("", "_") and not letters(below) else None

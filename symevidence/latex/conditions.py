@@ -112,7 +112,7 @@ def _needs(term: Term, ranges: Ranges) -> Iterator[Term]:
         case "factorial":
             yield from (*_whole(args[0]), make(">=", args[0], ZERO))
         case "binomial":
-            is_counting = all(len(name.split("_")[0]) == 1 for name in args[0].free) and "neg" != args[0].op
+            is_counting = all(len(name.split("_")[0]) == 1 for name in args[0].free) and args[0].op != "neg"
             yield from (*_whole(args[1]), make(">=", args[1], ZERO))
             yield from (*_whole(args[0]), make("<=", args[1], args[0])) if is_counting else ()
         case "Sum" | "Product":
@@ -127,7 +127,9 @@ def _needs(term: Term, ranges: Ranges) -> Iterator[Term]:
 def _whole(term: Term) -> Iterator[Term]:
     if term.op in ("add", "neg") or term.op == "mul" and term.args[0].is_integer_literal:
         yield from (c for arg in term.args for c in _whole(arg))
-    elif term.op == "variable" and len(term.name.split("_")[0]) == 1 or is_element(term) or term.name.startswith("size_"):
+    elif (
+        term.op == "variable" and len(term.name.split("_")[0]) == 1 or is_element(term) or term.name.startswith("size_")
+    ):
         yield make("integer", term)
 
 

@@ -62,7 +62,9 @@ _FAMILIES = {
 
 def family_of(spelling: str) -> str | None:
     plain = spelling.removeprefix("cal_")
-    return next((name for name, f in _FAMILIES.items() if (plain.lower() if plain[1:] else plain) in f.spellings.split()), None)
+    return next(
+        (name for name, f in _FAMILIES.items() if (plain.lower() if plain[1:] else plain) in f.spellings.split()), None
+    )
 
 
 def conventions_of(family: str) -> list[str]:
@@ -87,7 +89,9 @@ class Member(NamedTuple):
 
     @property
     def term(self) -> Term:
-        return make("law", *(make("keyword", value, name=key) for key, value in self.values.items()), name=self.law.name)
+        return make(
+            "law", *(make("keyword", value, name=key) for key, value in self.values.items()), name=self.law.name
+        )
 
 
 def member(family: str, convention: str, written: list[Term]) -> Member | None:
@@ -98,5 +102,8 @@ def member(family: str, convention: str, written: list[Term]) -> Member | None:
         return None
     law, given = LAWS.get(name, _VON_MISES), dict(zip("abc", written, strict=False))
     values = [substitute(term, given) for term in terms]
-    plain = [v.args[0].args[0] if v.op == "sqrt" and v.args[0].op == "pow" and repr(v.args[0].args[1]) == "2" else v for v in values]
+    plain = [
+        v.args[0].args[0] if v.op == "sqrt" and v.args[0].op == "pow" and repr(v.args[0].args[1]) == "2" else v
+        for v in values
+    ]
     return Member(law, dict(zip(law.keywords, plain, strict=True)))

@@ -97,7 +97,9 @@ def tree(tokens: Sequence[Token]) -> Node:
         raise Unreadable(
             f"'{text}' is not understood here"
             if text and kind != "CLOSE"
-            else "it is unfinished" if is_unfinished else "its brackets do not balance"
+            else "it is unfinished"
+            if is_unfinished
+            else "its brackets do not balance"
         ) from None
     return found
 
@@ -150,7 +152,8 @@ class _Builder:
         return Node("fraction", "binomial" if parts[2] == "choose" else "div", (parts[1], parts[3]))
 
     def fence(self, parts: list[Any]) -> Node:
-        return Node("fence", str(parts[0]) if len(parts[0]) > 1 and parts[0] == parts[2] else parts[0] + parts[2], (parts[1],))
+        opening, closing = str(parts[0]), str(parts[2])
+        return Node("fence", opening if opening == closing else opening + closing, (parts[1],))
 
     def fraction(self, parts: list[Any]) -> Node:
         return Node("fraction", str(parts[0]), tuple(parts[1:]))
@@ -180,4 +183,6 @@ def _parser() -> Any:
         def lex(self, *_: Any) -> Iterator[Any]:
             return iter(())
 
-    return lark.Lark(_GRAMMAR, start="list", parser="lalr", lexer=Given, transformer=_Builder(), maybe_placeholders=False)
+    return lark.Lark(
+        _GRAMMAR, start="list", parser="lalr", lexer=Given, transformer=_Builder(), maybe_placeholders=False
+    )

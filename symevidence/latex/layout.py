@@ -1,5 +1,6 @@
 """A display as statements: chains of relations, with the words that join them."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from .tokens import Token, Unreadable
 
 _OPERATORS = ("SIGN", "TIMES", "SLASH")
 _SPACE = ("AMP", "GAP", "ROW")
+_LAYOUT = re.compile(r"\\\\(?:\[\w+\])?|&|\\(?:nonumber|notag)\b|\\(?:label|tag|hphantom)\{[^{}]*\}|(\\.)")
 ORDERS = ("<", "<=", ">", ">=")
 
 
@@ -26,6 +28,14 @@ class Side:
     @property
     def node(self) -> Node:
         return self._parsed if isinstance(self._parsed, Node) else NOTHING
+
+    def written(self, tex: str) -> str:
+        """Its part of the formula, without the layout."""
+        part = tex[min(t.start for t in self.tokens) : max(t.end for t in self.tokens)] if self.tokens else ""
+        if not any(token.kind == "BEGIN" for token in self.tokens):
+            part = _LAYOUT.sub(lambda found: found[1] or " ", part)
+        missing = len(re.findall(r"\\left\b", part)) - len(re.findall(r"\\right\b", part))
+        return " ".join([*[r"\left."] * -missing, *part.split(), *[r"\right."] * missing])
 
     def read(self) -> Node:
         if isinstance(self._parsed, str):

@@ -196,7 +196,11 @@ class _Lexer:
             return [*head, *(token for argument in arguments for token in argument)]
         if lexeme == r"\sqrt":
             degree = self.until("]") if self._take(r"\s*\[") else self._one("NUMBER", "2", start)
-            return [*self._one("FRAC", "root", start), *self._braced(degree, start), *self._braced(self._argument(), start)]
+            return [
+                *self._one("FRAC", "root", start),
+                *self._braced(degree, start),
+                *self._braced(self._argument(), start),
+            ]
         if lexeme in _UPRIGHT or lexeme in _TEXTS or lexeme == r"\intertext":
             return self._upright(lexeme, start)
         if lexeme in _FONTS:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
+from ..syntax.terms import Term
 from .grammar import NOTHING, Node
 from .symbols import bracket, is_transposed, letters, name_of, symbol
 from .tokens import BOLD
@@ -20,6 +22,7 @@ class Definition(NamedTuple):
     through: str = ""  # "log" or "square", if the body is that of the name
     is_special: bool = False  # a particular value, or a solution
     doubt: str = ""  # why it may not apply
+    value: Term | None = None  # in place of a body, if it was given in the claim syntax
 
 
 class Declaration(NamedTuple):
@@ -36,13 +39,17 @@ class Usage:
     numbers: set[str] = field(default_factory=set)  # they stand without an argument
     functions: set[str] = field(default_factory=set)  # they stand before what can only be arguments
     matrices: set[str] = field(default_factory=set)
+    maybe_matrices: set[str] = field(default_factory=set)  # they were matrices in an earlier part
     counters: set[str] = field(default_factory=lambda: set("ij"))
     sizes: dict[str, Counter[Node]] = field(default_factory=dict)  # the upper ends of the sums over each stem
     subscripted: list[tuple[str, Node]] = field(default_factory=list)
     own: set[str] = field(default_factory=set)  # letters such as Phi that the author defines otherwise
 
     def says(self, pattern: str) -> bool:
-        return re.search(pattern, self.prose, re.IGNORECASE) is not None
+        return _occurs(pattern, self.prose)
+
+    def without_matrices(self) -> "Usage":
+        return replace(self, matrices=set())
 
     def arities(self, stem: str) -> set[int]:
         """Empty unless it is a sequence."""
@@ -93,6 +100,11 @@ class Usage:
             for part in (part for item in items for part in item.walk()):
                 if (found := symbol(part)) and index in letters(found.below) and name_of(above):
                     self.sizes.setdefault(found.stem, Counter())[above] += 1
+
+
+@lru_cache(maxsize=256)
+def _occurs(pattern: str, prose: str) -> bool:
+    return re.search(pattern, prose, re.IGNORECASE) is not None
 
 
 def _matrices(nodes: list[Node]) -> set[str]:

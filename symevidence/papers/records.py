@@ -60,7 +60,9 @@ class Draft:
     role: Role = Role.CLAIM
     doubt: str = ""  # why it cannot be refuted
     loose: tuple[str, ...] = ()  # symbols on one side only, whose tie to the others may have been missed
+    strangers: tuple[str, ...] = ()  # symbols that nothing relates, so that one for another is a slip
     earlier: Question | None = None  # that it agrees with the last expression for its left side
+    is_universal: bool = False  # the text says for which values it holds
 
     @property
     def key(self) -> str:

@@ -1,0 +1,201 @@
+"""What a document has said, and which of it holds at each of its links."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..latex.grammar import Node
+from ..latex.layout import Side, Statement
+from ..latex.symbols import letters, symbol
+from ..latex.vocabulary import Declaration, Definition, Vocabulary
+from . import cues
+from .survey import Formula
+
+_NO_NAMES = {"e", "pi_", "d", "i", "j", "partial"}
+_MOST_DISPLAYS = 6  # after so many, outside a proof, a law may have been left behind
+
+
+@dataclass(eq=False)
+class Link:
+    """One relation with its two sides."""
+
+    formula: Formula
+    statement: Statement
+    index: int  # in its chain
+    number: int  # in the document
+    is_condition: bool = False  # on the formula beside it
+    is_supposed: bool = False  # a premise, or what a hypothesis says
+    defines: str = ""  # the name that it gives a first meaning
+    subject: str = ""  # the name that its left side is
+    follows: "Link | None" = None  # the equation from which it is derived
+
+    @property
+    def left(self) -> Side:
+        return self.statement.sides[self.index]
+
+    @property
+    def right(self) -> Side:
+        return self.statement.sides[self.index + 1]
+
+    @property
+    def sign(self) -> str:
+        return self.statement.signs[self.index]
+
+    @property
+    def node(self) -> Node:
+        return Node("chain", self.sign, (self.left.read(), self.right.read()))
+
+    @cached_property
+    def tex(self) -> str:
+        relation = self.statement.relations[self.index]
+        return " ".join(filter(None, (self.text(self.left), self.formula.passage.tex[relation.start : relation.end], self.text(self.right))))
+
+    def text(self, side: Side) -> str:
+        return side.written(self.formula.passage.tex)
+
+    @cached_property
+    def names(self) -> set[str]:
+        return self.names_in(self.left) | self.names_in(self.right)
+
+    def names_in(self, side: Side) -> set[str]:
+        """Of the numbers and the sequences that it speaks of."""
+        usage = self.formula.usage
+        if side.node.kind == "nothing":
+            return {token.text for token in side.tokens if token.kind == "LETTER"} & usage.numbers - _NO_NAMES
+
+        def visit(node: Node) -> Iterator[str]:
+            if found := symbol(node):
+                is_element = letters(found.below) & usage.counters or found.below.text and usage.arities(found.stem)
+                yield from [found.stem] if is_element else [found.name] * (found.name in usage.numbers or node is side.node)
+                yield from visit(found.power)
+            elif node.scripts[0].kind != "big":
+                yield from (name for part in node.parts for name in visit(part))
+
+        return set(visit(side.node)) - _NO_NAMES
+
+
+@dataclass
+class Meaning:
+    key: str
+    definition: Definition
+    link: Link
+    side: Side
+    is_closed: bool  # it holds nothing unknown
+
+
+@dataclass
+class Context:
+    links: list[Link] = field(default_factory=list)
+    meanings: list[Meaning] = field(default_factory=list)
+    laws: list[tuple[str, Declaration, Link]] = field(default_factory=list)
+    densities: list[tuple[str, Node, Link]] = field(default_factory=list)
+    dummies: list[tuple[str, Link]] = field(default_factory=list)
+    conditions: list[Link] = field(default_factory=list)
+    ties: list[Link] = field(default_factory=list)  # equations that may restrict their symbols
+    descriptions: dict[str, str] = field(default_factory=dict)  # the words around each symbol
+    told: dict[str, Definition] = field(default_factory=dict)  # by directives, which prevail
+
+    def vocabulary(self, link: Link, ahead: bool = True) -> Vocabulary:
+        """With `ahead`, it includes what is explained just afterwards."""
+        definitions = {key: self._as_seen(found, link) for key, found in self.in_force(link, ahead).items()}
+        place = link.formula.place
+        near = [entry for entry in self.laws if self._is_near(entry[2], link) and self._is_said(entry[2], link, ahead)]
+        laws = {name: law._replace(doubt=law.doubt or self._doubt_on_law(name, by, link)) for name, law, by in near}
+        return Vocabulary(
+            link.formula.usage,
+            definitions | self.told,
+            laws,
+            {name: node for name, node, by in reversed(self.densities) if self._is_near(by, link)},
+            tuple(name for name, by in reversed(self.dummies) if by.number <= link.number and by.formula.place.section == place.section),
+        )
+
+    def in_force(self, link: Link, ahead: bool = True) -> dict[str, Meaning]:
+        found: dict[str, Meaning] = {}
+        for meaning in self.meanings:
+            by, last = meaning.link, found.get(meaning.key)
+            if not link.formula.place.sees(by.formula.place) or by is link:
+                continue
+            if meaning.definition.is_special and not self.is_current(by, link):
+                continue
+            if by.number < link.number:
+                is_same_proof = last and by.formula.place.unit and last.link.formula.place.unit == by.formula.place.unit
+                is_same = is_same_proof or last and last.link.statement is by.statement
+                if not (last and is_same and last.is_closed and not meaning.is_closed):
+                    found[meaning.key] = meaning
+            elif ahead and not last and meaning.key not in (link.subject, link.defines) and self._explains(by, link):
+                found[meaning.key] = meaning
+        return found
+
+    def prose_between(self, first: int, second: int) -> str:
+        """Between two links, by their numbers."""
+        formulas = {id(link.formula): link.formula for link in self.links[first : second + 1]}
+        return " ".join(f.before for f in list(formulas.values())[1:] if f.passage.is_display)
+
+    def _is_near(self, by: Link, link: Link) -> bool:
+        return by.formula.place.section == link.formula.place.section and link.formula.place.sees(by.formula.place)
+
+    def _is_said(self, by: Link, link: Link, ahead: bool) -> bool:
+        return by.number < link.number or ahead and by is not link and by.formula.sentence == link.formula.sentence and self._explains(by, link)
+
+    def _explains(self, later: Link, link: Link) -> bool:
+        is_close = later.formula.place.unit or later.formula.display <= link.formula.display + 2
+        words = later.statement.lead if later.formula is link.formula else later.formula.lead_in
+        return bool(is_close and self._is_near(later, link) and cues.EXPLAINING(words) and not later.follows)
+
+    def is_current(self, by: Link, link: Link) -> bool:
+        """Whether a case or a particular value still applies."""
+        here, there = link.formula, by.formula
+        if not self._is_near(by, link) or by.statement.title.kind != "nothing" and by.statement is not link.statement:
+            return False
+        if there is here or there.sentence == here.sentence:
+            return True
+        if by.number > link.number:
+            return False
+        return there.place.part == "theorem" and not there.passage.is_display or here.display - there.display <= bool(by.follows) * 3
+
+    def _as_seen(self, meaning: Meaning, link: Link) -> Definition:
+        by, name = meaning.link, meaning.key.removesuffix("[]")
+        others = (m for m in self.meanings if m.key == meaning.key and m.link.statement is not by.statement)
+        is_in_proof = by.formula.place.unit and by.formula.place.unit == link.formula.place.unit
+        doubt = meaning.definition.doubt
+        if by.formula.place.section != link.formula.place.section:
+            doubt = f"{name} was defined in another section"
+        elif not is_in_proof and any(self._is_near(m.link, link) and m.link.number < link.number and m.definition.body != meaning.definition.body for m in others):
+            doubt = f"{name} has more than one definition"
+        elif not is_in_proof and link.formula.display - by.formula.display > _MOST_DISPLAYS:
+            doubt = f"{name} was defined long before"
+        return meaning.definition._replace(doubt=doubt)
+
+    def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
+        if len({law.law for other, law, at in self.laws if other == name and self._is_near(at, link)}) > 1:
+            return f"{name} has more than one law"
+        is_far = not by.formula.place.unit and link.formula.display - by.formula.display > _MOST_DISPLAYS
+        return f"the law of {name} may not hold here" if is_far or by.formula.place.item != link.formula.place.item else ""
+
+    def conditions_on(self, link: Link) -> list[Link]:
+        """The latest first."""
+
+        def applies(by: Link) -> bool:
+            is_a_case = by.is_supposed or by.formula.passage.is_display and by.formula.place.part != "theorem"
+            is_standing = not is_a_case and by.number < link.number and link.formula.place.sees(by.formula.place)
+            if by.formula is link.formula:
+                return _is_attached(by, link)
+            return is_standing and self._is_near(by, link) or self.is_current(by, link)
+
+        return [by for by in reversed(self.conditions) if by is not link and applies(by)]
+
+    def ties_on(self, link: Link) -> list[Link]:
+        return [
+            by
+            for by in self.ties
+            if by.statement is not link.statement or by.index < link.index
+            if by.number < link.number or by.formula.sentence == link.formula.sentence
+            if by.formula.place.unit in (0, link.formula.place.unit)
+        ]
+
+
+def _is_attached(condition: Link, link: Link) -> bool:
+    """In a display of several rows, a condition belongs to its own row, or to all if it is the only one."""
+    parts = link.formula.statements
+    first, second = sorted(next(n for n, part in enumerate(parts) if part is one.statement) for one in (condition, link))
+    return not any(part.lead == "row" for part in parts[first + 1 : second + 1])

@@ -1,0 +1,52 @@
+"""The words by which prose says what a formula is for."""
+
+import re
+
+
+class Cue:
+    def __init__(self, words: str) -> None:
+        self._pattern = re.compile(rf"(?<![a-z])(?:{words})", re.IGNORECASE)
+
+    def __call__(self, text: str) -> bool:
+        return self._pattern.search(text) is not None
+
+
+CASE = Cue(
+    r"if\b|when|case|under\b|suppos|assum|setting|set\b|null\b|hypothes|versus|special|particular|otherwise|unless"
+    r"|without loss|w\.?l\.?o\.?g|instead|example|e\.g|fix|choos|choice|taking|at \$|for \$"
+)
+OTHER_CASE = Cue(r"if\b|when\b|case|otherwise|instead|under\b|for \$|alternativ|similarly|another|second|new\b|suppos")
+TO_BE_SOLVED = Cue(
+    r"solv|solution|setting|set\b|equat(e|ing)|such that \$|satisf|condition\b|conditions\b|constrain|requir|root"
+    r"|if\b|iff\b|when|suppos|assum|hypothes|must|need|want|subject to|provided|impos|fixed point|holds? only|implicit"
+    r"|choos|chosen|match|unless|model\b|defined (by|through|via)|determin|equilibri|recurs|updat|test"
+)
+REWRITING = Cue(
+    r"simplif|rewrit|re-writ|expand|rearrang|written as|collect|identity|complet\w+ the square|factori[sz]|reduces"
+)
+INEXACT = Cue(
+    r"approx|asymptot|large\b|small\b|neglect|ignor|omit|up to|drop|roughly|first.order|second.order|taylor|leading"
+    r"|in the limit|constant terms?|additive constant|truncat|heuristic|round|abus|modulo|\bmod\b"
+)
+DENIED = Cue(
+    r"not (true|hold|valid|the case|equal|follow|correct)|false|wrong|incorrect|mistak|erroneous|fallac|tempt|naive"
+    r"|misprint|typo|erratum|true or|disprove|cannot (write|say|conclude)|in general,? not|fails?\b"
+)
+UNIVERSAL = Cue(r"for (all|every|any|each)\b")
+EXPLAINING = Cue(r"where|with\b|in which|here\b|defin|denot|given by")
+INDEPENDENT = Cue(r"(?<!not )(independent|i\.?i\.?d\b|random sample)")
+ABOUT_MOMENTS = Cue(
+    r"mean zero|zero.mean|cent[e]?red|standard|unbiased|symmetric|identically|same |normal|gaussian|uncorrelated"
+    r"|negative|indicator|binary|unit variance|martingale|stationar|noise|score|cop(y|ies)|bernoulli|poisson|exponential"
+)
+# What is said of a symbol. The first ties it to others in any formula, and the second in sums over data.
+CONSTRAINED = Cue(
+    r"binary|indicator|dummy|solution|root|solves|satisf|maximi[sz]|minimi[sz]|matri|vector|complex|imaginary|operator"
+    r"|golden|sign\b|idempotent|optim"
+)
+DERIVED = Cue(
+    r"mean|average|weight|proportion|frequenc|residual|estimat|total|sum\b|probabilit|normali[sz]|cent[e]?red|standard"
+    r"|orthog|rank|varian|deviation|complement|number|count|size|quantile|median|mode\b|constant|ratio|differen|fitted"
+    r"|precision|odds|rate\b|correlation|error|statistic|share|fraction"
+)
+MATRIX = re.compile(r"(?:matri(?:x|ces)|vectors?)(?: of \w+)?\s*$|^,? (?:is|are|be|denotes?) (?:[\w$-]+ ){0,5}(?:matri|vector)")

@@ -1,0 +1,171 @@
+"""The verdict on one step. An alarm needs every reading to fail, and no reason left to doubt the reading."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import Any, NamedTuple
+
+from .. import workers
+from ..derivation.claims import Outcome, prove
+from ..errors import InputError
+from ..verdict import Verdict
+from .records import DEFINITION, Draft, Question, Role, Step
+
+_LEAST_SECONDS = 0.3
+_NOT_A_CLAIM = {
+    Role.CONDITION: "an assumption, or an equation to be solved",
+    Role.EQUATION: "an equation that does not hold for all values, so it is taken as an assumption or as one to be solved",
+    Role.RESTATEMENT: "it gives a name another meaning",
+}
+
+
+class Answer(NamedTuple):
+    question: Question  # with the hypotheses that were used
+    outcome: Outcome
+
+    @property
+    def is_proved(self) -> bool:
+        return self.outcome.verdict == Verdict.PROVED
+
+    @property
+    def is_false(self) -> bool:
+        """An integral that diverges may only lack a condition."""
+        return self.outcome.verdict == Verdict.REFUTED and not re.search("diverge|exist|no value|converge", self.outcome.reason)
+
+
+def judged(draft: Draft, seconds: float) -> Step:
+    """`seconds` is for the whole step."""
+    return _Trial(draft, seconds).verdict() if draft.questions else draft.step
+
+
+class _Trial:
+    def __init__(self, draft: Draft, seconds: float) -> None:
+        self.draft, self.seconds, self.spent, self.timed_out = draft, seconds, 0.0, False
+
+    def _asked(self, question: Question, more: Sequence[str] = ()) -> Answer:
+        question = question._replace(given=(*question.given, *more))
+        limit = min(self.seconds * 0.6, self.seconds - self.spent)
+        try:
+            if limit < min(_LEAST_SECONDS, self.seconds / 2):
+                outcome = Outcome(Verdict.UNKNOWN, "the time ran out", None, 0)
+            else:
+                outcome = prove(question.claim, list(question.given), functions=question.functions, timeout=limit)
+        except InputError as error:
+            outcome = Outcome(Verdict.UNKNOWN, str(error).split("\n")[0], None, 0)
+        self.spent += outcome.seconds
+        self.timed_out |= outcome.verdict in ("unknown", "supported") and outcome.seconds >= 0.6 * limit - _LEAST_SECONDS / 2 and "time" in outcome.reason
+        return Answer(question, outcome)
+
+    def _answer(self, question: Question) -> Answer:
+        first = self._asked(question)
+        is_slow = first.outcome.seconds > self.seconds / 3
+        if first.is_proved or not question.ordinary or is_slow or first.outcome.verdict == Verdict.VACUOUS:
+            return first
+        second = self._asked(question, question.ordinary)
+        if second.is_proved and (first.is_false or any("independent" in h for h in question.ordinary)):
+            reason = f"it holds if {' and '.join(question.ordinary)}, which the text does not say"
+            return Answer(question, replace(first.outcome, verdict=Verdict.UNKNOWN, reason=reason, witness=None))
+        return first if first.outcome.verdict == Verdict.SUPPORTED and not second.is_proved else second
+
+    def verdict(self) -> Step:
+        answers: list[Answer] = []
+        for question in self.draft.questions:
+            answers.append(answer := self._answer(question))
+            if answer.is_proved and question.can_prove:
+                return self._proved(answer, answers)
+        needed = [answer for answer in answers if answer.question.must_fail] or answers
+        if supported := [a for a in answers if a.outcome.verdict == Verdict.SUPPORTED and a.question.can_prove]:
+            return self._step(supported[0], "supported", supported[0].outcome.reason)
+        first = needed[0]
+        if not first.is_false:
+            is_open = self.draft.role in (Role.CLAIM, Role.RESTATEMENT) or first.outcome.verdict == Verdict.UNKNOWN and not first.question.functions
+            is_open &= self.draft.role is not Role.CONDITION
+            return self._step(first, "unknown", first.outcome.reason) if is_open else self._withheld(first, "")
+        if other := next((answer for answer in needed if not answer.is_false), None):
+            return self._withheld(first, f"it may hold if it is read as {other.question.claim}")
+        return self._failed(first, needed)
+
+    def _step(self, answer: Answer, verdict: str, reason: str, **notes: Any) -> Step:
+        question = answer.question
+        remarks = [reason, question.remark, *(f"reading {name} {way}" for name, way in question.conventions)]
+        return replace(
+            self.draft.step,
+            claim=question.claim,
+            given=list(question.given),
+            functions=list(question.functions),
+            verdict=verdict,
+            witness=answer.outcome.witness if verdict == "refuted" else None,
+            reason="; ".join(filter(None, remarks)),
+            timed_out=self.timed_out and verdict not in ("proved", "refuted"),
+            notes=self.draft.step.notes | notes,
+        )
+
+    def _proved(self, answer: Answer, answers: list[Answer]) -> Step:
+        """If it fails under another convention, it speaks for this one."""
+        chosen, rivals = answer.question.conventions, {}
+        for question in self.draft.questions:
+            differing = [pair for pair in question.conventions if pair not in chosen]
+            if len(differing) == 1 and len(question.conventions) == len(chosen) and question.must_fail:
+                other = next((a for a in answers if a.question.claim == question.claim and a.question.conventions == question.conventions), None) or self._asked(question, question.ordinary)
+                if other.is_false:
+                    is_safe = self.draft.role is Role.CLAIM and not self.draft.doubt and not self.draft.loose
+                    failure = self._step(other, "refuted" if is_safe else "unknown", other.outcome.reason)
+                    rivals[" ".join(differing[0])] = {key: getattr(failure, key) for key in ("claim", "given", "verdict", "witness", "reason")}
+        return self._step(answer, "proved", answer.outcome.reason, conventions=dict(chosen), rivals=rivals)
+
+    def _withheld(self, answer: Answer, doubt: str) -> Step:
+        if self.draft.role is not Role.CLAIM:
+            return self._step(answer._replace(question=answer.question._replace(given=())), DEFINITION, _NOT_A_CLAIM[self.draft.role])
+        return self._step(answer, "unknown", f"it does not hold as it was read, but {doubt}")
+
+    def _failed(self, first: Answer, needed: list[Answer]) -> Step:
+        from .probing import Findings, probed
+
+        draft = self.draft
+        if draft.doubt or draft.role is Role.CONDITION:
+            return self._withheld(first, draft.doubt)
+        findings = Findings()
+        for answer in reversed(needed):
+            given = [h for h in answer.question.given if h not in answer.question.ordinary]
+            wants_repair = answer is first or bool(draft.loose) and not findings.repair
+            arguments = answer.question.claim, given, draft.strangers, wants_repair, draft.role is not Role.EQUATION
+            try:
+                found = workers.shared.call(self.seconds + 1, probed, *arguments, self.seconds / 2)
+                if found is None and not draft.loose and draft.role is not Role.EQUATION:
+                    found = workers.shared.call(self.seconds + 1, probed, *arguments[:3], False, False, self.seconds / 2)
+            except workers.Died:
+                found = None
+            if found is None:
+                self.timed_out = True
+                return self._withheld(first, "there was no time to try other values")
+            if found.holds_somewhere and not draft.is_universal or found.is_close:
+                return self._withheld(first, "it may be rounded" if found.is_close else "it holds for some values, so a condition may be missing")
+            findings = found if found.repair or not findings.repair else findings
+        is_inequality = not re.search(" (==|~) ", first.question.claim)
+        if is_inequality and not draft.is_universal and first.question.given and not self._is_reversed(first):
+            return self._withheld(first, "it may be meant for some values only")
+        repair = findings.repair or self._exchange(first)
+        loose = [name.rstrip("?") for name in draft.loose if name not in findings.idle]
+        if not repair and (loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION):
+            return self._withheld(first, f"{''.join(loose[:1])} may be tied to the other symbols")
+        is_carried = draft.earlier is not None and self._answer(draft.earlier).is_proved
+        reason = first.outcome.reason + f"; it would hold with {repair}" * bool(repair)
+        return self._step(first, "refuted", reason, carries=draft.earlier.remark if draft.earlier and is_carried else "")
+
+    def _is_reversed(self, answer: Answer) -> bool:
+        """An inequality whose opposite is a theorem fails under any missing condition."""
+        claim = re.sub(r" ([<>])=? (?!.* [<>])", lambda m: " >= " if m[1] == "<" else " <= ", answer.question.claim)
+        return "P(" not in claim and self._asked(answer.question._replace(claim=claim)).is_proved
+
+    def _exchange(self, answer: Answer) -> str:
+        """A repair for a claim about random variables, which mpmath cannot evaluate: one symbol for another."""
+        claim = answer.question.claim
+        if not self.draft.loose or not any(" ~ " in h for h in answer.question.given):
+            return ""
+        for old, new in list(permutations(self.draft.strangers, 2))[:12]:
+            for found in list(re.finditer(rf"\b{re.escape(old)}\b(?![=(\[])", claim))[:2]:
+                if new in self.draft.loose or old in self.draft.loose:
+                    if self._asked(answer.question._replace(claim=claim[: found.start()] + new + claim[found.end() :])).is_proved:
+                        return f"{new} in place of {old}"
+        return ""

@@ -1,0 +1,223 @@
+"""One pass through the formulas, which tells definitions, declarations and conditions from the rest."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..latex.arithmetic import Depth
+from ..latex.chance import Reader, symbols_of
+from ..latex.choices import Choices
+from ..latex.families import family_of
+from ..latex.grammar import NOTHING, Node
+from ..latex.layout import ORDERS, Side, Statement
+from ..latex.symbols import bracket, letters, name_of, names_in, symbol
+from ..latex.tokens import Unreadable
+from ..latex.vocabulary import Declaration, Definition, Usage, Vocabulary
+from ..syntax.sequences import is_element
+from ..syntax.terms import Term, lift, subterms
+from . import cues
+from .context import Context, Link, Meaning
+from .survey import Formula
+
+EQUALITIES = ("==", ":=", "=:", "≡", "=?", "=!")
+_CONDITIONAL = cues.Cue(r"if\b|for\b|when|provided|given|whenever|on\b|subject")
+_LOGIC = ("implies", "iff")
+FAILURES = (Unreadable, ValueError, RecursionError, ArithmeticError)  # a term of the wrong shape is a ValueError
+
+
+class Subject(NamedTuple):
+    """A side that is only a name, perhaps with arguments, a square or a logarithm."""
+
+    key: str
+    head: Definition  # without its body
+    is_bare: bool = False
+
+
+def subject_of(side: Side, usage: Usage) -> Subject | None:
+    reader = Reader(Vocabulary(usage.without_matrices()), Depth.NAMES, Choices())
+    try:
+        term = reader.term(side.read())
+    except FAILURES:
+        return None
+    through = "log" if term.op == "log" else "square" if _squared(term) else ""
+    term = term.args[0] if through else term
+    if term.op == "variable":
+        is_bare = term.name not in reader.unknown
+        return None if is_bare and through == "log" else Subject(term.name, Definition(NOTHING, through=through), is_bare)
+    if term.op != "call":
+        return None
+    parameters = [arg.args[0] if _squared(arg) else arg for arg in term.args]
+    names = tuple(p.name for p in parameters if p.op == "variable")
+    if is_element(term) and not set(names) & usage.counters:
+        name = name_of(side.node)
+        return Subject(name, Definition(NOTHING), True) if name and len(names) + sum(not p.free for p in parameters) == len(parameters) else None
+    if len(set(names)) < len(parameters) or any(name.endswith(("_hat", "_star")) for name in names):
+        return None
+    squared = tuple(arg.args[0].name for arg in term.args if _squared(arg))
+    return Subject(term.name, Definition(NOTHING, names, squared, through), is_element(term))
+
+
+def _squared(term: Term) -> bool:
+    return term.op == "pow" and term.args[1] is lift(2) and term.args[0].op in ("variable", "call")
+
+
+def learned(formulas: list[Formula], context: Context) -> list[Link]:
+    links = context.links
+    seen: set[str] = set()
+    for formula in formulas:
+        _describe(formula, context)
+        equation: Link | None = None
+        for position, statement in enumerate(formula.statements):
+            chain = [Link(formula, statement, index, len(links) + index) for index in range(len(statement.relations))]
+            links += chain
+            is_condition, is_supposed = _mood(formula, position)
+            for link in chain:
+                link.is_condition, link.is_supposed = is_condition, is_supposed
+            if chain and equation and not is_condition and statement.lead.split()[:1] in (["row"], ["implies"], ["iff"]):
+                chain[0].follows = equation if chain[0].sign == "==" and chain[0].names & equation.names else None
+            for link in chain:
+                _learn(link, context, seen)
+                seen |= link.names
+            if chain and not is_condition:
+                is_equation = chain[-1] in context.ties or chain[0].follows
+                equation = chain[-1] if is_equation and chain[-1].sign in EQUALITIES else None
+    return links
+
+
+def _describe(formula: Formula, context: Context) -> None:
+    if formula.passage.is_display or len(formula.statements) != 1:
+        return
+    words = " ".join([*formula.lead_in.rpartition("$")[2].split()[-4:], "$", *formula.sequel.split()[:8]])
+    for entry in formula.statements[0].sides[0].node.entries:
+        if found := symbol(entry):
+            name = found.stem if formula.usage.arities(found.stem) else found.name
+            context.descriptions[name] = f"{context.descriptions.get(name, '')} {words}"
+
+
+def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
+    """Whether a statement is a condition, and whether it is only supposed."""
+    statement, later = formula.statements[position], formula.statements[position + 1 :]
+    is_premise = any(part.lead.split()[:1] in (["implies"], ["iff"]) for part in later[:2]) or statement.lead == "iff"
+    is_bound = bool(statement.signs) and all(sign in (*ORDERS, "!=", "in") for sign in statement.signs)
+    is_range = statement.signs == ["=="] and statement.sides[1].node.kind == "list"
+    has_name = any(all(map(symbol, side.node.entries)) for side in statement.sides)
+    goes_on = statement.lead in ("and", ",", "gap") and position > 0 and _mood(formula, position - 1)[0]
+    if formula.stands_alone:
+        is_aside = position > 0 and statement.lead not in ("row", *_LOGIC)
+        is_condition = _CONDITIONAL(statement.lead) or goes_on or is_range or is_bound and (is_aside and has_name or is_premise)
+        return is_condition, is_premise or statement.title is not NOTHING
+    is_a_case = cues.CASE(formula.lead_in.rpartition(",")[2] + "$") or cues.CASE(formula.lead_in) and is_bound
+    return is_range or is_bound and (has_name or is_a_case), is_a_case or is_premise or statement.title is not NOTHING
+
+
+def _learn(link: Link, context: Context, seen: set[str]) -> None:
+    _note_parts(link, context)
+    if link.sign == "~":
+        _declare(link, context)
+    elif link.sign in (*ORDERS, "!=", "in") or link.right.node.kind == "list":
+        context.conditions += [link] * (link.is_condition or link.sign == "in")
+    elif link.sign in EQUALITIES:
+        _equate(link, context, seen)
+    elif link.sign == "∝" and (subject := subject_of(link.left, link.formula.usage)):
+        link.subject = subject.key
+
+
+def _note_parts(link: Link, context: Context) -> None:
+    for part in (part for side in (link.left, link.right) for part in side.node.walk() if part.kind == "run"):
+        is_integral = any(item.scripts[0].text == "Integral" for item in part.parts)
+        for item, following in zip(part.parts, part.parts[1:], strict=False):
+            if is_integral and item[:2] == ("letter", "d") and name_of(following):
+                context.dummies.append((name_of(following), link))
+            inner = bracket(following)
+            if inner and family_of(item.scripts[0].text) and inner.text.split()[:1] == [";"] and (at := symbol(inner.parts[0])):
+                name = at.stem if letters(at.below) & link.formula.usage.counters else at.name
+                context.densities.append((name, Node("run", "", (item, following.scripts[0])), link))
+
+
+def _declare(link: Link, context: Context) -> None:
+    node, usage = link.left.node, link.formula.usage
+    law, doubt = link.right.node, ""
+    if "given" in node.text.split():
+        if not names_in(node._replace(parts=node.parts[1:])) <= names_in(law):
+            link.defines = "a conditional law"
+            return
+        node, doubt = node.parts[0], "the law is a conditional one"
+    found = [symbol(entry) for entry in node.entries if entry.kind != "dots"]
+    known = context.vocabulary(link, ahead=False)
+    if link.index or not all(one and one.power is NOTHING for one in found):
+        return
+    if link.is_supposed and link.statement.title is not NOTHING or cues.INEXACT(link.formula.lead_in):
+        doubt = "the law holds only in one case, or approximately"
+    is_sample = any(entry.kind == "dots" for entry in node.entries)
+    for one in filter(None, found):
+        index = "i" if is_sample else name_of(one.below) * (name_of(one.below) in usage.counters)
+        name = one.stem if index else one.name
+        if (defined := known.definitions.get(name + "[]" * bool(index))) and not defined.is_special:
+            return
+        link.defines = name
+        titled = name_of(link.statement.title)
+        for key in (titled,) if titled in ("P", "Q") else (name,):
+            context.laws.append((key, Declaration(law, index, "" if key == titled else doubt), link))
+
+
+def _equate(link: Link, context: Context, seen: set[str]) -> None:
+    usage = link.formula.usage
+    left, right = subject_of(link.left, usage), subject_of(link.right, usage)
+    known = context.vocabulary(link, ahead=False)
+    link.subject = left.key if left else ""
+    is_first = not link.index
+    if link.sign == "=:" or right and _is_new(right, link.right, known) and not (left and _is_new(left, link.left, known)):
+        is_fresh = right and (not right.is_bare or not link.names_in(link.right) & seen)
+        if right and (is_fresh or link.sign == "=:") and link.left.node.kind != "number":
+            link.defines = right.key
+            _give(right, link.left, link, context, known)
+            context.ties += [link] * (not left and right.is_bare)
+            return
+    if left and (_is_new(left, link.left, known) or link.sign == ":=") and (is_first or not left.is_bare or left.key not in seen):
+        link.defines = left.key if _give(left, link.right, link, context, known) else ""
+    elif left and is_first:
+        _give(left, link.right, link, context, known)
+    for earlier in link.statement.sides[: link.index] if set(link.statement.signs[: link.index]) <= {*EQUALITIES} else ():
+        if not right and (head := subject_of(earlier, usage)) and link.right.node.kind != "number" and earlier.node.kind != "number":
+            _give(head, link.right, link, context, known)
+    is_value = link.right.node.kind == "number" or link.left.node.kind == "number"
+    if not link.defines and (is_first or is_value) or is_value and left and not left.is_bare or link.sign == "=!":
+        context.ties.append(link)
+
+
+def _is_new(subject: Subject, side: Side, known: Vocabulary) -> bool:
+    """Whether nothing so far gives it a meaning."""
+    if (found := known.definitions.get(subject.key)) and not found.is_special:
+        return False
+    if subject.is_bare:
+        return True
+    reader = Reader(known, Depth.WRITTEN, Choices())
+    try:
+        term = reader.term(side.read())
+    except FAILURES:
+        return True
+    return bool(reader.unknown) or bool(reader.declarations(term)[1]) or "call" == term.op and term.name == "P"
+
+
+def _give(subject: Subject, side: Side, link: Link, context: Context, known: Vocabulary) -> bool:
+    """Record a meaning, unless it leads back to the name itself."""
+    name, node = subject.key.removesuffix("[]"), side.node
+    reader, is_closed, is_constant = Reader(known, Depth.DEFINED, Choices()), False, False
+    with suppress(*FAILURES), reader.binding("parameter", *subject.head.parameters):
+        term = reader.term(side.read())
+        calls = {part.name for part in subterms(term, under_binders=True) if part.op == "call"}
+        if name in {*symbols_of(term), *calls, *reader.substituted} - {*subject.head.parameters}:
+            if subject.is_bare or not known.definitions.get(subject.key):
+                return False
+        is_closed = not reader.unknown and not reader.doubts and not reader.declarations(term)[1]
+        is_constant = not symbols_of(term) and not reader.substituted or bool(name_of(node)) and not reader.unknown
+    is_value = subject.is_bare and not subject.head.parameters and is_constant and link.sign == "==" and not name.endswith("_hat")
+    is_case = link.is_condition or link.is_supposed and (link.statement.title is not NOTHING or is_constant)
+    is_special = is_value or is_case or bool(link.follows) and subject.is_bare and not name.endswith("_hat")
+    doubt = f"{name} has this meaning only in one case" if _has_cases(link.formula.statements) else ""
+    definition = subject.head._replace(body=node, is_special=is_special, doubt=doubt)
+    context.meanings.append(Meaning(subject.key, definition, link, side, is_closed))
+    return True
+
+
+def _has_cases(parts: list[Statement]) -> bool:
+    return any(part.lead.startswith(("if", "when")) or part.is_cut for part in parts)

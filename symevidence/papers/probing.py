@@ -1,0 +1,149 @@
+"""A look at a refuted claim at ordinary points, with mpmath. It can only withhold an alarm, or explain one."""
+
+import random
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..crosscheck.agreement import truth_at
+from ..crosscheck.evaluation import NoValue, value
+from ..crosscheck.quadrature import Unreliable, mp
+from ..syntax.conventions import in_kernel_terms
+from ..syntax.notation import read
+from ..syntax.sequences import is_element, stem_of
+from ..syntax.substitution import Lambda, body_at, substitute
+from ..syntax.terms import BINDERS, COMPARE, ONE, TRUE, Term, lift, make, subterms, variable
+from ..timelimit import within
+
+Point = dict[str, Term | Lambda]
+_LENGTH = 7
+_SLOW = {"Integral", "Limit", "oo"}
+
+
+class Findings(NamedTuple):
+    holds_somewhere: bool = False
+    idle: tuple[str, ...] = ()  # symbols on which neither side depends
+    repair: str = ""  # one small change that makes it hold
+    is_close: bool = False  # its sides are numbers that nearly agree
+
+
+def probed(claim: str, given: Sequence[str], strangers: Sequence[str], wants_repair: bool, may_copy: bool, seconds: float) -> Findings | None:
+    """None if it took too long. A repair that makes one side a copy of the other counts only with `may_copy`."""
+    return within(seconds, lambda: _findings(read(claim), list(map(read, given)), strangers, wants_repair, may_copy))
+
+
+def _findings(claim: Term, given: list[Term], strangers: Sequence[str], wants_repair: bool, may_copy: bool) -> Findings:
+    if claim.op not in COMPARE or "statistic" in claim.ops:
+        return Findings()
+    is_slow = bool(claim.ops & _SLOW)
+    points = _points(claim, given, 4 if is_slow else 15)
+    results = [(point, found) for point in points if (found := _sides(claim, point))]
+    if not results:
+        return Findings()
+    point, (left, right) = results[0]
+    holding = sum(_holds(claim.op, *sides) for _, sides in results)
+    if not point:
+        return Findings(is_close=abs(left - right) < abs(right) / 20 and claim.args[1].op == "number" and abs(right) > 5)
+    if holding > (0 if is_slow else 1):
+        return Findings(holds_somewhere=True)
+    if not wants_repair or len(results) < 2:
+        return Findings()
+    other = results[-1][0]
+    idle = [name.removesuffix("[]") for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
+    for changed, repair in _changes(claim, claim, strangers):
+        if (may_copy or changed.args[0] is not changed.args[1]) and all(
+            (sides := _sides(changed, at)) and _holds("==", *sides) and sides[0] for at, _ in results[:4]
+        ):
+            return Findings(idle=tuple(idle), repair=repair)
+    return Findings(idle=tuple(idle))
+
+
+def _is_idle(claim: Term, point: Point, name: str, other: Point, sides: tuple[object, object]) -> bool:
+    moved = _sides(claim, point | {name: other[name]})
+    return moved is not None and all(_holds("==", a, b) for a, b in zip(moved, sides, strict=True))
+
+
+def _holds(relation: str, left: object, right: object) -> bool:
+    is_tie = left == right or mp.almosteq(left, right, 1e-10, 1e-25)
+    return bool(COMPARE[relation](0, 0) if is_tie else COMPARE[relation](left, right))
+
+
+def _sides(claim: Term, point: Point) -> tuple[float, float] | None:
+    functions = {name: f for name, f in point.items() if isinstance(f, Lambda)}
+    values = {name: value(term, {}) for name, term in point.items() if isinstance(term, Term)}
+    try:
+        left, right = (value(substitute(in_kernel_terms(side), {}, functions), values) for side in claim.args)
+    except (NoValue, Unreliable, ArithmeticError, KeyError, ValueError, mp.NoConvergence):
+        return None
+    return left, right
+
+
+def _points(claim: Term, given: list[Term], count: int) -> list[Point]:
+    """In turn: fractions, larger numbers, whole numbers, and either sign."""
+    source = random.Random(0)
+    parts = [part for term in (claim, *given) for part in subterms(term, under_binders=True)]
+    whole = {part.args[0].name for part in parts if part.op == "integer"}
+    names = sorted({name for term in (claim, *given) for name in term.free})
+    sequences = {part.name: len(part.args) for part in parts if is_element(part)}
+    conditions = [c for h in given for c in _instances(h)]
+
+    def drawn(name: str, style: int) -> Term:
+        style = source.randrange(2) if source.random() < 0.25 else style
+        if name in whole:
+            return lift(source.randint(*((0, 1) if name in sequences and attempt % 3 == 2 else (1 if attempt > 100 else 3, _LENGTH - 1))))
+        size = Fraction(source.randint(105, 895), 1000)
+        return lift([size, 1 + 4 * size, Fraction(source.randint(3, 11)), size * source.choice((-3, 3))][style])
+
+    def table(name: str, arity: int, style: int) -> Lambda:
+        indices = [variable(f"#{n}") for n in range(arity)]
+        if arity > 1:
+            return Lambda(tuple(i.name for i in indices), 2 + make("sin", sum(i * i * drawn("", 1) for i in indices) + indices[0] * indices[1]))
+        rows = [term for i in range(_LENGTH) for term in (drawn(name, style), make("==", indices[0], i))]
+        return Lambda((indices[0].name,), make("Piecewise", *rows, drawn(name, style), TRUE))
+
+    found: list[Point] = []
+    for attempt in range(300 if names or sequences else 1):
+        style = (len(found) + attempt // 40 + (attempt % 4) * (attempt > 2 * len(found) + 6)) % 4
+        point: Point = {name: drawn(name, style) for name in names}
+        point |= {name: table(name, arity, style) for name, arity in sequences.items()}
+        if all(truth_at(condition, point) for condition in conditions):
+            found.append(point)
+        if len(found) == count:
+            break
+    return found
+
+
+def _instances(hypothesis: Term) -> list[Term]:
+    if hypothesis.op != "forall":
+        return [hypothesis]
+    return [c for i in range(1, _LENGTH) for c in _instances(body_at(hypothesis, lift(i)))]
+
+
+def _changes(term: Term, claim: Term, strangers: Sequence[str], parent: str = "") -> Iterator[tuple[Term, str]]:
+    """Each term that differs from this one by a sign, a factor, an exponent, a constant or a symbol."""
+    for new in _variants(term, claim, strangers, parent):
+        yield new, f"{new!r} in place of {term!r}"
+    for position, arg in enumerate(() if is_element(term) else term.args):
+        role = "exponent" if term.op == "pow" and position else "end" if term.op in BINDERS and position else term.op
+        for new, repair in _changes(arg, claim, strangers, role):
+            yield term.with_args((*term.args[:position], new, *term.args[position + 1 :])), repair
+
+
+def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) -> Iterator[Term]:
+    if term.is_statement or "oo" in term.ops and not term.args[1:]:
+        return
+    if parent in ("add", "exp", "exponent", "==") and term.op != "neg":
+        yield from (-term, 2 * term, term / 2)
+    if term.op == "number":
+        yield from map(lift, {term.number + 1, term.number - 1, term.number * 2, term.number / 2} - {0, term.number})
+    if term.op in ("neg", "sqrt", "pow"):
+        yield term.args[0]
+    if term.op == "div":
+        yield term.args[1] / term.args[0]
+    if term.op == "variable" or is_element(term) or term.op == "add" and parent in ("mul", "div"):
+        yield from (term**2, make("sqrt", term))
+    if term.op == "variable" and parent in ("mul", "div", "gamma", "exponent", "end"):
+        yield from (term + ONE, term - ONE)
+    if term.op == "variable" and term.name in strangers:
+        others = {part for part in subterms(claim, under_binders=True) if part.op == "variable" or is_element(part)}
+        yield from sorted((o for o in others - {term} if stem_of(o) in strangers or is_element(o)), key=repr)

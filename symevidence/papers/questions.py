@@ -1,0 +1,283 @@
+"""A link as claims for the prover: one for each reading, with the hypotheses that the context supplies."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from ..latex.arithmetic import Depth
+from ..latex.calculus import operator_of
+from ..latex.chance import Reader, symbols_of
+from ..latex.choices import Choices, every_reading
+from ..latex.conditions import for_all_indices, inside, meaningful, positive, unmarked
+from ..latex.grammar import Node
+from ..latex.symbols import bracket, name_of, names_in
+from ..latex.tokens import Unreadable
+from ..latex.vocabulary import Vocabulary
+from ..syntax.sequences import is_element, stem_of
+from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
+from . import cues
+from .context import Link
+from .learning import FAILURES
+from .records import Question
+
+MOST_READINGS = 12
+LARGEST_CLAIM = 1500
+_POSITIVE = ("sigma", "tau", "lambda", "nu", "kappa", "n")
+_LOCATIONS = ("mu", "m", "theta", "xi", "delta", "a", "b", "x", "rho")
+
+
+@dataclass
+class Reading:
+    question: Question
+    sides: tuple[Term, Term]
+    doubts: list[str]
+    unknown: set[str]
+    suspects: set[str]
+    substituted: list[str]
+    symbols: tuple[set[str], set[str]]  # of each side, with the parameters of its laws
+    general: list[str] = field(default_factory=list)  # random variables with no law
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether something unknown stands on one side only."""
+        left, right = ({part.name for part in subterms(side, under_binders=True)} & self.unknown for side in self.sides)
+        return bool(left - right and right - left or (left ^ right) and sum(side.size for side in self.sides) < 8)
+
+
+@dataclass
+class Asking:
+    """What is needed to put a link to the prover."""
+
+    link: Link
+    vocabulary: Vocabulary
+    conditions: list[Link]
+    told: Sequence[Term] = ()  # hypotheses from directives and from the caller
+    premise: Link | None = None  # an equation that is assumed
+    left: Node | None = None  # in place of its own
+    is_cut_short: bool = False
+
+    def readings(self, depth: Depth) -> list[Reading]:
+        """The likeliest first. If even that one cannot be read, it raises."""
+        found: dict[tuple[str, tuple[str, ...]], Reading] = {}
+        count = 0
+
+        def read(choices: Choices) -> Reading | None:
+            try:
+                return self._read(Reader(self.vocabulary, depth, choices))
+            except FAILURES:
+                if not choices.fixed:
+                    raise
+                self.is_cut_short = True
+                return None
+
+        for count, (reading, _) in enumerate(islice(every_reading(read), MOST_READINGS + 1)):  # noqa: B007
+            if reading:
+                found.setdefault((reading.question.claim, reading.question.given), reading)
+        self.is_cut_short |= count == MOST_READINGS
+        return list(found.values())
+
+    def _read(self, reader: Reader) -> Reading:
+        link = self.link
+        nodes = self.left or link.left.read(), link.right.read()
+        marked = self._statement(reader, *nodes)
+        is_everywhere = any(part.kind == "cases" for node in nodes for part in node.walk())
+        claim, needs = unmarked(marked, is_everywhere)
+        if claim.size > LARGEST_CLAIM:
+            raise Unreadable("it is too large with its definitions written out")
+        premises = []
+        if self.premise:
+            premise, more = unmarked(make("==", reader.term(self.premise.left.read()), reader.term(self.premise.right.read())))
+            premises, needs = [premise], [*needs, *more, *meaningful(premise)]
+        declared, general = reader.declarations(claim)
+        declared, general, cautious = self._dependence(reader, declared, general)
+        random = {name for law in declared for name in symbols_of(law.args[0])} - reader.usage.counters | {*general}
+        symbols = {name for term in (claim, *declared, *premises) for name in symbols_of(term)}
+        doubts, unknown = list(reader.doubts), set(reader.unknown)
+        suspects, substituted = set(reader.suspects), list(dict.fromkeys(reader.substituted))
+        conventions = tuple(reader.choices.conventions.items())
+        stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
+        wanted = [*stated, *needs, *meaningful(claim), *self._customary(symbols)]
+        if claim.op not in ("==", "~"):
+            wanted = [c for c in wanted if c.op == "integer" or not _is_the_same(c, claim)]
+        fitting = [c for c in wanted if _fits(c, symbols, random, claim)]
+        told = [c for c in self.told if symbols_of(c) & symbols]
+        given = _pruned([*declared, *told, *premises, *map(for_all_indices, fitting)])
+        if general:
+            given.insert(0, make("predicate", *map(variable, general), name="random"))
+        ordinary = [c for c in _pruned([*given, *cautious, *_ordinary(claim, given, symbols - random)]) if c not in given]
+        calls = [p for t in (claim, *given) for p in subterms(t, under_binders=True) if p.op == "call" and p.name in unknown]
+        question = Question(
+            repr(claim),
+            tuple(map(repr, given)),
+            tuple(sorted({f"{p.name}({', '.join('xyzuvwabcdefg'[: len(p.args)])})" for p in calls})),
+            tuple(map(repr, ordinary)),
+            conventions,
+            can_prove=not reader.choices.is_far_fetched,
+            remark=f"with {', '.join(substituted)} written out" if substituted else "",
+        )
+        parameters = {law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) for law in declared if law.op == "~"}
+        left, right = (_with_parameters(symbols_of(side), parameters) for side in claim.args)
+        return Reading(question, (claim.args[0], claim.args[1]), doubts, unknown, suspects, substituted, (left, right), general)
+
+    def _statement(self, reader: Reader, left: Node, right: Node) -> Term:
+        sign = self.link.sign
+        if sign == "~":
+            with reader.binding("statistic", "E"):
+                subject = reader.term(left)
+            return make("~", subject, reader.law(right).term)
+        first = reader.term(left)
+        before = len(reader.doubts)
+        second = reader.term(right)
+        if sign == "∝":
+            name = _argument(self.link)
+            return make("==", make("Derivative", first / second, variable(name), name=name), ZERO)
+        if left.items[0][:2] == ("big", "Integral") and first.op == "Integral" and first.name in second.free:
+            del reader.doubts[:before]
+            if "Integral" in second.ops:
+                raise Unreadable("an equation between antiderivatives is not read")
+            return make("==", first.args[0], make("Derivative", second, variable(first.name), name=first.name))
+        return make(sign if sign in RELATIONS else "==", first, second)
+
+    def _dependence(self, reader: Reader, declared: list[Term], general: list[str]) -> tuple[list[Term], list[str], list[Term]]:
+        """The prover takes declared variables to be independent, and so must the text."""
+        formula = self.link.formula
+        is_said = cues.INDEPENDENT(formula.usage.prose if formula.place.unit or declared else formula.before + formula.sequel)
+        parents = {name for law in declared for name in symbols_of(law.args[1])}
+        leaves = [law for law in declared if law.args[0].name not in parents and law.args[0].name not in "PQ"]
+        is_sample = any(is_element(law.args[0]) for law in declared) and "Sum" in repr(self.link.node)
+        if (len(leaves) > 1 or is_sample) and not is_said or declared and general:
+            if any(is_element(law.args[0]) for law in declared):
+                raise Unreadable("the text does not say that its random variables are independent")
+            reader.doubts.append("the joint law of its random variables is not stated")
+            return [], [*general, *(law.args[0].name for law in declared)], []
+        if len(general) != 2:
+            return declared, general, []
+        independent = make("predicate", *map(variable, general), name="independent")
+        return ([independent], general, []) if is_said else ([], general, [independent])
+
+    def _stated(self, reader: Reader, claim: Term) -> Iterator[Term]:
+        """A later condition on the same things replaces an earlier one."""
+        covered: dict[frozenset[Term], Link] = {}
+        for by in self.conditions:
+            with suppress(*FAILURES):
+                for part in conjuncts(unmarked(reader.condition(by.node))[0]):
+                    if covered.setdefault(frozenset(part.args), by) is by or part.op == "integer":
+                        yield part
+
+    def _of_laws(self, reader: Reader, symbols: set[str]) -> Iterator[Term]:
+        """The parameters of a law meet its conditions, and its values lie in its support."""
+        for name in (*self.vocabulary.laws, *self.vocabulary.densities):
+            found = self.vocabulary.laws.get(name)
+            written = names_in(found.law) if found else set()
+            if name not in symbols and not written & symbols:
+                continue
+            aside = Reader(self.vocabulary, reader.depth, Choices())
+            if law := aside.law_of_value(name):
+                for condition in conjuncts(law.conditions):
+                    is_positive = condition.op == ">" and condition.args[1] is ZERO
+                    yield from positive(condition.args[0]) if is_positive else [condition]
+                is_data = bool(reader.usage.arities(name)) and (not found or found.index)
+                if name in symbols:
+                    yield from conjuncts(inside(law, make("call", variable("i"), name=f"{name}[]") if is_data else variable(name)))
+            elif found:
+                yield from (make(">", variable(n), ZERO) for n in written if len(n) > 2 and n.split("_")[0] not in _LOCATIONS)
+
+    def _customary(self, symbols: set[str]) -> Iterator[Term]:
+        for name in sorted(symbols):
+            if name.split("_")[0] in _POSITIVE and not self.link.formula.usage.arities(name) and "_of" not in name:
+                yield make(">", variable(name), ZERO)
+            elif name in _POSITIVE and name != "n":
+                yield make(">", make("call", variable("i"), name=f"{name}[]"), ZERO)
+                yield make(">", variable(name), ZERO)
+
+
+def _argument(link: Link) -> str:
+    """The variable of a proportion: the theta of p(theta | y)."""
+    items = link.statement.sides[0].node.items
+    inner = bracket(items[1]) if len(items) == 2 else None
+    if not inner or inner.text.split()[:1] == [","] or not name_of(inner.entries[0].scripts[0] if inner.entries[0].scripts[2].text == "2" else inner.entries[0]):
+        raise Unreadable("it is not clear in which variable the sides are proportional")
+    first = inner.entries[0]
+    return name_of(first) or name_of(first.scripts[0])
+
+
+def _with_parameters(names: set[str], parameters: dict[str, set[str]]) -> set[str]:
+    for _ in parameters:
+        names = names.union(*(parameters[name] for name in names if name in parameters))
+    return names - parameters.keys()
+
+
+def _is_the_same(condition: Term, claim: Term) -> bool:
+    return set(condition.args) == set(claim.args) or condition.size > 3 and condition.free == claim.free
+
+
+def _atoms(term: Term) -> set[str]:
+    """Its variables, and its sequences with their brackets."""
+    return {*term.free, *(part.name for part in subterms(term, under_binders=True) if is_element(part))}
+
+
+def _fits(condition: Term, symbols: set[str], random: set[str], claim: Term) -> bool:
+    names = symbols_of(for_all_indices(condition))
+    is_about_chance = "statistic" in condition.ops
+    as_data = {atom.removesuffix("[]") for atom in _atoms(claim) if atom.endswith("[]")} - claim.free
+    is_misplaced = condition.free & as_data or any(a.endswith("[]") and a not in _atoms(claim) and a[:-2] in claim.free for a in _atoms(condition))
+    is_fixed = is_about_chance or not names & random
+    return condition is not TRUE and bool(names) and names <= symbols and is_fixed and not is_misplaced
+
+
+def _pruned(conditions: list[Term]) -> list[Term]:
+    """Without repeats, and without what a stricter condition plainly implies."""
+
+    def ordered(term: Term) -> Term:
+        is_reversed = term.op in ("<", "<=") and not term.args[0].free and term.args[1].free
+        return make(term.op.replace("<", ">"), *term.args[::-1]) if is_reversed else term
+
+    kept = list(dict.fromkeys(map(ordered, conditions)))
+    return [c for c in kept if not (c.op in ("!=", ">=") and make(">", *c.args) in kept)]
+
+
+def _ordinary(claim: Term, given: list[Term], symbols: set[str]) -> Iterator[Term]:
+    """Positive values, and more than one of anything that is counted."""
+    negative = {c.args[0] for c in given if c.op in ("<", "<=") and not c.args[1].free and c.args[1].number <= 0}
+    for name in sorted(symbols & {*claim.free, *(n for c in given for n in c.free)}):
+        if variable(name) not in negative:
+            yield make(">", variable(name), ZERO)
+    for part in subterms(claim, under_binders=True):
+        if is_element(part) and stem_of(part) in symbols and len(part.args) == 1:
+            yield for_all_indices(make(">", part.with_args([variable("i")]), ZERO))
+        if part.op in ("Sum", "Product") and part.args[2].op == "variable" and part.free <= claim.free:
+            yield make(">", part.args[2], part.args[1])
+        if part.op == "Integral" and all(end.op != "oo" and "oo" not in end.ops for end in part.args[1:]) and part.free <= claim.free:
+            if part.args[1].free | part.args[2].free:
+                yield make("<", *part.args[1:])
+
+
+def termwise(reading: Reading) -> Question | None:
+    """Two sums or integrals over one range, of things unknown, are equal if their terms are."""
+    ranges: set[tuple[str, str, tuple[Term, ...]]] = set()
+
+    def stripped(term: Term) -> Term | None:
+        if term.op in ("Sum", "Integral"):
+            ranges.add((term.op, term.name, term.args[1:]))
+            return term.args[0]
+        inner = [stripped(arg) for arg in term.args] if term.op in ("add", "neg", "mul", "div") else []
+        kept = [part for part in inner if part]
+        if term.op in ("add", "neg"):
+            return (add(*kept) if term.op == "add" else -kept[0]) if len(kept) == len(inner) else None
+        if len(kept) != 1 or term.op == "div" and not inner[0]:
+            return None
+        return term.with_args(new or old for new, old in zip(inner, term.args, strict=True))
+
+    left, right = map(stripped, reading.sides)
+    if not left or not right or len(ranges) != 1 or min(ranges)[1] in reading.sides[0].free | reading.sides[1].free:
+        return None
+    claim = make("==", left, right)
+    needs = tuple(map(repr, _pruned(list(meaningful(claim)))))
+    given = tuple(dict.fromkeys((*reading.question.given, *needs)))
+    return reading.question._replace(claim=repr(claim), given=given, ordinary=(), must_fail=False, remark="term by term, if the totals exist")
+
+
+def is_an_operation(node: Node) -> bool:
+    """Whether it asks for something to be worked out: an integral, a sum, a limit or a derivative."""
+    return any(operator_of(item) or item.kind == "fraction" and item.parts[0].items[0].scripts[0].text in ("d", "partial") for item in node.items)
