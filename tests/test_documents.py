@@ -116,6 +116,8 @@ def test_a_command_does_not_run_into_the_letter_after_it(read):
         r"\newcommand\todo[1]{} \todo{$no$} \NewEnviron{hide}{} \begin{hide}$no$\end{hide}",
         "% a remark\n<<fit, echo=FALSE>>=\nd$no <- d$x %*% b; {\n@\n",
         r"\Sexpr{round(d$no, {2})} \begin{algorithmic} $i = i + 1$ \end{algorithmic}",
+        r"\newenvironment{pic}{\begin{tikzpicture}}{\end{tikzpicture}} \begin{pic} $no$ \end{pic}",
+        r"\def\pic{\begin{tikzpicture} $no$ \end{tikzpicture}} \pic",
         r"\documentclass{article}\title{$no$}\begin{document}",
     ],
 )
@@ -142,7 +144,10 @@ def test_structure_prose_and_directives(read):
     )
     assert [kind for kind, _ in outline(document)] == "section theorem note end end list item end proof".split()
     assert outline(document)[:2] == [("section", "The mean"), ("theorem", "lemma")]
-    assert [(p.line, p.text) for p in document.passages if isinstance(p, Directive)] == [(2, "given n > 0"), (5, "skip")]
+    assert [(p.line, p.text) for p in document.passages if isinstance(p, Directive)] == [
+        (2, "given n > 0"),
+        (5, "skip"),
+    ]
     assert r" be naïve , by \eqref{e}." in [p.text for p in document.passages if isinstance(p, Prose)]
 
 
@@ -185,6 +190,10 @@ def test_a_problem_has_its_line_and_does_not_stop_the_rest(read, broken, words):
     assert line == 3 and words in message
     assert (first.tex, first.problem, last.tex, last.problem) == ("x", None, "y", None)
     assert all(formula.problem for formula in middle)
+
+
+def test_a_document_that_never_begins(read):
+    assert "preamble" in read(r"\documentclass{article} $x$").problems[0].message
 
 
 def test_expansion_is_limited_in_all(read):
@@ -337,7 +346,7 @@ def test_a_notebook_gives_the_lines_of_its_file(read):
 
 @pytest.mark.parametrize("encoding, ending", [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\r")])
 def test_encodings_and_line_ends(read, encoding, ending):
-    text = "---\ntitle: Café\n---\n\n$x$".replace("\n", ending).encode(encoding)
+    text = "---\ntitle:\xa0Café\n---\n\n$x$".replace("\n", ending).encode(encoding)
     document = read(text, "a.md")
     assert outline(document) == [("section", "Café")] and formulas(document)[0].line == 5
 

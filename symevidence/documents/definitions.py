@@ -21,7 +21,7 @@ _PROGRAMMING = commands(
 
 def _macro(body: Sequence[Token], parameters: Sequence[Parameter] = ()) -> Macro | None:
     names = {token.text for token in body if token.is_command} - TESTS.keys() - {r"\@", r"\@empty"}
-    if names & _PROGRAMMING or any(name.startswith(r"\@") for name in names):
+    if names & _PROGRAMMING or any("@" in name for name in names):
         return None
     return Macro([token for token in body if not token.is_directive], parameters)
 

@@ -10,7 +10,7 @@ from .passages import Problem
 from .source import Source
 from .stream import Allowance, Stream
 from .tokens import Token, spelled, tokenize
-from .vocabulary import DISPLAYS, SKIPPED, commands
+from .vocabulary import DISPLAYS, SKIPPED, commands, environment_of
 
 _SILENT = commands("xspace protect relax long global outer makeatletter makeatother")
 _SYNONYMS = {r"\bgroup": "{", r"\egroup": "}"}
@@ -23,12 +23,16 @@ class Expander:
     def __init__(self, report: Callable[[Problem], None]) -> None:
         self.macros, self.report = Macros(), report
         self._conditionals, self._allowance = Conditionals(self.macros), Allowance()
-        self._skipped = set(SKIPPED)
+        self._skipped, self._is_defining = set(SKIPPED), False
+
+    def _is_skipped(self, environment: str) -> bool:
+        """A definition may open an environment and leave it to another to close."""
+        return environment in self._skipped and not self._is_defining
 
     def stream(self, source: Source, start: int = 0, text: str | None = None) -> Stream:
         text = source.text if text is None else text
         self._allowance.add_for(text)
-        return Stream(tokenize(source, start, text, self._skipped, self.report), self._allowance)
+        return Stream(tokenize(source, start, text, self._is_skipped, self.report), self._allowance)
 
     def next(self, stream: Stream, in_math: bool = False, expands: bool = True) -> Token | None:
         while (token := stream.take()) and token.is_command:
@@ -37,8 +41,9 @@ class Expander:
                 if expands:
                     self.macros.expand(token, macro, stream)
             elif name in DEFINERS:
-                for defined, meaning in DEFINERS[name](token, stream, self.macros):
-                    self._define(defined, meaning, is_global=name in (r"\gdef", r"\xdef"))
+                self._read_definition(token, stream)
+            elif environment_of(name) in self._skipped:  # it came from a macro
+                stream.until([name.replace(r"\begin", r"\end", 1)], ())
             elif name in (r"\begin", r"\end"):  # the name came from a macro's argument
                 stream.put_back(token.saying(f"{name}{{{spelled(stream.argument())}}}"))
             elif name in _NEW_SKIPPED:
@@ -55,6 +60,18 @@ class Expander:
 
     def apart(self) -> AbstractContextManager[None]:
         return self._conditionals.apart()
+
+    def _read_definition(self, command: Token, stream: Stream) -> None:
+        self._is_defining = True
+        try:
+            meanings = list(DEFINERS[command.text](command, stream, self.macros))
+        finally:
+            self._is_defining = False
+        for name, macro in meanings:
+            self._define(name, macro, is_global=command.text in (r"\gdef", r"\xdef"))
+            opened = {environment_of(text) or text[1:] for text in (macro.spelling if macro else ())}
+            if environment_of(name) and opened & self._skipped:
+                self._skipped.add(environment_of(name))
 
     def _define(self, name: str, macro: Macro | None, is_global: bool) -> None:
         earlier = self.macros.get(name)

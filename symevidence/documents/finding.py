@@ -7,7 +7,7 @@ from ..errors import InputError
 from . import notebook
 from .folder import Folder, text_of
 from .markdown import MarkdownReader
-from .passages import Document
+from .passages import Document, Problem
 from .source import Source
 from .tex import TexReader
 from .transcript import Transcript
@@ -31,6 +31,8 @@ def passages(path: str | Path, named: Iterable[str | Path] = ()) -> Document:
         for number, cell in notebook.markdown_cells(Source(name, text_of(path, notebook.MAX_CHARACTERS))):
             MarkdownReader(cell, transcript, tex).read()
             document.cells |= dict.fromkeys(range(cell.line_at(0), cell.line_at(len(cell.text)) + 1), number)
+    if transcript.is_muted:
+        transcript.report(Problem(name, 1, r"No \begin{document} was reached, so all of this was taken as a preamble."))
     transcript.end_paragraph()
     document.included = folder.included
     return document

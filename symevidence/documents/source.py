@@ -6,11 +6,13 @@ from collections.abc import Iterable
 
 from .passages import Problem
 
+_WIDE_BLANK = re.compile("[\u00a0\u2000-\u200b\u202f\u3000]")  # as pasted from a web page
+
 
 class Source:
     def __init__(self, file: str, text: str, lines: Iterable[tuple[int, int]] | None = None) -> None:
         """`lines` gives each offset at which a line of the file starts, and its number, if the text is not the file."""
-        self.file, self.text = file, text
+        self.file, self.text = file, _WIDE_BLANK.sub(" ", text)
         self._lines = list(lines or enumerate_lines(text))
 
     def line_at(self, offset: int) -> int:

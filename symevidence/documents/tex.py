@@ -276,9 +276,10 @@ class TexReader:
     def _packages(self, token: Token, stream: Stream) -> None:
         self._transcript.is_muted |= token.text == r"\documentclass"
         stream.optional()
+        # A copy of one of the AMS's packages would define the standard commands by their insides.
         for name in self._file_name(token, stream).split(","):
             file = name.strip() + _STYLES[token.text]
-            if file not in self._styles and self._folder.find(file, ""):
+            if file not in self._styles and not file.startswith("ams") and self._folder.find(file, ""):
                 self._styles.add(file)
                 with self.including(file, "", token.source, token.start) as source:
                     self._read_style(source)

@@ -1,7 +1,7 @@
 """TeX's tokens, each with its place. Comments, verbatim text and code chunks end here."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from .passages import COMPUTED, Problem
@@ -60,9 +60,9 @@ def spelled(tokens: Iterable[Token]) -> str:
 
 
 def tokenize(
-    source: Source, start: int, text: str, skipped: Container[str], report: Callable[[Problem], None]
+    source: Source, start: int, text: str, is_skipped: Callable[[str], bool], report: Callable[[Problem], None]
 ) -> Iterator[Token]:
-    """The tokens of `text`, which stands at `start` in the source. `skipped` names environments, and may grow."""
+    """The tokens of `text`, which stands at `start` in the source. `is_skipped` tells of an environment."""
     at = 0
     while found := _TOKEN.match(text, at):
         kind, words, at = found.lastgroup, [found[0]], found.end()
@@ -83,7 +83,7 @@ def tokenize(
             at = end.end() if end else len(text)
         elif kind == "environment":
             words = [f"\\{found['edge']}{{{(name := found['environment'])}}}"]
-            if found["edge"] == "begin" and name.rstrip("*") in skipped:
+            if found["edge"] == "begin" and is_skipped(name.rstrip("*")):
                 if not (end := re.compile(rf"\\end\s*\{{{re.escape(name)}\}}").search(text, at)):
                     report(source.problem(start + found.start(), f"{words[0]} is never closed."))
                 words, at = [SPACE], end.end() if end else len(text)
