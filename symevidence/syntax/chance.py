@@ -164,6 +164,8 @@ class Chance:
             raise InputError("A variable of random(...) may have no density. Declare its law, or use P or cdf.")
         seed = new_variable("w", f, *conditions, at)
         self._refuse_atoms(f)
+        if not self.closed_supports:
+            conditions = [c if self.randoms.is_discrete(c) else _with_other_ends(c) for c in conditions]
         value = Observation(self.randoms.drawn(f, seed), at, self.randoms.is_discrete(f))
         return self._conditioned(ONE, conditions, seed, value).mass(ONE) / self._conditioned(
             ONE, conditions, seed
@@ -184,7 +186,8 @@ class Chance:
             for part in subterms(condition, under_binders=True):
                 if part.op == "==" and not randoms.is_discrete(part) and not self._holds_general(part):
                     raise InputError(
-                        f"{part!r} has probability 0, so it must stand alone after the bar, with a constant side."
+                        f"{part!r} has probability 0, so conditioning on it depends on how it is approached. "
+                        "Put it alone after the bar, as a term that equals a constant."
                     )
             events.append(randoms.drawn(condition, seed))
             if condition.op == "==" and self._holds_general(condition):
@@ -214,6 +217,14 @@ class Chance:
         claim = all_of(valid, same_law(subject, weight, seed, draw(member.family, member, seed)))
         outer = new_variable("w", claim, seed)
         return almost_surely(self.randoms.drawn(claim, outer), outer) if givens else claim
+
+
+def _with_other_ends(condition: Term) -> Term:
+    """A condition also makes ends of a support."""
+    other = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}.get(condition.op)
+    if condition.op == "and":
+        return condition.with_args(map(_with_other_ends, condition.args))
+    return make(other, *condition.args) if other else condition
 
 
 def _against_infinity(side: Term) -> Term:

@@ -192,6 +192,10 @@ class Notation:
 
     def _translated(self, term: Term) -> Term:
         if self.randoms or is_about_chance(term):
+            for name in (name for name in events_in([term]) if name in self.randoms and "P" not in self.functions):
+                raise InputError(
+                    f"{name} is a random variable, not an event. Write a condition, such as P({name} == 1)."
+                )
             term = (chance := Chance(self.randoms, self.closed_supports)).translated(term)
             self.spellings |= chance.spellings
             self.possible |= dict.fromkeys(chance.possible)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from ..errors import InputError
 from .binders import RANGED
@@ -15,6 +15,8 @@ from .substitution import Lambda, substitute
 from .terms import BINDERS, ONE, TRUE, ZERO, Term, all_of, conjuncts, lift, make, subterms, variable
 
 _HOW = "Declare one by a hypothesis such as X ~ Normal(mean=m, sd=s), or random(X, Y) for any joint law."
+_ALWAYS_RANDOM = ("X", "Y", "Z")
+_LOOKS_RANDOM = re.compile(r"([A-DF-Z](_?\w|_?\d+|bar)?|eps|epsilon|ε)(\[\])?")
 
 
 class Declared(NamedTuple):
@@ -51,6 +53,7 @@ class Randoms:
     independent: list[str] = field(default_factory=list)  # among the general ones
     derived: dict[str, Term] = field(default_factory=dict)  # each with the equation that defines it
     mentioned: set[str] = field(default_factory=set)  # by any hypothesis
+    constants: set[str] = field(default_factory=set)  # by one that does not define a random variable
 
     def __contains__(self, name: str) -> bool:
         return name in self.declared or name in self.general or name in self.derived
@@ -93,6 +96,8 @@ class Randoms:
                 )
         keys = {_key(t) for part in parts for t in subterms(part, under_binders=True)}
         self.mentioned |= keys
+        stating = (part for part in parts if part not in self.derived.values())
+        self.constants |= {_key(t) for part in stating for t in subterms(part, under_binders=True)}
         declaring = [_subject(part.args[0]).name for part in parts if part.op == "~"]
         declaring += [name for name in (*self.general * (not was_general), *self.derived) if self._is_new(name, parts)]
         if late := sorted(before.intersection(declaring)):
@@ -120,6 +125,8 @@ class Randoms:
         parents, conditions = self.named_in(law), left.args[1:] if left.op == "given" else ()
         if any(parent.name in self.general for parent in self.named_in(self.written_out(law))):
             raise InputError(f"The parameters of {law!r} may hold only random variables that have a law.")
+        for name in sorted(name for name in law.free if name in _ALWAYS_RANDOM and name not in self):
+            self._refuse_unclear(variable(name), law)
         if "statistic" in law.ops:
             raise InputError(f"Give the parameters of {law!r} names, and state their values in other hypotheses.")
         if conditions and not (all(map(_key, conditions)) and set(parents) == set(self.named_in(*conditions))):
@@ -134,7 +141,7 @@ class Randoms:
             return False
         is_circular = any(_key(t) == name for t in subterms(self.written_out(part.args[1]), under_binders=True))
         is_head = all(index.op == "variable" for index in part.args[0].args)
-        return is_head and not is_circular and bool(self.bare_in(part.args[1]))
+        return is_head and not is_circular and not _key(part.args[1]) and bool(self.bare_in(part.args[1]))
 
     def _declare_independent(self, statement: Term, was_general: bool) -> None:
         names = [arg.name for arg in statement.args if arg.op == "variable"]
@@ -267,17 +274,25 @@ class Randoms:
 
     def refuse_undeclared(self, statistic: Term) -> None:
         """Var(X) would be 0 if X were taken for a number."""
+        parts = subterms(statistic, under_binders=True)
+        for part in (t for t in parts if _key(t) and t.name not in self):
+            if part.name + SEQUENCE in self or part.name.removesuffix(SEQUENCE) in self:
+                wanted = f"a sample; write {part.name}[1], say" if not part.args else "not a sample"
+                raise InputError(f"In {statistic!r}, {part.name.removesuffix(SEQUENCE)} is {wanted}.")
         if not self.named_in(statistic):
             raise InputError(f"{statistic!r} holds no random variable. {_HOW}")
         subjects = statistic.args[:1] if statistic.op == "~" or statistic.name in ("pdf", "cdf") else statistic.args
-        for part in (t for subject in subjects for t in subterms(subject, under_binders=True)):
-            name = _key(part)
-            is_free = is_element(part) or name in statistic.free
-            if is_free and re.fullmatch(r"[A-DF-Z](_?\d*|bar)(\[\])?", name) and name not in self.mentioned:
-                raise InputError(
-                    f"{part!r} in {statistic!r} may be a random variable or a constant. {_HOW} "
-                    "For a constant, use a small letter, or mention it in a hypothesis."
-                )
+        for part in (t for subject in subjects for t in subterms(subject, under_binders=True) if _key(t)):
+            is_free = (is_element(part) or part.name in statistic.free) and part.name not in self
+            is_explained = part.name in self.constants and part.name not in _ALWAYS_RANDOM
+            if is_free and _LOOKS_RANDOM.fullmatch(part.name) and not is_explained:
+                self._refuse_unclear(part, statistic)
+
+    def _refuse_unclear(self, name: Term, place: Term) -> NoReturn:
+        other = "use a small letter" + ", or mention it in a hypothesis" * (name.name not in _ALWAYS_RANDOM)
+        raise InputError(
+            f"{name!r} in {place!r} may be a random variable or a constant. {_HOW} For a constant, {other}."
+        )
 
     def refuse_bound(self, binder: Term) -> None:
         """A binder also binds the parameters of the laws under it, as in Derivative(E(X), m)."""

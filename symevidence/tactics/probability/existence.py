@@ -21,8 +21,8 @@ from .samples import factors_of
 from .totals import is_plain, roots_of, tables_of, without_averages
 
 
-def all_moments(average: Average) -> Theorem:
-    """Only from the moments that the hypotheses give."""
+def all_moments(average: Average) -> list[Theorem]:
+    """That it exists, and that all the moments of its body do. Only from the moments that the hypotheses give."""
     scope, law = average.scope, kernel.of_chance("all_moments", average.body, average.seed)
     for premise in law.hypotheses:
         if (
@@ -32,7 +32,8 @@ def all_moments(average: Average) -> Theorem:
             and canonical(premise) not in scope.statements
         ):
             raise Stuck(make("defined", average.binder))
-    return settled(scope.deeper(), law)
+    both = settled(scope.deeper(), law)
+    return [kernel.conjunct(both, part) for part in both.conclusion.args]
 
 
 def _majorants(average: Average) -> Iterator[Term]:
@@ -83,7 +84,7 @@ def exists(scope: Scope, binder: Term) -> Theorem:
     def by_bounds() -> Theorem:
         return first(*(partial(_dominated, average, bound) for bound in _majorants(average)), otherwise=goal)
 
-    attempts: list[Attempt] = [lambda: kernel.conjunct(all_moments(average), goal), partial(_dominated, average, ONE)]
+    attempts: list[Attempt] = [lambda: all_moments(average)[0], partial(_dominated, average, ONE)]
     if holds_general(binder):
         return first(*attempts, partial(_by_hypothesis, average), by_value, otherwise=goal)
     is_direct = any(is_plain(average, drawn) for drawn in roots_of(average))

@@ -73,8 +73,8 @@ def _by_its_form(scope: Scope, goal: Term) -> Theorem | None:
 def _universal(scope: Scope, goal: Term) -> Theorem | None:
     for power in (b for b in subterms(goal, under_binders=True) if b.op == "Expectation" and b.args[0].op == "pow"):
         average = Average(scope, power.with_args(power.args[0].args[:1]))
-        if canonical(stated := has_moments(average.body, average.seed)) is canonical(goal):
-            return kernel.conjunct(all_moments(average), stated)
+        if canonical(has_moments(average.body, average.seed)) is canonical(goal):
+            return all_moments(average)[1]
     if (claim := law_claim(scope, goal)) is not None:
         try:
             return has_law(scope, goal, claim)
