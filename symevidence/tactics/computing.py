@@ -6,8 +6,9 @@ from contextlib import suppress
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
-from ..syntax.substitution import body_at, replace
-from ..syntax.terms import TRUE, Term, infinite, make, subterms
+from ..syntax.binders import DISCRETE, RANGED
+from ..syntax.substitution import body_at, fresh, replace
+from ..syntax.terms import TRUE, Term, infinite, make, subterms, variable
 from .algebra import asking
 from .algebra.shapes import roots
 from .algebra.tidy import tidy
@@ -42,7 +43,7 @@ def _partly(scope: Scope, term: Term, familiar: list[Term], only: str) -> Term:
     for binder in binders_in(term):
         if binder.name == only:
             term = replace(term, binder, right_side(scope.evaluate(binder)))
-        elif binder.op in ("Integral", "Sum"):
+        elif binder.op in RANGED:
             total = Total(scope, binder)
             term = replace(
                 term, binder, total.over(value_of(scope.assuming(total.range), total.written, familiar, only))
@@ -61,14 +62,23 @@ def solutions(scope: Scope, equation: Term, unknown: Term, familiar: list[Term])
     with suppress(Rejected):
         found = roots(plain, reduced(plain, left - right, partly=True)[0], x)
     for root in found or asking.solutions(plain, left - right, x):
-        yield tidy(plain, root, familiar, like=[equation])
+        yield tidy(plain, _with_plain_indices(root), familiar, like=[equation])
+
+
+def _with_plain_indices(term: Term) -> Term:
+    """A root comes from the normal form, whose bound names cannot be typed."""
+    if term.op in DISCRETE and term.name.startswith("#"):
+        index = variable(fresh("i", term.args[0].free))
+        term = make(term.op, body_at(term, index), *term.args[1:], name=index.name)
+    return term.with_args(map(_with_plain_indices, term.args))
 
 
 def balance(objective: Term, x: Term) -> Term:
     """The equation for an extremum: the two arms of a Max or Min meet, or the slope is zero."""
     if objective.op in ("Max", "Min") and len(objective.args) == 2:
         return make("==", *objective.args)
-    return make("==", derivative(objective, x.name), 0)
+    is_total = not objective.ops.isdisjoint(DISCRETE)
+    return make("==", make("Derivative", objective, x, name=x.name) if is_total else derivative(objective, x.name), 0)
 
 
 def _opened(scope: Scope, identity: Term) -> tuple[Term, Term, Term, Term]:
