@@ -369,7 +369,8 @@ def test_files_that_cannot_be_read(read, name, content, words):
 PIECES = (
     r"$ $$ { } [ ] # #1 & \\ % \[ \] \( \) \a \b a 1 * = \def \let \newcommand \newenvironment \iffalse \ifx \else \fi "
     r"\begin \end \begin{align} \end{align} \begin{tabular} \end{tabular} \input \frac \text \ensuremath \footnote "
-    r"\begin{numcases} \NewDocumentCommand \newcommandx \DeclarePairedDelimiter \item \section \verb ` ``` <!-- --> ::: -"
+    r"\begin{numcases} \NewDocumentCommand \newcommandx \DeclarePairedDelimiter \item \section \verb ` ``` "
+    "<!-- --> ::: -"
 ).split() + ["\n", "\n\n", " "]
 
 
