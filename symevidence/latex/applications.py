@@ -34,12 +34,18 @@ _UNBOUNDED = ("sup", "inf", "arg", "argmax", "argmin", "optimum", "limsup", "lim
 _FUNCTION_LIKE = {*"fghFGHLMuw", "ell", "cal_L", "phi", "varphi", "psi", "Phi", "Psi", "Gamma"}
 _BY_ARGUMENT = ("p", "q", "P", "Q", "pi", "Pr", "bb_P")  # p(x) and p(y) are two functions
 _ORDERS = ("O", "o", "cal_O")
+_CENTRES = (("erf_inverse", "0"), ("Phi_inverse", "1/2"))  # where these inverses are 0
 _MINUS_ONE = Node("sum", "-", (Node("number", "1"),))
 
 
 def is_function_word(node: Node) -> bool:
     base = node.scripts[0]
     return base.kind == "word" and (base.text in _WORDS or base.text in _RECIPROCALS or base.text in _UNBOUNDED)
+
+
+def _undoing(function: str, *arguments: Term) -> Term:
+    is_inverse = arguments[0].op == "call" and arguments[0].name == f"{function}_inverse"
+    return arguments[0].args[0] if is_inverse else make(function, *arguments)
 
 
 class Applications(Calculus):
@@ -142,6 +148,11 @@ class Applications(Calculus):
         return self.meaning(name, arguments, is_function=True) or self._unknown(found, name, arguments)
 
     def _unknown(self, found: Symbol, name: str, arguments: list[Term]) -> Term:
+        inner = arguments[0]
+        if self.depth and (name, repr(inner)) in _CENTRES:
+            return lift(0)
+        if self.depth and inner.args and f"{inner.name or inner.op}_inverse" == name and inner.op in ("erf", "Phi"):
+            return inner.args[0]
         moving = sorted(letters(found.below) & self.bound.keys())
         name = legal(f"{name}_of" if name in FUNCTIONS or name in ("E", "P", "I", "KL", "Var", "RB", "BF") else name)
         if self.depth:
@@ -192,7 +203,7 @@ class Applications(Calculus):
             return None
         if not self.usage.says(cue):
             self.doubts.append(f"{found.name} may not be the function {function}")
-        return make(function, *map(self.term, entries))
+        return _undoing(function, *map(self.term, entries))
 
     def _elementary(self, head: Node, items: Items) -> tuple[Term, Items]:
         base, below, power = head.scripts
@@ -220,7 +231,7 @@ class Applications(Calculus):
             )
             return self.raised(value, outer), rest
         value = (
-            argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else make(name, argument)
+            argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else _undoing(name, argument)
         )
         if base.text == "log":
             value = self._in_base(value, below)

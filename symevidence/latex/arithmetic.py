@@ -284,13 +284,15 @@ class Arithmetic(ABC):
             body = self._body(key, found)
         except Unreadable:
             body = None
-        moving = {name for name, kind in self.bound.items() if kind not in ("index", "parameter")} - {*found.parameters}
+        moving = {name for name, kind in self.bound.items() if kind != "index"} - {*found.parameters}
         if body is None or not is_wanted and not body.free & moving and not self.is_random(body):
             self.doubts, self.unknown, self.suspects, self.substituted = before
             if body is None:
                 self.unknown.add(key.removesuffix(SEQUENCE))
             return None
-        self.substituted.append(key.removesuffix(SEQUENCE))
+        self.substituted.append(key)
+        if any(name not in body.free and value.name != name for name, value in zip(found.parameters, arguments, strict=True)):
+            self.doubts.append(f"{key} may vary in a way that is not written")
         self.doubts += [found.doubt] * bool(found.doubt)
         values = zip(found.parameters, arguments, strict=True)
         return substitute(body, {name: root(value) if name in found.squared else value for name, value in values})

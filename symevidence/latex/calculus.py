@@ -93,6 +93,12 @@ class Calculus(Arithmetic):
                 return self._limit(below, items[1:])
         if _is_derivative(head):
             return self._derivative(head, items[1:])
+        if base[:2] == ("fence", "angle") and len(below.items) == 2 and (point := bracket(below.items[1])):
+            weighted = (below, Node("times", "×"), base._replace(text="()"), Node("letter", "d"), point.entries[0])
+            return self.raised(self._integral(Node("big", "Integral"), weighted)[0], above), items[1:]
+        if head[:2] == ("letter", "d") and items[1:] and name_of(items[1]) in self.vocabulary.dummies and "d" not in self.bound:
+            if len(items) == 2:
+                raise Unreadable("a differential stands outside an integral")
         if base.kind == "fence" and below is not NOTHING and (above is not NOTHING or below.kind == "chain"):
             return self._evaluated(base.parts[0], below, above), items[1:]
         if is_transposed(head) and items[1:2] == (without_power(head),) and (total := self._squares(items[1])):
@@ -279,6 +285,9 @@ class Calculus(Arithmetic):
         return variable(f"{region}_start"), variable(f"{region}_end")
 
     def _limit(self, below: Node, items: Items) -> tuple[Term, Items]:
+        if below.kind == "list":
+            below = below.parts[0]
+            self.doubts.append("a condition under a limit was not read")
         if below.kind != "chain" or below.text not in ("to", "down", "up") or not (name := name_of(below.parts[0])):
             raise Unreadable("the subscript of a limit is not understood")
         target = below.parts[1]

@@ -253,6 +253,7 @@ class _Lexer:
         if inner[-1].text in marks or inner[0].kind == "TIMES":
             inner = [t._replace(kind="LETTER", text=marks[t.text]) if t.text in marks else t for t in inner]
         inner = [t._replace(kind="WORD") if t.kind == "TEXT" and len(inner) == 1 else t for t in inner]
+        inner = [t._replace(kind="COMMA", text=",") if t.kind == "ROW" else t for t in inner]
         return [*head, *self._braced(inner, start)]
 
     def _sized(self, size: str, start: int) -> list[Token]:

@@ -42,6 +42,10 @@ class Link:
         return self.statement.signs[self.index]
 
     @property
+    def is_a_premise(self) -> bool:
+        return self.is_supposed and self.formula.stands_alone and self.statement.title.kind == "nothing"
+
+    @property
     def node(self) -> Node:
         return Node("chain", self.sign, (self.left.read(), self.right.read()))
 
@@ -100,6 +104,7 @@ class Context:
         definitions = {key: self._as_seen(found, link) for key, found in self.in_force(link, ahead).items()}
         place = link.formula.place
         near = [entry for entry in self.laws if self._is_near(entry[2], link) and self._is_said(entry[2], link, ahead)]
+        near = [entry for entry in near if not entry[2].is_a_premise or entry[2].formula is link.formula]
         laws = {name: law._replace(doubt=law.doubt or self._doubt_on_law(name, by, link)) for name, law, by in near}
         return Vocabulary(
             link.formula.usage,
@@ -167,7 +172,7 @@ class Context:
         return meaning.definition._replace(doubt=doubt)
 
     def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
-        if len({law.law for other, law, at in self.laws if other == name and self._is_near(at, link)}) > 1:
+        if len({law.law for other, law, at in self.laws if other == name and self._is_near(at, link) and not at.is_a_premise}) > 1:
             return f"{name} has more than one law"
         is_far = not by.formula.place.unit and link.formula.display - by.formula.display > _MOST_DISPLAYS
         return f"the law of {name} may not hold here" if is_far or by.formula.place.item != link.formula.place.item else ""

@@ -25,7 +25,7 @@ REWRITING = Cue(
     r"simplif|rewrit|re-writ|expand|rearrang|written as|collect|identity|complet\w+ the square|factori[sz]|reduces"
 )
 INEXACT = Cue(
-    r"approx|asymptot|large\b|small\b|neglect|ignor|omit|up to|drop|roughly|first.order|second.order|taylor|leading"
+    r"approx|asymptot|large\b|small\b|neglect|ignor|omit|up to (an? |terms|const|order|first|second|add|mult|prop)|drop|roughly|first.order|second.order|taylor|leading"
     r"|in the limit|constant terms?|additive constant|truncat|heuristic|round|abus|modulo|\bmod\b"
 )
 DENIED = Cue(

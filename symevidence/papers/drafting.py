@@ -125,7 +125,8 @@ class Drafter:
         written, defined = asking.readings(Depth.WRITTEN), asking.readings(Depth.DEFINED)
         is_restated = bool(last) and link.subject.removesuffix("[]") in defined[0].substituted
         if last and is_restated and last.definition.body == link.right.node:
-            return settled(link, DEFINITION, "it repeats what was said before")
+            repeated = settled(link, DEFINITION, "it repeats what was said before")
+            return self._derived(vocabulary, repeated) if link.follows else repeated
         special = asking.readings(Depth.SPECIAL) if any(d.is_special for d in vocabulary.definitions.values()) else []
         if is_restated and last and name_of(link.left.node.scripts[0]):
             written = []
@@ -245,7 +246,10 @@ class Drafter:
         between = self.context.prose_between(first, second)
         has_cases = any("Piecewise" in side.ops for side in reading.sides) or cues.OTHER_CASE(between)
         is_local = bool(name_of(link.left.node.scripts[0])) and not is_theorem and not is_next
-        if link.index or (is_theorem or is_in_proof or is_next) and not has_cases and not is_local:
+        is_twice = here is there and link.statement.lead == "row" and not cues.TO_BE_SOLVED(here.before) and not link.follows
+        if is_twice and reading.symbols[0] != reading.symbols[1] and not self.context.conditions_on(link):
+            return ""
+        if link.index and not name_of(last.side.node) or (is_theorem or is_in_proof or is_next) and not has_cases and not is_local:
             return ""
         return f"{name} may have another meaning here"
 
@@ -273,15 +277,16 @@ class Drafter:
     def _strangers(self, reading: Reading, loose: tuple[str, ...]) -> tuple[str, ...]:
         """The symbols that nothing relates to another, so that a wrong one among them is a slip of the pen."""
         symbols = reading.symbols[0] | reading.symbols[1]
-        related = {name for tie in self.context.ties if len(tie.names) <= 3 for name in tie.names}
+        related = {name for tie in self.context.ties if len(tie.names) <= 2 for name in tie.names}
         related |= {name for m in self.context.meanings if m.definition.is_special for name in m.link.names}
+        plain = {name for law in self.context.vocabulary(self.link).laws.values() for name in names_in(law.law)} | set("xy")
         stems = [name.split("_")[0].lower() for name in symbols]
         if cues.CASE(self.link.formula.before):
             return ()
         return tuple(
             name
             for name in sorted(symbols - related - reading.suspects)
-            if stems.count(name.split("_")[0].lower()) == 1 and not cues.DERIVED(self._said(name)) or name not in loose and f"{name}?" not in loose
+            if stems.count(name.split("_")[0].lower()) == 1 and (name in plain or not cues.DERIVED(self._said(name))) or name not in loose and f"{name}?" not in loose
         )
 
     def _earlier(self, asking: Asking, last: Meaning | None, is_restated: bool) -> Question | None:

@@ -10,6 +10,7 @@ from .. import workers
 from ..derivation.claims import Outcome, prove
 from ..errors import InputError
 from ..verdict import Verdict
+from .probing import Findings, probed
 from .records import DEFINITION, Draft, Question, Role, Step
 
 _LEAST_SECONDS = 0.3
@@ -120,28 +121,18 @@ class _Trial:
         return self._step(answer, "unknown", f"it does not hold as it was read, but {doubt}")
 
     def _failed(self, first: Answer, needed: list[Answer]) -> Step:
-        from .probing import Findings, probed
-
         draft = self.draft
         if draft.doubt or draft.role is Role.CONDITION:
             return self._withheld(first, draft.doubt)
-        findings = Findings()
-        for answer in reversed(needed):
-            given = [h for h in answer.question.given if h not in answer.question.ordinary]
-            wants_repair = answer is first or bool(draft.loose) and not findings.repair
-            arguments = answer.question.claim, given, draft.strangers, wants_repair, draft.role is not Role.EQUATION
-            try:
-                found = workers.shared.call(self.seconds + 1, probed, *arguments, self.seconds / 2)
-                if found is None and not draft.loose and draft.role is not Role.EQUATION:
-                    found = workers.shared.call(self.seconds + 1, probed, *arguments[:3], False, False, self.seconds / 2)
-            except workers.Died:
-                found = None
+        findings, needs_repair = Findings(), bool(draft.loose) or draft.role is Role.EQUATION
+        for answer in needed:
+            found = self._probed(answer, needs_repair and not findings.repair, self.seconds / 2)
             if found is None:
                 self.timed_out = True
                 return self._withheld(first, "there was no time to try other values")
             if found.holds_somewhere and not draft.is_universal or found.is_close:
-                return self._withheld(first, "it may be rounded" if found.is_close else "it holds for some values, so a condition may be missing")
-            findings = found if found.repair or not findings.repair else findings
+                return self._withheld(first, "it may be rounded" if found.is_close else "it may lack a condition")
+            findings = found if found.repair or answer is first else findings
         is_inequality = not re.search(" (==|~) ", first.question.claim)
         if is_inequality and not draft.is_universal and first.question.given and not self._is_reversed(first):
             return self._withheld(first, "it may be meant for some values only")
@@ -149,9 +140,19 @@ class _Trial:
         loose = [name.rstrip("?") for name in draft.loose if name not in findings.idle]
         if not repair and (loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION):
             return self._withheld(first, f"{''.join(loose[:1])} may be tied to the other symbols")
+        if not needs_repair and not is_inequality:
+            repair = (self._probed(first, True, _LEAST_SECONDS) or findings).repair
         is_carried = draft.earlier is not None and self._answer(draft.earlier).is_proved
         reason = first.outcome.reason + f"; it would hold with {repair}" * bool(repair)
         return self._step(first, "refuted", reason, carries=draft.earlier.remark if draft.earlier and is_carried else "")
+
+    def _probed(self, answer: Answer, wants_repair: bool, seconds: float) -> Findings | None:
+        question, may_copy = answer.question, self.draft.role is not Role.EQUATION
+        given = [h for h in question.given if h not in question.ordinary]
+        try:
+            return workers.shared.call(seconds + 2, probed, question.claim, given, self.draft.strangers, wants_repair, may_copy, seconds)
+        except workers.Died:
+            return None
 
     def _is_reversed(self, answer: Answer) -> bool:
         """An inequality whose opposite is a theorem fails under any missing condition."""

@@ -180,8 +180,13 @@ def _equate(link: Link, context: Context, seen: set[str]) -> None:
         if not right and (head := subject_of(earlier, usage)) and link.right.node.kind != "number" and earlier.node.kind != "number":
             _give(head, link.right, link, context, known)
     is_value = link.right.node.kind == "number" or link.left.node.kind == "number"
-    if not link.defines and (is_first or is_value) or is_value and left and not left.is_bare or link.sign == "=!":
+    is_named = left is not None and not left.is_bare
+    if (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!") and not _is_differential(link):
         context.ties.append(link)
+
+
+def _is_differential(link: Link) -> bool:
+    return link.left.node.kind == "run" and len(link.left.node.parts) == 2 and link.left.node.parts[0].text == "d"
 
 
 def _is_new(subject: Subject, side: Side, known: Vocabulary) -> bool:
@@ -205,7 +210,7 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
     with suppress(*FAILURES), reader.binding("parameter", *subject.head.parameters):
         term = reader.term(side.read())
         calls = {part.name for part in subterms(term, under_binders=True) if part.op == "call"}
-        if name in {*symbols_of(term), *calls, *reader.substituted} - {*subject.head.parameters}:
+        if {subject.key} & {*term.free, *calls, *reader.substituted} - {*subject.head.parameters}:
             if subject.is_bare or not known.definitions.get(subject.key):
                 return False
         is_closed = not reader.unknown and not reader.doubts and not reader.declarations(term)[1]

@@ -17,6 +17,7 @@ from ..timelimit import within
 
 Point = dict[str, Term | Lambda]
 _LENGTH = 7
+_BY_CASES = {"Limit", "Limit+", "Limit-", "Limit+-", "Piecewise", "Abs", "Max", "Min", "floor", "ceiling", "sign", "Indicator"}
 _SLOW = {"Integral", "Limit", "oo"}
 
 
@@ -33,13 +34,14 @@ def probed(claim: str, given: Sequence[str], strangers: Sequence[str], wants_rep
 
 
 def _findings(claim: Term, given: list[Term], strangers: Sequence[str], wants_repair: bool, may_copy: bool) -> Findings:
+    unevaluated = Findings(holds_somewhere=bool(claim.free and claim.ops & _BY_CASES))
     if claim.op not in COMPARE or "statistic" in claim.ops:
-        return Findings()
+        return unevaluated
     is_slow = bool(claim.ops & _SLOW)
     points = _points(claim, given, 4 if is_slow else 15)
     results = [(point, found) for point in points if (found := _sides(claim, point))]
-    if not results:
-        return Findings()
+    if len(results) < (3 if claim.free and claim.ops & _BY_CASES else 1):
+        return unevaluated
     point, (left, right) = results[0]
     holding = sum(_holds(claim.op, *sides) for _, sides in results)
     if not point:
@@ -50,7 +52,7 @@ def _findings(claim: Term, given: list[Term], strangers: Sequence[str], wants_re
         return Findings()
     other = results[-1][0]
     idle = [name.removesuffix("[]") for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
-    for changed, repair in _changes(claim, claim, strangers):
+    for changed, repair in sorted(_changes(claim, claim, strangers), key=lambda change: len(change[1])):
         if (may_copy or changed.args[0] is not changed.args[1]) and all(
             (sides := _sides(changed, at)) and _holds("==", *sides) and sides[0] for at, _ in results[:4]
         ):
@@ -132,9 +134,10 @@ def _changes(term: Term, claim: Term, strangers: Sequence[str], parent: str = ""
 def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) -> Iterator[Term]:
     if term.is_statement or "oo" in term.ops and not term.args[1:]:
         return
-    if parent in ("add", "exp", "exponent", "==") and term.op != "neg":
+    if parent in ("add", "exp", "exponent", "==") and term.op not in ("neg", "number"):
         yield from (-term, 2 * term, term / 2)
     if term.op == "number":
+        yield -term
         yield from map(lift, {term.number + 1, term.number - 1, term.number * 2, term.number / 2} - {0, term.number})
     if term.op in ("neg", "sqrt", "pow"):
         yield term.args[0]
@@ -144,6 +147,9 @@ def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) ->
         yield from (term**2, make("sqrt", term))
     if term.op == "variable" and parent in ("mul", "div", "gamma", "exponent", "end"):
         yield from (term + ONE, term - ONE)
+    if is_element(term) and stem_of(term) in strangers:
+        stems = {part.name for part in subterms(claim, under_binders=True) if is_element(part)} - {term.name}
+        yield from (make("call", *term.args, name=name) for name in sorted(stems) if name[:-2] in strangers)
     if term.op == "variable" and term.name in strangers:
         others = {part for part in subterms(claim, under_binders=True) if part.op == "variable" or is_element(part)}
         yield from sorted((o for o in others - {term} if stem_of(o) in strangers or is_element(o)), key=repr)

@@ -94,18 +94,19 @@ class Asking:
         random = {name for law in declared for name in symbols_of(law.args[0])} - reader.usage.counters | {*general}
         symbols = {name for term in (claim, *declared, *premises) for name in symbols_of(term)}
         doubts, unknown = list(reader.doubts), set(reader.unknown)
-        suspects, substituted = set(reader.suspects), list(dict.fromkeys(reader.substituted))
+        suspects, substituted = set(reader.suspects), list(dict.fromkeys(name.removesuffix("[]") for name in reader.substituted))
         conventions = tuple(reader.choices.conventions.items())
         stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
         wanted = [*stated, *needs, *meaningful(claim), *self._customary(symbols)]
         if claim.op not in ("==", "~"):
             wanted = [c for c in wanted if c.op == "integer" or not _is_the_same(c, claim)]
-        fitting = [c for c in wanted if _fits(c, symbols, random, claim)]
+        idle = {name for name in "ij" if name not in _outside_indices(claim)}
+        fitting = [c for c in wanted if _fits(c, symbols, random, claim) and not _outside_indices(c) & idle]
         told = [c for c in self.told if symbols_of(c) & symbols]
         given = _pruned([*declared, *told, *premises, *map(for_all_indices, fitting)])
         if general:
             given.insert(0, make("predicate", *map(variable, general), name="random"))
-        ordinary = [c for c in _pruned([*given, *cautious, *_ordinary(claim, given, symbols - random)]) if c not in given]
+        ordinary = [c for c in _pruned([*given, *cautious, *_ordinary(claim, given, symbols - random - idle)]) if c not in given]
         calls = [p for t in (claim, *given) for p in subterms(t, under_binders=True) if p.op == "call" and p.name in unknown]
         question = Question(
             repr(claim),
@@ -210,6 +211,13 @@ def _with_parameters(names: set[str], parameters: dict[str, set[str]]) -> set[st
 
 def _is_the_same(condition: Term, claim: Term) -> bool:
     return set(condition.args) == set(claim.args) or condition.size > 3 and condition.free == claim.free
+
+
+def _outside_indices(term: Term) -> set[str]:
+    """The names that are more than the index of an element."""
+    if is_element(term):
+        return set()
+    return {term.name} if term.op == "variable" else {name for arg in term.args for name in _outside_indices(arg)}
 
 
 def _atoms(term: Term) -> set[str]:

@@ -65,12 +65,12 @@ def _once_each(steps: list[Step]) -> list[Step]:
     for position, step in sorted(enumerate(steps), key=lambda pair: bool(pair[1].notes.get("is_theorem"))):
         left, right = step.notes.get("left", ""), step.notes.get("right", "")
         sources = carried if step.notes.get("is_theorem") else wrong
-        source = sources.get(left) or carried.get(step.notes.get("carries", ""))
+        source = sources.get(left) or wrong.get(step.claim or "") or carried.get(step.notes.get("carries", ""))
         if step.verdict == "refuted" and source:
             carried[right] = source
             step = _withheld(step, f"it fails too, which may be because of the slip on line {source.line}")
         elif step.verdict == "refuted" and right:
-            wrong[right] = carried[right] = step
+            wrong[right] = wrong[step.claim or right] = carried[right] = step
         elif step.verdict in ("proved", "supported") and left in carried:
             carried[right] = carried[left]
         found[position] = step

@@ -84,8 +84,10 @@ def surveyed(document: Document) -> list[Formula]:
             _parse(formula, words)
             directives, is_open, display = [], True, display + passage.is_display
             before, usage.prose = "" if passage.is_display else before + "$", usage.prose + "$"
+    company = Counter(formula.place for formula in found)
     for formula in found:
         is_item = formula.place.item and len(formula.before.split()) < 6 and "$" not in formula.before
+        is_item = is_item and not cues.CASE(formula.before + "$") and (company[formula.place] == 1 or not formula.before.strip())
         formula.stands_alone = formula.passage.is_display or bool(is_item and len(formula.after.split()) < 4)
         _note(formula)
     _share(found)
