@@ -217,11 +217,21 @@ class Maker:
             for y in ys(x)
             for z in product((0, 1), repeat=2)
         )
-        names = ["X", "Y", *self.pick((), (), ("Z[1]", "Z[2]"), ("Z[1]", "Sum(Z[i], (i, 1, 2))"), ("Sum(Z[i], (i, 1, X))",))]
+        names = [
+            "X",
+            "Y",
+            *self.pick((), (), ("Z[1]", "Z[2]"), ("Z[1]", "Sum(Z[i], (i, 1, 2))"), ("Sum(Z[i], (i, 1, X))",)),
+        ]
         f, g, event, other = self.formula(names), self.formula(names, 1), self.event(names), self.event(names)
         given = self.pick("", "", f" | {other}", f" | {other}", f" | {other}, {self.event(names)}")
         statistic = self.pick(
-            *(f"E({f}{given})", f"Var({g}{given})", f"Cov({f}, {g}{given})", f"P({event}{given})", f"E({g}/{f}{given})"),
+            *(
+                f"E({f}{given})",
+                f"Var({g}{given})",
+                f"Cov({f}, {g}{given})",
+                f"P({event}{given})",
+                f"E({g}/{f}{given})",
+            ),
             *(f"P({event} or {other})", f"pdf({g}{given}, 1)", f"cdf({g}{given}, 1/2)"),
             *(f"Var(E({f} | {g}))", f"E({self.pick(*names)}*Var({g} | {self.pick(*names)}))"),
         )
