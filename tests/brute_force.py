@@ -54,7 +54,7 @@ def _order(left, right):
 
 
 def value(text, point, table=()):
-    """A sequence is a function in the point. Each row of the table is a probability and the random variables' values."""
+    """A sequence is a function in the point. A row of the table is a probability and the variables' values."""
     return _value(ast.parse(text.replace(" | ", ", ..., "), mode="eval").body, {"pi": +mp.pi, **point}, table)
 
 
