@@ -88,6 +88,24 @@ def prior(d: Derivation) -> Step:
     return d.conclude(density, family, formula=density)
 
 
+@result("normal-gamma.prior-law", source="Evans, the location-scale normal example")
+def prior_law(d: Derivation) -> Step:
+    """A normal mean with a gamma precision has Student's law."""
+    d.given("t ~ Gamma(shape=alpha0, rate=beta0)", "mu ~ Normal(mean=mu0, variance=tau0**2/t)", "tau0 > 0")
+    return d.law("mu", "integrate the precision out")
+
+
+@result("normal-gamma.summaries", source="Evans, the location-scale normal example")
+def summaries(d: Derivation) -> Step:
+    """The sampling laws of the mean and the sum of squares."""
+    d.given("X[i] ~ Normal(mean=mu, precision=t)", "integer(n)", "n >= 2")
+    d.let("Xbar", "Sum(X[j], (j, 1, n))/n")
+    d.let("SS", "Sum((X[i] - Xbar)**2, (i, 1, n))", latex="S^2")
+    mean = d.law("Xbar", "multiply the moment generating functions")
+    squares = d.have("t*SS ~ ChiSquared(df=n - 1)", "the joint moment generating function factorises")
+    return d.conclude(mean, squares)
+
+
 @result("normal-gamma.marginal", source="Evans, the location-scale normal example")
 def marginal(d: Derivation) -> Step:
     """The marginal density of the data."""

@@ -26,7 +26,7 @@ IDS = {
     "rb": "principle symmetry complement bounds product partition subset town-example density-limit invariance"
     " any-transform increasing-transform likelihood savage-dickey region-content region-necessity strength-depends",
     "bf": "principle from-rb limit sharp-prior",
-    "normal-gamma": "likelihood prior marginal posterior rb bf rb-vs-bf conditional-prior information lindley"
+    "normal-gamma": "likelihood prior prior-law summaries marginal posterior rb bf rb-vs-bf conditional-prior information lindley"
     " stationary-points",
 }
 
@@ -38,7 +38,7 @@ def at(report, **values):
 
 def test_every_statement_has_its_verdict(catalogue):
     ids = [f"{prefix}.{name}" for prefix, names in IDS.items() for name in names.split()]
-    assert len(ids) == 59
+    assert len(ids) == 61
     assert {id: r.verdict for id, r in catalogue.items()} == {id: "refuted" if id in ERRATA else "proved" for id in ids}
     assert all(report.is_as_declared and report.points for report in catalogue.values())
 

@@ -193,6 +193,7 @@ def test_every_rule_is_tested_both_ways():
     rules = {name for name, f in members if f.__module__ == kernel.__name__ and not name.startswith("_")}
     rules -= {"strict", "recorded"}  # they make no theorem
     assert {name.removeprefix("Facts.") for name in kernel.RULES} == rules - {"establishes"}
+    rules -= {"of_chance"}  # test_expectations.py has each of its laws both ways
     assert {row[0] for row in RIGHT} == rules - {"establishes"}
     assert {row[0] for row in WRONG} | TAKING_A_THEOREM.keys() | DECIDERS.keys() == rules
 
