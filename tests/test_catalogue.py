@@ -26,8 +26,8 @@ IDS = {
     "rb": "principle symmetry complement bounds product partition subset town-example density-limit invariance"
     " any-transform increasing-transform likelihood savage-dickey region-content region-necessity strength-depends",
     "bf": "principle from-rb limit sharp-prior",
-    "normal-gamma": "likelihood prior prior-law summaries marginal posterior rb bf rb-vs-bf conditional-prior information lindley"
-    " stationary-points",
+    "normal-gamma": "likelihood prior prior-law summaries marginal posterior rb bf rb-vs-bf conditional-prior"
+    " information lindley stationary-points",
 }
 
 

@@ -119,7 +119,7 @@ def test_refused(line, words):
 
 
 def test_an_open_verdict_speaks_in_the_users_notation():
-    assert outcome("Var(gamma(X)) >= 0; random(X)", 4).reason == "could not show defined(Var(gamma(X)))"
+    assert outcome("Var(exp(X)) >= 0; random(X)", 3).reason == "could not show defined(Var(exp(X)))"
 
 
 @result("mine.posterior")

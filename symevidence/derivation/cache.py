@@ -1,4 +1,4 @@
-"""Records kept between runs. Each is replayed and passes the gate again, so a bad one only costs time."""
+"""Records kept between runs. A result's is replayed and passes the gate again, so a bad one only costs time."""
 
 import json
 import os
@@ -60,19 +60,26 @@ def _seal(place: Path, record: bytes) -> bytes:
     return sha256(place.name.encode() + record).hexdigest().encode()
 
 
+def stored(question: Question) -> bytes | None:
+    """What was kept for the question, if it is undamaged. It then counts as recently used."""
+    with suppress(OSError):
+        if (place := _place(question)) is not None and place.is_file() and place.stat().st_size <= MAX_BYTES:
+            seal, _, content = place.read_bytes().partition(b"\n")
+            if seal == _seal(place, content):
+                with suppress(OSError):
+                    os.utime(place)
+                return content
+    return None
+
+
 def replayed(question: Question, heading: Report, second_opinion: bool) -> tuple[Report, Submission] | None:
     """The report that the cached record establishes, if it is the declared one and, if asked, mpmath has seen it."""
     start, report = time.perf_counter(), deepcopy(heading)
     with suppress(Exception):  # whatever is wrong with an entry, the derivation can still be run
-        if (place := _place(question)) is None or not place.is_file() or place.stat().st_size > MAX_BYTES:
-            return None
-        seal, _, content = place.read_bytes().partition(b"\n")
-        if seal != _seal(place, content) or not (record := json.loads(content))["digits"] and second_opinion:
+        if (content := stored(question)) is None or not (record := json.loads(content))["digits"] and second_opinion:
             return None
         submission = records.restore(report, record, _replay.values(record["rows"]))
         if report.is_as_declared and (question.is_answered_by is None or question.is_answered_by(report)):
-            with suppress(OSError):
-                os.utime(place)
             report.record, report.seconds = content.decode(), time.perf_counter() - start
             return report, submission
     return None

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
+
+from flint import arb
 
 from ...kernel import theorem as kernel
 from ...kernel.chance.fubini import is_tame
@@ -15,6 +18,7 @@ from ...syntax.terms import ONE, TRUE, Term, infinite, make
 from ..calculus.comparison import exists
 from ..calculus.totals import Total
 from ..logic import binders_in, in_case, reduced, restored
+from ..points import Point, ball_at
 from ..scope import Attempt, Scope, Stuck, first, negation, of, right_side
 from .averages import Average, settled, with_conditions
 
@@ -103,10 +107,23 @@ def without_averages(scope: Scope, total: Total) -> tuple[Term, Theorem]:
     return right_side(equal), kernel.generalise(kernel.discharge(equal, total.range), total.x.name)
 
 
+def _has_a_heavy_tail(total: Total, point: Point) -> bool:
+    """Whether the body seems to fall no faster than 1/x, so that no search for a value is worth starting."""
+    for way in (infinite(end) for end in (total.lo, total.hi) if infinite(end)):
+        near, far = (
+            ball_at(total.x * total.written, point | {total.x.name: Fraction(way * x)}) for x in (10**20, 10**40)
+        )
+        if near is not None and far is not None and abs(arb(far)) > abs(arb(near)) * 0.999 and abs(arb(far)) > 1e-12:
+            return True
+    return False
+
+
 def value_of_total(scope: Scope, binder: Term) -> Theorem:
     """One with no closed form stays as it is, if it converges."""
     total = Total(scope, binder)
     if not binders_in(total.written):
+        if (points := scope.sample(binder)) and all(_has_a_heavy_tail(total, point) for point in points[:6]):
+            raise Stuck(make("defined", binder))
         try:
             return scope.evaluate(binder)
         except Stuck as complaint:

@@ -12,7 +12,7 @@ from ...kernel.witnesses import Witness as Witness, at as at, has_no_truth, has_
 from ...syntax.binders import AVERAGES
 from ...syntax.conventions import diverges
 from ...syntax.substitution import replace
-from ...syntax.terms import INFINITY, Term, infinite, lift, make, subterms
+from ...syntax.terms import INFINITY, Term, branches, infinite, lift, make, subterms
 from ..calculus.nonexistence import has_no_value
 from ..logic import binders_in, reduced, restored
 from ..points import Point, truth_at
@@ -117,11 +117,18 @@ def _without_value(empty: Scope, instance: Term) -> Finding:
         return _missing(empty, instance, equations, binders_in(simpler))
     parts = (t for t in reversed(subterms(simpler)) if not t.is_statement and not infinite(t))
     culprit = next((t for t in parts if _quick_truth(make("defined", t)) == "false"), None)
-    reason = "a side has no value" if culprit is None else f"{culprit!r} has no value"
+    reason = "a side has no value" if culprit is None else f"{_with_entries(culprit)!r} has no value"
     if culprit is not None and culprit.op == "div":
         reason += ", since it divides by zero"
     theorem = restored(has_no_truth(instance), equations, partial(_closed, empty.deeper(8)))
     return "undefined", reason, [_checked(theorem, has_no_truth(instance))]
+
+
+def _with_entries(term: Term) -> Term:
+    """A sequence at a witness is a table, of which only the chosen entry should be shown."""
+    if term.op == "Piecewise" and not term.free:
+        return next((_with_entries(value) for value, case in branches(term) if _quick_truth(case) == "true"), term)
+    return term.with_args(map(_with_entries, term.args))
 
 
 def _missing(empty: Scope, instance: Term, equations: list[Theorem], binders: list[Term]) -> Finding:
