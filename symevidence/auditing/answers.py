@@ -22,9 +22,8 @@ def _question(draft: Draft) -> cache.Question:
 def recalled(draft: Draft, seconds: float) -> Step | None:
     """What was left open is tried again only if there is more time now."""
     with suppress(Exception):  # whatever is wrong with an entry, the step can still be judged
-        if (place := cache._place(_question(draft))) and place.is_file():
-            seal, _, content = place.read_bytes().partition(b"\n")
-            record = json.loads(content) if seal == cache._seal(place, content) else {}
+        if content := cache.stored(_question(draft)):
+            record = json.loads(content)
             step = replace(draft.step, **record["answer"])
             if record["seconds"] >= seconds or step.verdict in ("proved", "refuted") and not step.timed_out:
                 return step

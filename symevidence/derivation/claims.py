@@ -51,13 +51,13 @@ class Outcome(Displayed):
 
 
 def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout: float = CLAIM_SECONDS) -> Outcome:
-    """The verdict on a claim under hypotheses, each given as text or as a SymPy relation.
+    """The verdict on a claim under hypotheses, each given as text, LaTeX or a SymPy relation.
 
     `functions` declares unknown functions, such as "f(x)". The claim is about all that meet the hypotheses.
     """
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
-    sources = [claim, *(given if isinstance(given, list | tuple) else [given])]
+    claim, *_ = sources = list(map(_from_latex, [claim, *(given if isinstance(given, list | tuple) else [given])]))
     for source in sources if isinstance(claim, str) else [claim]:  # a claim in SymPy carries its own assumptions
         refuse_decided(source)
     heads = [functions] if isinstance(functions, str) else list(functions)
@@ -74,6 +74,14 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     except workers.Died as died:
         outcome = Outcome(Verdict.UNKNOWN, str(died), None, timeout)
     return replace(outcome, stated=tuple(question.written))
+
+
+def _from_latex(source: Any) -> Any:
+    if not isinstance(source, str) or "\\" not in source:
+        return source
+    from ..latex.formulas import in_claim_syntax
+
+    return in_claim_syntax(source)
 
 
 class _Question(NamedTuple):

@@ -83,6 +83,11 @@ def _mend(element: Element) -> None:
         element.tag, element.text = "mo", _SIGNS[element.text]
     elif element.tag == "mo" and element.text.isalpha() and not element.attrib and element.text[:3] != "lim":
         element.tag, element.attrib = "mi", {"mathvariant": "normal"}
+    if element.tag in ("mi", "mo") and re.fullmatch("[Α-Ω/]", element.text) and not element.attrib:
+        element.tag, element.attrib = "mi", {"mathvariant": "normal"}
+    if element.tag in ("msub", "msup", "msubsup") and element[0].get("minsize"):  # or a big bracket loses its size
+        (row := Element("mrow")).extend([Element("mi"), element[0]])
+        element[0] = row
     if element.tag != "mrow":
         return
     if len(element) > 1 and all(child.tag == "mi" and child.get("mathvariant") == "normal" for child in element):

@@ -36,7 +36,7 @@ def _message(audit: Audit, file: str, line: int, word: str, text: str, *details:
 
 
 def _about(audit: Audit, step: Step) -> Message:
-    given, written = ", ".join(step.given), " ".join(step.source.split())
+    given, written = ", ".join(step.given), " ".join((step.tex or step.source).split())
     place = audit, step.file, step.line, str(step.verdict)
     if step.verdict in FAILURES:
         reading = [("read as", step.claim or ""), ("given", given), ("witness", witness_line(step.witness))]
@@ -44,12 +44,13 @@ def _about(audit: Audit, step: Step) -> Message:
     quote = written if len(written) <= _LONGEST_QUOTE else written[: _LONGEST_QUOTE - 3] + "..."
     if step.verdict == UNREAD or not step.claim:
         return _message(*place, quote, ("because", step.reason))
-    return _message(*place, step.claim + f", given {given}" * bool(given), ("because", reason_of(step)))
+    return _message(*place, step.claim, ("given", given), remark(step))
 
 
-def reason_of(step: Step) -> str:
-    """Every proof is checked by the kernel, so that goes without saying."""
-    return step.reason.removeprefix("checked by the kernel").lstrip(";, ")
+def remark(step: Step) -> tuple[str, str]:
+    """The reason, with its label. Every proof is checked by the kernel, so that goes without saying."""
+    label = "note" if step.verdict in ("proved", DEFINITION) else "because"
+    return label, step.reason.removeprefix("checked by the kernel").lstrip(";, ")
 
 
 def messages(audit: Audit) -> Iterator[Message]:
@@ -67,7 +68,7 @@ def coverage(audit: Audit) -> str:
     total = sum(counts.values())
     sentences = [f"{counted(total, 'step')} to check: {tally}." if total else "No step to check was found."]
     if definitions:
-        sentences.append(f"{counted(definitions, 'definition')} taken as given.")
+        sentences.append(f"Not checked: {counted(definitions, 'definition')}.")
     if audit.problems:
         sentences.append(f"{counted(len(audit.problems), 'warning')}.")
     return " ".join(sentences)

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..files import write_whole
 from ..papers.steps import DEFINITION, UNREAD, Step
 from .mathml import as_text, mathml
-from .messages import counted, coverage, reason_of
+from .messages import counted, coverage, remark
 from .terminal import witness_line
 
 # Each group's name in the page, its heading, its verdicts and what they mean.
@@ -17,7 +17,7 @@ _GROUPS = [
     ("open", "Not settled", ("supported", "unknown", "vacuous"), "These were read, but neither proved nor refuted."),
     ("unread", "Not read", (UNREAD,), "Nothing is known of these."),
     ("proved", "Proved", ("proved",), "Each holds as it was read, wherever what is given holds."),
-    ("defined", "Definitions", (DEFINITION,), "Definitions, assumptions and equations to be solved are not checked."),
+    ("defined", "Definitions", (DEFINITION,), "Definitions, assumptions and approximations are not checked."),
 ]
 _STYLE = """
 :root { color-scheme: light dark; --page: #fff; --ink: #1c2024; --faint: #59636e; --rule: #d9dee3; --panel: #f5f7f9;
@@ -53,6 +53,7 @@ mtd[columnalign=left] { text-align: left; justify-items: start }
 dl { display: grid; grid-template-columns: 5rem minmax(0, 1fr); gap: .15rem .6rem; margin: .4rem 0 0;
   font-size: .9rem; align-items: baseline }
 dd { margin: 0 }
+dd code { display: inline-block; max-width: 100% }
 @media (max-width: 40rem) { article { grid-template-columns: minmax(0, 1fr); padding: .8rem .5rem }
   .place { display: inline; margin-left: .5rem } dl { grid-template-columns: 4.2rem minmax(0, 1fr) }
   .formula { font-size: 1.05rem } }
@@ -130,13 +131,13 @@ def _code(text: str | None) -> str:
 
 
 def _step(audit: Audit, step: Step) -> str:
-    formula = mathml(step.tex)
+    formula, (heading, reason) = mathml(step.tex), remark(step)
     details = {
         "Source": _code(" ".join(step.source.split())) * (step.verdict in (*FAILURES, UNREAD) and bool(formula)),
         "Read as": _code(step.claim),
-        "Given": ", ".join(map(_code, step.given)),
+        "Given": " ".join(map(_code, [*(f"{hypothesis}," for hypothesis in step.given[:-1]), *step.given[-1:]])),
         "Witness": _code(witness_line(step.witness)),
-        "Because": as_text(reason_of(step)),
+        heading.capitalize(): as_text(reason),
     }
     rows = "".join(f"<dt>{label}</dt><dd>{detail}</dd>" for label, detail in details.items() if detail)
     return (
