@@ -61,7 +61,11 @@ class Applications(Calculus):
         if found and found.stem in ("bb_1", "bold_1", "bb_I", "I") and self._is_event(found.below):
             return make("Indicator", self.condition(found.below)), items[1:]
         if found and argument is None and found.stem in ("bb_E", "Var", "bb_P", "Pr"):
-            raise Unreadable("an expectation or a probability needs brackets")
+            if not items[1:] or not symbol(items[1]) or found.stem in ("bb_P", "Pr") or self.vocabulary.is_strict:
+                raise Unreadable("an expectation or a probability needs brackets")
+            self.doubts.append("an expectation has no brackets")
+            count = next((n for n, item in enumerate(items[1:], 1) if not symbol(item) or item.text in ("bb_E", "Var")), len(items))
+            return self._call(head, run_of(items[1:count])), items[count:]
         if not found or argument is None or not self._is_call(found, argument, items):
             return None
         outer = items[1].parts[0] if items[1].kind == "factorial" else items[1]
@@ -82,8 +86,10 @@ class Applications(Calculus):
         name, usage = found.name, self.usage
         if argument.kind in ("list", "chain") or found.stem in (*_ORDERS, "bb_E", "bb_V", "bb_P", "Var", "Pr", "E"):
             return True
-        if items[1].scripts[1] is not NOTHING and items[1].scripts[2] is not NOTHING or name in self.bound:
+        if items[1].scripts[1] is not NOTHING and items[1].scripts[2] is not NOTHING:
             return False  # an evaluation bracket
+        if name in self.bound:
+            return found.stem in _BY_ARGUMENT and found.power is NOTHING and bool(name_of(argument))
         known = self.vocabulary.definitions.get(name)
         is_function = (
             name in usage.functions
@@ -115,7 +121,7 @@ class Applications(Calculus):
             return not is_sure and self.choices.pick(place, "a factor", "a function") == "a function"
         if is_number:
             return self.choices.pick(place, "a function", "a factor") == "a function"
-        if argument.kind != "sum":
+        if argument.kind != "sum" or len(argument.parts) == 1:
             return True
         is_plain = (
             len(found.stem) == 1 and found.stem.islower() or self.vocabulary.is_strict and not found.stem[0].isupper()
@@ -167,7 +173,7 @@ class Applications(Calculus):
         for entry in argument.entries:
             name = name_of(entry)
             is_model = name[:2] in ("m_", "H_", "M_") or name.startswith("cal_")
-            is_random = any(n[0].isupper() and n.split("_")[0] in "XYZUVW" for n in names_in(entry))
+            is_random = any(n[0].isupper() and n.split("_")[0] in "XYZUVW" for n in names_in(entry) & self.usage.numbers)
             is_data = bool(name) and bool(self.usage.arities(name)) or name in self.usage.matrices
             if (
                 entry.kind == "chain"
@@ -182,13 +188,15 @@ class Applications(Calculus):
 
     def _slope(self, head: Node, argument: Node) -> Term | None:
         """A prime is a derivative if the function itself is known."""
-        name, before = fresh("t", {*self.bound, *self.usage.numbers}), set(self.unknown)
+        point, before = self.term(argument), set(self.unknown)
+        is_plain = argument.kind == "letter" and point.name == argument.text
+        name = point.name if is_plain else fresh("t", {*self.bound, *self.usage.numbers})
         with self.binding("Derivative", name):
             body = self._call(head, Node("letter", name))
         if (self.unknown != before or name not in body.free) and not self.vocabulary.is_strict:
             self.unknown = before
             return None
-        return make("Derivative", body, self.term(argument), name=name)
+        return make("Derivative", body, point, name=name)
 
     def _special(self, found: Symbol, argument: Node) -> Term | None:
         entries = argument.entries

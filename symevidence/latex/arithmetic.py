@@ -60,6 +60,7 @@ class Arithmetic(ABC):
         self.unknown: set[str] = set()  # quantities and functions whose meaning was not found
         self.suspects: set[str] = set()  # names that look derived from others
         self.substituted: list[str] = []
+        self.decimals: set[str] = set()  # which may be rounded
         self._open: list[str] = []
         self._steps = 0
 
@@ -106,6 +107,8 @@ class Arithmetic(ABC):
             elif head.kind == "slash":
                 divisor, items = self._divisor(head, items[1:], factors)
                 factors = [_product(factors) if infinite(_product(factors)) else _product(factors) / divisor]
+            elif _may_be_mixed(items) and self.choices.pick(("2 1/2", items), "a product", "a sum") == "a sum":
+                factors, items = [*factors, self.atom(items[0]) + self.atom(items[1])], items[2:]
             else:
                 factor, items = self.signed(items)
                 factors.append(factor)
@@ -140,8 +143,7 @@ class Arithmetic(ABC):
             case "number":
                 if len(node.text) > 100:
                     raise Unreadable("a number is too long")
-                if len(node.text.partition(".")[2]) > 0 and node.text[-2:] not in (".5", ".0"):
-                    self.doubts.append(f"{node.text} may be rounded")
+                self.decimals |= {node.text} if "." in node.text else set()
                 return lift(Fraction(node.text))
             case "infinity":
                 return INFINITY
@@ -321,6 +323,8 @@ class Arithmetic(ABC):
         self.unknown.add(name)
         inside = node.items[1:] or node.items
         moving = [n for n in self.bound if any(n in letters(item) | _names(item) for item in inside) and n != "E"]
+        if moving and all(self.bound[n] in ("Sum", "Product", "index") for n in moving):
+            name += SEQUENCE
         return make("call", *map(variable, sorted(moving)), name=name) if moving else variable(name)
 
     def condition(self, node: Node) -> Term:
@@ -365,6 +369,13 @@ class Arithmetic(ABC):
         if sign == "in" and name in sets and name_of(right).startswith("bb_"):
             return sets[name]
         raise Unreadable("a condition is not understood")
+
+
+def _may_be_mixed(items: Items) -> bool:
+    """A whole number before a proper fraction."""
+    numbers = [items[0], *items[1].parts] if items[1:] and items[1][:2] == ("fraction", "div") else []
+    is_whole = bool(numbers) and all(n.kind == "number" and n.text.isdecimal() and len(n.text) < 9 for n in numbers)
+    return is_whole and int(numbers[1].text) < int(numbers[2].text)
 
 
 def _names(node: Node) -> set[str]:

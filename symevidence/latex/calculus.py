@@ -91,8 +91,12 @@ class Calculus(Arithmetic):
                 return self._integral(head, _with_plain_differentials(items[1:]))
             case "Limit":
                 return self._limit(below, items[1:])
+        if base[:2] == ("letter", "partial") and name_of(below) and items[1:]:
+            head = Node("fraction", "div", (scripted(base, above=above), run_of([base, scripted(*below.scripts[:2], above)])))
         if _is_derivative(head):
             return self._derivative(head, items[1:])
+        if base[:2] == ("fence", "angle") and below is NOTHING and base.parts[0].kind != "list":
+            return self.raised(self.quantity(run_of([Node("word", "mean"), base])), above), items[1:]
         if base[:2] == ("fence", "angle") and len(below.items) == 2 and (point := bracket(below.items[1])):
             weighted = (below, Node("times", "×"), base._replace(text="()"), Node("letter", "d"), point.entries[0])
             return self.raised(self._integral(Node("big", "Integral"), weighted)[0], above), items[1:]
@@ -199,7 +203,8 @@ class Calculus(Arithmetic):
             (n for n, item in enumerate(items) if n and operator_of(item) and not _free_in(index, items[n:])),
             len(items),
         )
-        needed = max((n + 1 for n in range(end) if _free_in(index, items[n : n + 1])), default=end)
+        needed = max((n + 1 for n in range(end) if _free_in(index, items[n : n + 1])), default=0)
+        needed = needed or (len(items) - len(self.signed(items)[1]) if kind == "Product" else end)
         if needed < end and bracket(items[needed]) is not None and symbol(items[needed - 1]):
             needed += name_of(items[needed - 1]) not in self.usage.numbers
         while end > needed and items[end - 1].kind in OPERATORS:
@@ -226,8 +231,8 @@ class Calculus(Arithmetic):
             raise Unreadable("a sum or a product needs its two ends")
         if is_whole and stems and (size := self.usage.size(stems[0])):
             return ONE, self.term(size)
-        self.doubts.append(f"the range of {index} is not stated")
-        return ONE, variable(legal(f"size_of_{label(below.parts[1]) if below.kind == 'chain' else index + 's'}"))
+        self.unknown.add(size_name := legal(f"size_of_{label(below.parts[1]) if below.kind == 'chain' else index + 's'}"))
+        return ONE, variable(size_name)
 
     def _integral(self, operator: Node, items: Items) -> tuple[Term, Items]:
         if (end := _differential(items)) is None:

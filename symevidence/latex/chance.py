@@ -17,7 +17,7 @@ _STATISTICS = {
     **dict.fromkeys(("Var", "var", "bb_V"), "Var"),
     **dict.fromkeys(("Cov", "cov"), "Cov"),
     **dict.fromkeys(("Corr", "corr", "Cor", "cor"), "Corr"),
-    **dict.fromkeys(("P", "Pr", "bb_P", "Prob"), "P"),
+    **dict.fromkeys(("P", "Pr", "pr", "bb_P", "Prob"), "P"),
 }
 _BY_WORD = {
     "by rate": r"\brate\b",
@@ -149,6 +149,8 @@ class Reader(Applications):
             return density(law, self.term(at))
         if law.law.name not in LAWS or index:
             return None
+        if base.text == "M" and "Derivative" in self.bound.values() and name_of(head) in self.vocabulary.definitions:
+            return None  # the text's own formula is what is differentiated
         if base.text == "F":
             return provided(make("statistic", variable(owner), self.term(at), name="cdf"), law, self.term(at))
         return make("statistic", make("exp", self.term(at) * variable(owner)), name="E")
@@ -158,7 +160,7 @@ class Reader(Applications):
         if function in "pq" and {"P", "Q"} <= laws.keys():
             return function.upper()
         is_own = function in self.vocabulary.definitions and not is_conditional or function in "qM"
-        return "" if is_own else at if at in laws and is_conditional else at.upper() if at.upper() != at else ""
+        return "" if is_own else at if at in laws and (is_conditional or function == "p") else at.upper() if at.upper() != at else ""
 
     def _divergence(self, first: str, second: str) -> Term | None:
         laws = [self.law_of(first), self.law_of(second)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..syntax.sequences import is_element
+from ..syntax.substitution import substitute
 from ..syntax.terms import (
     BINDERS,
     ONE,
@@ -62,8 +63,10 @@ def unmarked(term: Term, everywhere: bool = False) -> tuple[Term, list[Term]]:
             found.extend(c for c in conjuncts(support.args[0]) if c.free)
         elif part.name == _DENSITY and support.args[0] is not TRUE:
             ends = zip((low, high), binder.args[1:], strict=False) if binder and len(binder.args) == 3 else None
-            if not ends or not all(infinite(end) or end is reached for end, reached in ends):
+            others = [reached for end, reached in ends or () if not infinite(end) and end is not reached]
+            if not ends or everywhere and others or any(end.op != "variable" or end.name in ranges for end in others):
                 return make("Piecewise", value, support.args[0], ZERO, TRUE)
+            found.extend(c for end in others for c in conjuncts(substitute(support.args[0], {point.name: end})))
         return value
 
     return visit(term, {}), found

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from decimal import Decimal
 from typing import NamedTuple
 
 from ..syntax.names import GREEK
@@ -90,14 +91,14 @@ _ACCENTS = _table(
 _FRACTIONS = _table(FRAC=r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac : div | \binom \dbinom \tbinom : binomial")
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)$")
 _LEXEME = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
-_NUMBER = re.compile(r"\d{1,3}(?:(?:\{,\}|\\,)\d{3})+(?!\d)|\d+(?:\.\d+)?|\.\d+")
+_NUMBER = re.compile(r"\d{1,3}(?:(?:\{,\}|\\,)\d{3})+(?!\d)|\d+(?:(?:\.|\{\\cdot\})\d+)?|\.\d+")
 _LETTERS = re.compile("[A-Za-z]+")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z]+)*\.?")
 _CONNECTIVES = set(
     "if for and or where with when otherwise else since because as so then by all thus hence given iff whenever but "
     "elsewhere at on in is under from to subject".split()
 )
-_BARE_WORDS = set("exp log ln Var var Cov cov Corr Pr sin cos tan logit erf max min Beta Gamma Bin Exp Poisson".split())
+_BARE_WORDS = set("exp log ln Var var Cov cov Corr Pr sin cos tan logit erf max min Beta Gamma Bin Exp Poisson const constant".split())
 _LAYOUTS = {"split", "aligned", "gathered", "alignedat", "multlined", "align", "equation", "eqnarray", "gather"}
 
 
@@ -166,7 +167,9 @@ class _Lexer:
     def _run(self, start: int) -> list[Token]:
         """What takes several characters."""
         if number := self._take(_NUMBER.pattern):
-            return self._one("NUMBER", re.sub(r"\{,\}|\\,", "", number), start)
+            digits = re.sub(r"\{,\}|\\,", "", number).replace(r"{\cdot}", ".")
+            is_percent = self._take(r"(\s|\\,)*\\%")
+            return self._one("NUMBER", f"{Decimal(digits).scaleb(-2):f}" if is_percent else digits, start)
         if (run := _LETTERS.match(self.tex, start)) and (run[0] in self.words or run[0] in _BARE_WORDS):
             return self._one("WORD", self._take(run[0]), start)
         if written := self._take(r":=|=:|<=|>=|\.\.\."):

@@ -95,6 +95,7 @@ class Context:
     densities: list[tuple[str, Node, Link]] = field(default_factory=list)
     dummies: list[tuple[str, Link]] = field(default_factory=list)
     conditions: list[Link] = field(default_factory=list)
+    shapes: list[Link] = field(default_factory=list)  # proportions whose left side is a name
     ties: list[Link] = field(default_factory=list)  # equations that may restrict their symbols
     descriptions: dict[str, str] = field(default_factory=dict)  # the words around each symbol
     told: dict[str, Definition] = field(default_factory=dict)  # by directives, which prevail
@@ -165,6 +166,8 @@ class Context:
         doubt = meaning.definition.doubt
         if by.formula.place.section != link.formula.place.section:
             doubt = f"{name} was defined in another section"
+            if len(name.split("_")[0]) == 1 and not meaning.definition.parameters and "_given_" not in name:
+                return meaning.definition._replace(doubt=doubt, is_special=True)
         elif not is_in_proof and any(self._is_near(m.link, link) and m.link.number < link.number and m.definition.body != meaning.definition.body for m in others):
             doubt = f"{name} has more than one definition"
         elif not is_in_proof and link.formula.display - by.formula.display > _MOST_DISPLAYS:
@@ -188,6 +191,19 @@ class Context:
             return is_standing and self._is_near(by, link) or self.is_current(by, link)
 
         return [by for by in reversed(self.conditions) if by is not link and applies(by)]
+
+    def shape_before(self, link: Link) -> Link | None:
+        """The last proportion with the same left side."""
+        found = [by for by in self.shapes if by.subject == link.subject and by.number < link.number and self._is_near(by, link)]
+        return found[-1] if found else None
+
+    def solution_in(self, link: Link) -> Meaning | None:
+        """The value with which a run of equations ends."""
+        run = {link}
+        for later in self.links[link.number + 1 : link.number + 40]:
+            run |= {later} if later.follows in run else set()
+        found = [m for m in self.meanings if m.link in run and m.key == m.link.subject and not m.definition.parameters]
+        return next((m for m in reversed(found) if symbol(m.link.left.node)), None)
 
     def ties_on(self, link: Link) -> list[Link]:
         return [

@@ -15,6 +15,10 @@ CASE = Cue(
     r"if\b|when|case|under\b|suppos|assum|setting|set\b|null\b|hypothes|versus|special|particular|otherwise|unless"
     r"|without loss|w\.?l\.?o\.?g|instead|example|e\.g|fix|choos|choice|taking|at \$|for \$"
 )
+BRIEF_CASE = Cue(r"if\b|when|case|otherwise|unless")
+SOLVING = Cue(r"solv|solution|setting|set (\w+ ){0,4}to\b|equating|root|score equation|first.order condition")
+INFERRING = Cue(r"so\b|hence|thus|therefore|yield|give|impl|whence|obtain|get\b|find\b|leads")
+ASSUMING = Cue(r"with\b|where|such that|suppos|assum|subject to|satisf|since|because|let\b")
 OTHER_CASE = Cue(r"if\b|when\b|case|otherwise|instead|under\b|for \$|alternativ|similarly|another|second|new\b|suppos")
 TO_BE_SOLVED = Cue(
     r"solv|solution|setting|set\b|equat(e|ing)|such that \$|satisf|condition\b|conditions\b|constrain|requir|root"

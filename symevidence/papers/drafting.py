@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..latex.arithmetic import Depth
-from ..latex.grammar import NOTHING
-from ..latex.layout import ORDERS
+from ..latex.grammar import NOTHING, Node
+from ..latex.layout import ORDERS, Statement
 from ..latex.symbols import name_of, names_in
 from ..latex.tokens import Unreadable
 from ..latex.vocabulary import Vocabulary
@@ -14,8 +14,8 @@ from ..syntax.terms import Term
 from . import cues
 from .context import Context, Link, Meaning
 from .learning import EQUALITIES, FAILURES
-from .questions import Asking, Reading, is_an_operation, termwise
-from .records import DEFINITION, UNREAD, Draft, Question, Role, Step
+from .questions import POSITIVE, Asking, Reading, consequences, is_an_operation, termwise
+from .records import BY_CASES, DEFINITION, UNREAD, Draft, Question, Role, Step
 
 _NO_CLAIMS = {"≈": "an approximation", "to": "a convergence or a mapping", "in": "a membership", "=!": "an equation to be solved"}
 
@@ -48,9 +48,10 @@ class Drafter:
         try:
             if link.defines:
                 return self._definition(vocabulary)
-            return self._claim(vocabulary)
+            return self._proportion(vocabulary) if link.sign == "∝" and link.subject else self._claim(vocabulary)
         except FAILURES as error:
-            if link.subject and not link.index and link.sign in EQUALITIES and (link.defines or not self._is_known(vocabulary)):
+            is_parsed = link.right.node is not NOTHING or "matri" in str(error)
+            if link.subject and not link.index and link.sign in EQUALITIES and is_parsed and (link.defines or not self._is_known(vocabulary)):
                 return settled(link, DEFINITION, f"it gives {link.subject.removesuffix('[]')} a meaning")
             return settled(link, UNREAD, str(error) if isinstance(error, Unreadable) else "it has no reading as a claim")
 
@@ -77,7 +78,17 @@ class Drafter:
             if is_general and all({"statistic", "call"} & side.ops for side in reading.sides):
                 return self._claim(bare)
             return Draft(step)
+        link.right.read()
         return settled(link, DEFINITION, reason)
+
+    def _proportion(self, vocabulary: Vocabulary) -> Draft:
+        link, last = self.link, self.context.shape_before(self.link)
+        if link.subject in vocabulary.definitions:
+            return self._claim(vocabulary)
+        if last and last.statement.sides[-1].node not in (NOTHING, link.right.node):
+            draft = self._claim(vocabulary, left=last.statement.sides[-1].node)
+            return replace(draft, role=Role.RESTATEMENT, doubt="it may be another density")
+        return settled(link, DEFINITION, f"it gives the shape of {link.subject}")
 
     def _theorem(self) -> Draft | None:
         """What a theorem says of a name, against the last other expression that its proof reaches."""
@@ -98,29 +109,55 @@ class Drafter:
         return draft
 
     def _derived(self, vocabulary: Vocabulary, otherwise: Draft) -> Draft:
-        """An equation that is being solved should follow from the one before it."""
+        """A stage in solving an equation follows from the one before it, and both hold at the solution."""
         link, premise = self.link, self.link.follows
         assert premise
         if {premise.left.node, premise.right.node} == {link.left.node, link.right.node}:
             return otherwise
-        solved = {name_of(part.sides[0].node.scripts[0]) for part in link.formula.statements}
-        kept = {k: d for k, d in vocabulary.definitions.items() if k not in solved and "_hat" not in k and not d.is_special}
-        asking = replace(self._asking(replace(vocabulary, definitions=kept)), premise=premise)
+        solution = self.context.solution_in(link)
+        kept = {k: d for k, d in vocabulary.definitions.items() if not d.is_special and not (solution and k == solution.key)}
         try:
-            readings = asking.readings(Depth.DEFINED)
+            inferred = replace(self._asking(replace(vocabulary, definitions=kept)), premise=premise).readings(Depth.DEFINED)[0]
+            question = inferred.question._replace(remark="from the equation before it", must_fail=False)
+            step = step_of(link)
+            step.notes["is_derived"] = True
+            draft = Draft(step, (question,) * (not inferred.is_hopeless), Role.CONDITION)
+            if solution and all({solution.key, solution.key.removesuffix("_hat")} & one.names | {solution.key} & {one.subject} for one in (link, premise)):
+                draft = self._at_the_solution(replace(vocabulary, definitions=kept), solution, draft)
         except FAILURES:
             return otherwise
-        first = readings[0]
-        questions = tuple(r.question._replace(remark="from the equation before it") for r in readings)
-        doubt = self._doubt(asking, first, readings, ignored=(link, premise))
-        if link.names != premise.names or not cues.TO_BE_SOLVED(link.formula.before):
-            doubt = doubt or "it may not be meant to follow from the equation before it"
-        step = replace(step_of(link), notes={"derivation": link.formula.passage.tex})
-        own = tuple(q._replace(must_fail=False) for q in otherwise.questions if not first.substituted or link.subject)
-        return Draft(step, (*questions, *own[:1]), Role.CONDITION if doubt else Role.CLAIM, doubt)
+        return draft if draft.questions else otherwise
 
-    def _claim(self, vocabulary: Vocabulary, against: Meaning | None = None) -> Draft:
-        link, asking = self.link, self._asking(vocabulary)
+    def _at_the_solution(self, vocabulary: Vocabulary, solution: Meaning, draft: Draft) -> Draft:
+        link, premise = self.link, self.link.follows
+        assert premise
+        value = solution.definition._replace(is_special=False, doubt="")
+        names = {solution.key, solution.key.removesuffix("_hat")} & {*premise.names, *link.names, solution.key}
+        solved = replace(vocabulary, definitions={**vocabulary.definitions, **dict.fromkeys(names, value)})
+        before = replace(self._asking(solved), link=premise)
+        is_solution = link.subject == solution.key
+        if is_solution:
+            own = solution.definition._replace(body=link.right.node, is_special=False, doubt="")
+            before = replace(before, vocabulary=replace(solved, definitions={**solved.definitions, **dict.fromkeys(names, own)}))
+        asking = before if is_solution else self._asking(solved)
+        readings = asking.readings(Depth.DEFINED)
+        first = readings[0]
+        if first.is_hopeless or is_solution and premise.subject == link.subject:
+            return draft
+        doubt = self._doubt(asking, first, readings)
+        if is_solution:
+            written = replace(self._asking(vocabulary), left=link.right.node).readings(Depth.DEFINED)[0].symbols[0]
+            others = {n for n in (first.symbols[0] | first.symbols[1]) ^ written if n.split("_")[0] not in POSITIVE or "_hat" in n}
+            is_solved = cues.SOLVING(f"{premise.formula.before} {link.formula.before}") or link.statement.lead in ("implies", "iff")
+            is_alone = sum(tie.formula is premise.formula and not tie.follows for tie in self.context.ties) == 1
+            doubt = doubt or ("" if is_solved and is_alone and not others and not first.decimals else "it may rest on more than that equation")
+        remark = f"the equation before it, at this {solution.key}" if is_solution else f"at the solution for {solution.key}"
+        questions = (*draft.questions, *(r.question._replace(remark=remark) for r in readings))
+        needed = None if is_solution else before.readings(Depth.DEFINED)[0].question
+        return Draft(draft.step, questions, Role.STAGE, doubt, required=needed, rounded=self._rounded(first, vocabulary))
+
+    def _claim(self, vocabulary: Vocabulary, against: Meaning | None = None, left: Node | None = None) -> Draft:
+        link, asking = self.link, replace(self._asking(vocabulary), left=left)
         last = against or self.context.in_force(link, ahead=False).get(link.subject)
         written, defined = asking.readings(Depth.WRITTEN), asking.readings(Depth.DEFINED)
         is_restated = bool(last) and link.subject.removesuffix("[]") in defined[0].substituted
@@ -139,6 +176,9 @@ class Drafter:
         if last and is_restated:
             step.notes["left"] = last.link.text(last.side)
             step.notes["is_theorem"] = bool(against)
+        questions = (*consequences(first), *questions)
+        if role is Role.CLAIM and (premise := self._assumed(asking, first)):
+            questions += (premise,)
         if not questions:
             is_claim = role is Role.CLAIM or is_restated and link.formula.place.unit
             reason = f"nothing says what {min(first.unknown, default='it')} is" if is_claim else "it relates quantities that are not written out"
@@ -146,8 +186,26 @@ class Drafter:
         else:
             loose = self._loose(first, is_restated)
             draft = Draft(step, questions, role, doubt, loose, self._strangers(first, loose), self._earlier(asking, last, is_restated))
-            draft = replace(draft, is_universal=cues.UNIVERSAL(self._words()) or bool(self.told))
+            draft = replace(draft, is_universal=cues.UNIVERSAL(self._words()) or bool(self.told), rounded=self._rounded(first, vocabulary))
         return self._derived(vocabulary, draft) if link.follows else draft
+
+    def _assumed(self, asking: Asking, reading: Reading) -> Question | None:
+        """With the last equation among its symbols that the prose assumes, such as w_1 + w_2 = 1."""
+        link = self.link
+        ties = [tie for tie in self._ties(reading) if not tie.formula.passage.is_display and tie.formula is not link.formula]
+        ties = [t for t in ties if t.formula.place.section == link.formula.place.section and link.formula.place.sees(t.formula.place)]
+        if ties and not {ties[-1].left.node, ties[-1].right.node} >= {link.left.node, link.right.node}:
+            if cues.ASSUMING(ties[-1].formula.lead_in):
+                with suppress(*FAILURES):
+                    found = replace(asking, premise=ties[-1]).readings(Depth.DEFINED)[0]
+                    return None if found.is_hopeless else found.question._replace(must_fail=False)
+        return None
+
+    def _rounded(self, reading: Reading, vocabulary: Vocabulary) -> tuple[str, ...]:
+        """A law's parameters are exact."""
+        exact = {part.text for law in vocabulary.laws.values() for part in law.law.walk() if part.kind == "number"}
+        is_closed = not reading.symbols[0] | reading.symbols[1]
+        return tuple(sorted(d for d in reading.decimals - exact if is_closed or d[-2:] not in (".5", ".0")))
 
     def _questions(self, written: list[Reading], defined: list[Reading], special: list[Reading]) -> tuple[Question, ...]:
         found: dict[str, Question] = {}
@@ -180,7 +238,8 @@ class Drafter:
         if is_restated and not is_inner:
             return Role.RESTATEMENT
         if link.sign in ORDERS:
-            is_bound = not is_inner and (is_asked or not link.formula.stands_alone) or is_zero and not cues.UNIVERSAL(self._words())
+            is_bound = not is_inner and (is_asked or not link.formula.stands_alone) or is_zero
+            is_bound = is_bound and not cues.UNIVERSAL(self._words())
             return Role.CONDITION if is_bound else Role.CLAIM
         if is_zero and (is_asked or link.left.node.kind == "number" or link.right.node.text == "0"):
             return Role.CONDITION if link.left.node.kind == "number" or not link.index or is_asked or link.index == len(link.statement.relations) - 1 else Role.CLAIM
@@ -192,12 +251,13 @@ class Drafter:
             return Role.CLAIM if not is_asked or link.formula.place.unit else Role.EQUATION
         return Role.CONDITION if is_asked and not cues.REWRITING(link.formula.lead_in) else Role.EQUATION
 
-    def _doubt(self, asking: Asking, first: Reading, readings: list[Reading], ignored: tuple[Link, ...] = ()) -> str:
+    def _doubt(self, asking: Asking, first: Reading, readings: list[Reading]) -> str:
         link, formula = self.link, self.link.formula
         symbols = first.symbols[0] | first.symbols[1]
         words = f"{formula.before} {self._words()}"
+        is_by_cases = any(side.ops & BY_CASES for side in first.sides)
         reasons = [
-            *(f"nothing says what {name} is" for reading in readings for name in sorted(reading.unknown)),
+            *(f"nothing says what {name} is" for r in readings for name in sorted(r.unknown) if not self._is_formal(r)),
             *(doubt for reading in readings for doubt in reading.doubts),
             *["it has readings that were not tried"] * asking.is_cut_short,
             *["the formula may go on"] * link.statement.is_cut,
@@ -206,6 +266,7 @@ class Drafter:
             *["a note on its sign was not read"] * (link.sign == "=?"),
             *["words in the formula may restrict it"] * any(map(self._is_obscure, formula.statements)),
             *["a condition on it was not read"] * any(self._is_missed(by, first) for by in asking.conditions),
+            *["a condition from elsewhere may not apply"] * (is_by_cases and any(map(self._is_distant, asking.conditions))),
             *["a space may set off a condition"] * self._has_hidden_condition(),
             *(f"{name} may be a matrix" for name in sorted(symbols & formula.usage.maybe_matrices)),
             *(f"the text ties {name} to other symbols" for name in sorted(symbols) if cues.CONSTRAINED(self._said(name))),
@@ -215,13 +276,21 @@ class Drafter:
             is_plain &= all("statistic" in side.ops for side in first.sides) and "P(" not in first.question.claim
             if not is_plain or len(first.general) > 2 or cues.ABOUT_MOMENTS(formula.usage.prose):
                 reasons.append("the text may say more about its random variables")
-        if ignored and (first.suspects - {n for n in first.suspects if n.endswith("_hat")}):
-            reasons.append("a symbol may be tied to the others")
         return reasons[0] if reasons else ""
 
-    def _is_obscure(self, statement: object) -> bool:
-        lead = getattr(statement, "lead", "")
-        return bool(cues.CASE(lead) or cues.INEXACT(lead) or "for some" in lead) and not getattr(statement, "relations", None)
+    def _is_formal(self, reading: Reading) -> bool:
+        """Whether it only rearranges unknown quantities, in the middle of a chain. Then a small change may repair it."""
+        left, right = reading.unknown_by_side
+        is_inner = self.link.index > 0 and self.link.sign == "==" and not reading.question.functions
+        return is_inner and left == right == reading.unknown and not any(n.lower().startswith("const") for n in left)
+
+    def _is_obscure(self, statement: Statement) -> bool:
+        is_wordy = cues.CASE(statement.lead) or cues.INEXACT(statement.lead) or statement.lead.startswith("for")
+        return "for some" in statement.lead or is_wordy and not statement.relations and "for all" not in statement.lead
+
+    def _is_distant(self, condition: Link) -> bool:
+        is_ordinary = condition.sign in (">", ">=", "in") or condition.left.node.text == "0"
+        return condition.formula.sentence != self.link.formula.sentence and not is_ordinary and bool(condition.names & self.link.names)
 
     def _is_missed(self, condition: Link, reading: Reading) -> bool:
         is_unparsed = NOTHING in (condition.left.node, condition.right.node)
@@ -247,7 +316,7 @@ class Drafter:
         has_cases = any("Piecewise" in side.ops for side in reading.sides) or cues.OTHER_CASE(between)
         is_local = bool(name_of(link.left.node.scripts[0])) and not is_theorem and not is_next
         is_twice = here is there and link.statement.lead == "row" and not cues.TO_BE_SOLVED(here.before) and not link.follows
-        if is_twice and reading.symbols[0] != reading.symbols[1] and not self.context.conditions_on(link):
+        if is_twice and reading.symbols[0] != reading.symbols[1] and not self._is_evaluated():
             return ""
         if link.index and not name_of(last.side.node) or (is_theorem or is_in_proof or is_next) and not has_cases and not is_local:
             return ""
@@ -272,7 +341,7 @@ class Drafter:
             one_sided = self.link.names_in(self.link.right) - self.link.names_in(self.link.left) - {*reading.substituted} if self.link.index else set()
         has_data = "[" in reading.question.claim or any("statistic" in side.ops for side in reading.sides)
         derived = {n for n in left | right if n in reading.suspects or cues.DERIVED(self._said(n)) and n not in parameters | {"n"}}
-        return tuple(sorted(one_sided | ({f"{name}?" for name in derived - {*vocabulary.laws}} if has_data else set())))
+        return tuple(sorted(one_sided | {f"{name}?" for name in reading.unknown} | ({f"{name}?" for name in derived - {*vocabulary.laws}} if has_data else set())))
 
     def _strangers(self, reading: Reading, loose: tuple[str, ...]) -> tuple[str, ...]:
         """The symbols that nothing relates to another, so that a wrong one among them is a slip of the pen."""
@@ -285,7 +354,7 @@ class Drafter:
             return ()
         return tuple(
             name
-            for name in sorted(symbols - related - reading.suspects)
+            for name in sorted(symbols - related - reading.suspects - reading.unknown)
             if stems.count(name.split("_")[0].lower()) == 1 and (name in plain or not cues.DERIVED(self._said(name))) or name not in loose and f"{name}?" not in loose
         )
 

@@ -10,13 +10,14 @@ from .. import workers
 from ..derivation.claims import Outcome, prove
 from ..errors import InputError
 from ..verdict import Verdict
-from .probing import Findings, probed
+from .probing import Findings, Probe, probed
 from .records import DEFINITION, Draft, Question, Role, Step
 
 _LEAST_SECONDS = 0.3
 _NOT_A_CLAIM = {
     Role.CONDITION: "an assumption, or an equation to be solved",
     Role.EQUATION: "an equation that does not hold for all values, so it is taken as an assumption or as one to be solved",
+    Role.STAGE: "a stage in solving an equation",
     Role.RESTATEMENT: "it gives a name another meaning",
 }
 
@@ -46,7 +47,8 @@ class _Trial:
 
     def _asked(self, question: Question, more: Sequence[str] = ()) -> Answer:
         question = question._replace(given=(*question.given, *more))
-        limit = min(self.seconds * 0.6, self.seconds - self.spent)
+        limit = self.seconds - self.spent
+        limit = min(limit, self.seconds / 4) if self.draft.role in (Role.STAGE, Role.CONDITION) else limit
         try:
             if limit < min(_LEAST_SECONDS, self.seconds / 2):
                 outcome = Outcome(Verdict.UNKNOWN, "the time ran out", None, 0)
@@ -60,7 +62,7 @@ class _Trial:
 
     def _answer(self, question: Question) -> Answer:
         first = self._asked(question)
-        is_slow = first.outcome.seconds > self.seconds / 3
+        is_slow = first.outcome.seconds > self.seconds / 5
         if first.is_proved or not question.ordinary or is_slow or first.outcome.verdict == Verdict.VACUOUS:
             return first
         second = self._asked(question, question.ordinary)
@@ -69,19 +71,28 @@ class _Trial:
             return Answer(question, replace(first.outcome, verdict=Verdict.UNKNOWN, reason=reason, witness=None))
         return first if first.outcome.verdict == Verdict.SUPPORTED and not second.is_proved else second
 
+    def _fails_plainly(self, question: Question) -> bool:
+        found = self._probed(question, False, self.seconds / 4)
+        return found is not None and found.fails_throughout
+
     def verdict(self) -> Step:
         answers: list[Answer] = []
         for question in self.draft.questions:
+            is_a_further_one = any(answer.is_false and answer.question.must_fail for answer in answers)
+            if is_a_further_one and not question.conventions and self._fails_plainly(question):
+                continue  # mpmath is enough to dismiss a less likely reading
             answers.append(answer := self._answer(question))
             if answer.is_proved and question.can_prove:
                 return self._proved(answer, answers)
+            if answer.is_false and question.is_consequence:
+                return self._failed(answer, [answer])
         needed = [answer for answer in answers if answer.question.must_fail] or answers
         if supported := [a for a in answers if a.outcome.verdict == Verdict.SUPPORTED and a.question.can_prove]:
             return self._step(supported[0], "supported", supported[0].outcome.reason)
         first = needed[0]
         if not first.is_false:
             is_open = self.draft.role in (Role.CLAIM, Role.RESTATEMENT) or first.outcome.verdict == Verdict.UNKNOWN and not first.question.functions
-            is_open &= self.draft.role is not Role.CONDITION
+            is_open &= self.draft.role not in (Role.CONDITION, Role.STAGE)
             return self._step(first, "unknown", first.outcome.reason) if is_open else self._withheld(first, "")
         if other := next((answer for answer in needed if not answer.is_false), None):
             return self._withheld(first, f"it may hold if it is read as {other.question.claim}")
@@ -124,14 +135,18 @@ class _Trial:
         draft = self.draft
         if draft.doubt or draft.role is Role.CONDITION:
             return self._withheld(first, draft.doubt)
+        if draft.required and not self._answer(draft.required).is_proved:
+            return self._withheld(first, "")
         findings, needs_repair = Findings(), bool(draft.loose) or draft.role is Role.EQUATION
         for answer in needed:
-            found = self._probed(answer, needs_repair and not findings.repair, self.seconds / 2)
+            found = self._probed(answer.question, needs_repair and not findings.repair, self.seconds / 2)
             if found is None:
                 self.timed_out = True
                 return self._withheld(first, "there was no time to try other values")
-            if found.holds_somewhere and not draft.is_universal or found.is_close:
-                return self._withheld(first, "it may be rounded" if found.is_close else "it may lack a condition")
+            if found.is_rounded:
+                return self._step(first, DEFINITION, "a rounded value, which is right to the digits shown")
+            if found.may_hold and (draft.rounded or not draft.is_universal):
+                return self._withheld(first, "its numbers may be rounded" if draft.rounded else "it may lack a condition")
             findings = found if found.repair or answer is first else findings
         is_inequality = not re.search(" (==|~) ", first.question.claim)
         if is_inequality and not draft.is_universal and first.question.given and not self._is_reversed(first):
@@ -141,16 +156,17 @@ class _Trial:
         if not repair and (loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION):
             return self._withheld(first, f"{''.join(loose[:1])} may be tied to the other symbols")
         if not needs_repair and not is_inequality:
-            repair = (self._probed(first, True, _LEAST_SECONDS) or findings).repair
+            repair = (self._probed(first.question, True, _LEAST_SECONDS) or findings).repair
         is_carried = draft.earlier is not None and self._answer(draft.earlier).is_proved
         reason = first.outcome.reason + f"; it would hold with {repair}" * bool(repair)
         return self._step(first, "refuted", reason, carries=draft.earlier.remark if draft.earlier and is_carried else "")
 
-    def _probed(self, answer: Answer, wants_repair: bool, seconds: float) -> Findings | None:
-        question, may_copy = answer.question, self.draft.role is not Role.EQUATION
-        given = [h for h in question.given if h not in question.ordinary]
+    def _probed(self, question: Question, wants_repair: bool, seconds: float) -> Findings | None:
+        draft, given = self.draft, [h for h in question.given if h not in question.ordinary]
+        may_copy = draft.role is not Role.EQUATION
+        probe = Probe(question.claim, given, draft.rounded, wants_repair, draft.strangers, may_copy)
         try:
-            return workers.shared.call(seconds + 2, probed, question.claim, given, self.draft.strangers, wants_repair, may_copy, seconds)
+            return workers.shared.call(seconds + 2, probed, probe, seconds)
         except workers.Died:
             return None
 

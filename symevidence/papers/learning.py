@@ -63,24 +63,42 @@ def _squared(term: Term) -> bool:
 def learned(formulas: list[Formula], context: Context) -> list[Link]:
     links = context.links
     seen: set[str] = set()
+    equation: Link | None = None
     for formula in formulas:
         _describe(formula, context)
-        equation: Link | None = None
+        before = links[-1].formula if links else None
+        is_next = equation and before and before.place == formula.place and formula.display - equation.formula.display <= 1
+        equation = equation if is_next and equation and equation.formula is before else None
         for position, statement in enumerate(formula.statements):
             chain = [Link(formula, statement, index, len(links) + index) for index in range(len(statement.relations))]
             links += chain
             is_condition, is_supposed = _mood(formula, position)
             for link in chain:
                 link.is_condition, link.is_supposed = is_condition, is_supposed
-            if chain and equation and not is_condition and statement.lead.split()[:1] in (["row"], ["implies"], ["iff"]):
-                chain[0].follows = equation if chain[0].sign == "==" and chain[0].names & equation.names else None
+            if chain and equation and not is_condition and _may_follow(chain[0], equation):
+                chain[0].follows = equation
             for link in chain:
                 _learn(link, context, seen)
                 seen |= link.names
             if chain and not is_condition:
-                is_equation = chain[-1] in context.ties or chain[0].follows
+                is_restated = chain[0].subject and chain[0].subject not in chain[0].names_in(chain[-1].right) and chain[-1].right.node.kind != "number"
+                is_equation = chain[-1] in context.ties and not (is_restated and len(chain) == 1) or chain[0].follows and len(chain) == 1
                 equation = chain[-1] if is_equation and chain[-1].sign in EQUALITIES else None
     return links
+
+
+def _may_follow(link: Link, equation: Link) -> bool:
+    """Whether it is the next stage in solving that equation."""
+    stems = [{name.removesuffix("_hat") for name in one.names} for one in (link, equation)]
+    subject = subject_of(link.left, link.formula.usage)
+    if link.sign != "==" or not stems[0] & stems[1] or subject and not subject.is_bare and link.right.node.kind != "number" and link.statement.lead not in _LOGIC:
+        return False
+    if link.formula is not equation.formula:
+        is_inferred = cues.SOLVING(link.formula.lead_in) or cues.INFERRING(link.formula.lead_in)
+        is_inferred = is_inferred and not cues.EXPLAINING(link.formula.lead_in.rpartition("$")[2][-30:]) or cues.SOLVING(link.formula.lead_in)
+        return is_inferred and subject is not None and subject.key.removesuffix("_hat") in stems[1]
+    is_solving = cues.SOLVING(link.formula.before) or equation.follows is not None or "0" in (equation.left.node.text, equation.right.node.text)
+    return link.statement.lead.split()[:1] in (["implies"], ["iff"]) or link.statement.lead == "row" and is_solving
 
 
 def _describe(formula: Formula, context: Context) -> None:
@@ -99,14 +117,16 @@ def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
     is_premise = any(part.lead.split()[:1] in (["implies"], ["iff"]) for part in later[:2]) or statement.lead == "iff"
     is_bound = bool(statement.signs) and all(sign in (*ORDERS, "!=", "in") for sign in statement.signs)
     is_range = statement.signs == ["=="] and statement.sides[1].node.kind == "list"
-    has_name = any(all(map(symbol, side.node.entries)) for side in statement.sides)
+    has_name = any(all(symbol(e.parts[0] if e.text == "abs" else e) for e in side.node.entries) for side in statement.sides)
     goes_on = statement.lead in ("and", ",", "gap") and position > 0 and _mood(formula, position - 1)[0]
     if formula.stands_alone:
         is_aside = position > 0 and statement.lead not in ("row", *_LOGIC)
         is_condition = _CONDITIONAL(statement.lead) or goes_on or is_range or is_bound and (is_aside and has_name or is_premise)
         return is_condition, is_premise or statement.title is not NOTHING
-    is_a_case = cues.CASE(formula.lead_in.rpartition(",")[2] + "$") or cues.CASE(formula.lead_in) and is_bound
-    return is_range or is_bound and (has_name or is_a_case), is_a_case or is_premise or statement.title is not NOTHING
+    is_assumed = cues.CASE(formula.lead_in.rpartition(",")[2] + "$") or cues.CASE(formula.lead_in) and is_bound
+    is_a_case = cues.BRIEF_CASE(formula.lead_in) if is_bound else is_assumed
+    is_compared = has_name and (len(statement.sides) > 2 or min(len(side.tokens) for side in statement.sides) < 6 and max(len(side.tokens) for side in statement.sides) < 9)
+    return is_range or is_bound and (is_compared or is_assumed or has_name and not cues.UNIVERSAL(formula.sequel)), is_a_case or is_premise or statement.title is not NOTHING
 
 
 def _learn(link: Link, context: Context, seen: set[str]) -> None:
@@ -119,6 +139,7 @@ def _learn(link: Link, context: Context, seen: set[str]) -> None:
         _equate(link, context, seen)
     elif link.sign == "∝" and (subject := subject_of(link.left, link.formula.usage)):
         link.subject = subject.key
+        context.shapes.append(link)
 
 
 def _note_parts(link: Link, context: Context) -> None:
@@ -181,7 +202,7 @@ def _equate(link: Link, context: Context, seen: set[str]) -> None:
             _give(head, link.right, link, context, known)
     is_value = link.right.node.kind == "number" or link.left.node.kind == "number"
     is_named = left is not None and not left.is_bare
-    if (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!") and not _is_differential(link):
+    if (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!") and not _is_differential(link) and not (left and is_value and left.is_bare):
         context.ties.append(link)
 
 

@@ -11,53 +11,78 @@ from ..crosscheck.quadrature import Unreliable, mp
 from ..syntax.conventions import in_kernel_terms
 from ..syntax.notation import read
 from ..syntax.sequences import is_element, stem_of
-from ..syntax.substitution import Lambda, body_at, substitute
+from ..syntax.substitution import Lambda, body_at, replace, substitute
 from ..syntax.terms import BINDERS, COMPARE, ONE, TRUE, Term, lift, make, subterms, variable
 from ..timelimit import within
+from .records import BY_CASES
 
 Point = dict[str, Term | Lambda]
 _LENGTH = 7
-_BY_CASES = {"Limit", "Limit+", "Limit-", "Limit+-", "Piecewise", "Abs", "Max", "Min", "floor", "ceiling", "sign", "Indicator"}
 _SLOW = {"Integral", "Limit", "oo"}
 
 
+class Probe(NamedTuple):
+    claim: str
+    given: Sequence[str]
+    rounded: Sequence[str] = ()
+    wants_repair: bool = False
+    strangers: Sequence[str] = ()  # symbols that a repair may exchange
+    may_copy: bool = True  # whether a repair may make one side a copy of the other
+
+
 class Findings(NamedTuple):
-    holds_somewhere: bool = False
+    fails_throughout: bool = False
+    may_hold: bool = False  # somewhere
+    is_rounded: bool = False  # its sides are numbers that agree to the digits shown
     idle: tuple[str, ...] = ()  # symbols on which neither side depends
     repair: str = ""  # one small change that makes it hold
-    is_close: bool = False  # its sides are numbers that nearly agree
 
 
-def probed(claim: str, given: Sequence[str], strangers: Sequence[str], wants_repair: bool, may_copy: bool, seconds: float) -> Findings | None:
-    """None if it took too long. A repair that makes one side a copy of the other counts only with `may_copy`."""
-    return within(seconds, lambda: _findings(read(claim), list(map(read, given)), strangers, wants_repair, may_copy))
+def probed(probe: Probe, seconds: float) -> Findings | None:
+    """None if it took too long."""
+    return within(seconds, lambda: _findings(read(probe.claim), probe))
 
 
-def _findings(claim: Term, given: list[Term], strangers: Sequence[str], wants_repair: bool, may_copy: bool) -> Findings:
-    unevaluated = Findings(holds_somewhere=bool(claim.free and claim.ops & _BY_CASES))
+def _findings(claim: Term, probe: Probe) -> Findings:
+    is_by_cases = bool(claim.free and claim.ops & BY_CASES)
+    unevaluated = Findings(may_hold=is_by_cases or bool(probe.rounded))
     if claim.op not in COMPARE or "statistic" in claim.ops:
         return unevaluated
     is_slow = bool(claim.ops & _SLOW)
-    points = _points(claim, given, 4 if is_slow else 15)
+    points = _points(claim, list(map(read, probe.given)), 12 if is_by_cases or not is_slow else 4)
     results = [(point, found) for point in points if (found := _sides(claim, point))]
-    if len(results) < (3 if claim.free and claim.ops & _BY_CASES else 1):
+    if len(results) < (3 if is_by_cases else 1):
         return unevaluated
     point, (left, right) = results[0]
-    holding = sum(_holds(claim.op, *sides) for _, sides in results)
     if not point:
-        return Findings(is_close=abs(left - right) < abs(right) / 20 and claim.args[1].op == "number" and abs(right) > 5)
-    if holding > (0 if is_slow else 1):
-        return Findings(holds_somewhere=True)
-    if not wants_repair or len(results) < 2:
-        return Findings()
+        is_rounded = abs(left - right) <= _leeway(claim, probe.rounded, left - right)
+        return Findings(not is_rounded and not _holds(claim.op, left, right), is_rounded=is_rounded)
+    if sum(_holds(claim.op, *sides) for _, sides in results) > (len(results) > 4 and not is_by_cases) or probe.rounded:
+        return Findings(may_hold=True)
+    if not probe.wants_repair or len(results) < 2:
+        return Findings(len(results) > 1)
     other = results[-1][0]
-    idle = [name.removesuffix("[]") for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
-    for changed, repair in sorted(_changes(claim, claim, strangers), key=lambda change: len(change[1])):
-        if (may_copy or changed.args[0] is not changed.args[1]) and all(
+    idle = [name for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
+    found = Findings(True, idle=tuple(name.removesuffix("[]") for name in idle))
+    for changed, repair in sorted(_changes(claim, claim, probe.strangers), key=lambda change: len(change[1])):
+        if (probe.may_copy or changed.args[0] is not changed.args[1]) and all(
             (sides := _sides(changed, at)) and _holds("==", *sides) and sides[0] for at, _ in results[:4]
         ):
-            return Findings(idle=tuple(idle), repair=repair)
-    return Findings(idle=tuple(idle))
+            return found._replace(repair=repair)
+    return found
+
+
+def _leeway(claim: Term, decimals: Sequence[str], gap: float) -> float:
+    """How far rounding could move the sides apart. A large whole number may be rounded too."""
+    whole = [side for side in claim.args if side.is_integer_literal and (decimals or abs(side.number) > 15)]
+    total = float(bool(whole)) * (1 if decimals else 0.5) * (gap != int(gap))
+    for text in decimals:
+        number, unit = lift(Fraction(text)), Fraction(1, 10 ** len(text.partition(".")[2]))
+        for side in (0, 1):
+            moved = replace(claim.args[side], number, lift(number.number + unit))
+            found = _sides(claim.with_args((moved, claim.args[1]) if side == 0 else (claim.args[0], moved)), {})
+            total += abs(found[0] - found[1] - gap) if found else float("inf")
+    return total
 
 
 def _is_idle(claim: Term, point: Point, name: str, other: Point, sides: tuple[object, object]) -> bool:
@@ -124,7 +149,7 @@ def _instances(hypothesis: Term) -> list[Term]:
 def _changes(term: Term, claim: Term, strangers: Sequence[str], parent: str = "") -> Iterator[tuple[Term, str]]:
     """Each term that differs from this one by a sign, a factor, an exponent, a constant or a symbol."""
     for new in _variants(term, claim, strangers, parent):
-        yield new, f"{new!r} in place of {term!r}"
+        yield new, f"{new!r} in place of {'one ' * (repr(claim).count(repr(term)) > 1)}{term!r}"
     for position, arg in enumerate(() if is_element(term) else term.args):
         role = "exponent" if term.op == "pow" and position else "end" if term.op in BINDERS and position else term.op
         for new, repair in _changes(arg, claim, strangers, role):

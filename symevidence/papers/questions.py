@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 
 from ..latex.arithmetic import Depth
@@ -16,6 +16,7 @@ from ..latex.tokens import Unreadable
 from ..latex.vocabulary import Vocabulary
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
+from ..syntax.walk import without_minus
 from . import cues
 from .context import Link
 from .learning import FAILURES
@@ -23,7 +24,7 @@ from .records import Question
 
 MOST_READINGS = 12
 LARGEST_CLAIM = 1500
-_POSITIVE = ("sigma", "tau", "lambda", "nu", "kappa", "n")
+POSITIVE = ("sigma", "tau", "lambda", "nu", "kappa", "n")
 _LOCATIONS = ("mu", "m", "theta", "xi", "delta", "a", "b", "x", "rho")
 
 
@@ -36,13 +37,25 @@ class Reading:
     suspects: set[str]
     substituted: list[str]
     symbols: tuple[set[str], set[str]]  # of each side, with the parameters of its laws
-    general: list[str] = field(default_factory=list)  # random variables with no law
+    general: list[str]  # random variables with no law
+    decimals: set[str]
 
     @property
     def is_hopeless(self) -> bool:
         """Whether something unknown stands on one side only."""
-        left, right = ({part.name for part in subterms(side, under_binders=True)} & self.unknown for side in self.sides)
-        return bool(left - right and right - left or (left ^ right) and sum(side.size for side in self.sides) < 8)
+        left, right = self.unknown_by_side
+        is_integrated = any(
+            part.op == "call" and part.name in self.unknown
+            for side in self.sides
+            for integral in subterms(side, under_binders=True)
+            if integral.op in ("Integral", "Derivative")
+            for part in subterms(integral, under_binders=True)
+        )
+        return is_integrated or bool(left - right and right - left or (left ^ right) and not (left and right))
+
+    @property
+    def unknown_by_side(self) -> list[set[str]]:
+        return [{stem_of(part) for part in subterms(side, under_binders=True)} & self.unknown for side in self.sides]
 
 
 @dataclass
@@ -92,8 +105,9 @@ class Asking:
         declared, general = reader.declarations(claim)
         declared, general, cautious = self._dependence(reader, declared, general)
         random = {name for law in declared for name in symbols_of(law.args[0])} - reader.usage.counters | {*general}
+        random |= {name for part in subterms(claim) if part.op == "call" and part.name == "P" for name in part.free}
         symbols = {name for term in (claim, *declared, *premises) for name in symbols_of(term)}
-        doubts, unknown = list(reader.doubts), set(reader.unknown)
+        doubts, unknown = list(dict.fromkeys(reader.doubts)), set(reader.unknown)
         suspects, substituted = set(reader.suspects), list(dict.fromkeys(name.removesuffix("[]") for name in reader.substituted))
         conventions = tuple(reader.choices.conventions.items())
         stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
@@ -103,6 +117,7 @@ class Asking:
         idle = {name for name in "ij" if name not in _outside_indices(claim)}
         fitting = [c for c in wanted if _fits(c, symbols, random, claim) and not _outside_indices(c) & idle]
         told = [c for c in self.told if symbols_of(c) & symbols]
+        fitting += [make("integer", variable(name)) for name in sorted(idle & claim.free)]
         given = _pruned([*declared, *told, *premises, *map(for_all_indices, fitting)])
         if general:
             given.insert(0, make("predicate", *map(variable, general), name="random"))
@@ -119,7 +134,7 @@ class Asking:
         )
         parameters = {law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) for law in declared if law.op == "~"}
         left, right = (_with_parameters(symbols_of(side), parameters) for side in claim.args)
-        return Reading(question, (claim.args[0], claim.args[1]), doubts, unknown, suspects, substituted, (left, right), general)
+        return Reading(question, (claim.args[0], claim.args[1]), doubts, unknown, suspects, substituted, (left, right), general, reader.decimals)
 
     def _statement(self, reader: Reader, left: Node, right: Node) -> Term:
         sign = self.link.sign
@@ -127,12 +142,15 @@ class Asking:
             with reader.binding("statistic", "E"):
                 subject = reader.term(left)
             return make("~", subject, reader.law(right).term)
+        if sign == "∝":
+            with reader.binding("Derivative", name := _argument(self.link)):
+                first, second = reader.term(left), reader.term(right)
+            if name not in first.free | second.free:
+                raise Unreadable(f"it does not show how it varies with {name}")
+            return make("==", make("Derivative", first / second, variable(name), name=name), ZERO)
         first = reader.term(left)
         before = len(reader.doubts)
         second = reader.term(right)
-        if sign == "∝":
-            name = _argument(self.link)
-            return make("==", make("Derivative", first / second, variable(name), name=name), ZERO)
         if left.items[0][:2] == ("big", "Integral") and first.op == "Integral" and first.name in second.free:
             del reader.doubts[:before]
             if "Integral" in second.ops:
@@ -186,9 +204,9 @@ class Asking:
 
     def _customary(self, symbols: set[str]) -> Iterator[Term]:
         for name in sorted(symbols):
-            if name.split("_")[0] in _POSITIVE and not self.link.formula.usage.arities(name) and "_of" not in name:
+            if name.split("_")[0] in POSITIVE and not self.link.formula.usage.arities(name) and "_of" not in name:
                 yield make(">", variable(name), ZERO)
-            elif name in _POSITIVE and name != "n":
+            elif name in POSITIVE and name != "n":
                 yield make(">", make("call", variable("i"), name=f"{name}[]"), ZERO)
                 yield make(">", variable(name), ZERO)
 
@@ -227,7 +245,7 @@ def _atoms(term: Term) -> set[str]:
 
 def _fits(condition: Term, symbols: set[str], random: set[str], claim: Term) -> bool:
     names = symbols_of(for_all_indices(condition))
-    is_about_chance = "statistic" in condition.ops
+    is_about_chance = "statistic" in condition.ops or "P(" in repr(condition)
     as_data = {atom.removesuffix("[]") for atom in _atoms(claim) if atom.endswith("[]")} - claim.free
     is_misplaced = condition.free & as_data or any(a.endswith("[]") and a not in _atoms(claim) and a[:-2] in claim.free for a in _atoms(condition))
     is_fixed = is_about_chance or not names & random
@@ -235,14 +253,29 @@ def _fits(condition: Term, symbols: set[str], random: set[str], claim: Term) -> 
 
 
 def _pruned(conditions: list[Term]) -> list[Term]:
-    """Without repeats, and without what a stricter condition plainly implies."""
+    """Without repeats, and without what the others plainly imply."""
 
     def ordered(term: Term) -> Term:
-        is_reversed = term.op in ("<", "<=") and not term.args[0].free and term.args[1].free
-        return make(term.op.replace("<", ">"), *term.args[::-1]) if is_reversed else term
+        if term.op in (">", ">=") and term.args[1] is ZERO and term.args[0].op == "add" and len(term.args[0].args) == 2:
+            first, second = term.args[0].args
+            term = make(term.op, first, size) if (size := without_minus(second)) else term
+        is_reversed = term.op in ("<", "<=", ">", ">=") and term.args[1].free and (not term.args[0].free or "<" in term.op)
+        return make(term.op.translate(str.maketrans("<>", "><")), *term.args[::-1]) if is_reversed else term
 
     kept = list(dict.fromkeys(map(ordered, conditions)))
-    return [c for c in kept if not (c.op in ("!=", ">=") and make(">", *c.args) in kept)]
+    bounds = [c for c in kept if c.op in (">", ">=") and c.args[1].op == "number"]
+
+    def is_positive(term: Term, besides: Term) -> bool:
+        if any(c is not besides and c.args[0] is term and (c.args[1].number > 0 or c.op == ">" and c.args[1] is ZERO) for c in bounds):
+            return True
+        parts = term.args[:1] if term.op == "pow" else term.args if term.op in ("add", "mul", "div", "sqrt") else ()
+        return term.number > 0 or term.op in ("exp", "pi") or bool(parts) and all(is_positive(p, besides) for p in parts)
+
+    def is_implied(c: Term) -> bool:
+        is_weaker = c.op in ("!=", ">=") and make(">", *c.args) in kept or c.op == "<=" and make("<", *c.args) in kept
+        return is_weaker or c.op in ("!=", ">", ">=") and c.args[1] is ZERO and is_positive(c.args[0], c)
+
+    return [c for c in kept if not is_implied(c)]
 
 
 def _ordinary(claim: Term, given: list[Term], symbols: set[str]) -> Iterator[Term]:
@@ -252,6 +285,9 @@ def _ordinary(claim: Term, given: list[Term], symbols: set[str]) -> Iterator[Ter
         if variable(name) not in negative:
             yield make(">", variable(name), ZERO)
     for part in subterms(claim, under_binders=True):
+        may_diverge = claim.ops & {"oo", "statistic"} and part.op == "div" and part.args[1].op == "add"
+        if may_diverge and part.args[1].free <= symbols & claim.free and part.args[1].size < 6:
+            yield make(">", part.args[1], ZERO)
         if is_element(part) and stem_of(part) in symbols and len(part.args) == 1:
             yield for_all_indices(make(">", part.with_args([variable("i")]), ZERO))
         if part.op in ("Sum", "Product") and part.args[2].op == "variable" and part.free <= claim.free:
@@ -284,6 +320,15 @@ def termwise(reading: Reading) -> Question | None:
     needs = tuple(map(repr, _pruned(list(meaningful(claim)))))
     given = tuple(dict.fromkeys((*reading.question.given, *needs)))
     return reading.question._replace(claim=repr(claim), given=given, ordinary=(), must_fail=False, remark="term by term, if the totals exist")
+
+
+def consequences(reading: Reading) -> list[Question]:
+    """The law of a product is hard to find, and its mean is not."""
+    subject, law = reading.sides
+    if law.op != "law" or law.name != "Normal" or "Product" not in subject.ops:
+        return []
+    claim = make("==", make("statistic", subject, name="E"), law.args[0].args[0])
+    return [reading.question._replace(claim=repr(claim), can_prove=False, must_fail=False, is_consequence=True, remark="so the mean is not that of the law")]
 
 
 def is_an_operation(node: Node) -> bool:

@@ -9,7 +9,7 @@ from .records import Step
 
 def reconciled(steps: Sequence[Step]) -> list[Step]:
     """All the steps of one document, in order."""
-    return _once_each(_with_ties(_with_evidence(_by_one_convention(list(steps)))))
+    return _once_each(_with_ties(_by_one_convention(list(steps))))
 
 
 def _withheld(step: Step, reason: str) -> Step:
@@ -36,20 +36,9 @@ def _by_one_convention(steps: list[Step]) -> list[Step]:
     return list(map(settled, steps))
 
 
-def _with_evidence(steps: list[Step]) -> list[Step]:
-    """Rows of equations are one derivation, and not a system, only if some row follows from the one before."""
-    shown = {step.notes.get("derivation") for step in steps if step.verdict == "proved"}
-    return [
-        _withheld(step, "it does not follow from the equation before it, but it may not be meant to")
-        if step.verdict == "refuted" and "derivation" in step.notes and step.notes["derivation"] not in shown
-        else step
-        for step in steps
-    ]
-
-
 def _with_ties(steps: list[Step]) -> list[Step]:
     """An earlier equation among a step's symbols may be what makes it true, unless that is an identity or a slip."""
-    harmless = {s.tex for s in steps if s.verdict in ("proved", "supported", "refuted") and "derivation" not in s.notes}
+    harmless = {s.tex for s in steps if s.verdict in ("proved", "supported", "refuted") and not s.notes.get("is_derived")}
     found = []
     for step in steps:
         ties = [tie for tie in step.notes.get("ties", ()) if tie not in harmless] if step.verdict == "refuted" else []

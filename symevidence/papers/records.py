@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 DEFINITION, UNREAD = "definition", "unread"
+BY_CASES = frozenset("Limit Limit+ Limit- Limit+- Piecewise Abs Max Min floor ceiling sign Indicator".split())
 _JSON_KEYS = ("file", "line", "label", "source", "claim", "given", "functions", "verdict", "witness", "reason")
 
 
@@ -35,6 +36,7 @@ class Role(Enum):
     CLAIM = auto()  # a slip
     RESTATEMENT = auto()  # a slip, or else the name has a new meaning
     EQUATION = auto()  # an equation to be solved or an assumption, unless one small change makes it an identity
+    STAGE = auto()  # in solving an equation: a slip, if the stage before it holds at the solution
     CONDITION = auto()  # no claim at all
 
 
@@ -49,6 +51,7 @@ class Question(NamedTuple):
     can_prove: bool = True  # otherwise the reading is far-fetched, and can only prevent an alarm
     must_fail: bool = True  # for an alarm
     remark: str = ""
+    is_consequence: bool = False  # it only follows from the step, so it is enough that it fails
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Draft:
     loose: tuple[str, ...] = ()  # symbols on one side only, whose tie to the others may have been missed
     strangers: tuple[str, ...] = ()  # symbols that nothing relates, so that one for another is a slip
     earlier: Question | None = None  # that it agrees with the last expression for its left side
+    required: Question | None = None  # it must be proved, for an alarm
+    rounded: tuple[str, ...] = ()  # decimals that may not be exact
     is_universal: bool = False  # the text says for which values it holds
 
     @property

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..documents.passages import Document
 from ..errors import InputError
-from ..latex.layout import ORDERS
+from ..latex.symbols import name_of
 from ..syntax.terms import Term
 from .context import Context, Link
 from .directives import hypothesis, steering
@@ -13,7 +13,7 @@ from .drafting import Drafter, settled
 from .judging import judged
 from .learning import learned
 from .reconciling import reconciled
-from .records import DEFINITION, UNREAD, Draft, Role, Step
+from .records import DEFINITION, UNREAD, Draft, Step
 from .survey import Formula, surveyed
 
 __all__ = ["DEFINITION", "UNREAD", "Draft", "Step", "judged", "read", "reconciled"]
@@ -53,7 +53,7 @@ def _drafts(links: list[Link], context: Context, told: list[Term], is_skipped: b
             yield from [settled(link, UNREAD, "the author asks to skip it")] * is_shown
         elif link.left.tokens or is_shown:
             draft = Drafter(link, context, told).draft()
-            is_a_bound = link.sign in (*ORDERS, "!=") and draft.role is Role.CONDITION
-            is_a_claim = draft.questions and not is_a_bound and not (link.is_supposed and link.subject)
+            is_a_value = name_of(link.left.node.scripts[0]) and not link.index and not link.follows and link.sign != "~"
+            is_a_claim = draft.questions and not is_a_value and not (link.is_supposed and link.subject)
             if is_shown or is_a_claim or link.formula.stands_alone and not link.is_condition:
                 yield draft

@@ -122,7 +122,11 @@ def _words(document: Document) -> set[str]:
         strange = sum(letter not in runs for letter in run)
         return strange > 0 and (run.isupper() and len(run) > 1 and not set(run) <= set("XYZAB") or len(run) > 2 and strange > 1)
 
-    return set(filter(is_word, runs)) | {run for run in runs if run in ("BF", "SE", "MSE", "RSS", "OR", "KL", "SD", "LR")}
+    alone = {p.tex.strip() for p in document.passages if isinstance(p, Mathematics) and re.fullmatch(r"[A-Z][a-z]{1,3}", p.tex.strip())}
+    found = set(filter(is_word, runs)) | {run for run in alone if run[1] not in runs or run[0] not in runs or len(run) > 2}
+    if any(run.isupper() for run in found):
+        found |= {run for run in runs if run.isupper() and len(run) > 1 and not set(run) <= set("XYZAB")}
+    return found | {run for run in runs if run in ("BF", "SE", "MSE", "RSS", "OR", "KL", "SD", "LR")}
 
 
 def _parse(formula: Formula, words: set[str]) -> None:
