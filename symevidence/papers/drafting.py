@@ -260,6 +260,7 @@ class Drafter:
             *(f"nothing says what {name} is" for r in readings for name in sorted(r.unknown) if not self._is_formal(r)),
             *(doubt for reading in readings for doubt in reading.doubts),
             *["it has readings that were not tried"] * asking.is_cut_short,
+            *["it holds percentages"] * (r"\%" in link.formula.passage.tex),
             *["the formula may go on"] * link.statement.is_cut,
             *["it may be an approximation"] * (cues.INEXACT(words) or "≈" in link.statement.signs),
             *["the text may not assert it"] * cues.DENIED(f"{words} {formula.after[:120]}"),

@@ -85,13 +85,13 @@ def _leeway(claim: Term, decimals: Sequence[str], gap: float) -> float:
     return total
 
 
-def _is_idle(claim: Term, point: Point, name: str, other: Point, sides: tuple[object, object]) -> bool:
+def _is_idle(claim: Term, point: Point, name: str, other: Point, sides: tuple[float, float]) -> bool:
     moved = _sides(claim, point | {name: other[name]})
     return moved is not None and all(_holds("==", a, b) for a, b in zip(moved, sides, strict=True))
 
 
-def _holds(relation: str, left: object, right: object) -> bool:
-    is_tie = left == right or mp.almosteq(left, right, 1e-10, 1e-25)
+def _holds(relation: str, left: float, right: float) -> bool:
+    is_tie = left == right or mp.almosteq(left, right, 1e-10, 0 if left and right else 1e-25)
     return bool(COMPARE[relation](0, 0) if is_tie else COMPARE[relation](left, right))
 
 

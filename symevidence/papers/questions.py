@@ -132,7 +132,7 @@ class Asking:
             can_prove=not reader.choices.is_far_fetched,
             remark=f"with {', '.join(substituted)} written out" if substituted else "",
         )
-        parameters = {law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) for law in declared if law.op == "~"}
+        parameters = {law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) - law.args[0].free for law in declared if law.op == "~"}
         left, right = (_with_parameters(symbols_of(side), parameters) for side in claim.args)
         return Reading(question, (claim.args[0], claim.args[1]), doubts, unknown, suspects, substituted, (left, right), general, reader.decimals)
 
