@@ -125,8 +125,6 @@ class Formula:
                 item = stream.item()
                 macro = self.expander.macros.get(item[0].text) if item else None
                 is_bare = macro and all(parameter.kind == "optional" for parameter in macro.parameters)
-                if item and item[0].text != "{" and not taken:
-                    taken += item[0].saying(SPACE)
                 taken += [*item[0].saying("{"), *item, *item[0].saying("}")] if is_bare else item
         finally:
             stream.put_back(taken)
