@@ -7,6 +7,8 @@ from .display import writers as _writers
 from .library import shelves as _shelves
 
 if TYPE_CHECKING:
+    from .auditing.findings import Audit as Audit
+    from .auditing.running import audit as audit
     from .codecheck.checking import assert_matches as assert_matches, check as check
     from .codecheck.references import formula as formula
     from .codecheck.tabulating import table as table
@@ -37,10 +39,13 @@ if TYPE_CHECKING:
     )
     from .render.latex import latex as latex, reports_of as reports_of
     from .render.markdown import gallery as gallery
+    from .render.page import write_report as write_report
     from .render.plots import plot as plot
     from .verdict import Verdict as Verdict
 
 _HOMES = {
+    "auditing.findings": "Audit",
+    "auditing.running": "audit",
     "evidence.targets": "verify verifying",
     "derivation.claims": "prove prove_file",
     "derivation.derivation": "Derivation Refutation",
@@ -62,6 +67,7 @@ _HOMES = {
     "codecheck.references": "formula",
     "render.latex": "latex reports_of",
     "render.markdown": "gallery",
+    "render.page": "write_report",
     "render.plots": "plot",
     "verdict": "Verdict",
 }
@@ -87,6 +93,12 @@ def _as_markdown(thing: Any) -> str:
     return described(thing)
 
 
+def _as_messages(thing: Any) -> str:
+    from .render.messages import described
+
+    return described(thing)
+
+
 def _lemmas() -> list[Any]:
     from .derivation.result import library
 
@@ -94,7 +106,7 @@ def _lemmas() -> list[Any]:
 
 
 _shelves.append(_lemmas)
-_writers.update(text=_as_text, markdown=_as_markdown)
+_writers.update(text=_as_text, markdown=_as_markdown, audit=_as_messages)
 
 
 def __dir__() -> list[str]:

@@ -36,7 +36,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--timeout": {
         "type": _positive(float, 86_400),
         "metavar": "SECONDS",
-        "help": "the time limit for each claim (10), result (30), value (60) or file of proofs (300)",
+        "help": "the time limit for each step (4), claim (10), result (30), value (60) or file of proofs (300)",
     },
     "--jobs": {
         "type": _positive(int, 64),
@@ -56,6 +56,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "declare an unknown function; repeat for more",
     },
     "--file": {"metavar": "CLAIMS.jsonl", "help": 'one {"id", "claim", "given"} a line'},
+    "--report": {"metavar": "FILE.html", "help": "also write a page with each equation beside its verdict"},
     "--proofs": {"metavar": "FILE", "help": "also write the proofs, for recheck"},
     "--digits": {"type": int, "default": 15, "help": "significant digits (15)"},
     "--plot": {"metavar": "FILE", "help": "save a picture: .png, .pdf or .svg"},
@@ -87,6 +88,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--map": {"action": "append", "default": [], "metavar": "YOURS=OURS", "help": "rename a parameter or a column"},
 }
 _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
+    "audit": (
+        "Check each equation of a paper in LaTeX, Markdown or a notebook.",
+        {"files": {"nargs": "+", "metavar": "FILE", "help": "a .tex, .Rnw, .md, .Rmd, .qmd or .ipynb file"}},
+        "--given --timeout --jobs --report --json",
+    ),
     "verify": (
         "Check results: the catalogue's, or those in your own file.",
         {"targets": {"nargs": "*", "metavar": "ID|PREFIX|FILE.py"}},
@@ -196,7 +202,8 @@ def _run(argv: Sequence[str]) -> int:
     # A claim such as -x**2<=0 is not an option; a leading space tells argparse so.
     words = [f" {word}" if re.match(r"-(?!-|[ho]$)", word) else word for word in argv[1:]]
     arguments = _parser(argv[0]).parse_intermixed_args(words)
-    return int(getattr(import_module(".commands", __package__), argv[0])(arguments))
+    home = ".audit" if argv[0] == "audit" else ".commands"
+    return int(getattr(import_module(home, __package__), argv[0])(arguments))
 
 
 def _interrupt(number: int, _: object) -> NoReturn:
