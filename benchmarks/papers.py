@@ -1,4 +1,4 @@
-"""How well `audit` reads: python benchmarks/papers.py FOLDER [--jobs N]
+"""How well `audit` reads: python benchmarks/papers.py FOLDER [--jobs N] [--spoil N]
 
 FOLDER has book/clean/ and book/wrong/, with clean.jsonl and errors.jsonl beside them. Any other folder in it holds
 unlabelled papers, whose alarms are listed so that they can be checked.
@@ -7,6 +7,9 @@ unlabelled papers, whose alarms are listed so that they can be checked.
 import argparse
 import json
 import os
+import random
+import re
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -16,6 +19,7 @@ from symevidence.documents.finding import passages
 from symevidence.documents.passages import Mathematics
 
 ALARMS = ("refuted", "undefined")
+SLIPS = {r" \+ ": " - ", r" - ": " + ", r"\^2": "^3", r"(?<=\w)-1\b": "+1", r"\{2\}": "{3}", r"\{1\}(?=\{)": "{2}"}
 
 
 def rows(path):
@@ -62,6 +66,38 @@ def wrong_pages(book, jobs, seconds):
     print(f"Wrong pages: {flagged} of {listed} listed errors flagged ({flagged / listed:.0%})")
 
 
+def spoiled(text, steps, source):
+    """The text with one slip on the line of a proved step, and that line."""
+    lines = text.split("\n")
+    places = [
+        (step.line, found, slip)
+        for step in steps
+        if step.verdict == "proved" and "$" not in lines[step.line - 1]
+        for pattern, slip in SLIPS.items()
+        for found in re.finditer(pattern, lines[step.line - 1])
+        if "=" in lines[step.line - 1][: found.start()]
+    ]
+    line, found, slip = source.choice(places)
+    lines[line - 1] = found.string[: found.start()] + slip + found.string[found.end() :]
+    return "\n".join(lines), line
+
+
+def spoiled_pages(book, jobs, count):
+    source, caught, tried = random.Random(0), 0, 0
+    with tempfile.TemporaryDirectory() as folder:
+        for page in sorted((book / "clean").glob("*.md")):
+            steps, path = audit(page, jobs=jobs).steps, Path(folder, page.name)
+            for _ in range(count):
+                try:
+                    text, line = spoiled(page.read_text(encoding="utf-8"), steps, source)
+                except IndexError:  # it has no place for a slip
+                    break
+                path.write_text(text, encoding="utf-8")
+                alarms = [step.line for step in audit(path, jobs=jobs).steps if step.verdict in ALARMS]
+                caught, tried = caught + any(display_at(path, at) == display_at(path, line) for at in alarms), tried + 1
+    print(f"Spoiled pages: {caught} of {tried} slips flagged in their display ({caught / tried:.0%})")
+
+
 def other_papers(folder, jobs):
     for path in sorted(p for p in folder.glob("*/*") if p.suffix in (".tex", ".Rnw")):
         if r"\begin{document}" in path.read_text(encoding="utf-8"):
@@ -75,10 +111,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--spoil", type=int, default=0, help="how many slips to try on each clean page")
     arguments = parser.parse_args()
     os.environ["SYMEVIDENCE_CACHE"] = "off"
     times = []
     clean_pages(arguments.folder / "book", arguments.jobs, times)
     wrong_pages(arguments.folder / "book", arguments.jobs, times)
     print(f"A page takes {sorted(times)[len(times) // 2]:.1f} s at the median, and {max(times):.1f} s at most")
+    if arguments.spoil:
+        spoiled_pages(arguments.folder / "book", arguments.jobs, arguments.spoil)
     other_papers(arguments.folder, arguments.jobs)

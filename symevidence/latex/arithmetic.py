@@ -293,6 +293,8 @@ class Arithmetic(ABC):
                 self.unknown.add(key.removesuffix(SEQUENCE))
             return None
         self.substituted.append(key)
+        if not is_function and any(self.bound.get(name) == "Derivative" for name in body.free):
+            self.doubts.append(f"a derivative may hold {key.removesuffix(SEQUENCE)} fixed")
         if any(name not in body.free and value.name != name for name, value in zip(found.parameters, arguments, strict=True)):
             self.doubts.append(f"{key} may vary in a way that is not written")
         self.doubts += [found.doubt] * bool(found.doubt)

@@ -79,6 +79,7 @@ class Reader(Applications):
             with self.binding("index", *filter(None, [found.index])):
                 law = self.law(found.law)
         except Unreadable:
+            self.doubts.append(f"the law of {name} is not known")
             return None
         finally:
             self._open.pop()
@@ -126,7 +127,7 @@ class Reader(Applications):
             return None
         if base.text in ("H", "h") and below is NOTHING and not given and self.usage.says("entropy"):
             law = self.law_of(name_of(argument))
-            return make("statistic", self.term(argument), name="entropy") if law and law.law.name in LAWS else None
+            return self._in_units(make("statistic", self.term(argument), name="entropy")) if law and law.law.name in LAWS else None
         at = point[0].parts[-1] if point[0][:2] == ("chain", "==") else point[0]
         named = symbol(point[0].parts[0] if at is not point[0] else at)
         owner = (
@@ -152,7 +153,8 @@ class Reader(Applications):
         if base.text == "M" and "Derivative" in self.bound.values() and name_of(head) in self.vocabulary.definitions:
             return None  # the text's own formula is what is differentiated
         if base.text == "F":
-            return provided(make("statistic", variable(owner), self.term(at), name="cdf"), law, self.term(at))
+            value = make("statistic", variable(owner), self.term(at), name="cdf")
+            return provided(value, law, value.args[1]) if value.args[1].free - mentioned else value
         return make("statistic", make("exp", self.term(at) * variable(owner)), name="E")
 
     def _owner(self, function: str, at: str, is_conditional: bool) -> str:
@@ -166,7 +168,11 @@ class Reader(Applications):
         laws = [self.law_of(first), self.law_of(second)]
         if not all(law and law.law.name in LAWS for law in laws):
             return None
-        return make("statistic", variable(first), variable(second), name="KL")
+        return self._in_units(make("statistic", variable(first), variable(second), name="KL"))
+
+    def _in_units(self, nats: Term) -> Term:
+        is_natural = self.choices.pick("the unit of information", "nats", "bits") == "nats"
+        return nats if is_natural else nats / make("log", 2)
 
     def _statistic(self, name: str, argument: Node, whole: Node) -> Term | None:
         subjects, given = _split(argument, "given")

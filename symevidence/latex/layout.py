@@ -11,6 +11,7 @@ from .tokens import Token, Unreadable
 _OPERATORS = ("SIGN", "TIMES", "SLASH")
 _SPACE = ("AMP", "GAP", "ROW")
 _LAYOUT = re.compile(r"\\\\(?:\[\w+\])?|&|\\(?:nonumber|notag)\b|\\(?:label|tag|hphantom)\{[^{}]*\}|(\\.)")
+_JOINS = re.compile(r"[^a-z]|(and|or|for|if|where|with|when|since|because|by|so|hence|thus)\b")
 ORDERS = ("<", "<=", ">", ">=")
 
 
@@ -66,6 +67,7 @@ def statements(tokens: list[Token]) -> list[Statement]:
     current = found[0]
     for position, token in enumerate(tokens):
         side = current.sides[-1].tokens
+        is_spaced_off = position > 0 and tokens[position - 1].kind in _SPACE
         is_indent = token.kind == "ROW" or is_indent and token.kind in _SPACE
         if depth or token.kind not in (*_SPACE, "REL", "COMMA", "PERIOD", "TEXT", "IMPLIES") or token.text == "given":
             depth = max(0, depth + (token.kind in OPENERS) - (token.kind in CLOSERS))
@@ -85,6 +87,7 @@ def statements(tokens: list[Token]) -> list[Statement]:
             current.lead = "row" if token.kind == "ROW" and current.lead in (",", "gap") else current.lead
         elif lead := _break(token, current, tokens[position + 1 :], is_indent):
             if side or current.relations:
+                current.is_cut |= token.kind == "TEXT" and bool(side) and not _JOINS.match(token.text) and not is_spaced_off
                 found.append(current := Statement(lead))
             elif lead != ",":
                 current.lead = lead if current.lead in ("", ",", "gap", "row") else f"{current.lead} {lead}"

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..syntax.terms import Term
-from .grammar import NOTHING, Node
+from .grammar import NOTHING, Node, scripted
 from .symbols import bracket, is_transposed, letters, name_of, symbol
 from .tokens import BOLD
 
@@ -65,6 +65,8 @@ class Usage:
         items = node.items
         for item, following in zip(items, (*items[1:], NOTHING), strict=True):
             base, below, above = item.scripts
+            if _is_plainly_a_matrix(item, following):
+                self.matrices |= _matrices([without_primes(item)]) | _matrices([item])
             if is_transposed(item):
                 self.matrices |= _matrices([item, *items[items.index(item) + 1 :][:2]])
             if base.text in _OF_MATRICES or base[:2] == ("fence", "norm"):
@@ -105,6 +107,20 @@ class Usage:
 @lru_cache(maxsize=256)
 def _occurs(pattern: str, prose: str) -> bool:
     return re.search(pattern, prose, re.IGNORECASE) is not None
+
+
+def without_primes(node: Node) -> Node:
+    return scripted(*node.scripts)
+
+
+def _is_plainly_a_matrix(item: Node, following: Node) -> bool:
+    """Such as Sigma, X'X, (y - Xb)'(y - Xb), and the inverse of capitals."""
+    base, _, above = item.scripts
+    if item.primes == 1 and (base.kind == "fence" or following.kind == "letter" and (base.text.isupper() or following.text.isupper() or base.text == following.text)):
+        return True
+    capitals = {name for name in letters(base) if name[0].isupper()} - {*"NTMJKF", "Phi", "Gamma"}
+    is_inverse = above.kind == "sum" and above.text == "-" and above.parts[0].text == "1" and not bracket(following)
+    return base[:2] == ("letter", "Sigma") or is_inverse and bool(capitals) and capitals == letters(base)
 
 
 def _matrices(nodes: list[Node]) -> set[str]:

@@ -121,7 +121,8 @@ class Context:
             by, last = meaning.link, found.get(meaning.key)
             if not link.formula.place.sees(by.formula.place) or by is link:
                 continue
-            if meaning.definition.is_special and not self.is_current(by, link):
+            is_model = meaning.definition.body.kind == "sum" and not (by.follows or by.is_supposed or by.is_condition)
+            if meaning.definition.is_special and not is_model and not self.is_current(by, link):
                 continue
             if by.number < link.number:
                 is_same_proof = last and by.formula.place.unit and last.link.formula.place.unit == by.formula.place.unit

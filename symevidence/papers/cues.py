@@ -19,11 +19,12 @@ BRIEF_CASE = Cue(r"if\b|when|case|otherwise|unless")
 SOLVING = Cue(r"solv|solution|setting|set (\w+ ){0,4}to\b|equating|root|score equation|first.order condition")
 INFERRING = Cue(r"so\b|hence|thus|therefore|yield|give|impl|whence|obtain|get\b|find\b|leads")
 ASSUMING = Cue(r"with\b|where|such that|suppos|assum|subject to|satisf|since|because|let\b")
+OTHER_LAW = Cue(r"parametri[sz]|parameteri[sz]|posterior|after\b|conditional|truncat|censor|select|inflat|mixture|marginal|updat|tilt")
 OTHER_CASE = Cue(r"if\b|when\b|case|otherwise|instead|under\b|for \$|alternativ|similarly|another|second|new\b|suppos")
 TO_BE_SOLVED = Cue(
     r"solv|solution|setting|set\b|equat(e|ing)|such that \$|satisf|condition\b|conditions\b|constrain|requir|root"
     r"|if\b|iff\b|when|suppos|assum|hypothes|must|need|want|subject to|provided|impos|fixed point|holds? only|implicit"
-    r"|choos|chosen|match|unless|model\b|defined (by|through|via)|determin|equilibri|recurs|updat|test"
+    r"|choos|chosen|match|unless|model\b|defined (by|through|via)|determin|equilibri|law\b|optim|maxim|minim|at the|recurs|updat|test"
 )
 REWRITING = Cue(
     r"simplif|rewrit|re-writ|expand|rearrang|written as|collect|identity|complet\w+ the square|factori[sz]|reduces"
@@ -53,4 +54,4 @@ DERIVED = Cue(
     r"|orthog|rank|varian|deviation|complement|number|count|size|quantile|median|mode\b|constant|ratio|differen|fitted"
     r"|precision|odds|rate\b|correlation|error|statistic|share|fraction"
 )
-MATRIX = re.compile(r"(?:matri(?:x|ces)|vectors?)(?: of \w+)?\s*$|^,? (?:is|are|be|denotes?) (?:[\w$-]+ ){0,5}(?:matri|vector)")
+MATRIX = re.compile(r"(?:matri(?:x|ces)|vectors?)(?: of \w+| is| as)?\s*$|^,? (?:is|are|be|denotes?) (?:[\w$-]+ ){0,5}(?:matri|vector)")

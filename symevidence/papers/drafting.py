@@ -1,5 +1,6 @@
 """For each link: whether it is a claim, what to ask the prover, and what could make an alarm false."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..latex.arithmetic import Depth
 from ..latex.grammar import NOTHING, Node
 from ..latex.layout import ORDERS, Statement
-from ..latex.symbols import name_of, names_in
+from ..latex.symbols import bracket, label, name_of, names_in
 from ..latex.tokens import Unreadable
 from ..latex.vocabulary import Vocabulary
 from ..syntax.terms import Term
@@ -17,6 +18,8 @@ from .learning import EQUALITIES, FAILURES
 from .questions import POSITIVE, Asking, Reading, consequences, is_an_operation, termwise
 from .records import BY_CASES, DEFINITION, UNREAD, Draft, Question, Role, Step
 
+_UNSTATED = re.compile(r"\\(log(?![_a-z])|(sin|cos|tan)\W*\d\d)")
+_LIKELIHOOD = re.compile(r"(log_|ln_)?(ell|l|L|LL|cal_L|p|f|q|pi)(_|$)")
 _NO_CLAIMS = {"≈": "an approximation", "to": "a convergence or a mapping", "in": "a membership", "=!": "an equation to be solved"}
 
 
@@ -186,8 +189,31 @@ class Drafter:
         else:
             loose = self._loose(first, is_restated)
             draft = Draft(step, questions, role, doubt, loose, self._strangers(first, loose), self._earlier(asking, last, is_restated))
+            draft = replace(draft, bridge=self._bridge(asking), kernel=self._kernel())
             draft = replace(draft, is_universal=cues.UNIVERSAL(self._words()) or bool(self.told), rounded=self._rounded(first, vocabulary))
         return self._derived(vocabulary, draft) if link.follows else draft
+
+    def _bridge(self, asking: Asking) -> Question | None:
+        """That the chain holds without this right side."""
+        link = self.link
+        if link.statement.signs[link.index : link.index + 2] != ["==", "=="]:
+            return None
+        with suppress(*FAILURES):
+            found = replace(asking, link=self.context.links[link.number + 1], left=link.left.read()).readings(Depth.DEFINED)[0]
+            return None if found.is_hopeless or found.sides[0] is found.sides[1] else found.question
+        return None
+
+    def _kernel(self) -> tuple[tuple[str, ...], ...]:
+        """The variables of a likelihood or a density, whose other factors authors drop without a word."""
+        head = self.link.statement.sides[0].node
+        inner = bracket(head.items[-1])
+        if not self.link.index or not _LIKELIHOOD.match(label(head)) and "∝" not in self.link.statement.signs:
+            return ()
+        if not inner:
+            return tuple((name,) for name in sorted(self.link.names))
+        at = next((n + 1 for n, mark in enumerate(inner.text.split()) if mark in ("given", ";")), len(inner.entries))
+        groups = (inner.entries[:at], inner.entries[at:])
+        return tuple(tuple(sorted({n for entry in group for n in names_in(entry)})) for group in groups if group)
 
     def _assumed(self, asking: Asking, reading: Reading) -> Question | None:
         """With the last equation among its symbols that the prose assumes, such as w_1 + w_2 = 1."""
@@ -246,7 +272,8 @@ class Drafter:
         if is_inner or link.sign in ("~", "∝") or not reading.symbols[0] | reading.symbols[1]:
             return Role.CLAIM
         is_worked_out = is_an_operation(link.left.node) and not is_an_operation(link.right.node)
-        has_meaning = bool(link.subject) and not name_of(link.left.node) or reading.sides[0].op == "statistic"
+        has_meaning = bool(link.subject) and not name_of(link.left.node) and not is_an_operation(link.left.node) or reading.sides[0].op == "statistic"
+        is_worked_out = is_worked_out and (reading.sides[0].op != "Derivative" or bool(reading.substituted))
         if has_meaning and not reading.unknown or is_worked_out and not is_asked and not is_zero:
             return Role.CLAIM if not is_asked or link.formula.place.unit else Role.EQUATION
         return Role.CONDITION if is_asked and not cues.REWRITING(link.formula.lead_in) else Role.EQUATION
@@ -255,12 +282,17 @@ class Drafter:
         link, formula = self.link, self.link.formula
         symbols = first.symbols[0] | first.symbols[1]
         words = f"{formula.before} {self._words()}"
+        has_law = any(" ~ " in hypothesis for hypothesis in first.question.given)
         is_by_cases = any(side.ops & BY_CASES for side in first.sides)
         reasons = [
             *(f"nothing says what {name} is" for r in readings for name in sorted(r.unknown) if not self._is_formal(r)),
             *(doubt for reading in readings for doubt in reading.doubts),
             *["it has readings that were not tried"] * asking.is_cut_short,
             *["it holds percentages"] * (r"\%" in link.formula.passage.tex),
+            *["it may hold only in a limit"] * any("to" in part.signs for part in formula.statements),
+            *["C may stand for any constant"] * ("C" in symbols),
+            *["the base of its logarithms, or the unit of its angles, is not stated"] * (not symbols and bool(_UNSTATED.search(link.tex))),
+            *["the text may speak of another law"] * (has_law and cues.OTHER_LAW(formula.before if formula.place.unit else self._recent())),
             *["the formula may go on"] * link.statement.is_cut,
             *["it may be an approximation"] * (cues.INEXACT(words) or "≈" in link.statement.signs),
             *["the text may not assert it"] * cues.DENIED(f"{words} {formula.after[:120]}"),
@@ -278,6 +310,10 @@ class Drafter:
             if not is_plain or len(first.general) > 2 or cues.ABOUT_MOMENTS(formula.usage.prose):
                 reasons.append("the text may say more about its random variables")
         return reasons[0] if reasons else ""
+
+    def _recent(self) -> str:
+        link = self.link
+        return " ".join([self.context.prose_between(max(link.number - 4, 0), link.number), link.formula.before, link.formula.sequel])
 
     def _is_formal(self, reading: Reading) -> bool:
         """Whether it only rearranges unknown quantities, in the middle of a chain. Then a small change may repair it."""
@@ -342,6 +378,8 @@ class Drafter:
             one_sided = self.link.names_in(self.link.right) - self.link.names_in(self.link.left) - {*reading.substituted} if self.link.index else set()
         has_data = "[" in reading.question.claim or any("statistic" in side.ops for side in reading.sides)
         derived = {n for n in left | right if n in reading.suspects or cues.DERIVED(self._said(n)) and n not in parameters | {"n"}}
+        one_sided |= {f"{name}?" for name in reading.general}
+        one_sided |= {f"{name}?" for name in (left | right) if f"{name}[" in reading.question.claim and re.search(rf"\b{name}\b(?!\[)", reading.question.claim)}
         return tuple(sorted(one_sided | {f"{name}?" for name in reading.unknown} | ({f"{name}?" for name in derived - {*vocabulary.laws}} if has_data else set())))
 
     def _strangers(self, reading: Reading, loose: tuple[str, ...]) -> tuple[str, ...]:

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 from typing import Any, NamedTuple
 
 from .. import workers
 from ..derivation.claims import Outcome, prove
 from ..errors import InputError
+from ..syntax.notation import read
 from ..verdict import Verdict
-from .probing import Findings, Probe, probed
+from .probing import Findings, Probe, probed, repairs
 from .records import DEFINITION, Draft, Question, Role, Step
 
 _LEAST_SECONDS = 0.3
+_MOST_REPAIRS = 30
 _NOT_A_CLAIM = {
     Role.CONDITION: "an assumption, or an equation to be solved",
     Role.EQUATION: "an equation that does not hold for all values, so it is taken as an assumption or as one to be solved",
@@ -151,10 +152,11 @@ class _Trial:
         is_inequality = not re.search(" (==|~) ", first.question.claim)
         if is_inequality and not draft.is_universal and first.question.given and not self._is_reversed(first):
             return self._withheld(first, "it may be meant for some values only")
-        repair = findings.repair or self._exchange(first)
+        repair = findings.repair or (self._repair_by_proof(first) if needs_repair else "")
         loose = [name.rstrip("?") for name in draft.loose if name not in findings.idle]
-        if not repair and (loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION):
-            return self._withheld(first, f"{''.join(loose[:1])} may be tied to the other symbols")
+        is_weak = loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION or findings.is_shifted
+        if is_weak and not repair and not (draft.bridge and self._answer(draft.bridge).is_proved):
+            return self._withheld(first, f"{loose[0]} may be tied to the other symbols" if loose else "a constant may have been dropped")
         if not needs_repair and not is_inequality:
             repair = (self._probed(first.question, True, _LEAST_SECONDS) or findings).repair
         is_carried = draft.earlier is not None and self._answer(draft.earlier).is_proved
@@ -164,7 +166,7 @@ class _Trial:
     def _probed(self, question: Question, wants_repair: bool, seconds: float) -> Findings | None:
         draft, given = self.draft, [h for h in question.given if h not in question.ordinary]
         may_copy = draft.role is not Role.EQUATION
-        probe = Probe(question.claim, given, draft.rounded, wants_repair, draft.strangers, may_copy)
+        probe = Probe(question.claim, given, draft.rounded, wants_repair, draft.strangers, draft.kernel, may_copy)
         try:
             return workers.shared.call(seconds + 2, probed, probe, seconds)
         except workers.Died:
@@ -175,14 +177,13 @@ class _Trial:
         claim = re.sub(r" ([<>])=? (?!.* [<>])", lambda m: " >= " if m[1] == "<" else " <= ", answer.question.claim)
         return "P(" not in claim and self._asked(answer.question._replace(claim=claim)).is_proved
 
-    def _exchange(self, answer: Answer) -> str:
-        """A repair for a claim about random variables, which mpmath cannot evaluate: one symbol for another."""
-        claim = answer.question.claim
-        if not self.draft.loose or not any(" ~ " in h for h in answer.question.given):
+    def _repair_by_proof(self, answer: Answer) -> str:
+        """For a claim about random variables, which mpmath cannot evaluate."""
+        question = answer.question._replace(given=tuple(h for h in answer.question.given if "independent" not in h))
+        if not any(" ~ " in h or h.startswith("random(") for h in question.given):
             return ""
-        for old, new in list(permutations(self.draft.strangers, 2))[:12]:
-            for found in list(re.finditer(rf"\b{re.escape(old)}\b(?![=(\[])", claim))[:2]:
-                if new in self.draft.loose or old in self.draft.loose:
-                    if self._asked(answer.question._replace(claim=claim[: found.start()] + new + claim[found.end() :])).is_proved:
-                        return f"{new} in place of {old}"
+        claim = read(question.claim)
+        for changed, repair in repairs(claim, self.draft.strangers)[:_MOST_REPAIRS]:
+            if changed.args[0] is not changed.args[1] and self._asked(question._replace(claim=repr(changed))).is_proved:
+                return repair
         return ""

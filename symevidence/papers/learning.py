@@ -202,12 +202,14 @@ def _equate(link: Link, context: Context, seen: set[str]) -> None:
             _give(head, link.right, link, context, known)
     is_value = link.right.node.kind == "number" or link.left.node.kind == "number"
     is_named = left is not None and not left.is_bare
-    if (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!") and not _is_differential(link) and not (left and is_value and left.is_bare):
+    if (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!") and not _is_inexact(link) and not (left and is_value and left.is_bare):
         context.ties.append(link)
 
 
-def _is_differential(link: Link) -> bool:
-    return link.left.node.kind == "run" and len(link.left.node.parts) == 2 and link.left.node.parts[0].text == "d"
+def _is_inexact(link: Link) -> bool:
+    """An expansion, or an equation between differentials."""
+    last = link.right.node.parts[-1].items[0].scripts[0] if link.right.node.kind == "sum" else NOTHING
+    return last.text in ("O", "o", "cal_O", "dots") or link.left.node.kind == "run" and len(link.left.node.parts) == 2 and link.left.node.parts[0].text == "d"
 
 
 def _is_new(subject: Subject, side: Side, known: Vocabulary) -> bool:
@@ -238,11 +240,17 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
         is_constant = not symbols_of(term) and not reader.substituted or bool(name_of(node)) and not reader.unknown
     is_value = subject.is_bare and not subject.head.parameters and is_constant and link.sign == "==" and not name.endswith("_hat")
     is_case = link.is_condition or link.is_supposed and (link.statement.title is not NOTHING or is_constant)
-    is_special = is_value or is_case or bool(link.follows) and subject.is_bare and not name.endswith("_hat")
+    is_model = subject.is_bare and node.kind == "sum" and _is_noise(node.parts[-1])  # it says what the noise is
+    is_special = is_value or is_case or is_model or bool(link.follows) and subject.is_bare and not name.endswith("_hat")
     doubt = f"{name} has this meaning only in one case" if _has_cases(link.formula.statements) else ""
     definition = subject.head._replace(body=node, is_special=is_special, doubt=doubt)
     context.meanings.append(Meaning(subject.key, definition, link, side, is_closed))
     return True
+
+
+def _is_noise(node: Node) -> bool:
+    found = symbol(node)
+    return found is not None and found.power is NOTHING and (found.stem in ("epsilon", "varepsilon") or found.stem in "eu" and bool(letters(found.below)))
 
 
 def _has_cases(parts: list[Statement]) -> bool:

@@ -12,12 +12,13 @@ from ..syntax.conventions import in_kernel_terms
 from ..syntax.notation import read
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import Lambda, body_at, replace, substitute
-from ..syntax.terms import BINDERS, COMPARE, ONE, TRUE, Term, lift, make, subterms, variable
+from ..syntax.terms import BINDERS, COMPARE, ONE, TRUE, Term, add, lift, make, subterms, variable
 from ..timelimit import within
 from .records import BY_CASES
 
 Point = dict[str, Term | Lambda]
 _LENGTH = 7
+_OFTEN_BINARY = {*"xyzdwtrabcIADRTWXYZ", "delta", "gamma"}
 _SLOW = {"Integral", "Limit", "oo"}
 
 
@@ -27,6 +28,7 @@ class Probe(NamedTuple):
     rounded: Sequence[str] = ()
     wants_repair: bool = False
     strangers: Sequence[str] = ()  # symbols that a repair may exchange
+    kernel: Sequence[Sequence[str]] = ()
     may_copy: bool = True  # whether a repair may make one side a copy of the other
 
 
@@ -34,6 +36,7 @@ class Findings(NamedTuple):
     fails_throughout: bool = False
     may_hold: bool = False  # somewhere
     is_rounded: bool = False  # its sides are numbers that agree to the digits shown
+    is_shifted: bool = False  # its sides differ by a constant term or factor
     idle: tuple[str, ...] = ()  # symbols on which neither side depends
     repair: str = ""  # one small change that makes it hold
 
@@ -59,12 +62,16 @@ def _findings(claim: Term, probe: Probe) -> Findings:
         return Findings(not is_rounded and not _holds(claim.op, left, right), is_rounded=is_rounded)
     if sum(_holds(claim.op, *sides) for _, sides in results) > (len(results) > 4 and not is_by_cases) or probe.rounded:
         return Findings(may_hold=True)
-    if not probe.wants_repair or len(results) < 2:
-        return Findings(len(results) > 1)
+    tied = (_sides(claim, special) for special in _specialised(claim, point))
+    if any(sides and _holds(claim.op, *sides) for sides in tied):
+        return Findings(may_hold=True)
     other = results[-1][0]
+    is_shifted = any(_is_shifted(claim, point, {n: v for n, v in other.items() if n.removesuffix("[]") in group}) for group in probe.kernel)
+    if not (probe.wants_repair or is_shifted) or len(results) < 2:
+        return Findings(len(results) > 1, is_shifted=is_shifted)
     idle = [name for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
-    found = Findings(True, idle=tuple(name.removesuffix("[]") for name in idle))
-    for changed, repair in sorted(_changes(claim, claim, probe.strangers), key=lambda change: len(change[1])):
+    found = Findings(True, is_shifted=is_shifted, idle=tuple(name.removesuffix("[]") for name in idle))
+    for changed, repair in repairs(claim, probe.strangers):
         if (probe.may_copy or changed.args[0] is not changed.args[1]) and all(
             (sides := _sides(changed, at)) and _holds("==", *sides) and sides[0] for at, _ in results[:4]
         ):
@@ -72,10 +79,46 @@ def _findings(claim: Term, probe: Probe) -> Findings:
     return found
 
 
+def _specialised(claim: Term, point: Point) -> Iterator[Point]:
+    """The point with data as they often are: summing to 1 or to 0, starting from 0, binary, or with a symbol as their total or mean."""
+    sums = [part for part in subterms(claim, under_binders=True) if part.op in ("Sum", "Product")]
+    ends = [substitute(end, {k: v for k, v in point.items() if isinstance(v, Term)}) for part in sums[:1] for end in part.args[1:]]
+    indices = range(int(ends[0].number), int(ends[1].number) + 1) if ends and all(e.is_integer_literal for e in ends) else range(1, 3)
+    tables = {name: f for name, f in point.items() if isinstance(f, Lambda) and len(f.parameters) == 1}
+    totals = {name: add(*(substitute(f.body, {f.parameters[0]: lift(i)}) for i in indices)) for name, f in tables.items()}
+    shares: Point = {name: f._replace(body=f.body / totals[name]) for name, f in tables.items()}
+    shares |= {name: tables[name] for name in ("x[]", "y[]") if name in tables and len(tables) > 1}
+    counts = {name for part in sums for end in part.args[1:] for name in end.free}
+    for name, table in tables.items():
+        start = make("Piecewise", 0, make("==", variable(table.parameters[0]), 0), table.body, TRUE)
+        yield point | {name: table._replace(body=start)}
+        yield from (point | shares, point | {name: shares[name]}) if sums else ()
+        yield from [point | {name: table._replace(body=table.body - totals[name] / len(indices))}] * bool(sums)
+        for scalar in sorted(claim.free - counts) if sums else ():
+            yield from (point | {scalar: totals[name] / size} for size in (1, len(indices)))
+    for name in point:
+        if name.split("_")[0].removesuffix("[]") in _OFTEN_BINARY and (name in tables or name[0].isupper() or name == "delta"):
+            both = [point | {name: tables[name]._replace(body=lift(v)) if name in tables else lift(v)} for v in (0, 1)]
+            if all((sides := _sides(claim, one)) and _holds(claim.op, *sides) for one in both):
+                mixed = make("Piecewise", 1, make("==", variable(tables[name].parameters[0]), 1), 0, TRUE) if name in tables else ONE
+                yield point | {name: tables[name]._replace(body=mixed) if name in tables else mixed}
+
+
+def _is_shifted(claim: Term, point: Point, moved: Point) -> bool:
+    before, after = _sides(claim, point), _sides(claim, point | moved)
+    if not moved or not before or not after:
+        return False
+    return _holds("==", before[0] - before[1], after[0] - after[1]) or _holds("==", before[0] * after[1], after[0] * before[1])
+
+
+def repairs(claim: Term, strangers: Sequence[str]) -> list[tuple[Term, str]]:
+    """Each claim that differs by one small change, with its description, the smallest first."""
+    return sorted(_changes(claim, claim, strangers), key=lambda change: len(change[1]))
+
+
 def _leeway(claim: Term, decimals: Sequence[str], gap: float) -> float:
-    """How far rounding could move the sides apart. A large whole number may be rounded too."""
-    whole = [side for side in claim.args if side.is_integer_literal and (decimals or abs(side.number) > 15)]
-    total = float(bool(whole)) * (1 if decimals else 0.5) * (gap != int(gap))
+    """How far rounding could move the sides apart. A whole number may be rounded too."""
+    total = float(any(side.is_integer_literal and abs(side.number) > 1 for side in claim.args) and gap != int(gap))
     for text in decimals:
         number, unit = lift(Fraction(text)), Fraction(1, 10 ** len(text.partition(".")[2]))
         for side in (0, 1):
@@ -150,16 +193,16 @@ def _changes(term: Term, claim: Term, strangers: Sequence[str], parent: str = ""
     """Each term that differs from this one by a sign, a factor, an exponent, a constant or a symbol."""
     for new in _variants(term, claim, strangers, parent):
         yield new, f"{new!r} in place of {'one ' * (repr(claim).count(repr(term)) > 1)}{term!r}"
-    for position, arg in enumerate(() if is_element(term) else term.args):
+    for position, arg in enumerate(() if is_element(term) or term.op == "statistic" else term.args):
         role = "exponent" if term.op == "pow" and position else "end" if term.op in BINDERS and position else term.op
         for new, repair in _changes(arg, claim, strangers, role):
             yield term.with_args((*term.args[:position], new, *term.args[position + 1 :])), repair
 
 
 def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) -> Iterator[Term]:
-    if term.is_statement or "oo" in term.ops and not term.args[1:]:
+    if term.is_statement or term.op in ("law", "keyword") or "oo" in term.ops and not term.args[1:]:
         return
-    if parent in ("add", "exp", "exponent", "==") and term.op not in ("neg", "number"):
+    if parent in ("add", "exp", "exponent", "==", "keyword") and term.op not in ("neg", "number"):
         yield from (-term, 2 * term, term / 2)
     if term.op == "number":
         yield -term

@@ -95,6 +95,7 @@ class Asking:
         nodes = self.left or link.left.read(), link.right.read()
         marked = self._statement(reader, *nodes)
         is_everywhere = any(part.kind == "cases" for node in nodes for part in node.walk())
+        is_everywhere |= any(by.is_supposed and by.sign in ("<", ">") and "x" in by.names for by in self.conditions)
         claim, needs = unmarked(marked, is_everywhere)
         if claim.size > LARGEST_CLAIM:
             raise Unreadable("it is too large with its definitions written out")
