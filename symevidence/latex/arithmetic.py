@@ -60,6 +60,7 @@ class Arithmetic(ABC):
         self.unknown: set[str] = set()  # quantities and functions whose meaning was not found
         self.suspects: set[str] = set()  # names that look derived from others
         self.substituted: list[str] = []
+        self.endless: set[str] = set()  # the variables of integrals that were written without ends
         self.decimals: set[str] = set()  # which may be rounded
         self._open: list[str] = []
         self._steps = 0

@@ -252,11 +252,23 @@ class Calculus(Arithmetic):
         with self.binding("Integral", name):
             integrand = self.product(body) if body else ONE
             if not name_of(measure):
-                self.doubts.append(f"the ends may be those of {name} or of the differential")
-                integrand *= make("Derivative", self.term(measure), variable(name), name=name)
+                inner = self.term(measure)
+                integrand *= make("Derivative", inner, variable(name), name=name)
+                low, high = self._ends_for(inner, name, (low, high))
         if name in self.usage.matrices:
             raise Unreadable("matrices are not read")
         return make("Integral", integrand, low, high, name=name), rest
+
+    def _ends_for(self, inner: Term, name: str, ends: tuple[Term, Term]) -> list[Term]:
+        """The ends of an integral in d(2u) are those of u, or perhaps those of 2u."""
+        moving = [part for part in subterms(inner, under_binders=True) if name in part.free]
+        is_linear = all(p.op in ("variable", "add", "neg", "mul") or p.op == "div" and name not in p.args[1].free for p in moving)
+        if not is_linear:
+            self.doubts.append(f"the ends may be those of {name} or of the differential")
+        if not is_linear or self.choices.pick("the ends", "of the variable", unlikely=("of it all",)) != "of it all":
+            return list(ends)
+        start, next_ = (substitute(inner, {name: point}) for point in (ZERO, ONE))
+        return [end if infinite(end) else (end - start) / (next_ - start) for end in ends]
 
     def _variable_of(self, node: Node, body: Items = ()) -> str:
         """Which of its symbols an expression is a function of."""
@@ -280,8 +292,7 @@ class Calculus(Arithmetic):
             raise Unreadable("an integral needs its two ends")
         is_whole = below is NOTHING or name_of(below).removeprefix("cal_").lower() == name.lower()
         if is_whole and (support := self.support(name, body)):
-            if below is NOTHING:
-                self.doubts.append("an integral has no ends")
+            self.endless |= {name} if below is NOTHING else set()
             return support
         self.doubts.append(f"the range of {name} is not stated")
         region = legal(label(below)) if not is_whole else "range"

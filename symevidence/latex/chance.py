@@ -79,7 +79,6 @@ class Reader(Applications):
             with self.binding("index", *filter(None, [found.index])):
                 law = self.law(found.law)
         except Unreadable:
-            self.doubts.append(f"the law of {name} is not known")
             return None
         finally:
             self._open.pop()
@@ -233,6 +232,7 @@ class Reader(Applications):
         for name in waiting:
             law = self.law_of(name)
             if not law or law.law.name not in LAWS:
+                self.doubts += [f"the law of {name} is not known"] * (name in self.vocabulary.laws)
                 general.append(name)
                 continue
             index = self.vocabulary.laws[name].index

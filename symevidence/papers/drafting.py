@@ -273,6 +273,8 @@ class Drafter:
             return Role.CLAIM
         is_worked_out = is_an_operation(link.left.node) and not is_an_operation(link.right.node)
         has_meaning = bool(link.subject) and not name_of(link.left.node) and not is_an_operation(link.left.node) or reading.sides[0].op == "statistic"
+        inner = bracket(link.left.node.items[-1]) if len(link.left.node.items) == 2 else None
+        has_meaning |= inner is not None and not names_in(inner) and bool(reading.substituted) and not is_zero
         is_worked_out = is_worked_out and (reading.sides[0].op != "Derivative" or bool(reading.substituted))
         if has_meaning and not reading.unknown or is_worked_out and not is_asked and not is_zero:
             return Role.CLAIM if not is_asked or link.formula.place.unit else Role.EQUATION
@@ -351,7 +353,7 @@ class Drafter:
         first, second = sorted((link.number, last.link.number))
         between = self.context.prose_between(first, second)
         has_cases = any("Piecewise" in side.ops for side in reading.sides) or cues.OTHER_CASE(between)
-        is_local = bool(name_of(link.left.node.scripts[0])) and not is_theorem and not is_next
+        is_local = len(name_of(link.left.node.scripts[0])) == 1 and not is_theorem and not is_next
         is_twice = here is there and link.statement.lead == "row" and not cues.TO_BE_SOLVED(here.before) and not link.follows
         if is_twice and reading.symbols[0] != reading.symbols[1] and not self._is_evaluated():
             return ""

@@ -95,9 +95,9 @@ class _Trial:
             is_open = self.draft.role in (Role.CLAIM, Role.RESTATEMENT) or first.outcome.verdict == Verdict.UNKNOWN and not first.question.functions
             is_open &= self.draft.role not in (Role.CONDITION, Role.STAGE)
             return self._step(first, "unknown", first.outcome.reason) if is_open else self._withheld(first, "")
-        if other := next((answer for answer in needed if not answer.is_false), None):
+        if other := next((answer for answer in needed if not answer.is_false and answer.outcome.verdict != "vacuous"), None):
             return self._withheld(first, f"it may hold if it is read as {other.question.claim}")
-        return self._failed(first, needed)
+        return self._failed(first, [answer for answer in needed if answer.is_false])
 
     def _step(self, answer: Answer, verdict: str, reason: str, **notes: Any) -> Step:
         question = answer.question
@@ -169,7 +169,7 @@ class _Trial:
         probe = Probe(question.claim, given, draft.rounded, wants_repair, draft.strangers, draft.kernel, may_copy)
         try:
             return workers.shared.call(seconds + 2, probed, probe, seconds)
-        except workers.Died:
+        except (workers.Died, InputError):
             return None
 
     def _is_reversed(self, answer: Answer) -> bool:

@@ -201,6 +201,8 @@ def _equate(link: Link, context: Context, seen: set[str]) -> None:
         if not right and (head := subject_of(earlier, usage)) and link.right.node.kind != "number" and earlier.node.kind != "number":
             _give(head, link.right, link, context, known)
     is_value = link.right.node.kind == "number" or link.left.node.kind == "number"
+    if left and (earlier_one := known.definitions.get(left.key)) and earlier_one.body == link.right.node:
+        return
     is_named = left is not None and not left.is_bare
     if (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!") and not _is_inexact(link) and not (left and is_value and left.is_bare):
         context.ties.append(link)

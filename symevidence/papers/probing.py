@@ -47,7 +47,7 @@ def probed(probe: Probe, seconds: float) -> Findings | None:
 
 
 def _findings(claim: Term, probe: Probe) -> Findings:
-    is_by_cases = bool(claim.free and claim.ops & BY_CASES)
+    is_by_cases = any(part.op in BY_CASES and part.free for part in subterms(claim, under_binders=True))
     unevaluated = Findings(may_hold=is_by_cases or bool(probe.rounded))
     if claim.op not in COMPARE or "statistic" in claim.ops:
         return unevaluated
@@ -60,7 +60,9 @@ def _findings(claim: Term, probe: Probe) -> Findings:
     if not point:
         is_rounded = abs(left - right) <= _leeway(claim, probe.rounded, left - right)
         return Findings(not is_rounded and not _holds(claim.op, left, right), is_rounded=is_rounded)
-    if sum(_holds(claim.op, *sides) for _, sides in results) > (len(results) > 4 and not is_by_cases) or probe.rounded:
+    is_counted = all(f"integer({name})" in probe.given for name in claim.free)
+    by_chance = 0 if is_by_cases or len(results) <= 4 else len(results) // 2 if is_counted else 1
+    if sum(_holds(claim.op, *sides) for _, sides in results) > by_chance or probe.rounded:
         return Findings(may_hold=True)
     tied = (_sides(claim, special) for special in _specialised(claim, point))
     if any(sides and _holds(claim.op, *sides) for sides in tied):
@@ -176,6 +178,8 @@ def _points(claim: Term, given: list[Term], count: int) -> list[Point]:
         style = (len(found) + attempt // 40 + (attempt % 4) * (attempt > 2 * len(found) + 6)) % 4
         point: Point = {name: drawn(name, style) for name in names}
         point |= {name: table(name, arity, style) for name, arity in sequences.items()}
+        if len({point[name] for name in names}) < len(names) and attempt < 200:
+            continue  # equal values hide slips
         if all(truth_at(condition, point) for condition in conditions):
             found.append(point)
         if len(found) == count:

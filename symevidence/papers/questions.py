@@ -99,6 +99,7 @@ class Asking:
         claim, needs = unmarked(marked, is_everywhere)
         if claim.size > LARGEST_CLAIM:
             raise Unreadable("it is too large with its definitions written out")
+        reader.doubts += ["an integral with no ends may be an antiderivative"] * bool(reader.endless & claim.free)
         premises = []
         if self.premise:
             premise, more = unmarked(make("==", reader.term(self.premise.left.read()), reader.term(self.premise.right.read())))
@@ -154,6 +155,7 @@ class Asking:
         second = reader.term(right)
         if left.items[0][:2] == ("big", "Integral") and first.op == "Integral" and first.name in second.free:
             del reader.doubts[:before]
+            reader.endless.discard(first.name)
             if "Integral" in second.ops:
                 raise Unreadable("an equation between antiderivatives is not read")
             return make("==", first.args[0], make("Derivative", second, variable(first.name), name=first.name))
