@@ -16,6 +16,7 @@ from .averages import Average, with_conditions
 from .totals import in_normal_form, over_a_draw
 
 _MOST_CONDITIONS = 3
+_PLAIN = frozenset({"variable", "number", "add", "mul", "pow", "log", "Abs"})
 _known: dict[tuple[Term, frozenset[Term]], Theorem | Term | None] = {}  # a value, a condition that it needs, or neither
 
 
@@ -36,11 +37,11 @@ def _found(scope: Scope, average: Term, given: frozenset[Term]) -> Theorem | Ter
 
 
 def by_standard_moment(average: Average, drawn: Term) -> Theorem | None:
-    """For a body that holds one draw, and numbers."""
+    """For a product of powers and logarithms of one draw."""
     member, seed = law_of(drawn), variable("w")
     names = {keyword: variable(keyword) for keyword in member.parameters}
     standard = draw(drawn.name.partition(DRAWN)[0], Member(member.family, names), seed, variable("index"))
-    if replace(average.body, drawn, ONE).free:
+    if replace(average.body, drawn, ONE).free or replace(average.body, drawn, seed).ops - _PLAIN:
         return None
     body = replace(average.body, drawn, standard)
     meanings, scope = {**member.parameters, "index": drawn.args[1]}, with_conditions(average.scope, drawn)

@@ -107,23 +107,23 @@ def without_averages(scope: Scope, total: Total) -> tuple[Term, Theorem]:
     return right_side(equal), kernel.generalise(kernel.discharge(equal, total.range), total.x.name)
 
 
-def _has_a_heavy_tail(total: Total, point: Point) -> bool:
-    """Whether the body seems to fall no faster than 1/x, so that no search for a value is worth starting."""
-    for way in (infinite(end) for end in (total.lo, total.hi) if infinite(end)):
-        near, far = (
-            ball_at(total.x * total.written, point | {total.x.name: Fraction(way * x)}) for x in (10**20, 10**40)
-        )
-        if near is not None and far is not None and abs(arb(far)) > abs(arb(near)) * 0.999 and abs(arb(far)) > 1e-12:
-            return True
-    return False
+def _refuse_heavy_tail(total: Total, body: Term) -> None:
+    """Where the body seems to fall no faster than 1/x, no search for a value is worth starting."""
+
+    def is_heavy(point: Point, way: int) -> bool:
+        near, far = (ball_at(total.x * body, point | {total.x.name: Fraction(way * 10**n)}) for n in (20, 40))
+        return near is not None and far is not None and bool(abs(arb(far)) > (abs(arb(near)) * 0.999).max(arb(1e-12)))
+
+    ways, points = [way for way in map(infinite, (total.lo, total.hi)) if way], total.scope.sample(total.binder)[:6]
+    if points and all(any(is_heavy(point, way) for way in ways) for point in points):
+        raise Stuck(make("defined", total.binder))
 
 
 def value_of_total(scope: Scope, binder: Term) -> Theorem:
     """One with no closed form stays as it is, if it converges."""
     total = Total(scope, binder)
     if not binders_in(total.written):
-        if (points := scope.sample(binder)) and all(_has_a_heavy_tail(total, point) for point in points[:6]):
-            raise Stuck(make("defined", binder))
+        _refuse_heavy_tail(total, total.written)
         try:
             return scope.evaluate(binder)
         except Stuck as complaint:
@@ -133,11 +133,13 @@ def value_of_total(scope: Scope, binder: Term) -> Theorem:
                 return scope.knowing(exists(scope, binder)).facts.decide(make("==", binder, binder))
             raise complaint from None
     try:
-        reduced(total.within, total.written)
+        _refuse_heavy_tail(total, reduced(total.within, total.written)[0])
     except Undecided:
         pass
     except Stuck as complaint:
-        if binder.free and (complaint.goal.op == "defined" or total.x.name not in complaint.goal.free):
+        if (binder.free or complaint.goal is make("defined", binder)) and (
+            complaint.goal.op == "defined" or total.x.name not in complaint.goal.free
+        ):
             raise
     is_short = binder.op == "Sum" and all(end.is_integer_literal for end in binder.args[1:])
 
