@@ -89,7 +89,7 @@ class Chance:
             return statement.with_args((statement.args[0], self._almost_surely(statement.args[1])))
         if statement.op not in (*RELATIONS - {"!="}, "integer"):
             raise InputError(
-                f"{statement!r} has two readings, since it compares random variables. "
+                f"{spelled(statement, self.spellings)!r} has two readings, since it compares random variables. "
                 "Put what holds almost surely inside P(...) == 1."
             )
         seed = new_variable("w", statement)
@@ -101,6 +101,8 @@ class Chance:
             raise InputError(f"{term!r} can only be a hypothesis by itself.")
         if term.op in RELATIONS and any(map(infinite, term.args)):
             term = term.with_args(map(_against_infinity, term.args))
+            if any(t.op == "given" for t in subterms(term)):
+                raise InputError(f"In {term!r}, write defined(...) or not defined(...) to say whether it is finite.")
         if term.op in ("statistic", "~"):
             self.randoms.refuse_undeclared(term)
         written, term = term, term.with_args(map(self._inside_out, term.args)) if term.args else term
@@ -190,8 +192,8 @@ class Chance:
                         "Put it alone after the bar, as a term that equals a constant."
                     )
             events.append(randoms.drawn(condition, seed))
-            if condition.op == "==" and self._holds_general(condition):
-                self.possible.append(make(">", make("statistic", condition, name="P"), 0))
+        if any(c.op == "==" for c in conjuncts(all_of(*events))) and self._holds_general(*conditions):
+            self.possible.append(make(">", make("statistic", all_of(*conditions), name="P"), 0))
         return conditioned(subject, [*observations, *more], all_of(*events), seed, self.closed_supports, bool(more))
 
     def _refuse_atoms(self, term: Term) -> None:

@@ -279,7 +279,7 @@ class Randoms:
             if part.name + SEQUENCE in self or part.name.removesuffix(SEQUENCE) in self:
                 wanted = f"a sample; write {part.name}[1], say" if not part.args else "not a sample"
                 raise InputError(f"In {statistic!r}, {part.name.removesuffix(SEQUENCE)} is {wanted}.")
-        if not self.named_in(statistic):
+        if not self.named_in(statistic) and not (self and "Derivative" in statistic.ops):  # a score may be constant
             raise InputError(f"{statistic!r} holds no random variable. {_HOW}")
         subjects = statistic.args[:1] if statistic.op == "~" or statistic.name in ("pdf", "cdf") else statistic.args
         for part in (t for subject in subjects for t in subterms(subject, under_binders=True) if _key(t)):

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from ...kernel import theorem as kernel
 from ...kernel.chance.seeds import uses
-from ...kernel.errors import Rejected
+from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.draws import draws_in, is_draw, is_general, law_of
-from ...syntax.substitution import Lambda, body_at, canonical
+from ...syntax.substitution import Lambda, body_at, canonical, replace
 from ...syntax.terms import ONE, TRUE, Operand, Term, lift, make, subterms, variable
-from ..logic import restored, specialised, with_instances
-from ..scope import Scope, for_all, of
+from ..logic import binders_in, restored, specialised, with_instances
+from ..scope import Scope, for_all, of, right_side
 from .pointwise import at_a_seed, where_defined
 
 
@@ -120,6 +120,29 @@ class Average:
         inside = self.inside.assuming(has_value := make("defined", other))
         equal = for_all(restored(make("==", self.body, other), rewrites, inside.facts.decide), self.seed, has_value)
         return self.apply("congruence", equation, equal, f=self.of(self.body), g=self.of(other))
+
+    def worked_out(self) -> tuple[Term, list[Theorem]]:
+        """The body with its binders evaluated, and the rewrites. One that has no value at some seeds stays."""
+        body, equations, seen = self.body, list[Theorem](), set()
+        while binder := next((b for b in binders_in(body) if canonical(b) not in seen), None):
+            seen.add(canonical(binder))
+            try:
+                equation = (self.inside if self.is_random(binder) else self.scope).evaluate(binder)
+            except Rejected as complaint:
+                is_needed = isinstance(complaint, Undecided) and not self.is_random(complaint.statement)
+                if is_needed or binder.op == "Expectation" and not self.is_random(binder):
+                    raise
+                continue
+            seen |= set(map(canonical, binders_in(right_side(equation))))
+            if self.inside.form(binder) != self.inside.form(right_side(equation)):
+                body, equations = replace(body, *equation.conclusion.args), [*equations, equation]
+            else:
+                self.learn(equation)
+        for drawn in (d for d in self.draws if "Sum" in body.ops and d in subterms(body)):  # spelled as in the sums
+            if (plain := self.inside.normal(drawn)) is not drawn and is_draw(plain):
+                equations.append(self.inside.facts.decide(make("==", drawn, plain)))
+                body = replace(body, drawn, plain)
+        return body, equations
 
     def constant(self, c: Operand) -> Theorem:
         return self.apply("constant", c=lift(c))

@@ -8,11 +8,11 @@ from ...kernel.algebra import UNITY, Form, as_term
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.draws import draws_in, law_of
-from ...syntax.substitution import canonical, replace
+from ...syntax.substitution import canonical
 from ...syntax.terms import Term, infinite, make, mul
 from ..algebra.shapes import linear_parts
 from ..logic import binders_in
-from ..scope import Attempt, Scope, Stuck, first, right_side
+from ..scope import Attempt, Scope, Stuck, first
 from . import samples
 from .averages import Average, holds_general
 from .events import event_of, with_indicators
@@ -100,22 +100,7 @@ def _is_polynomial(average: Average, term: Term) -> bool:
 
 
 def _with_inner_values(average: Average) -> Theorem | None:
-    """Work out the binders in the body. A random one that has no value at some seeds is left for later."""
-    body, equations, seen = average.body, list[Theorem](), set()
-    while binder := next((b for b in binders_in(body) if canonical(b) not in seen), None):
-        seen.add(canonical(binder))
-        try:
-            equation = (average.inside if average.is_random(binder) else average.scope).evaluate(binder)
-        except Rejected as complaint:
-            is_needed = isinstance(complaint, Undecided) and not average.is_random(complaint.statement)
-            if is_needed or binder.op == "Expectation" and not average.is_random(binder):
-                raise
-            continue
-        seen |= set(map(canonical, binders_in(right_side(equation))))
-        if average.inside.form(binder) != average.inside.form(right_side(equation)):
-            body, equations = replace(body, *equation.conclusion.args), [*equations, equation]
-        else:
-            average.learn(equation)
+    body, equations = average.worked_out()
     if not equations:
         return None
     scope = average.scope.knowing(*(e for e in equations if not average.is_random(e.conclusion)))
@@ -158,7 +143,6 @@ def _of_a_monomial(average: Average, form: Form) -> Theorem | None:
             partial(samples.by_cumulants, average, form),
             partial(samples.as_one_product, average, form),
             partial(restated, average),
-            partial(samples.without_an_element, average),
         ]
     elif average.draws[1:]:
         methods += [partial(_by_the_gap, average), partial(restated, average)]

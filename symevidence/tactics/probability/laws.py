@@ -29,7 +29,7 @@ from ...syntax.terms import (
     variable,
 )
 from ..algebra.shapes import linear_parts, roots
-from ..logic import binders_in, changes, reduced, restored
+from ..logic import binders_in, reduced, restored
 from ..points import estimate, truth_at
 from ..scope import Attempt, Scope, Stuck, first, of, right_side
 from .averages import Average, settled, with_supports
@@ -142,12 +142,13 @@ def _restated(scope: Scope, claim: LawClaim, t: Term, test: Lambda) -> Theorem |
     if claim.weight != Weight():
         return None
     average = Average(scope, claim.mean(indicator(make("<=", claim.subject, t))))
-    body, equations = reduced(average.inside, average.body, partly=True)
+    body, equations = average.worked_out()
     for restatement in restatements(opened := Average(scope, average.over(body))):
         if (event := event_of(restatement.body)) and event.args[1] is t:
             subject = substitute(event.args[0], {opened.seed.name: claim.seed})
-            value = transferred(scope, claim._replace(subject=subject), test)
-            return average.like_by_rewriting(restatement.undo(value), list(filter(changes, equations)))
+            simpler = claim._replace(subject=subject)
+            value = "Sum" in subject.ops and _restated(scope, simpler, t, test) or transferred(scope, simpler, test)
+            return average.like_by_rewriting(restatement.undo(value), equations)
     return None
 
 

@@ -14,13 +14,15 @@ from ...syntax.draws import Weight, draw, draws_in, is_draw, law_of
 from ...syntax.members import Member, member_of
 from ...syntax.parser import parse
 from ...syntax.substitution import Lambda, body_at, replace, substitute
-from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, infinite, lift, make, subterms
+from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, lift, make, subterms
 from ..algebra.shapes import linear_parts
+from ..calculus.totals import Total
 from ..logic import reduced
 from ..scope import first_of, of, right_side
 from .averages import Average
 from .events import event_of
 from .samples import totals_in
+from .totals import are_apart
 
 
 class Restatement(NamedTuple):
@@ -64,9 +66,9 @@ def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
     if len(draws := draws_in(shape, average.seed)) != 1:
         return None
     member = _summed(law_of(draws[0]))
-    if shape is not draws[0] or c is not ONE and not infinite(member.part("lower")):
+    if shape is not draws[0] or c is not ONE and member.family != "Normal":
         return _by_its_moments(average, c * shape, member)
-    if c is not ONE and infinite(member.part("lower")):  # only the normal law has no end, and sums
+    if c is not ONE:
         mean, variance = member.parameters.values()
         return member._replace(parameters=dict(zip(member.parameters, (c * mean, c**2 * variance), strict=True)))
     return member
@@ -149,14 +151,53 @@ def _by_normal_theory(average: Average) -> Iterator[Restatement]:
     if scope.decided(make(">", n, 1)):
         total = draw("sum", Member("Normal", {"mean": n * mean, "variance": n * variance}), average.seed)
         both = variance * draw("spread", Member("ChiSquared", {"df": n - 1}), average.seed) + total**2 / n
-        meanings = dict(zip("fgFG", map(average.of, (plain, squares, total, both)), strict=True))
-        restated = Average(scope, average.over(substitute(test, {x.name: total, y.name: both})))
+        yield _jointly(average, Lambda((x.name, y.name), test), [plain, squares], [total, both])
 
-        def undo(value: Theorem) -> Theorem:
-            h = Lambda((x.name, y.name), test)
-            return average.apply("by-transform", restated.like(value), h=h, a=-1, b=0, **meanings)
 
-        yield Restatement(_with_plain_sides(restated, restated.body), undo)
+def _through_two(average: Average) -> Iterator[Restatement]:
+    """A function of two independent terms, each a sum or a draw."""
+    scope, sums = average.scope, [t for t in totals_in(average, average.body) if t.op == "Sum"]
+    terms = [*sums, *(d for d in average.draws if d in subterms(average.body))]
+    if not sums or len(terms) != 2 or not are_apart(average, *terms):
+        return
+    x, y = (scope.fresh(name, average.body) for name in "xy")
+    test, targets = replace(replace(average.body, terms[0], x), terms[1], y), list(terms)
+    for place, total in enumerate(sums):
+        if (member := law_of_sum(average, total)) is None or not scope.decided(member.part("conditions")):
+            return
+        targets[place] = draw(f"sum{place}", member, average.seed)
+    if not average.is_random(test):
+        yield _jointly(average, Lambda((x.name, y.name), test), terms, targets)
+
+
+def _jointly(average: Average, test: Lambda, terms: list[Term], targets: list[Term]) -> Restatement:
+    """With another pair in place of two terms, whose joint moment generating function is the same."""
+    restated = Average(
+        average.scope, average.over(substitute(test.body, dict(zip(test.parameters, targets, strict=True))))
+    )
+    meanings = dict(zip("fgFG", map(average.of, (*terms, *targets)), strict=True))
+
+    def undo(value: Theorem) -> Theorem:
+        return average.apply("by-transform", restated.like(value), h=test, a=-1, b=0, **meanings)
+
+    return Restatement(_with_plain_sides(restated, restated.body), undo)
+
+
+def _without_an_element(average: Average) -> Iterator[Restatement]:
+    """Take the first or the last term out of a sum, if the body also holds that element by itself."""
+    inside = average.inside
+    for binder in (t for t in totals_in(average, average.body) if t.op == "Sum"):
+        total = Total(inside, binder)
+        for end, cut in ((total.lo, total.lo), (total.hi, total.hi - 1)):
+            if not set(draws_in(body_at(binder, end), average.seed)).isdisjoint(subterms(average.body)):
+                c, d = inside.normal(cut), inside.normal(cut + 1)
+                rest = total.over(total.written, *((d, total.hi) if end is total.lo else (total.lo, c)))
+                kept = inside.knowing(inside.prove(make("defined", rest))).facts.decide(make("==", rest, rest))
+                split = total.apply("sum-split", kept, c=c, d=d)
+                yield Restatement(
+                    replace(average.body, *split.conclusion.args), partial(average.like_by_rewriting, rewrites=[split])
+                )
+                return
 
 
 def _with_plain_sides(average: Average, term: Term) -> Term:
@@ -173,6 +214,8 @@ def _with_plain_sides(average: Average, term: Term) -> Term:
 def restatements(average: Average) -> Iterator[Restatement]:
     yield from _by_normal_theory(average)
     yield from _through_one_sum(average)
+    yield from _through_two(average)
+    yield from _without_an_element(average)
 
 
 def restated(average: Average) -> Theorem | None:

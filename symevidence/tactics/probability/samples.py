@@ -5,7 +5,7 @@ from ...kernel.algebra import NOUGHT, Form, as_term, atom
 from ...kernel.chance.independence import MOST_FACTORS
 from ...kernel.theorem import Theorem
 from ...syntax.draws import draws_in
-from ...syntax.substitution import Lambda, body_at, replace
+from ...syntax.substitution import Lambda, body_at
 from ...syntax.terms import Term, add, make, mul, subterms
 from ..calculus.totals import Total
 from ..scope import right_side
@@ -74,19 +74,3 @@ def as_one_product(average: Average, form: Form) -> Theorem | None:
     value = value_of_total(average.scope, right_side(law))
     has_value = average.scope.knowing(value).facts.decide(make("defined", right_side(law)))
     return average.like(kernel.chain(average.scope.settle(law, has_value), value))
-
-
-def without_an_element(average: Average) -> Theorem | None:
-    """Take the first or the last term out of a sum, if the body also holds that element by itself."""
-    inside = average.inside
-    for binder in (t for t in totals_in(average, average.body) if t.op == "Sum"):
-        total = Total(inside, binder)
-        for end, cut in ((total.lo, total.lo), (total.hi, total.hi - 1)):
-            if not set(draws_in(body_at(binder, end), average.seed)).isdisjoint(subterms(average.body)):
-                c, d = inside.normal(cut), inside.normal(cut + 1)
-                rest = total.over(total.written, *((d, total.hi) if end is total.lo else (total.lo, c)))
-                kept = inside.knowing(inside.prove(make("defined", rest))).facts.decide(make("==", rest, rest))
-                split = total.apply("sum-split", kept, c=c, d=d)
-                shorter = average.over(replace(average.body, *split.conclusion.args))
-                return average.like_by_rewriting(average.scope.deeper().evaluate(shorter), [split])
-    return None

@@ -14,7 +14,7 @@ from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.draws import UNIFORM, draws_in, law_of
 from ...syntax.substitution import body_at, replace
-from ...syntax.terms import ONE, TRUE, Term, infinite, make
+from ...syntax.terms import ONE, TRUE, Term, infinite, make, variable
 from ..calculus.comparison import exists
 from ..calculus.totals import Total
 from ..logic import binders_in, in_case, reduced, restored
@@ -107,15 +107,19 @@ def without_averages(scope: Scope, total: Total) -> tuple[Term, Theorem]:
     return right_side(equal), kernel.generalise(kernel.discharge(equal, total.range), total.x.name)
 
 
+def seems_to_diverge(total: Term, point: Point) -> bool:
+    """Whether the body seems to fall no faster than 1/x."""
+    x = variable(total.name)
+    for way in filter(None, map(infinite, total.args[1:])):
+        near, far = (ball_at(x * total.args[0], point | {x.name: Fraction(way * 10**n)}) for n in (20, 40))
+        if near is not None and far is not None and abs(arb(far)) > (abs(arb(near)) * 0.999).max(arb(1e-12)):
+            return True
+    return False
+
+
 def _refuse_heavy_tail(total: Total, body: Term) -> None:
-    """Where the body seems to fall no faster than 1/x, no search for a value is worth starting."""
-
-    def is_heavy(point: Point, way: int) -> bool:
-        near, far = (ball_at(total.x * body, point | {total.x.name: Fraction(way * 10**n)}) for n in (20, 40))
-        return near is not None and far is not None and bool(abs(arb(far)) > (abs(arb(near)) * 0.999).max(arb(1e-12)))
-
-    ways, points = [way for way in map(infinite, (total.lo, total.hi)) if way], total.scope.sample(total.binder)[:6]
-    if points and all(any(is_heavy(point, way) for way in ways) for point in points):
+    """No search for a value is worth starting."""
+    if (points := total.scope.sample(total.binder)[:6]) and all(seems_to_diverge(total.over(body), p) for p in points):
         raise Stuck(make("defined", total.binder))
 
 

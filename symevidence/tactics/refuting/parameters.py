@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 
+from ...kernel.chance.fubini import average_over
 from ...kernel.errors import Rejected
 from ...syntax.binders import AVERAGES
+from ...syntax.draws import draws_in
 from ...syntax.substitution import body_at
-from ...syntax.terms import TRUE, Term, all_of, conjuncts, lift, make
+from ...syntax.terms import TRUE, Term, all_of, conjuncts, lift, make, subterms, variable
 from ..logic import reduced
 from ..points import Point, Sampler
+from ..probability.totals import seems_to_diverge
 from ..scope import Scope
 
 
@@ -45,8 +48,20 @@ def _coincidences(point: Point) -> tuple[int, Fraction]:
     return len(sizes) - len(set(sizes) - {0, 1}) + 2 * is_large, sum((s + s.denominator for s in sizes), Fraction(0))
 
 
+def _totals(claim: Term) -> Iterator[Term]:
+    """The sum or the integral behind each expectation over one draw."""
+    for average in (b for b in subterms(claim, under_binders=True) if b.op == "Expectation" and b.free <= claim.free):
+        seed = variable(average.name)
+        if len(draws := draws_in(average.args[0], seed)) == 1:
+            with suppress(Rejected):
+                yield average_over(average.args[0], seed, draws[0], "integrable", False).conclusion.args[1]
+
+
 def telling_points(given: list[Term], names: list[str], claim: Term, doubts: list[Term], count: int) -> Iterator[Point]:
-    """Those where a condition that the search needed fails, then ordinary ones, and then some on the edges."""
+    """Those where an expectation seems to diverge or a needed condition fails, then ordinary ones and edges."""
+    points = sorted(Sampler(given, names, [claim], seed=4).stream(60), key=_coincidences)
+    for total in _totals(claim):
+        yield from islice((point for point in points if seems_to_diverge(total, point)), 1)
     for doubt in (*doubts, TRUE):
         sampler = Sampler([*given, make("not", doubt)] if doubt is not TRUE else given, names, [claim], seed=3)
         points = sorted(sampler.stream(40), key=_coincidences)
