@@ -82,6 +82,8 @@ def test_a_true_result_with_a_wrong_step_is_neither_proved_nor_refuted():
 def test_an_unproved_step_is_never_turned_into_a_theorem():
     def script(d):
         d.function("f(x)")
+        d.given("f(0) == 17")  # which no simple counterexample meets
+        d.example(f="x -> 17 + x**2")
         with d.fix("x") as block:
             d.have("f(x) > 0")
         return d.have("f(1) > 0", using=[block])

@@ -19,7 +19,7 @@ from ..algebra.inequalities import ORDERINGS, oriented
 from ..algebra.shapes import linear_parts
 from ..logic import binders_in, reduced
 from ..scope import Scope, Stuck, first, for_all, negation, right_side
-from .averages import Average, holds_general
+from .averages import Average
 from .events import event_of
 from .pointwise import at_a_seed, where_defined
 
@@ -119,16 +119,24 @@ def seed_by_seed(scope: Scope, goal: Term) -> Theorem:
 
 
 def by_markov(scope: Scope, goal: Term) -> Theorem | None:
-    """A tail probability is at most a mean square."""
-    tails = [(b, event_of(b.args[0])) for b in averages_in(goal)]
-    if len(tails) != 1 or (event := tails[0][1]) is None or event.op not in ORDERINGS or holds_general(goal):
+    """A tail probability is at most a mean square: Chebyshev's, or Cantelli's about a shifted centre."""
+    tails = [(b, event) for b in averages_in(goal) if (event := event_of(b.args[0])) and event.op in ORDERINGS]
+    if len(tails) != 1:
         return None
-    (tail, _), (size, edge) = tails[0], sorted(event.args, key=lambda side: tails[0][0].name not in side.free)
-    square = tail.with_args([(size / edge) ** 2])
-    value, is_beyond = scope.evaluate(square), (">" in event.op) == (size is event.args[0])
-    bound = make("<=", tail, square) if is_beyond else make(">=", tail, 1 - square)
-    known = scope.knowing(value, seed_by_seed(scope.knowing(value), bound))
-    return known.solve(goal, known.theorems)
+    (tail, event), seed = tails[0], tails[0][0].name
+    size, edge = sorted(event.args, key=lambda side: seed not in side.free)
+    is_beyond, spread = (">" in event.op) == (size is event.args[0]), tail.with_args([size**2])
+    scope = scope.knowing(scope.evaluate(spread))
+    scope = scope.knowing(*_signs(scope, spread))
+
+    def through(shift: Term) -> Theorem:
+        square = tail.with_args([((size + shift) / (edge + shift)) ** 2])
+        known = scope.knowing(scope.evaluate(square))
+        bound = seed_by_seed(known, make("<=", tail, square) if is_beyond else make(">=", tail, 1 - square))
+        _, equations = reduced(known, replace(goal, tail, ONE))
+        return known.knowing(*equations).solve(goal, [bound, *known.theorems])
+
+    return first(partial(through, ZERO), partial(through, spread / edge), otherwise=goal)
 
 
 def _signs(scope: Scope, atom: Term) -> Iterator[Theorem]:

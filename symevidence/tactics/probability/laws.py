@@ -31,10 +31,12 @@ from ...syntax.terms import (
 from ..algebra.shapes import linear_parts, roots
 from ..logic import binders_in, reduced, restored
 from ..points import estimate, truth_at
-from ..scope import Attempt, Scope, Stuck, first, of, right_side
+from ..scope import Attempt, Scope, Stuck, first, for_all, of, right_side
 from .averages import Average, settled, with_supports
 from .events import event_of
 from .restating import restatements
+
+_WIDTH = Fraction(1, 1000)
 
 
 class SeenToDiffer(Stuck):
@@ -88,7 +90,9 @@ def _changes_of_variable(scope: Scope, claim: LawClaim) -> Iterator[tuple[Term, 
 
 def _evidence(scope: Scope, claim: LawClaim) -> Iterator[tuple[object, ...]]:
     member, draws = law_of(claim.target), draws_in(claim.subject, claim.seed)
-    has_transform = member.law.additive or member.law.summed
+    has_transform = (
+        member.law.additive or member.law.summed or "Sum" in claim.subject.ops and member.law.has_all_moments
+    )
     is_sum = len(draws) > 1 or "Sum" in claim.subject.ops
     by_transform = [("by_transform", lift(-1), ZERO)] if has_transform and is_sum and claim.weight == Weight() else []
     is_linear = bool(by_transform) and all(len(draws_in(part, claim.seed)) <= 1 for part in _summands(scope, claim))
@@ -187,6 +191,17 @@ def _by_a_test(scope: Scope, claim: LawClaim, x: Term, test: Term) -> Theorem | 
     return Scope(scope.search).glue(make("not", statement), absurd)
 
 
+def _on_a_box(scope: Scope, universal: Term, low: Fraction, high: Fraction) -> Theorem:
+    """`forall(s, low < s < high, claim)`, by ball arithmetic once its expectations are worked out."""
+    condition, claim = body_at(universal, s := scope.fresh("s", universal)).args
+    inside = scope.assuming(condition)
+
+    def by_balls(plain: Term) -> Theorem:
+        return inside.settle(kernel.subdivide(plain, {s.name: (low, high)}, 200))
+
+    return for_all(restored(claim, reduced(inside, claim)[1], by_balls), s, condition)
+
+
 def _by_its_density(scope: Scope, claim: LawClaim, drawn: Term, found: list[Lambda]) -> Theorem | None:
     """Look for a short interval on which the subject's density is the larger."""
     member, test = law_of(claim.target), of(variable("x"), ONE)
@@ -194,7 +209,7 @@ def _by_its_density(scope: Scope, claim: LawClaim, drawn: Term, found: list[Lamb
     steps = [Fraction(n, 8) for n in (1, 4, 7)] if high is not None else [Fraction(1, 8), Fraction(1), Fraction(5)]
     points = [(low or 0) + step * (1 if high is None else high - (low or 0)) for step in steps]
     for point in (*points, *(-point for point in points if low is None)):
-        law = claim.law("exceeds_density", test, drawn, found, (lift(point), lift(point + Fraction(1, 1000))))
+        law = claim.law("exceeds_density", test, drawn, found, (lift(point), lift(point + _WIDTH)))
         larger = next(
             h
             for h in law.hypotheses
@@ -203,7 +218,7 @@ def _by_its_density(scope: Scope, claim: LawClaim, drawn: Term, found: list[Lamb
         with scope.search.for_a_share(0.3):
             gap = reduced(scope, conjuncts(body_at(larger, lift(point)).args[-1])[-1])[0]
         if truth_at(gap, {}) == "true":
-            return settled(scope, law)
+            return settled(scope, law, _on_a_box(scope, larger, point, point + _WIDTH))
     return None
 
 

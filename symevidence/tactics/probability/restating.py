@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...kernel import theorem as kernel
-from ...kernel.algebra import UNITY, as_term
+from ...kernel.algebra import NOUGHT, UNITY, as_term
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...laws import LAWS
@@ -77,6 +77,15 @@ def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
 def law_of_sum(average: Average, term: Term) -> Member | None:
     inside = average.inside
     parts = linear_parts(inside, inside.form(term), average.seed)
+    if UNITY in parts and len(parts) == 2:  # the constant may belong to the terms, as in log(X/m)
+        shift, ((shape, c),) = as_term(parts.pop(UNITY)), ((as_term(s), as_term(c)) for s, c in parts.items())
+        if shape.op != "Sum":
+            return _law_of_term(average, c * shape + shift, ONE)
+        return _law_of_term(
+            average,
+            shape.with_args((c * shape.args[0] + shift / (shape.args[2] - shape.args[1] + 1), *shape.args[1:])),
+            ONE,
+        )
     members = [_law_of_term(average, as_term(shape), as_term(c)) for shape, c in parts.items()]
     known = [member for member in members if member is not None and member.law.additive]
     if not known or len(known) < len(members) or len({member.family for member in known}) > 1:
@@ -95,9 +104,9 @@ def _in_terms_of(average: Average, term: Term, total: Term, x: Term) -> Term:
     if not term.is_statement:
         parts = linear_parts(inside, inside.form(term), average.seed)
         constant = as_term(parts.pop(UNITY)) if UNITY in parts else ZERO
-        slope = inside.normal((term - constant) / total)
-        if not average.is_random(slope):
-            return slope * x + constant
+        shift = as_term(linear_parts(inside, inside.form(total), average.seed).get(UNITY, NOUGHT))
+        if not average.is_random(slope := inside.normal((term - constant) / (total - shift))):
+            return slope * x + inside.normal(constant - slope * shift)
     return (
         term
         if term.op in ("call", "Sum", "Product")
@@ -112,10 +121,11 @@ def _totals(average: Average) -> Iterator[Term]:
         term = part.args[0] - part.args[1] if part.op in RELATIONS else part
         if term.op in ("add", "Sum") and average.is_random(term):
             parts = linear_parts(inside, inside.form(term), average.seed)
-            parts.pop(UNITY, None)
+            is_shifted = parts.pop(UNITY, None) is not None
             if len(parts) > 1 or any("Sum" in as_term(shape).ops for shape in parts):
                 yield from (sign * add(*map(as_term, parts)) for sign in (1, -1))
                 yield add(*(as_term(c) * as_term(shape) for shape, c in parts.items()))
+                yield from (term, -term) * is_shifted
 
 
 def _through_one_sum(average: Average) -> Iterator[Restatement]:
