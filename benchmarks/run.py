@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -79,14 +80,14 @@ def scored(rows, answers):
 
 def claims(folder):
     meanings = {"proved": True, "refuted": False, "undefined": False, "vacuous": "vacuous"}
-    for name in ("claims", "tuning", "fresh"):
+    for name in ("claims", "tuning", "fresh", "statistics", "statistics-fresh", "sequences"):
         rows = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text().splitlines()]
         taken, output = command(
             f"{name}, one job", "prove", "--file", DATA / f"{name}.jsonl", "--jobs", 1, "--json", repeats=1
         )
-        print(
-            "  symevidence:", scored(rows, [meanings.get(json.loads(line)["verdict"]) for line in output.splitlines()])
-        )
+        found = list(map(json.loads, output.splitlines()))
+        print("  symevidence:", scored(rows, [meanings.get(answer["verdict"]) for answer in found]))
+        print(f"  median: {statistics.median(answer['seconds'] for answer in found):.2f} s")
         if name == "claims":
             answers = []
             baseline = seconds(lambda rows=rows, answers=answers: answers.extend(map(ask_sympy, rows)))

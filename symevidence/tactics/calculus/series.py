@@ -82,7 +82,7 @@ def with_one_power(total: Total) -> Theorem | None:
     rate = line[1] if line else ZERO
     rest = inside.algebra.quotient(total.form, inside.form(mul(*raised, make("exp", rate * x))))
     base = inside.normal(mul(*(power.args[0] for power in raised), make("exp", rate)))
-    return total.like(total.scope.evaluate(total.over(as_term(rest) * base**x)))
+    return total.like(total.scope.deeper().evaluate(total.over(as_term(rest) * base**x)))
 
 
 def padded(total: Total) -> Theorem | None:

@@ -21,6 +21,7 @@ from ..logic import reduced
 from ..scope import first_of, of, right_side
 from .averages import Average
 from .events import event_of
+from .pointwise import at_a_seed
 from .samples import totals_in
 from .totals import are_apart
 
@@ -39,9 +40,10 @@ def _summed(member: Member) -> Member:
 def _by_its_moments(average: Average, term: Term, member: Member) -> Member | None:
     """A guess: an indicator counts a success, and what is positive may have a gamma law."""
     inside = average.inside
-    if not event_of(term) and (member.law.is_discrete or not inside.shows(term, ">=", 0)):
+    if not event_of(term) and member.law.is_discrete:
         return None
     with suppress(Rejected):
+        at_a_seed(inside, make(">=", term, 0))
         mean = right_side(inside.evaluate(average.over(term)))
         if event_of(term):
             return Member("Binomial", {"n": ONE, "p": mean})
