@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...kernel import theorem as kernel
-from ...kernel.algebra import UNITY, as_term
+from ...kernel.algebra import NOUGHT, UNITY, as_term
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...laws import LAWS
@@ -14,13 +14,16 @@ from ...syntax.draws import Weight, draw, draws_in, is_draw, law_of
 from ...syntax.members import Member, member_of
 from ...syntax.parser import parse
 from ...syntax.substitution import Lambda, body_at, replace, substitute
-from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, infinite, lift, make, subterms
+from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, lift, make, subterms
 from ..algebra.shapes import linear_parts
+from ..calculus.totals import Total
 from ..logic import reduced
 from ..scope import first_of, of, right_side
 from .averages import Average
 from .events import event_of
+from .pointwise import at_a_seed
 from .samples import totals_in
+from .totals import are_apart
 
 
 class Restatement(NamedTuple):
@@ -37,9 +40,10 @@ def _summed(member: Member) -> Member:
 def _by_its_moments(average: Average, term: Term, member: Member) -> Member | None:
     """A guess: an indicator counts a success, and what is positive may have a gamma law."""
     inside = average.inside
-    if not event_of(term) and (member.law.is_discrete or not inside.shows(term, ">=", 0)):
+    if not event_of(term) and member.law.is_discrete:
         return None
     with suppress(Rejected):
+        at_a_seed(inside, make(">=", term, 0))
         mean = right_side(inside.evaluate(average.over(term)))
         if event_of(term):
             return Member("Binomial", {"n": ONE, "p": mean})
@@ -64,9 +68,9 @@ def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
     if len(draws := draws_in(shape, average.seed)) != 1:
         return None
     member = _summed(law_of(draws[0]))
-    if shape is not draws[0] or c is not ONE and not infinite(member.part("lower")):
+    if shape is not draws[0] or c is not ONE and member.family != "Normal":
         return _by_its_moments(average, c * shape, member)
-    if c is not ONE and infinite(member.part("lower")):  # only the normal law has no end, and sums
+    if c is not ONE:
         mean, variance = member.parameters.values()
         return member._replace(parameters=dict(zip(member.parameters, (c * mean, c**2 * variance), strict=True)))
     return member
@@ -75,6 +79,15 @@ def _law_of_term(average: Average, shape: Term, c: Term) -> Member | None:
 def law_of_sum(average: Average, term: Term) -> Member | None:
     inside = average.inside
     parts = linear_parts(inside, inside.form(term), average.seed)
+    if UNITY in parts and len(parts) == 2:  # the constant may belong to the terms, as in log(X/m)
+        shift, ((shape, c),) = as_term(parts.pop(UNITY)), ((as_term(s), as_term(c)) for s, c in parts.items())
+        if shape.op != "Sum":
+            return _law_of_term(average, c * shape + shift, ONE)
+        return _law_of_term(
+            average,
+            shape.with_args((c * shape.args[0] + shift / (shape.args[2] - shape.args[1] + 1), *shape.args[1:])),
+            ONE,
+        )
     members = [_law_of_term(average, as_term(shape), as_term(c)) for shape, c in parts.items()]
     known = [member for member in members if member is not None and member.law.additive]
     if not known or len(known) < len(members) or len({member.family for member in known}) > 1:
@@ -93,9 +106,9 @@ def _in_terms_of(average: Average, term: Term, total: Term, x: Term) -> Term:
     if not term.is_statement:
         parts = linear_parts(inside, inside.form(term), average.seed)
         constant = as_term(parts.pop(UNITY)) if UNITY in parts else ZERO
-        slope = inside.normal((term - constant) / total)
-        if not average.is_random(slope):
-            return slope * x + constant
+        shift = as_term(linear_parts(inside, inside.form(total), average.seed).get(UNITY, NOUGHT))
+        if not average.is_random(slope := inside.normal((term - constant) / (total - shift))):
+            return slope * x + inside.normal(constant - slope * shift)
     return (
         term
         if term.op in ("call", "Sum", "Product")
@@ -110,10 +123,11 @@ def _totals(average: Average) -> Iterator[Term]:
         term = part.args[0] - part.args[1] if part.op in RELATIONS else part
         if term.op in ("add", "Sum") and average.is_random(term):
             parts = linear_parts(inside, inside.form(term), average.seed)
-            parts.pop(UNITY, None)
+            is_shifted = parts.pop(UNITY, None) is not None
             if len(parts) > 1 or any("Sum" in as_term(shape).ops for shape in parts):
                 yield from (sign * add(*map(as_term, parts)) for sign in (1, -1))
                 yield add(*(as_term(c) * as_term(shape) for shape, c in parts.items()))
+                yield from (term, -term) * is_shifted
 
 
 def _through_one_sum(average: Average) -> Iterator[Restatement]:
@@ -149,14 +163,53 @@ def _by_normal_theory(average: Average) -> Iterator[Restatement]:
     if scope.decided(make(">", n, 1)):
         total = draw("sum", Member("Normal", {"mean": n * mean, "variance": n * variance}), average.seed)
         both = variance * draw("spread", Member("ChiSquared", {"df": n - 1}), average.seed) + total**2 / n
-        meanings = dict(zip("fgFG", map(average.of, (plain, squares, total, both)), strict=True))
-        restated = Average(scope, average.over(substitute(test, {x.name: total, y.name: both})))
+        yield _jointly(average, Lambda((x.name, y.name), test), [plain, squares], [total, both])
 
-        def undo(value: Theorem) -> Theorem:
-            h = Lambda((x.name, y.name), test)
-            return average.apply("by-transform", restated.like(value), h=h, a=-1, b=0, **meanings)
 
-        yield Restatement(_with_plain_sides(restated, restated.body), undo)
+def _through_two(average: Average) -> Iterator[Restatement]:
+    """A function of two independent terms, each a sum or a draw."""
+    scope, sums = average.scope, [t for t in totals_in(average, average.body) if t.op == "Sum"]
+    terms = [*sums, *(d for d in average.draws if d in subterms(average.body))]
+    if not sums or len(terms) != 2 or not are_apart(average, *terms):
+        return
+    x, y = (scope.fresh(name, average.body) for name in "xy")
+    test, targets = replace(replace(average.body, terms[0], x), terms[1], y), list(terms)
+    for place, total in enumerate(sums):
+        if (member := law_of_sum(average, total)) is None or not scope.decided(member.part("conditions")):
+            return
+        targets[place] = draw(f"sum{place}", member, average.seed)
+    if not average.is_random(test):
+        yield _jointly(average, Lambda((x.name, y.name), test), terms, targets)
+
+
+def _jointly(average: Average, test: Lambda, terms: list[Term], targets: list[Term]) -> Restatement:
+    """With another pair in place of two terms, whose joint moment generating function is the same."""
+    restated = Average(
+        average.scope, average.over(substitute(test.body, dict(zip(test.parameters, targets, strict=True))))
+    )
+    meanings = dict(zip("fgFG", map(average.of, (*terms, *targets)), strict=True))
+
+    def undo(value: Theorem) -> Theorem:
+        return average.apply("by-transform", restated.like(value), h=test, a=-1, b=0, **meanings)
+
+    return Restatement(_with_plain_sides(restated, restated.body), undo)
+
+
+def _without_an_element(average: Average) -> Iterator[Restatement]:
+    """Take the first or the last term out of a sum, if the body also holds that element by itself."""
+    inside = average.inside
+    for binder in (t for t in totals_in(average, average.body) if t.op == "Sum"):
+        total = Total(inside, binder)
+        for end, cut in ((total.lo, total.lo), (total.hi, total.hi - 1)):
+            if not set(draws_in(body_at(binder, end), average.seed)).isdisjoint(subterms(average.body)):
+                c, d = inside.normal(cut), inside.normal(cut + 1)
+                rest = total.over(total.written, *((d, total.hi) if end is total.lo else (total.lo, c)))
+                kept = inside.knowing(inside.prove(make("defined", rest))).facts.decide(make("==", rest, rest))
+                split = total.apply("sum-split", kept, c=c, d=d)
+                yield Restatement(
+                    replace(average.body, *split.conclusion.args), partial(average.like_by_rewriting, rewrites=[split])
+                )
+                return
 
 
 def _with_plain_sides(average: Average, term: Term) -> Term:
@@ -173,6 +226,8 @@ def _with_plain_sides(average: Average, term: Term) -> Term:
 def restatements(average: Average) -> Iterator[Restatement]:
     yield from _by_normal_theory(average)
     yield from _through_one_sum(average)
+    yield from _through_two(average)
+    yield from _without_an_element(average)
 
 
 def restated(average: Average) -> Theorem | None:
