@@ -64,7 +64,10 @@ class Applications(Calculus):
             if not items[1:] or not symbol(items[1]) or found.stem in ("bb_P", "Pr") or self.vocabulary.is_strict:
                 raise Unreadable("an expectation or a probability needs brackets")
             self.doubts.append("an expectation has no brackets")
-            count = next((n for n, item in enumerate(items[1:], 1) if not symbol(item) or item.text in ("bb_E", "Var")), len(items))
+            count = next(
+                (n for n, item in enumerate(items[1:], 1) if not symbol(item) or item.text in ("bb_E", "Var")),
+                len(items),
+            )
             return self._call(head, run_of(items[1:count])), items[count:]
         if not found or argument is None or not self._is_call(found, argument, items):
             return None
@@ -133,18 +136,14 @@ class Applications(Calculus):
         assert found
         if found.stem in _ORDERS:
             raise Unreadable("orders of magnitude are not read")
-        for name in (found.name, found.name.removeprefix("cal_")):
-            if (told := self.vocabulary.definitions.get(name)) and told.value and found.power is NOTHING:
-                if value := self.meaning(name, [self.term(entry) for entry in argument.entries], is_function=True):
-                    return value
-        if value := self.statistical(head, argument):
+        if value := self._told(found, argument) or self.statistical(head, argument):
             return value
         if found.power not in (NOTHING, _MINUS_ONE):
             return self.raised(self._call(without_power(head), argument), found.power)
         base, below, above = head.scripts
-        if head.primes and found.power is NOTHING and argument.kind not in ("list", "chain") and self.depth:
-            if slope := self._slope(scripted(base, below, above, head.primes - 1), argument):
-                return slope
+        is_slope = head.primes and found.power is NOTHING and argument.kind not in ("list", "chain") and self.depth
+        if is_slope and (slope := self._slope(scripted(base, below, above, head.primes - 1), argument)):
+            return slope
         if found.power is NOTHING and (value := self._special(found, argument)):
             return value
         name = found.name + "_inverse" * (found.power is not NOTHING)
@@ -152,6 +151,13 @@ class Applications(Calculus):
             return self.quantity(run_of([head, Node("fence", "()", (argument,))]))
         arguments = [self.term(entry) for entry in argument.entries]
         return self.meaning(name, arguments, is_function=True) or self._unknown(found, name, arguments)
+
+    def _told(self, found: Symbol, argument: Node) -> Term | None:
+        """What a `let` directive says prevails."""
+        name = found.name.removeprefix("cal_")
+        if (told := self.vocabulary.definitions.get(name)) and told.value and found.power is NOTHING:
+            return self.meaning(name, [self.term(entry) for entry in argument.entries], is_function=True)
+        return None
 
     def _unknown(self, found: Symbol, name: str, arguments: list[Term]) -> Term:
         inner = arguments[0]
@@ -173,7 +179,9 @@ class Applications(Calculus):
         for entry in argument.entries:
             name = name_of(entry)
             is_model = name[:2] in ("m_", "H_", "M_") or name.startswith("cal_")
-            is_random = any(n[0].isupper() and n.split("_")[0] in "XYZUVW" for n in names_in(entry) & self.usage.numbers)
+            is_random = any(
+                n[0].isupper() and n.split("_")[0] in "XYZUVW" for n in names_in(entry) & self.usage.numbers
+            )
             is_data = bool(name) and bool(self.usage.arities(name)) or name in self.usage.matrices
             if (
                 entry.kind == "chain"
@@ -239,7 +247,9 @@ class Applications(Calculus):
             )
             return self.raised(value, outer), rest
         value = (
-            argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else _undoing(name, argument)
+            argument.args[0]
+            if name == "log" and argument.op == "exp" and self.substituted
+            else _undoing(name, argument)
         )
         if base.text == "log":
             value = self._in_base(value, below)

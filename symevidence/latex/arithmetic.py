@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
 
+from ..syntax.formulas import parsed
 from ..syntax.names import SEQUENCE
 from ..syntax.substitution import substitute
 from ..syntax.terms import (
@@ -29,7 +30,7 @@ from .choices import Choices
 from .grammar import NOTHING, Node
 from .symbols import MARKS, Symbol, is_transposed, label, legal, letters, name_of, symbol, without_power
 from .tokens import SCRIPT, Unreadable
-from .vocabulary import Definition, Vocabulary, indices
+from .vocabulary import UNDONE, Definition, Vocabulary, indices
 
 Items = tuple[Node, ...]
 OPERATORS = ("times", "slash", "unary")
@@ -263,8 +264,11 @@ class Arithmetic(ABC):
     def _mean(self, found: Symbol) -> Term | None:
         """A bar over the name of data, unless the text defines it."""
         stem = found.stem.removesuffix("_bar")
-        is_mean = stem != found.stem and self.usage.arities(stem) == {1} and self.depth >= Depth.DEFINED
+        is_mean = stem != found.stem and self.usage.arities(stem) == {1}
+        is_mean &= self.depth >= Depth.DEFINED or self.vocabulary.is_strict
         size = self.usage.size(stem) if is_mean else None
+        if is_mean and size is None and self.vocabulary.is_strict:
+            raise Unreadable(f"the number of data in the mean of {stem} is not clear")
         if size is None or found.below not in (NOTHING, size) or self.usage.says("weighted (mean|average) "):
             return None
         self.substituted.append(found.name)
@@ -296,7 +300,10 @@ class Arithmetic(ABC):
         self.substituted.append(key)
         if not is_function and any(self.bound.get(name) == "Derivative" for name in body.free):
             self.doubts.append(f"a derivative may hold {key.removesuffix(SEQUENCE)} fixed")
-        if any(name not in body.free and value.name != name for name, value in zip(found.parameters, arguments, strict=True)):
+        if any(
+            name not in body.free and value.name != name
+            for name, value in zip(found.parameters, arguments, strict=True)
+        ):
             self.doubts.append(f"{key} may vary in a way that is not written")
         self.doubts += [found.doubt] * bool(found.doubt)
         values = zip(found.parameters, arguments, strict=True)
@@ -312,9 +319,9 @@ class Arithmetic(ABC):
                 body = found.value or self.term(found.body)
         finally:
             self._open.pop()
-        if found.through == "log":
-            return body.args[0] if body.op == "log" else make("exp", body)
-        return make("sqrt", body) if found.through else body
+        if found.through == "log(x)" and body.op == "log":
+            return body.args[0]
+        return substitute(parsed(UNDONE[found.through]), {"x": body})
 
     def quantity(self, node: Node) -> Term:
         """A value such as p(y | m), which is known only by how it is written."""

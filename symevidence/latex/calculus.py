@@ -92,7 +92,9 @@ class Calculus(Arithmetic):
             case "Limit":
                 return self._limit(below, items[1:])
         if base[:2] == ("letter", "partial") and name_of(below) and items[1:]:
-            head = Node("fraction", "div", (scripted(base, above=above), run_of([base, scripted(*below.scripts[:2], above)])))
+            head = Node(
+                "fraction", "div", (scripted(base, above=above), run_of([base, scripted(*below.scripts[:2], above)]))
+            )
         if _is_derivative(head):
             return self._derivative(head, items[1:])
         if base[:2] == ("fence", "angle") and below is NOTHING and base.parts[0].kind != "list":
@@ -100,9 +102,13 @@ class Calculus(Arithmetic):
         if base[:2] == ("fence", "angle") and len(below.items) == 2 and (point := bracket(below.items[1])):
             weighted = (below, Node("times", "×"), base._replace(text="()"), Node("letter", "d"), point.entries[0])
             return self.raised(self._integral(Node("big", "Integral"), weighted)[0], above), items[1:]
-        if head[:2] == ("letter", "d") and items[1:] and name_of(items[1]) in self.vocabulary.dummies and "d" not in self.bound:
-            if len(items) == 2:
-                raise Unreadable("a differential stands outside an integral")
+        if (
+            head[:2] == ("letter", "d")
+            and items[1:]
+            and name_of(items[1]) in self.vocabulary.dummies
+            and "d" not in self.bound
+        ) and len(items) == 2:
+            raise Unreadable("a differential stands outside an integral")
         if base.kind == "fence" and below is not NOTHING and (above is not NOTHING or below.kind == "chain"):
             return self._evaluated(base.parts[0], below, above), items[1:]
         if is_transposed(head) and items[1:2] == (without_power(head),) and (total := self._squares(items[1])):
@@ -231,7 +237,9 @@ class Calculus(Arithmetic):
             raise Unreadable("a sum or a product needs its two ends")
         if is_whole and stems and (size := self.usage.size(stems[0])):
             return ONE, self.term(size)
-        self.unknown.add(size_name := legal(f"size_of_{label(below.parts[1]) if below.kind == 'chain' else index + 's'}"))
+        self.unknown.add(
+            size_name := legal(f"size_of_{label(below.parts[1]) if below.kind == 'chain' else index + 's'}")
+        )
         return ONE, variable(size_name)
 
     def _integral(self, operator: Node, items: Items) -> tuple[Term, Items]:
@@ -262,7 +270,9 @@ class Calculus(Arithmetic):
     def _ends_for(self, inner: Term, name: str, ends: tuple[Term, Term]) -> list[Term]:
         """The ends of an integral in d(2u) are those of u, or perhaps those of 2u."""
         moving = [part for part in subterms(inner, under_binders=True) if name in part.free]
-        is_linear = all(p.op in ("variable", "add", "neg", "mul") or p.op == "div" and name not in p.args[1].free for p in moving)
+        is_linear = all(
+            p.op in ("variable", "add", "neg", "mul") or p.op == "div" and name not in p.args[1].free for p in moving
+        )
         if not is_linear:
             self.doubts.append(f"the ends may be those of {name} or of the differential")
         if not is_linear or self.choices.pick("the ends", "of the variable", unlikely=("of it all",)) != "of it all":
@@ -296,7 +306,7 @@ class Calculus(Arithmetic):
             return support
         self.doubts.append(f"the range of {name} is not stated")
         region = legal(label(below)) if not is_whole else "range"
-        if below is NOTHING and not self.choices.pick("an integral with no ends", "a range", "the line") == "a range":
+        if below is NOTHING and self.choices.pick("an integral with no ends", "a range", "the line") != "a range":
             return -INFINITY, INFINITY
         return variable(f"{region}_start"), variable(f"{region}_end")
 

@@ -76,7 +76,7 @@ class Reader(Applications):
             return None
         self._open.append(f"~{name}")
         try:
-            with self.binding("index", *filter(None, [found.index])):
+            with self.binding("index", *filter(None, [found.counter])):
                 law = self.law(found.law)
         except Unreadable:
             return None
@@ -126,7 +126,11 @@ class Reader(Applications):
             return None
         if base.text in ("H", "h") and below is NOTHING and not given and self.usage.says("entropy"):
             law = self.law_of(name_of(argument))
-            return self._in_units(make("statistic", self.term(argument), name="entropy")) if law and law.law.name in LAWS else None
+            return (
+                self._in_units(make("statistic", self.term(argument), name="entropy"))
+                if law and law.law.name in LAWS
+                else None
+            )
         at = point[0].parts[-1] if point[0][:2] == ("chain", "==") else point[0]
         named = symbol(point[0].parts[0] if at is not point[0] else at)
         owner = (
@@ -134,7 +138,7 @@ class Reader(Applications):
         )
         if base.text not in ("f", "p", "q", "F", "M") or not (law := self.law_of(owner)):
             return None
-        index = self.vocabulary.laws[owner].index
+        index = self.vocabulary.laws[owner].counter
         if index and not (named and name_of(named.below) == index):
             return None
         mentioned = names_in(self.vocabulary.laws[owner].law)
@@ -161,7 +165,15 @@ class Reader(Applications):
         if function in "pq" and {"P", "Q"} <= laws.keys():
             return function.upper()
         is_own = function in self.vocabulary.definitions and not is_conditional or function in "qM"
-        return "" if is_own else at if at in laws and (is_conditional or function == "p") else at.upper() if at.upper() != at else ""
+        return (
+            ""
+            if is_own
+            else at
+            if at in laws and (is_conditional or function == "p")
+            else at.upper()
+            if at.upper() != at
+            else ""
+        )
 
     def _divergence(self, first: str, second: str) -> Term | None:
         laws = [self.law_of(first), self.law_of(second)]
@@ -235,7 +247,7 @@ class Reader(Applications):
                 self.doubts += [f"the law of {name} is not known"] * (name in self.vocabulary.laws)
                 general.append(name)
                 continue
-            index = self.vocabulary.laws[name].index
+            index = self.vocabulary.laws[name].counter
             subject = make("call", variable(index), name=name + SEQUENCE) if index else variable(name)
             found.append(make("~", subject, law.term))
             waiting += [n for n in sorted(symbols_of(law.term)) if n in self.vocabulary.laws and n not in waiting]
@@ -261,7 +273,12 @@ def _may_be_a_spread(term: Term) -> bool:
 
 def _event(node: Node) -> Term | None:
     base, below, above = node.scripts
-    if above.text in ("c", "C") or base[:2] == ("accent", "bar") or node.items[0].text == "neg" and node.items[1:]:
+    if (
+        above.text in ("c", "C")
+        or base[:2] == ("accent", "bar")
+        or node.items[0].text == "neg"
+        and len(node.items) == 2
+    ):
         inner = _event(
             run_of(node.items[1:]) if node.kind == "run" else scripted(base, below) if above.text else base.parts[0]
         )

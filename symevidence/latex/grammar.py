@@ -123,7 +123,7 @@ class _Builder:
         return _separated("chain", parts)
 
     def sum(self, parts: list[Any]) -> Node:
-        signed = ["+", *parts] if isinstance(parts[0], Node) else parts
+        signed: list[Any] = ["+", *parts] if isinstance(parts[0], Node) else parts
         return Node("sum", "".join(signed[::2]), tuple(signed[1::2]))
 
     def run(self, parts: list[Any]) -> Node:

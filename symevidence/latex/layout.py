@@ -87,7 +87,9 @@ def statements(tokens: list[Token]) -> list[Statement]:
             current.lead = "row" if token.kind == "ROW" and current.lead in (",", "gap") else current.lead
         elif lead := _break(token, current, tokens[position + 1 :], is_indent):
             if side or current.relations:
-                current.is_cut |= token.kind == "TEXT" and bool(side) and not _JOINS.match(token.text) and not is_spaced_off
+                current.is_cut |= (
+                    token.kind == "TEXT" and bool(side) and not _JOINS.match(token.text) and not is_spaced_off
+                )
                 found.append(current := Statement(lead))
             elif lead != ",":
                 current.lead = lead if current.lead in ("", ",", "gap", "row") else f"{current.lead} {lead}"

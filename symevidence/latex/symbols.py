@@ -99,7 +99,11 @@ def names_in(node: Node) -> set[str]:
 
 def is_transposed(node: Node) -> bool:
     base, _, above = node.scripts
-    return above.items[-1][:2] in (("letter", "T"), ("letter", "top")) and base.kind not in ("number", "big") and base.text != "e"
+    return (
+        above.items[-1][:2] in (("letter", "T"), ("letter", "top"))
+        and base.kind not in ("number", "big")
+        and base.text != "e"
+    )
 
 
 def without_power(node: Node) -> Node:

@@ -26,7 +26,7 @@ class Token(NamedTuple):
 
 def _table(**kinds: str) -> dict[str, tuple[str, str]]:
     """Each entry is `spelling spelling=meaning`; without a meaning, a command stands for its name."""
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for kind, entries in kinds.items():
         for entry in entries.split(" | "):
             spellings, _, meaning = entry.partition(" : ")
@@ -98,7 +98,9 @@ _CONNECTIVES = set(
     "if for and or where with when otherwise else since because as so then by all thus hence given iff whenever but "
     "elsewhere at on in is under from to subject".split()
 )
-_BARE_WORDS = set("exp log ln Var var Cov cov Corr Pr sin cos tan logit erf max min Beta Gamma Bin Exp Poisson const constant".split())
+_BARE_WORDS = set(
+    "exp log ln Var var Cov cov Corr Pr sin cos tan logit erf max min Beta Gamma Bin Exp Poisson const constant".split()
+)
 _LAYOUTS = {"split", "aligned", "gathered", "alignedat", "multlined", "align", "equation", "eqnarray", "gather"}
 
 
@@ -173,7 +175,7 @@ class _Lexer:
         if (run := _LETTERS.match(self.tex, start)) and (run[0] in self.words or run[0] in _BARE_WORDS):
             return self._one("WORD", self._take(run[0]), start)
         if written := self._take(r":=|=:|<=|>=|\.\.\."):
-            return self._one(*(("DOTS", "dots") if written == "..." else ("REL", written)), start)
+            return self._one("DOTS", "dots", start) if written == "..." else self._one("REL", written, start)
         if self._take(r"\\perp(\s*\\!)*\s*\\perp"):
             return self._one("REL", "perp", start)
         return []
@@ -181,7 +183,8 @@ class _Lexer:
     def _command(self, lexeme: str, start: int) -> list[Token]:
         self.at += len(lexeme)
         if lexeme in _SYMBOLS:
-            return self._one(*_SYMBOLS[lexeme], start)
+            kind, text = _SYMBOLS[lexeme]
+            return self._one(kind, text, start)
         if lexeme in _IGNORED or lexeme in _WIDE_SPACES:
             return []
         if lexeme == "{":
@@ -194,7 +197,8 @@ class _Lexer:
         if _SIZE.match(lexeme):
             return self._sized(lexeme, start)
         if lexeme in _FRACTIONS or lexeme in _ACCENTS:
-            head = self._one(*(_FRACTIONS | _ACCENTS)[lexeme], start)
+            kind, text = (_FRACTIONS | _ACCENTS)[lexeme]
+            head = self._one(kind, text, start)
             arguments = [self._braced(self._argument(), start) for _ in range(1 + (lexeme in _FRACTIONS))]
             return [*head, *(token for argument in arguments for token in argument)]
         if lexeme == r"\sqrt":

@@ -12,6 +12,7 @@ from .grammar import NOTHING, Node, scripted
 from .symbols import bracket, is_transposed, letters, name_of, symbol
 from .tokens import BOLD
 
+UNDONE = {"": "x", "x**2": "sqrt(x)", "log(x)": "exp(x)", "logit(x)": "expit(x)", "1/x": "1/x", "1/x**2": "sqrt(1/x)"}
 _OF_MATRICES = ("tr", "trace", "det", "rank", "diag", "vec", "rk", "Tr")
 
 
@@ -19,7 +20,7 @@ class Definition(NamedTuple):
     body: Node
     parameters: tuple[str, ...] = ()
     squared: tuple[str, ...] = ()  # the parameters that are written as squares, as in L(mu, sigma^2)
-    through: str = ""  # "log" or "square", if the body is that of the name
+    through: str = ""  # the function of the name that the body gives, from UNDONE
     is_special: bool = False  # a particular value, or a solution
     doubt: str = ""  # why it may not apply
     value: Term | None = None  # in place of a body, if it was given in the claim syntax
@@ -27,7 +28,7 @@ class Definition(NamedTuple):
 
 class Declaration(NamedTuple):
     law: Node
-    index: str = ""  # of a sample
+    counter: str = ""  # the index of a sample
     doubt: str = ""
 
 
@@ -42,7 +43,7 @@ class Usage:
     maybe_matrices: set[str] = field(default_factory=set)  # they were matrices in an earlier part
     counters: set[str] = field(default_factory=lambda: set("ij"))
     sizes: dict[str, Counter[Node]] = field(default_factory=dict)  # the upper ends of the sums over each stem
-    subscripted: list[tuple[str, Node]] = field(default_factory=list)
+    subscripts: dict[str, set[Node]] = field(default_factory=dict)  # of each stem
     own: set[str] = field(default_factory=set)  # letters such as Phi that the author defines otherwise
 
     def says(self, pattern: str) -> bool:
@@ -53,7 +54,7 @@ class Usage:
 
     def arities(self, stem: str) -> set[int]:
         """Empty unless it is a sequence."""
-        found = (below for name, below in self.subscripted if name == stem and letters(below) & self.counters)
+        found = (below for below in self.subscripts.get(stem, ()) if letters(below) & self.counters)
         return {len(indices(below)) for below in found}
 
     def size(self, stem: str) -> Node | None:
@@ -85,8 +86,8 @@ class Usage:
     def _note_symbol(self, item: Node, argument: Node | None) -> None:
         found = symbol(item)
         assert found
-        if found.below is not NOTHING and (found.stem, found.below) not in self.subscripted:
-            self.subscripted.append((found.stem, found.below))
+        if found.below is not NOTHING:
+            self.subscripts.setdefault(found.stem, set()).add(found.below)
         if found.stem.startswith(BOLD):
             self.matrices.add(found.stem)
         if argument is None or found.power.kind == "number" and argument.kind == "sum":
@@ -116,7 +117,11 @@ def without_primes(node: Node) -> Node:
 def _is_plainly_a_matrix(item: Node, following: Node) -> bool:
     """Such as Sigma, X'X, (y - Xb)'(y - Xb), and the inverse of capitals."""
     base, _, above = item.scripts
-    if item.primes == 1 and (base.kind == "fence" or following.kind == "letter" and (base.text.isupper() or following.text.isupper() or base.text == following.text)):
+    if item.primes == 1 and (
+        base.kind == "fence"
+        or following.kind == "letter"
+        and (base.text.isupper() or following.text.isupper() or base.text == following.text)
+    ):
         return True
     capitals = {name for name in letters(base) if name[0].isupper()} - {*"NTMJKF", "Phi", "Gamma"}
     is_inverse = above.kind == "sum" and above.text == "-" and above.parts[0].text == "1" and not bracket(following)

@@ -8,7 +8,9 @@ from ..latex.grammar import Node
 from ..latex.layout import Side, Statement
 from ..latex.symbols import letters, symbol
 from ..latex.vocabulary import Declaration, Definition, Vocabulary
+from ..syntax.names import GREEK
 from . import cues
+from .records import Step
 from .survey import Formula
 
 _NO_NAMES = {"e", "pi_", "d", "i", "j", "partial"}
@@ -52,7 +54,18 @@ class Link:
     @cached_property
     def tex(self) -> str:
         relation = self.statement.relations[self.index]
-        return " ".join(filter(None, (self.text(self.left), self.formula.passage.tex[relation.start : relation.end], self.text(self.right))))
+        return " ".join(
+            filter(
+                None,
+                (self.text(self.left), self.formula.passage.tex[relation.start : relation.end], self.text(self.right)),
+            )
+        )
+
+    def step(self) -> Step:
+        """Without a reading or a verdict."""
+        passage, first = self.formula.passage, (self.right.tokens or [self.statement.relations[self.index]])[0]
+        notes = {"left": self.text(self.left), "right": self.text(self.right)}
+        return Step(passage.file, passage.line_at(first.start), passage.label, passage.source, self.tex, notes=notes)
 
     def text(self, side: Side) -> str:
         return side.written(self.formula.passage.tex)
@@ -60,6 +73,10 @@ class Link:
     @cached_property
     def names(self) -> set[str]:
         return self.names_in(self.left) | self.names_in(self.right)
+
+    @cached_property
+    def statement_names(self) -> set[str]:
+        return {name for side in self.statement.sides for name in self.names_in(side)}
 
     def names_in(self, side: Side) -> set[str]:
         """Of the numbers and the sequences that it speaks of."""
@@ -70,7 +87,9 @@ class Link:
         def visit(node: Node) -> Iterator[str]:
             if found := symbol(node):
                 is_element = letters(found.below) & usage.counters or found.below.text and usage.arities(found.stem)
-                yield from [found.stem] if is_element else [found.name] * (found.name in usage.numbers or node is side.node)
+                yield from (
+                    [found.stem] if is_element else [found.name] * (found.name in usage.numbers or node is side.node)
+                )
                 yield from visit(found.power)
             elif node.scripts[0].kind != "big":
                 yield from (name for part in node.parts for name in visit(part))
@@ -112,7 +131,11 @@ class Context:
             definitions | self.told,
             laws,
             {name: node for name, node, by in reversed(self.densities) if self._is_near(by, link)},
-            tuple(name for name, by in reversed(self.dummies) if by.number <= link.number and by.formula.place.section == place.section),
+            tuple(
+                name
+                for name, by in reversed(self.dummies)
+                if by.number <= link.number and by.formula.place.section == place.section
+            ),
         )
 
     def in_force(self, link: Link, ahead: bool = True) -> dict[str, Meaning]:
@@ -120,6 +143,9 @@ class Context:
         for meaning in self.meanings:
             by, last = meaning.link, found.get(meaning.key)
             if not link.formula.place.sees(by.formula.place) or by is link:
+                continue
+            is_far = by.formula.place.section != link.formula.place.section
+            if is_far and _is_a_letter(meaning.key) and not by.names <= link.statement_names:
                 continue
             is_model = meaning.definition.body.kind == "sum" and not (by.follows or by.is_supposed or by.is_condition)
             if meaning.definition.is_special and not is_model and not self.is_current(by, link):
@@ -142,7 +168,13 @@ class Context:
         return by.formula.place.section == link.formula.place.section and link.formula.place.sees(by.formula.place)
 
     def _is_said(self, by: Link, link: Link, ahead: bool) -> bool:
-        return by.number < link.number or ahead and by is not link and by.formula.sentence == link.formula.sentence and self._explains(by, link)
+        return (
+            by.number < link.number
+            or ahead
+            and by is not link
+            and by.formula.sentence == link.formula.sentence
+            and self._explains(by, link)
+        )
 
     def _explains(self, later: Link, link: Link) -> bool:
         is_close = later.formula.place.unit or later.formula.display <= link.formula.display + 2
@@ -158,7 +190,11 @@ class Context:
             return True
         if by.number > link.number:
             return False
-        return there.place.part == "theorem" and not there.passage.is_display or here.display - there.display <= bool(by.follows) * 3
+        return (
+            there.place.part == "theorem"
+            and not there.passage.is_display
+            or here.display - there.display <= bool(by.follows) * 3
+        )
 
     def _as_seen(self, meaning: Meaning, link: Link) -> Definition:
         by, name = meaning.link, meaning.key.removesuffix("[]")
@@ -167,19 +203,33 @@ class Context:
         doubt = meaning.definition.doubt
         if by.formula.place.section != link.formula.place.section:
             doubt = f"{name} was defined in another section"
-            if len(name.split("_")[0]) == 1 and not meaning.definition.parameters and "_given_" not in name:
+            if _is_a_letter(name):
                 return meaning.definition._replace(doubt=doubt, is_special=True)
-        elif not is_in_proof and any(self._is_near(m.link, link) and m.link.number < link.number and m.definition.body != meaning.definition.body for m in others):
+        elif not is_in_proof and any(
+            self._is_near(m.link, link) and m.link.number < link.number and m.definition.body != meaning.definition.body
+            for m in others
+        ):
             doubt = f"{name} has more than one definition"
         elif not is_in_proof and link.formula.display - by.formula.display > _MOST_DISPLAYS:
             doubt = f"{name} was defined long before"
         return meaning.definition._replace(doubt=doubt)
 
     def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
-        if len({law.law for other, law, at in self.laws if other == name and self._is_near(at, link) and not at.is_a_premise}) > 1:
+        if (
+            len(
+                {
+                    law.law
+                    for other, law, at in self.laws
+                    if other == name and self._is_near(at, link) and not at.is_a_premise
+                }
+            )
+            > 1
+        ):
             return f"{name} has more than one law"
         is_far = not by.formula.place.unit and link.formula.display - by.formula.display > _MOST_DISPLAYS
-        return f"the law of {name} may not hold here" if is_far or by.formula.place.item != link.formula.place.item else ""
+        return (
+            f"the law of {name} may not hold here" if is_far or by.formula.place.item != link.formula.place.item else ""
+        )
 
     def conditions_on(self, link: Link) -> list[Link]:
         """The latest first."""
@@ -195,7 +245,11 @@ class Context:
 
     def shape_before(self, link: Link) -> Link | None:
         """The last proportion with the same left side."""
-        found = [by for by in self.shapes if by.subject == link.subject and by.number < link.number and self._is_near(by, link)]
+        found = [
+            by
+            for by in self.shapes
+            if by.subject == link.subject and by.number < link.number and self._is_near(by, link)
+        ]
         return found[-1] if found else None
 
     def solution_in(self, link: Link) -> Meaning | None:
@@ -216,8 +270,16 @@ class Context:
         ]
 
 
+def _is_a_letter(key: str) -> bool:
+    """Authors use such names again, with other meanings."""
+    stem = key.removesuffix("[]").split("_")[0]
+    return (len(stem) == 1 or stem in GREEK) and "_given_" not in key
+
+
 def _is_attached(condition: Link, link: Link) -> bool:
     """In a display of several rows, a condition belongs to its own row, or to all if it is the only one."""
     parts = link.formula.statements
-    first, second = sorted(next(n for n, part in enumerate(parts) if part is one.statement) for one in (condition, link))
+    first, second = sorted(
+        next(n for n, part in enumerate(parts) if part is one.statement) for one in (condition, link)
+    )
     return not any(part.lead == "row" for part in parts[first + 1 : second + 1])

@@ -19,30 +19,38 @@ BRIEF_CASE = Cue(r"if\b|when|case|otherwise|unless")
 SOLVING = Cue(r"solv|solution|setting|set (\w+ ){0,4}to\b|equating|root|score equation|first.order condition")
 INFERRING = Cue(r"so\b|hence|thus|therefore|yield|give|impl|whence|obtain|get\b|find\b|leads")
 ASSUMING = Cue(r"with\b|where|such that|suppos|assum|subject to|satisf|since|because|let\b")
-OTHER_LAW = Cue(r"parametri[sz]|parameteri[sz]|posterior|after\b|conditional|truncat|censor|select|inflat|mixture|marginal|updat|tilt")
+OTHER_LAW = Cue(
+    r"parametri[sz]|parameteri[sz]|posterior|after\b|conditional|truncat|censor|select|inflat|mixture|marginal|updat"
+    r"|tilt"
+)
 OTHER_CASE = Cue(r"if\b|when\b|case|otherwise|instead|under\b|for \$|alternativ|similarly|another|second|new\b|suppos")
 TO_BE_SOLVED = Cue(
     r"solv|solution|setting|set\b|equat(e|ing)|such that \$|satisf|condition\b|conditions\b|constrain|requir|root"
     r"|if\b|iff\b|when|suppos|assum|hypothes|must|need|want|subject to|provided|impos|fixed point|holds? only|implicit"
-    r"|choos|chosen|match|unless|model\b|defined (by|through|via)|determin|equilibri|law\b|optim|maxim|minim|at the|recurs|updat|test"
+    r"|choos|chosen|match|unless|model\b|defined (by|through|via)|determin|equilibri|law\b|optim|maxim|minim|at the"
+    r"|recurs|updat|test"
 )
 REWRITING = Cue(
     r"simplif|rewrit|re-writ|expand|rearrang|written as|collect|identity|complet\w+ the square|factori[sz]|reduces"
 )
 INEXACT = Cue(
-    r"approx|asymptot|large\b|small\b|neglect|ignor|omit|up to (an? |terms|const|order|first|second|add|mult|prop)|drop|roughly|first.order|second.order|taylor|leading"
+    r"approx|asymptot|large\b|small\b|neglect|ignor|omit|up to (an? |terms|const|order|first|second|add|mult|prop)"
+    r"|drop|roughly|first.order|second.order|taylor|leading"
     r"|in the limit|constant terms?|additive constant|truncat|heuristic|round|abus|modulo|\bmod\b"
 )
 DENIED = Cue(
     r"not (true|hold|valid|the case|equal|follow|correct)|false|wrong|incorrect|mistak|erroneous|fallac|tempt|naive"
+    r"|contradict|absurd|impossible"
     r"|misprint|typo|erratum|true or|disprove|cannot (write|say|conclude)|in general,? not|fails?\b"
 )
 UNIVERSAL = Cue(r"for (all|every|any|each)\b")
+ALL_REALS = Cue(r"for (all|every|any) real")
 EXPLAINING = Cue(r"where|with\b|in which|here\b|defin|denot|given by")
 INDEPENDENT = Cue(r"(?<!not )(independent|i\.?i\.?d\b|random sample)")
 ABOUT_MOMENTS = Cue(
     r"mean zero|zero.mean|cent[e]?red|standard|unbiased|symmetric|identically|same |normal|gaussian|uncorrelated"
-    r"|negative|indicator|binary|unit variance|martingale|stationar|noise|score|cop(y|ies)|bernoulli|poisson|exponential"
+    r"|negative|indicator|binary|unit variance|martingale|stationar|noise|score|cop(y|ies)|bernoulli|poisson"
+    r"|exponential"
 )
 # What is said of a symbol. The first ties it to others in any formula, and the second in sums over data.
 CONSTRAINED = Cue(
@@ -54,4 +62,6 @@ DERIVED = Cue(
     r"|orthog|rank|varian|deviation|complement|number|count|size|quantile|median|mode\b|constant|ratio|differen|fitted"
     r"|precision|odds|rate\b|correlation|error|statistic|share|fraction"
 )
-MATRIX = re.compile(r"(?:matri(?:x|ces)|vectors?)(?: of \w+| is| as)?\s*$|^,? (?:is|are|be|denotes?) (?:[\w$-]+ ){0,5}(?:matri|vector)")
+MATRIX = re.compile(
+    r"(?:matri(?:x|ces)|vectors?)(?: of \w+| is| as)?\s*$|^,? (?:is|are|be|denotes?) (?:[\w$-]+ ){0,5}(?:matri|vector)"
+)

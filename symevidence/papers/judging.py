@@ -17,7 +17,7 @@ _LEAST_SECONDS = 0.3
 _MOST_REPAIRS = 30
 _NOT_A_CLAIM = {
     Role.CONDITION: "an assumption, or an equation to be solved",
-    Role.EQUATION: "an equation that does not hold for all values, so it is taken as an assumption or as one to be solved",
+    Role.EQUATION: "it is no identity, so it is taken as an assumption or an equation to be solved",
     Role.STAGE: "a stage in solving an equation",
     Role.RESTATEMENT: "it gives a name another meaning",
 }
@@ -34,7 +34,9 @@ class Answer(NamedTuple):
     @property
     def is_false(self) -> bool:
         """An integral that diverges may only lack a condition."""
-        return self.outcome.verdict == Verdict.REFUTED and not re.search("diverge|exist|no value|converge", self.outcome.reason)
+        return self.outcome.verdict == Verdict.REFUTED and not re.search(
+            "diverge|exist|no value|converge", self.outcome.reason
+        )
 
 
 def judged(draft: Draft, seconds: float) -> Step:
@@ -58,7 +60,11 @@ class _Trial:
         except InputError as error:
             outcome = Outcome(Verdict.UNKNOWN, str(error).split("\n")[0], None, 0)
         self.spent += outcome.seconds
-        self.timed_out |= outcome.verdict in ("unknown", "supported") and outcome.seconds >= 0.6 * limit - _LEAST_SECONDS / 2 and "time" in outcome.reason
+        self.timed_out |= (
+            outcome.verdict in ("unknown", "supported")
+            and outcome.seconds >= 0.6 * limit - _LEAST_SECONDS / 2
+            and "time" in outcome.reason
+        )
         return Answer(question, outcome)
 
     def _answer(self, question: Question) -> Answer:
@@ -92,10 +98,16 @@ class _Trial:
             return self._step(supported[0], "supported", supported[0].outcome.reason)
         first = needed[0]
         if not first.is_false:
-            is_open = self.draft.role in (Role.CLAIM, Role.RESTATEMENT) or first.outcome.verdict == Verdict.UNKNOWN and not first.question.functions
+            is_open = (
+                self.draft.role in (Role.CLAIM, Role.RESTATEMENT)
+                or first.outcome.verdict == Verdict.UNKNOWN
+                and not first.question.functions
+            )
             is_open &= self.draft.role not in (Role.CONDITION, Role.STAGE)
             return self._step(first, "unknown", first.outcome.reason) if is_open else self._withheld(first, "")
-        if other := next((answer for answer in needed if not answer.is_false and answer.outcome.verdict != "vacuous"), None):
+        if other := next(
+            (answer for answer in needed if not answer.is_false and answer.outcome.verdict != "vacuous"), None
+        ):
             return self._withheld(first, f"it may hold if it is read as {other.question.claim}")
         return self._failed(first, [answer for answer in needed if answer.is_false])
 
@@ -120,23 +132,34 @@ class _Trial:
         for question in self.draft.questions:
             differing = [pair for pair in question.conventions if pair not in chosen]
             if len(differing) == 1 and len(question.conventions) == len(chosen) and question.must_fail:
-                other = next((a for a in answers if a.question.claim == question.claim and a.question.conventions == question.conventions), None) or self._asked(question, question.ordinary)
+                other = next(
+                    (
+                        a
+                        for a in answers
+                        if a.question.claim == question.claim and a.question.conventions == question.conventions
+                    ),
+                    None,
+                ) or self._asked(question, question.ordinary)
                 if other.is_false:
                     is_safe = self.draft.role is Role.CLAIM and not self.draft.doubt and not self.draft.loose
                     failure = self._step(other, "refuted" if is_safe else "unknown", other.outcome.reason)
-                    rivals[" ".join(differing[0])] = {key: getattr(failure, key) for key in ("claim", "given", "verdict", "witness", "reason")}
+                    rivals[" ".join(differing[0])] = {
+                        key: getattr(failure, key) for key in ("claim", "given", "verdict", "witness", "reason")
+                    }
         return self._step(answer, "proved", answer.outcome.reason, conventions=dict(chosen), rivals=rivals)
 
     def _withheld(self, answer: Answer, doubt: str) -> Step:
         if self.draft.role is not Role.CLAIM:
-            return self._step(answer._replace(question=answer.question._replace(given=())), DEFINITION, _NOT_A_CLAIM[self.draft.role])
+            return self._step(
+                answer._replace(question=answer.question._replace(given=())), DEFINITION, _NOT_A_CLAIM[self.draft.role]
+            )
         return self._step(answer, "unknown", f"it does not hold as it was read, but {doubt}")
 
     def _failed(self, first: Answer, needed: list[Answer]) -> Step:
         draft = self.draft
         if draft.doubt or draft.role is Role.CONDITION:
             return self._withheld(first, draft.doubt)
-        if draft.required and not self._answer(draft.required).is_proved:
+        if draft.required and not self._holds(draft.required):
             return self._withheld(first, "")
         findings, needs_repair = Findings(), bool(draft.loose) or draft.role is Role.EQUATION
         for answer in needed:
@@ -147,21 +170,35 @@ class _Trial:
             if found.is_rounded:
                 return self._step(first, DEFINITION, "a rounded value, which is right to the digits shown")
             if found.may_hold and (draft.rounded or not draft.is_universal):
-                return self._withheld(first, "its numbers may be rounded" if draft.rounded else "it may lack a condition")
+                return self._withheld(
+                    first, "its numbers may be rounded" if draft.rounded else "it may lack a condition"
+                )
             findings = found if found.repair or answer is first else findings
         is_inequality = not re.search(" (==|~) ", first.question.claim)
         if is_inequality and not draft.is_universal and first.question.given and not self._is_reversed(first):
             return self._withheld(first, "it may be meant for some values only")
         repair = findings.repair or (self._repair_by_proof(first) if needs_repair else "")
         loose = [name.rstrip("?") for name in draft.loose if name not in findings.idle]
-        is_weak = loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION or findings.is_shifted
-        if is_weak and not repair and not (draft.bridge and self._answer(draft.bridge).is_proved):
-            return self._withheld(first, f"{loose[0]} may be tied to the other symbols" if loose else "a constant may have been dropped")
+        is_weak = (
+            loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION or findings.is_excusable
+        )
+        if is_weak and not repair and not self._holds(draft.bridge):
+            return self._withheld(
+                first,
+                f"{loose[0]} may be tied to the other symbols"
+                if loose
+                else "a constant may have been dropped, or its data may be constrained",
+            )
         if not needs_repair and not is_inequality:
-            repair = (self._probed(first.question, True, _LEAST_SECONDS) or findings).repair
-        is_carried = draft.earlier is not None and self._answer(draft.earlier).is_proved
+            repair = (self._probed(first.question, True, self.seconds / 4) or findings).repair
+            repair = repair or (self._repair_by_proof(first) if draft.needs_company else "")
+        is_lone = draft.needs_company and not repair and not is_weak and not self._holds(draft.bridge)
+        carries = draft.earlier.remark if draft.earlier and self._holds(draft.earlier) else ""
         reason = first.outcome.reason + f"; it would hold with {repair}" * bool(repair)
-        return self._step(first, "refuted", reason, carries=draft.earlier.remark if draft.earlier and is_carried else "")
+        return self._step(first, "refuted", reason, carries=carries, needs_company=is_lone)
+
+    def _holds(self, question: Question | None) -> bool:
+        return question is not None and self._answer(question).is_proved
 
     def _probed(self, question: Question, wants_repair: bool, seconds: float) -> Findings | None:
         draft, given = self.draft, [h for h in question.given if h not in question.ordinary]
@@ -180,7 +217,7 @@ class _Trial:
     def _repair_by_proof(self, answer: Answer) -> str:
         """For a claim about random variables, which mpmath cannot evaluate."""
         question = answer.question._replace(given=tuple(h for h in answer.question.given if "independent" not in h))
-        if not any(" ~ " in h or h.startswith("random(") for h in question.given):
+        if question.functions or not any(" ~ " in h or h.startswith("random(") for h in question.given):
             return ""
         claim = read(question.claim)
         for changed, repair in repairs(claim, self.draft.strangers)[:_MOST_REPAIRS]:

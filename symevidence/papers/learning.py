@@ -11,9 +11,11 @@ from ..latex.grammar import NOTHING, Node
 from ..latex.layout import ORDERS, Side, Statement
 from ..latex.symbols import bracket, letters, name_of, names_in, symbol
 from ..latex.tokens import Unreadable
-from ..latex.vocabulary import Declaration, Definition, Usage, Vocabulary
+from ..latex.vocabulary import UNDONE, Declaration, Definition, Usage, Vocabulary
+from ..syntax.names import GREEK
 from ..syntax.sequences import is_element
-from ..syntax.terms import Term, lift, subterms
+from ..syntax.substitution import replace
+from ..syntax.terms import Term, lift, subterms, variable
 from . import cues
 from .context import Context, Link, Meaning
 from .survey import Formula
@@ -21,7 +23,8 @@ from .survey import Formula
 EQUALITIES = ("==", ":=", "=:", "≡", "=?", "=!")
 _CONDITIONAL = cues.Cue(r"if\b|for\b|when|provided|given|whenever|on\b|subject")
 _LOGIC = ("implies", "iff")
-FAILURES = (Unreadable, ValueError, RecursionError, ArithmeticError)  # a term of the wrong shape is a ValueError
+# A term of the wrong shape is a ValueError. No formula, however odd, may stop the reading of the rest.
+FAILURES = (Unreadable, ValueError, RecursionError, ArithmeticError, LookupError)
 
 
 class Subject(NamedTuple):
@@ -38,22 +41,34 @@ def subject_of(side: Side, usage: Usage) -> Subject | None:
         term = reader.term(side.read())
     except FAILURES:
         return None
-    through = "log" if term.op == "log" else "square" if _squared(term) else ""
-    term = term.args[0] if through else term
+    through, term = _unwrapped(term)
     if term.op == "variable":
         is_bare = term.name not in reader.unknown
-        return None if is_bare and through == "log" else Subject(term.name, Definition(NOTHING, through=through), is_bare)
+        is_an_equation = is_bare and through not in ("", "x**2") and term.name.split("_")[0] not in (*GREEK, "p")
+        return None if is_an_equation else Subject(term.name, Definition(NOTHING, through=through), is_bare)
     if term.op != "call":
         return None
     parameters = [arg.args[0] if _squared(arg) else arg for arg in term.args]
     names = tuple(p.name for p in parameters if p.op == "variable")
     if is_element(term) and not set(names) & usage.counters:
         name = name_of(side.node)
-        return Subject(name, Definition(NOTHING), True) if name and len(names) + sum(not p.free for p in parameters) == len(parameters) else None
+        return (
+            Subject(name, Definition(NOTHING), True)
+            if name and len(names) + sum(not p.free for p in parameters) == len(parameters)
+            else None
+        )
     if len(set(names)) < len(parameters) or any(name.endswith(("_hat", "_star")) for name in names):
         return None
     squared = tuple(arg.args[0].name for arg in term.args if _squared(arg))
     return Subject(term.name, Definition(NOTHING, names, squared, through), is_element(term))
+
+
+def _unwrapped(term: Term) -> tuple[str, Term]:
+    """Such as ("1/x**2", sigma)."""
+    for name in (part for part in subterms(term) if part.op in ("variable", "call")):
+        if (through := repr(replace(term, name, variable("x")))) in UNDONE:
+            return through, name
+    return "", term
 
 
 def _squared(term: Term) -> bool:
@@ -67,7 +82,9 @@ def learned(formulas: list[Formula], context: Context) -> list[Link]:
     for formula in formulas:
         _describe(formula, context)
         before = links[-1].formula if links else None
-        is_next = equation and before and before.place == formula.place and formula.display - equation.formula.display <= 1
+        is_next = (
+            equation and before and before.place == formula.place and formula.display - equation.formula.display <= 1
+        )
         equation = equation if is_next and equation and equation.formula is before else None
         for position, statement in enumerate(formula.statements):
             chain = [Link(formula, statement, index, len(links) + index) for index in range(len(statement.relations))]
@@ -81,8 +98,17 @@ def learned(formulas: list[Formula], context: Context) -> list[Link]:
                 _learn(link, context, seen)
                 seen |= link.names
             if chain and not is_condition:
-                is_restated = chain[0].subject and chain[0].subject not in chain[0].names_in(chain[-1].right) and chain[-1].right.node.kind != "number"
-                is_equation = chain[-1] in context.ties and not (is_restated and len(chain) == 1) or chain[0].follows and len(chain) == 1
+                is_restated = (
+                    chain[0].subject
+                    and chain[0].subject not in chain[0].names_in(chain[-1].right)
+                    and chain[-1].right.node.kind != "number"
+                )
+                is_equation = (
+                    chain[-1] in context.ties
+                    and not (is_restated and len(chain) == 1)
+                    or chain[0].follows
+                    and len(chain) == 1
+                )
                 equation = chain[-1] if is_equation and chain[-1].sign in EQUALITIES else None
     return links
 
@@ -91,13 +117,28 @@ def _may_follow(link: Link, equation: Link) -> bool:
     """Whether it is the next stage in solving that equation."""
     stems = [{name.removesuffix("_hat") for name in one.names} for one in (link, equation)]
     subject = subject_of(link.left, link.formula.usage)
-    if link.sign != "==" or not stems[0] & stems[1] or subject and not subject.is_bare and link.right.node.kind != "number" and link.statement.lead not in _LOGIC:
+    if (
+        link.sign != "=="
+        or not stems[0] & stems[1]
+        or subject
+        and not subject.is_bare
+        and link.right.node.kind != "number"
+        and link.statement.lead not in _LOGIC
+    ):
         return False
     if link.formula is not equation.formula:
         is_inferred = cues.SOLVING(link.formula.lead_in) or cues.INFERRING(link.formula.lead_in)
-        is_inferred = is_inferred and not cues.EXPLAINING(link.formula.lead_in.rpartition("$")[2][-30:]) or cues.SOLVING(link.formula.lead_in)
+        is_inferred = (
+            is_inferred
+            and not cues.EXPLAINING(link.formula.lead_in.rpartition("$")[2][-30:])
+            or cues.SOLVING(link.formula.lead_in)
+        )
         return is_inferred and subject is not None and subject.key.removesuffix("_hat") in stems[1]
-    is_solving = cues.SOLVING(link.formula.before) or equation.follows is not None or "0" in (equation.left.node.text, equation.right.node.text)
+    is_solving = (
+        cues.SOLVING(link.formula.before)
+        or equation.follows is not None
+        or "0" in (equation.left.node.text, equation.right.node.text)
+    )
     return link.statement.lead.split()[:1] in (["implies"], ["iff"]) or link.statement.lead == "row" and is_solving
 
 
@@ -117,16 +158,31 @@ def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
     is_premise = any(part.lead.split()[:1] in (["implies"], ["iff"]) for part in later[:2]) or statement.lead == "iff"
     is_bound = bool(statement.signs) and all(sign in (*ORDERS, "!=", "in") for sign in statement.signs)
     is_range = statement.signs == ["=="] and statement.sides[1].node.kind == "list"
-    has_name = any(all(symbol(e.parts[0] if e.text == "abs" else e) for e in side.node.entries) for side in statement.sides)
+    has_name = any(
+        all(symbol(e.parts[0] if e.text == "abs" else e) for e in side.node.entries) for side in statement.sides
+    )
+    is_short = any(side.node.kind == "number" for side in statement.sides)
     goes_on = statement.lead in ("and", ",", "gap") and position > 0 and _mood(formula, position - 1)[0]
     if formula.stands_alone:
         is_aside = position > 0 and statement.lead not in ("row", *_LOGIC)
-        is_condition = _CONDITIONAL(statement.lead) or goes_on or is_range or is_bound and (is_aside and has_name or is_premise)
+        is_condition = (
+            _CONDITIONAL(statement.lead)
+            or goes_on
+            or is_range
+            or is_bound
+            and ((is_aside or is_short) and has_name or is_premise)
+        )
         return is_condition, is_premise or statement.title is not NOTHING
     is_assumed = cues.CASE(formula.lead_in.rpartition(",")[2] + "$") or cues.CASE(formula.lead_in) and is_bound
     is_a_case = cues.BRIEF_CASE(formula.lead_in) if is_bound else is_assumed
-    is_compared = has_name and (len(statement.sides) > 2 or min(len(side.tokens) for side in statement.sides) < 6 and max(len(side.tokens) for side in statement.sides) < 9)
-    return is_range or is_bound and (is_compared or is_assumed or has_name and not cues.UNIVERSAL(formula.sequel)), is_a_case or is_premise or statement.title is not NOTHING
+    is_compared = has_name and (
+        len(statement.sides) > 2
+        or min(len(side.tokens) for side in statement.sides) < 6
+        and max(len(side.tokens) for side in statement.sides) < 9
+    )
+    return is_range or is_bound and (
+        is_compared or is_assumed or has_name and not cues.UNIVERSAL(formula.sequel)
+    ), is_a_case or is_premise or statement.title is not NOTHING
 
 
 def _learn(link: Link, context: Context, seen: set[str]) -> None:
@@ -149,7 +205,12 @@ def _note_parts(link: Link, context: Context) -> None:
             if is_integral and item[:2] == ("letter", "d") and name_of(following):
                 context.dummies.append((name_of(following), link))
             inner = bracket(following)
-            if inner and family_of(item.scripts[0].text) and inner.text.split()[:1] == [";"] and (at := symbol(inner.parts[0])):
+            if (
+                inner
+                and family_of(item.scripts[0].text)
+                and inner.text.split()[:1] == [";"]
+                and (at := symbol(inner.parts[0]))
+            ):
                 name = at.stem if letters(at.below) & link.formula.usage.counters else at.name
                 context.densities.append((name, Node("run", "", (item, following.scripts[0])), link))
 
@@ -186,32 +247,57 @@ def _equate(link: Link, context: Context, seen: set[str]) -> None:
     known = context.vocabulary(link, ahead=False)
     link.subject = left.key if left else ""
     is_first = not link.index
-    if link.sign == "=:" or right and _is_new(right, link.right, known) and not (left and _is_new(left, link.left, known)):
+    if (
+        link.sign == "=:"
+        or right
+        and _is_new(right, link.right, known)
+        and not (left and _is_new(left, link.left, known))
+    ):
         is_fresh = right and (not right.is_bare or not link.names_in(link.right) & seen)
         if right and (is_fresh or link.sign == "=:") and link.left.node.kind != "number":
             link.defines = right.key
             _give(right, link.left, link, context, known)
             context.ties += [link] * (not left and right.is_bare)
             return
-    if left and (_is_new(left, link.left, known) or link.sign == ":=") and (is_first or not left.is_bare or left.key not in seen):
+    if (
+        left
+        and (_is_new(left, link.left, known) or link.sign == ":=")
+        and (is_first or not left.is_bare or left.key not in seen)
+    ):
         link.defines = left.key if _give(left, link.right, link, context, known) else ""
     elif left and is_first:
         _give(left, link.right, link, context, known)
-    for earlier in link.statement.sides[: link.index] if set(link.statement.signs[: link.index]) <= {*EQUALITIES} else ():
-        if not right and (head := subject_of(earlier, usage)) and link.right.node.kind != "number" and earlier.node.kind != "number":
+    for earlier in (
+        link.statement.sides[: link.index] if set(link.statement.signs[: link.index]) <= {*EQUALITIES} else ()
+    ):
+        if (
+            not right
+            and (head := subject_of(earlier, usage))
+            and link.right.node.kind != "number"
+            and earlier.node.kind != "number"
+        ):
             _give(head, link.right, link, context, known)
     is_value = link.right.node.kind == "number" or link.left.node.kind == "number"
     if left and (earlier_one := known.definitions.get(left.key)) and earlier_one.body == link.right.node:
         return
     is_named = left is not None and not left.is_bare
-    if (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!") and not _is_inexact(link) and not (left and is_value and left.is_bare):
+    if (
+        (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!")
+        and not _is_inexact(link)
+        and not (left and is_value and left.is_bare)
+    ):
         context.ties.append(link)
 
 
 def _is_inexact(link: Link) -> bool:
     """An expansion, or an equation between differentials."""
     last = link.right.node.parts[-1].items[0].scripts[0] if link.right.node.kind == "sum" else NOTHING
-    return last.text in ("O", "o", "cal_O", "dots") or link.left.node.kind == "run" and len(link.left.node.parts) == 2 and link.left.node.parts[0].text == "d"
+    return (
+        last.text in ("O", "o", "cal_O", "dots")
+        or link.left.node.kind == "run"
+        and len(link.left.node.parts) == 2
+        and link.left.node.parts[0].text == "d"
+    )
 
 
 def _is_new(subject: Subject, side: Side, known: Vocabulary) -> bool:
@@ -225,7 +311,7 @@ def _is_new(subject: Subject, side: Side, known: Vocabulary) -> bool:
         term = reader.term(side.read())
     except FAILURES:
         return True
-    return bool(reader.unknown) or bool(reader.declarations(term)[1]) or "call" == term.op and term.name == "P"
+    return bool(reader.unknown) or bool(reader.declarations(term)[1]) or term.op == "call" and term.name == "P"
 
 
 def _give(subject: Subject, side: Side, link: Link, context: Context, known: Vocabulary) -> bool:
@@ -235,12 +321,18 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
     with suppress(*FAILURES), reader.binding("parameter", *subject.head.parameters):
         term = reader.term(side.read())
         calls = {part.name for part in subterms(term, under_binders=True) if part.op == "call"}
-        if {subject.key} & {*term.free, *calls, *reader.substituted} - {*subject.head.parameters}:
-            if subject.is_bare or not known.definitions.get(subject.key):
-                return False
+        is_circular = subject.key in {*term.free, *calls, *reader.substituted} - {*subject.head.parameters}
+        if is_circular and (subject.is_bare or subject.key not in known.definitions):
+            return False
         is_closed = not reader.unknown and not reader.doubts and not reader.declarations(term)[1]
-        is_constant = not symbols_of(term) and not reader.substituted or bool(name_of(node)) and not reader.unknown
-    is_value = subject.is_bare and not subject.head.parameters and is_constant and link.sign == "==" and not name.endswith("_hat")
+        is_constant = not symbols_of(term) and not reader.substituted or _is_alias(subject, node) and not reader.unknown
+    is_value = (
+        subject.is_bare
+        and not subject.head.parameters
+        and is_constant
+        and link.sign == "=="
+        and not name.endswith("_hat")
+    )
     is_case = link.is_condition or link.is_supposed and (link.statement.title is not NOTHING or is_constant)
     is_model = subject.is_bare and node.kind == "sum" and _is_noise(node.parts[-1])  # it says what the noise is
     is_special = is_value or is_case or is_model or bool(link.follows) and subject.is_bare and not name.endswith("_hat")
@@ -250,9 +342,18 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
     return True
 
 
+def _is_alias(subject: Subject, node: Node) -> bool:
+    """Such as theta = theta_0."""
+    return bool(name_of(node)) and subject.head.through in ("", "x**2")
+
+
 def _is_noise(node: Node) -> bool:
     found = symbol(node)
-    return found is not None and found.power is NOTHING and (found.stem in ("epsilon", "varepsilon") or found.stem in "eu" and bool(letters(found.below)))
+    return (
+        found is not None
+        and found.power is NOTHING
+        and (found.stem in ("epsilon", "varepsilon") or found.stem in "eu" and bool(letters(found.below)))
+    )
 
 
 def _has_cases(parts: list[Statement]) -> bool:

@@ -36,7 +36,7 @@ class Findings(NamedTuple):
     fails_throughout: bool = False
     may_hold: bool = False  # somewhere
     is_rounded: bool = False  # its sides are numbers that agree to the digits shown
-    is_shifted: bool = False  # its sides differ by a constant term or factor
+    is_excusable: bool = False  # it holds up to a constant, or for data of a usual kind
     idle: tuple[str, ...] = ()  # symbols on which neither side depends
     repair: str = ""  # one small change that makes it hold
 
@@ -53,7 +53,7 @@ def _findings(claim: Term, probe: Probe) -> Findings:
         return unevaluated
     is_slow = bool(claim.ops & _SLOW)
     points = _points(claim, list(map(read, probe.given)), 12 if is_by_cases or not is_slow else 4)
-    results = [(point, found) for point in points if (found := _sides(claim, point))]
+    results = [(point, pair) for point in points if (pair := _sides(claim, point))]
     if len(results) < (3 if is_by_cases else 1):
         return unevaluated
     point, (left, right) = results[0]
@@ -64,15 +64,18 @@ def _findings(claim: Term, probe: Probe) -> Findings:
     by_chance = 0 if is_by_cases or len(results) <= 4 else len(results) // 2 if is_counted else 1
     if sum(_holds(claim.op, *sides) for _, sides in results) > by_chance or probe.rounded:
         return Findings(may_hold=True)
-    tied = (_sides(claim, special) for special in _specialised(claim, point))
-    if any(sides and _holds(claim.op, *sides) for sides in tied):
+    if any(_holds_at(claim, special) for special in _degenerate(claim, point)):
         return Findings(may_hold=True)
     other = results[-1][0]
-    is_shifted = any(_is_shifted(claim, point, {n: v for n, v in other.items() if n.removesuffix("[]") in group}) for group in probe.kernel)
-    if not (probe.wants_repair or is_shifted) or len(results) < 2:
-        return Findings(len(results) > 1, is_shifted=is_shifted)
+    is_excusable = any(
+        _is_shifted(claim, point, {n: v for n, v in other.items() if n.removesuffix("[]") in group})
+        for group in probe.kernel
+    )
+    is_excusable = is_excusable or any(_holds_at(claim, special) for special in _specialised(claim, point))
+    if not (probe.wants_repair or is_excusable) or len(results) < 2:
+        return Findings(len(results) > 1, is_excusable=is_excusable)
     idle = [name for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
-    found = Findings(True, is_shifted=is_shifted, idle=tuple(name.removesuffix("[]") for name in idle))
+    found = Findings(True, is_excusable=is_excusable, idle=tuple(name.removesuffix("[]") for name in idle))
     for changed, repair in repairs(claim, probe.strangers):
         if (probe.may_copy or changed.args[0] is not changed.args[1]) and all(
             (sides := _sides(changed, at)) and _holds("==", *sides) and sides[0] for at, _ in results[:4]
@@ -82,27 +85,54 @@ def _findings(claim: Term, probe: Probe) -> Findings:
 
 
 def _specialised(claim: Term, point: Point) -> Iterator[Point]:
-    """The point with data as they often are: summing to 1 or to 0, starting from 0, binary, or with a symbol as their total or mean."""
+    """With data as they often are: shares, centred, or with a symbol as their total."""
     sums = [part for part in subterms(claim, under_binders=True) if part.op in ("Sum", "Product")]
-    ends = [substitute(end, {k: v for k, v in point.items() if isinstance(v, Term)}) for part in sums[:1] for end in part.args[1:]]
-    indices = range(int(ends[0].number), int(ends[1].number) + 1) if ends and all(e.is_integer_literal for e in ends) else range(1, 3)
+    ends = [
+        substitute(end, {k: v for k, v in point.items() if isinstance(v, Term)})
+        for part in sums[:1]
+        for end in part.args[1:]
+    ]
+    indices = (
+        range(int(ends[0].number), int(ends[1].number) + 1)
+        if ends and all(e.is_integer_literal for e in ends)
+        else range(1, 3)
+    )
     tables = {name: f for name, f in point.items() if isinstance(f, Lambda) and len(f.parameters) == 1}
-    totals = {name: add(*(substitute(f.body, {f.parameters[0]: lift(i)}) for i in indices)) for name, f in tables.items()}
+    totals = {
+        name: add(*(substitute(f.body, {f.parameters[0]: lift(i)}) for i in indices)) for name, f in tables.items()
+    }
     shares: Point = {name: f._replace(body=f.body / totals[name]) for name, f in tables.items()}
     shares |= {name: tables[name] for name in ("x[]", "y[]") if name in tables and len(tables) > 1}
     counts = {name for part in sums for end in part.args[1:] for name in end.free}
     for name, table in tables.items():
-        start = make("Piecewise", 0, make("==", variable(table.parameters[0]), 0), table.body, TRUE)
-        yield point | {name: table._replace(body=start)}
         yield from (point | shares, point | {name: shares[name]}) if sums else ()
         yield from [point | {name: table._replace(body=table.body - totals[name] / len(indices))}] * bool(sums)
         for scalar in sorted(claim.free - counts) if sums else ():
             yield from (point | {scalar: totals[name] / size} for size in (1, len(indices)))
+
+
+def _holds_at(claim: Term, point: Point) -> bool:
+    sides = _sides(claim, point)
+    return sides is not None and _holds(claim.op, *sides)
+
+
+def _degenerate(claim: Term, point: Point) -> Iterator[Point]:
+    """With a series that starts from 0, or an indicator in place of a symbol that may be one."""
+    tables = {name: f for name, f in point.items() if isinstance(f, Lambda) and len(f.parameters) == 1}
+    for name, table in tables.items():
+        start = make("Piecewise", 0, make("==", variable(table.parameters[0]), 0), table.body, TRUE)
+        yield point | {name: table._replace(body=start)}
     for name in point:
-        if name.split("_")[0].removesuffix("[]") in _OFTEN_BINARY and (name in tables or name[0].isupper() or name == "delta"):
+        if name.split("_")[0].removesuffix("[]") in _OFTEN_BINARY and (
+            name in tables or name[0].isupper() or name == "delta"
+        ):
             both = [point | {name: tables[name]._replace(body=lift(v)) if name in tables else lift(v)} for v in (0, 1)]
-            if all((sides := _sides(claim, one)) and _holds(claim.op, *sides) for one in both):
-                mixed = make("Piecewise", 1, make("==", variable(tables[name].parameters[0]), 1), 0, TRUE) if name in tables else ONE
+            if all(_holds_at(claim, one) for one in both):
+                mixed = (
+                    make("Piecewise", 1, make("==", variable(tables[name].parameters[0]), 1), 0, TRUE)
+                    if name in tables
+                    else ONE
+                )
                 yield point | {name: tables[name]._replace(body=mixed) if name in tables else mixed}
 
 
@@ -110,7 +140,9 @@ def _is_shifted(claim: Term, point: Point, moved: Point) -> bool:
     before, after = _sides(claim, point), _sides(claim, point | moved)
     if not moved or not before or not after:
         return False
-    return _holds("==", before[0] - before[1], after[0] - after[1]) or _holds("==", before[0] * after[1], after[0] * before[1])
+    return _holds("==", before[0] - before[1], after[0] - after[1]) or _holds(
+        "==", before[0] * after[1], after[0] * before[1]
+    )
 
 
 def repairs(claim: Term, strangers: Sequence[str]) -> list[tuple[Term, str]]:
@@ -162,14 +194,21 @@ def _points(claim: Term, given: list[Term], count: int) -> list[Point]:
     def drawn(name: str, style: int) -> Term:
         style = source.randrange(2) if source.random() < 0.25 else style
         if name in whole:
-            return lift(source.randint(*((0, 1) if name in sequences and attempt % 3 == 2 else (1 if attempt > 100 else 3, _LENGTH - 1))))
+            return lift(
+                source.randint(
+                    *((0, 1) if name in sequences and attempt % 3 == 2 else (1 if attempt > 100 else 3, _LENGTH - 1))
+                )
+            )
         size = Fraction(source.randint(105, 895), 1000)
         return lift([size, 1 + 4 * size, Fraction(source.randint(3, 11)), size * source.choice((-3, 3))][style])
 
     def table(name: str, arity: int, style: int) -> Lambda:
         indices = [variable(f"#{n}") for n in range(arity)]
         if arity > 1:
-            return Lambda(tuple(i.name for i in indices), 2 + make("sin", sum(i * i * drawn("", 1) for i in indices) + indices[0] * indices[1]))
+            return Lambda(
+                tuple(i.name for i in indices),
+                2 + make("sin", sum(i * i * drawn("", 1) for i in indices) + indices[0] * indices[1]),
+            )
         rows = [term for i in range(_LENGTH) for term in (drawn(name, style), make("==", indices[0], i))]
         return Lambda((indices[0].name,), make("Piecewise", *rows, drawn(name, style), TRUE))
 
@@ -211,7 +250,7 @@ def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) ->
     if term.op == "number":
         yield -term
         yield from map(lift, {term.number + 1, term.number - 1, term.number * 2, term.number / 2} - {0, term.number})
-    if term.op in ("neg", "sqrt", "pow"):
+    if term.op in ("neg", "sqrt") or term.op == "pow" and not term.args[1].free:
         yield term.args[0]
     if term.op == "div":
         yield term.args[1] / term.args[0]

@@ -102,7 +102,9 @@ class Asking:
         reader.doubts += ["an integral with no ends may be an antiderivative"] * bool(reader.endless & claim.free)
         premises = []
         if self.premise:
-            premise, more = unmarked(make("==", reader.term(self.premise.left.read()), reader.term(self.premise.right.read())))
+            premise, more = unmarked(
+                make("==", reader.term(self.premise.left.read()), reader.term(self.premise.right.read()))
+            )
             premises, needs = [premise], [*needs, *more, *meaningful(premise)]
         declared, general = reader.declarations(claim)
         declared, general, cautious = self._dependence(reader, declared, general)
@@ -110,7 +112,10 @@ class Asking:
         random |= {name for part in subterms(claim) if part.op == "call" and part.name == "P" for name in part.free}
         symbols = {name for term in (claim, *declared, *premises) for name in symbols_of(term)}
         doubts, unknown = list(dict.fromkeys(reader.doubts)), set(reader.unknown)
-        suspects, substituted = set(reader.suspects), list(dict.fromkeys(name.removesuffix("[]") for name in reader.substituted))
+        suspects, substituted = (
+            set(reader.suspects),
+            list(dict.fromkeys(name.removesuffix("[]") for name in reader.substituted)),
+        )
         conventions = tuple(reader.choices.conventions.items())
         stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
         wanted = [*stated, *needs, *meaningful(claim), *self._customary(symbols)]
@@ -123,8 +128,12 @@ class Asking:
         given = _pruned([*declared, *told, *premises, *map(for_all_indices, fitting)])
         if general:
             given.insert(0, make("predicate", *map(variable, general), name="random"))
-        ordinary = [c for c in _pruned([*given, *cautious, *_ordinary(claim, given, symbols - random - idle)]) if c not in given]
-        calls = [p for t in (claim, *given) for p in subterms(t, under_binders=True) if p.op == "call" and p.name in unknown]
+        ordinary = [
+            c for c in _pruned([*given, *cautious, *_ordinary(claim, given, symbols - random - idle)]) if c not in given
+        ]
+        calls = [
+            p for t in (claim, *given) for p in subterms(t, under_binders=True) if p.op == "call" and p.name in unknown
+        ]
         question = Question(
             repr(claim),
             tuple(map(repr, given)),
@@ -134,9 +143,23 @@ class Asking:
             can_prove=not reader.choices.is_far_fetched,
             remark=f"with {', '.join(substituted)} written out" if substituted else "",
         )
-        parameters = {law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) - law.args[0].free for law in declared if law.op == "~"}
+        parameters = {
+            law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) - law.args[0].free
+            for law in declared
+            if law.op == "~"
+        }
         left, right = (_with_parameters(symbols_of(side), parameters) for side in claim.args)
-        return Reading(question, (claim.args[0], claim.args[1]), doubts, unknown, suspects, substituted, (left, right), general, reader.decimals)
+        return Reading(
+            question,
+            (claim.args[0], claim.args[1]),
+            doubts,
+            unknown,
+            suspects,
+            substituted,
+            (left, right),
+            general,
+            reader.decimals,
+        )
 
     def _statement(self, reader: Reader, left: Node, right: Node) -> Term:
         sign = self.link.sign
@@ -161,10 +184,14 @@ class Asking:
             return make("==", first.args[0], make("Derivative", second, variable(first.name), name=first.name))
         return make(sign if sign in RELATIONS else "==", first, second)
 
-    def _dependence(self, reader: Reader, declared: list[Term], general: list[str]) -> tuple[list[Term], list[str], list[Term]]:
+    def _dependence(
+        self, reader: Reader, declared: list[Term], general: list[str]
+    ) -> tuple[list[Term], list[str], list[Term]]:
         """The prover takes declared variables to be independent, and so must the text."""
         formula = self.link.formula
-        is_said = cues.INDEPENDENT(formula.usage.prose if formula.place.unit or declared else formula.before + formula.sequel)
+        is_said = cues.INDEPENDENT(
+            formula.usage.prose if formula.place.unit or declared else formula.before + formula.sequel
+        )
         parents = {name for law in declared for name in symbols_of(law.args[1])}
         leaves = [law for law in declared if law.args[0].name not in parents and law.args[0].name not in "PQ"]
         is_sample = any(is_element(law.args[0]) for law in declared) and "Sum" in repr(self.link.node)
@@ -199,11 +226,15 @@ class Asking:
                 for condition in conjuncts(law.conditions):
                     is_positive = condition.op == ">" and condition.args[1] is ZERO
                     yield from positive(condition.args[0]) if is_positive else [condition]
-                is_data = bool(reader.usage.arities(name)) and (not found or found.index)
+                is_data = bool(reader.usage.arities(name)) and (not found or found.counter)
                 if name in symbols:
-                    yield from conjuncts(inside(law, make("call", variable("i"), name=f"{name}[]") if is_data else variable(name)))
+                    yield from conjuncts(
+                        inside(law, make("call", variable("i"), name=f"{name}[]") if is_data else variable(name))
+                    )
             elif found:
-                yield from (make(">", variable(n), ZERO) for n in written if len(n) > 2 and n.split("_")[0] not in _LOCATIONS)
+                yield from (
+                    make(">", variable(n), ZERO) for n in written if len(n) > 2 and n.split("_")[0] not in _LOCATIONS
+                )
 
     def _customary(self, symbols: set[str]) -> Iterator[Term]:
         for name in sorted(symbols):
@@ -218,7 +249,11 @@ def _argument(link: Link) -> str:
     """The variable of a proportion: the theta of p(theta | y)."""
     items = link.statement.sides[0].node.items
     inner = bracket(items[1]) if len(items) == 2 else None
-    if not inner or inner.text.split()[:1] == [","] or not name_of(inner.entries[0].scripts[0] if inner.entries[0].scripts[2].text == "2" else inner.entries[0]):
+    if (
+        not inner
+        or inner.text.split()[:1] == [","]
+        or not name_of(inner.entries[0].scripts[0] if inner.entries[0].scripts[2].text == "2" else inner.entries[0])
+    ):
         raise Unreadable("it is not clear in which variable the sides are proportional")
     first = inner.entries[0]
     return name_of(first) or name_of(first.scripts[0])
@@ -231,7 +266,9 @@ def _with_parameters(names: set[str], parameters: dict[str, set[str]]) -> set[st
 
 
 def _is_the_same(condition: Term, claim: Term) -> bool:
-    return set(condition.args) == set(claim.args) or condition.size > 3 and condition.free == claim.free
+    """Whether assuming it might be to assume the claim. A plain bound on one symbol is not."""
+    is_plain = len(condition.free) == 1 and any(side.op == "variable" for side in condition.args)
+    return set(condition.args) == set(claim.args) or not is_plain and condition.free == claim.free
 
 
 def _outside_indices(term: Term) -> set[str]:
@@ -250,7 +287,9 @@ def _fits(condition: Term, symbols: set[str], random: set[str], claim: Term) -> 
     names = symbols_of(for_all_indices(condition))
     is_about_chance = "statistic" in condition.ops or "P(" in repr(condition)
     as_data = {atom.removesuffix("[]") for atom in _atoms(claim) if atom.endswith("[]")} - claim.free
-    is_misplaced = condition.free & as_data or any(a.endswith("[]") and a not in _atoms(claim) and a[:-2] in claim.free for a in _atoms(condition))
+    is_misplaced = condition.free & as_data or any(
+        a.endswith("[]") and a not in _atoms(claim) and a[:-2] in claim.free for a in _atoms(condition)
+    )
     is_fixed = is_about_chance or not names & random
     return condition is not TRUE and bool(names) and names <= symbols and is_fixed and not is_misplaced
 
@@ -262,17 +301,24 @@ def _pruned(conditions: list[Term]) -> list[Term]:
         if term.op in (">", ">=") and term.args[1] is ZERO and term.args[0].op == "add" and len(term.args[0].args) == 2:
             first, second = term.args[0].args
             term = make(term.op, first, size) if (size := without_minus(second)) else term
-        is_reversed = term.op in ("<", "<=", ">", ">=") and term.args[1].free and (not term.args[0].free or "<" in term.op)
+        is_reversed = (
+            term.op in ("<", "<=", ">", ">=") and term.args[1].free and (not term.args[0].free or "<" in term.op)
+        )
         return make(term.op.translate(str.maketrans("<>", "><")), *term.args[::-1]) if is_reversed else term
 
     kept = list(dict.fromkeys(map(ordered, conditions)))
     bounds = [c for c in kept if c.op in (">", ">=") and c.args[1].op == "number"]
 
     def is_positive(term: Term, besides: Term) -> bool:
-        if any(c is not besides and c.args[0] is term and (c.args[1].number > 0 or c.op == ">" and c.args[1] is ZERO) for c in bounds):
+        if any(
+            c is not besides and c.args[0] is term and (c.args[1].number > 0 or c.op == ">" and c.args[1] is ZERO)
+            for c in bounds
+        ):
             return True
         parts = term.args[:1] if term.op == "pow" else term.args if term.op in ("add", "mul", "div", "sqrt") else ()
-        return term.number > 0 or term.op in ("exp", "pi") or bool(parts) and all(is_positive(p, besides) for p in parts)
+        return (
+            term.number > 0 or term.op in ("exp", "pi") or bool(parts) and all(is_positive(p, besides) for p in parts)
+        )
 
     def is_implied(c: Term) -> bool:
         is_weaker = c.op in ("!=", ">=") and make(">", *c.args) in kept or c.op == "<=" and make("<", *c.args) in kept
@@ -295,9 +341,12 @@ def _ordinary(claim: Term, given: list[Term], symbols: set[str]) -> Iterator[Ter
             yield for_all_indices(make(">", part.with_args([variable("i")]), ZERO))
         if part.op in ("Sum", "Product") and part.args[2].op == "variable" and part.free <= claim.free:
             yield make(">", part.args[2], part.args[1])
-        if part.op == "Integral" and all(end.op != "oo" and "oo" not in end.ops for end in part.args[1:]) and part.free <= claim.free:
-            if part.args[1].free | part.args[2].free:
-                yield make("<", *part.args[1:])
+        if (
+            part.op == "Integral"
+            and all(end.op != "oo" and "oo" not in end.ops for end in part.args[1:])
+            and part.free <= claim.free
+        ) and part.args[1].free | part.args[2].free:
+            yield make("<", *part.args[1:])
 
 
 def termwise(reading: Reading) -> Question | None:
@@ -322,7 +371,9 @@ def termwise(reading: Reading) -> Question | None:
     claim = make("==", left, right)
     needs = tuple(map(repr, _pruned(list(meaningful(claim)))))
     given = tuple(dict.fromkeys((*reading.question.given, *needs)))
-    return reading.question._replace(claim=repr(claim), given=given, ordinary=(), must_fail=False, remark="term by term, if the totals exist")
+    return reading.question._replace(
+        claim=repr(claim), given=given, ordinary=(), must_fail=False, remark="term by term, if the totals exist"
+    )
 
 
 def consequences(reading: Reading) -> list[Question]:
@@ -331,9 +382,20 @@ def consequences(reading: Reading) -> list[Question]:
     if law.op != "law" or law.name != "Normal" or "Product" not in subject.ops:
         return []
     claim = make("==", make("statistic", subject, name="E"), law.args[0].args[0])
-    return [reading.question._replace(claim=repr(claim), can_prove=False, must_fail=False, is_consequence=True, remark="so the mean is not that of the law")]
+    return [
+        reading.question._replace(
+            claim=repr(claim),
+            can_prove=False,
+            must_fail=False,
+            is_consequence=True,
+            remark="so the mean is not that of the law",
+        )
+    ]
 
 
 def is_an_operation(node: Node) -> bool:
     """Whether it asks for something to be worked out: an integral, a sum, a limit or a derivative."""
-    return any(operator_of(item) or item.kind == "fraction" and item.parts[0].items[0].scripts[0].text in ("d", "partial") for item in node.items)
+    return any(
+        operator_of(item) or item.kind == "fraction" and item.parts[0].items[0].scripts[0].text in ("d", "partial")
+        for item in node.items
+    )

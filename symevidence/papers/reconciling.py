@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from .records import Step
 
+_NEAR = 6
+
 
 def reconciled(steps: Sequence[Step]) -> list[Step]:
     """All the steps of one document, in order."""
-    return _once_each(_with_ties(_by_one_convention(list(steps))))
+    return _once_each(_with_ties(_in_company(_by_one_convention(list(steps)))))
 
 
 def _withheld(step: Step, reason: str) -> Step:
@@ -36,13 +38,29 @@ def _by_one_convention(steps: list[Step]) -> list[Step]:
     return list(map(settled, steps))
 
 
+def _in_company(steps: list[Step]) -> list[Step]:
+    """A link that is far from any identity is a slip only within a calculation, some other step of which holds."""
+    found = []
+    for position, step in enumerate(steps):
+        near = (other for other in steps[max(position - _NEAR, 0) : position + _NEAR] if other.verdict == "proved")
+        chain = step.notes.get("chain", ())
+        if step.notes.get("needs_company") and not any(set(chain) & set(o.notes.get("chain", ())) for o in near):
+            step = _withheld(step, "it is no identity, but it may be an assumption or an equation to be solved")
+        found.append(step)
+    return found
+
+
 def _with_ties(steps: list[Step]) -> list[Step]:
     """An earlier equation among a step's symbols may be what makes it true, unless that is an identity or a slip."""
-    harmless = {s.tex for s in steps if s.verdict in ("proved", "supported", "refuted") and not s.notes.get("is_derived")}
+    harmless = {
+        s.tex for s in steps if s.verdict in ("proved", "supported", "refuted") and not s.notes.get("is_derived")
+    }
     found = []
     for step in steps:
         ties = [tie for tie in step.notes.get("ties", ()) if tie not in harmless] if step.verdict == "refuted" else []
-        found.append(_withheld(step, f"it does not hold for all values, but it may rest on ${ties[-1]}$") if ties else step)
+        found.append(
+            _withheld(step, f"it does not hold for all values, but it may rest on ${ties[-1]}$") if ties else step
+        )
     return found
 
 

@@ -69,6 +69,7 @@ class Draft:
     kernel: tuple[tuple[str, ...], ...] = ()  # it may be meant up to a term or a factor that lacks one such group
     required: Question | None = None  # it must be proved, for an alarm
     rounded: tuple[str, ...] = ()  # decimals that may not be exact
+    needs_company: bool = False  # it may be an equation, unless it stands among proved steps
     is_universal: bool = False  # the text says for which values it holds
 
     @property

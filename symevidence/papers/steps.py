@@ -39,9 +39,19 @@ def read(document: Document, given: Sequence[str] = ()) -> list[Draft]:
             context.told |= {found.name: found.definition} if found.definition else {}
             is_skipped |= found.skips
         if formula.problem and formula.stands_alone and not is_skipped or passage.problem:
-            step = Step(passage.file, passage.line, passage.label, passage.source, passage.tex, verdict=UNREAD, reason=formula.problem)
+            step = Step(
+                passage.file,
+                passage.line,
+                passage.label,
+                passage.source,
+                passage.tex,
+                verdict=UNREAD,
+                reason=formula.problem,
+            )
             drafts.append(Draft(step))
-        near = [c for c, at in steered if formula.place.sees(at.place) and at.place.section in (0, formula.place.section)]
+        near = [
+            c for c, at in steered if formula.place.sees(at.place) and at.place.section in (0, formula.place.section)
+        ]
         drafts += _drafts(links.get(id(formula), []), context, [*told, *near], is_skipped)
     return drafts
 

@@ -15,7 +15,9 @@ from ..latex.vocabulary import Usage
 from . import cues
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<![Ee]q)[.?!](?=\s|$)")
-_RUN = re.compile(r"\\(?:text|math|operator|mbox|label|begin|end|eqref|ref|tag)[a-z]*\*?\{[^{}]*\}|\\[A-Za-z]+|([A-Za-z]+)")
+_RUN = re.compile(
+    r"\\(?:text|math|operator|mbox|label|begin|end|eqref|ref|tag)[a-z]*\*?\{[^{}]*\}|\\[A-Za-z]+|([A-Za-z]+)"
+)
 
 
 class Place(NamedTuple):
@@ -87,7 +89,11 @@ def surveyed(document: Document) -> list[Formula]:
     company = Counter(formula.place for formula in found)
     for formula in found:
         is_item = formula.place.item and len(formula.before.split()) < 6 and "$" not in formula.before
-        is_item = is_item and not cues.CASE(formula.before + "$") and (company[formula.place] == 1 or not formula.before.strip())
+        is_item = (
+            is_item
+            and not cues.CASE(formula.before + "$")
+            and (company[formula.place] == 1 or not formula.before.strip())
+        )
         formula.stands_alone = formula.passage.is_display or bool(is_item and len(formula.after.split()) < 4)
         _note(formula)
     _share(found)
@@ -102,7 +108,11 @@ def _moved(place: Place, heading: Heading, count: int, outer: list[int]) -> Plac
         case "theorem", _:
             return place._replace(unit=count, part="theorem")
         case "proof", _:
-            return place._replace(unit=abs(place.unit) or count, part="proof") if place.part else place._replace(unit=count, part="proof")
+            return (
+                place._replace(unit=abs(place.unit) or count, part="proof")
+                if place.part
+                else place._replace(unit=count, part="proof")
+            )
         case "list" | "table" | "note", _:
             outer.append(place.item)
             return place._replace(item=count) if heading.kind == "note" else place
@@ -120,10 +130,18 @@ def _words(document: Document) -> set[str]:
 
     def is_word(run: str) -> bool:
         strange = sum(letter not in runs for letter in run)
-        return strange > 0 and (run.isupper() and len(run) > 1 and not set(run) <= set("XYZAB") or len(run) > 2 and strange > 1)
+        return strange > 0 and (
+            run.isupper() and len(run) > 1 and not set(run) <= set("XYZAB") or len(run) > 2 and strange > 1
+        )
 
-    alone = {p.tex.strip() for p in document.passages if isinstance(p, Mathematics) and re.fullmatch(r"[A-Z][a-z]{1,3}", p.tex.strip())}
-    found = set(filter(is_word, runs)) | {run for run in alone if run[1] not in runs or run[0] not in runs or len(run) > 2}
+    alone = {
+        p.tex.strip()
+        for p in document.passages
+        if isinstance(p, Mathematics) and re.fullmatch(r"[A-Z][a-z]{1,3}", p.tex.strip())
+    }
+    found = set(filter(is_word, runs)) | {
+        run for run in alone if run[1] not in runs or run[0] not in runs or len(run) > 2
+    }
     if any(run.isupper() for run in found):
         found |= {run for run in runs if run.isupper() and len(run) > 1 and not set(run) <= set("XYZAB")}
     return found | {run for run in runs if run in ("BF", "SE", "MSE", "RSS", "OR", "KL", "SD", "LR")}
@@ -146,14 +164,20 @@ def _note(formula: Formula) -> None:
             if node is not NOTHING and not (name_of(node) and (not statement.relations or statement.signs == ["~"])):
                 usage.note(node)
         named = [found for entry in nodes[0].entries if (found := symbol(entry))]
-        in_a_space = statement.signs == ["in"] and nodes[1].scripts[0].text == "bb_R" and nodes[1].scripts[2] is not NOTHING
+        in_a_space = (
+            statement.signs == ["in"] and nodes[1].scripts[0].text == "bb_R" and nodes[1].scripts[2] is not NOTHING
+        )
         is_called_one = cues.MATRIX.search(formula.before[-40:]) or cues.MATRIX.search(formula.after[:80])
         has_entries = any(token.kind == "BEGIN" and "matrix" in token.text for token in statement.tokens)
         if in_a_space or has_entries or is_called_one and not formula.passage.is_display:
             usage.matrices |= {name for s in named for name in (s.stem, *[f"{s.stem}[]"] * bool(letters(s.below)))}
         if statement.signs[:1] == ["=="] and _is_redefined(nodes[0], nodes[1]):
             usage.own.add(name_of(nodes[0].items[0]))
-        if any(_shows_a_variable_pi(part) for node in nodes for part in node.walk()) or statement.relations and "pi_" in map(name_of, nodes):
+        if (
+            any(_shows_a_variable_pi(part) for node in nodes for part in node.walk())
+            or statement.relations
+            and "pi_" in map(name_of, nodes)
+        ):
             usage.own.add("pi_")
 
 
@@ -178,7 +202,9 @@ def _share(formulas: list[Formula]) -> None:
                 parts = [part for side in statement.sides for part in side.node.walk()]
                 bare = {p.text for part in parts if part.kind in ("run", "sum") for p in _bare(part)}
                 if bare & formula.usage.matrices:
-                    formula.usage.matrices |= {name for name in bare if name[0].isupper()} - formula.usage.functions - {"N", "T", "E"}
+                    formula.usage.matrices |= (
+                        {name for name in bare if name[0].isupper()} - formula.usage.functions - {"N", "T", "E"}
+                    )
     earlier: set[str] = set()
     for usage in {id(formula.usage): formula.usage for formula in formulas}.values():
         usage.maybe_matrices, earlier = earlier, earlier | usage.matrices
