@@ -146,7 +146,7 @@ class Drafter(Stages):
         questions = (*consequences(first), *questions)
         if role is Role.CLAIM and (premise := self._assumed(asking, first)):
             questions += (premise,)
-        step.notes["chain"] = [link.text(link.statement.sides[0]), link.formula.passage.tex]
+        step.notes["chain"] = [link.text(part.sides[0]) for part in (link.statement, link.formula.statements[0])]
         if not questions:
             is_claim = role is Role.CLAIM or is_restated and link.formula.place.unit
             reason = (

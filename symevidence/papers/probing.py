@@ -146,8 +146,9 @@ def _is_shifted(claim: Term, point: Point, moved: Point) -> bool:
 
 
 def repairs(claim: Term, strangers: Sequence[str]) -> list[tuple[Term, str]]:
-    """Each claim that differs by one small change, with its description, the smallest first."""
-    return sorted(_changes(claim, claim, strangers), key=lambda change: len(change[1]))
+    """Each claim that differs by one small change, with its description. Small ones on the right come first."""
+    changes = _changes(claim, claim, strangers)
+    return sorted(changes, key=lambda change: (change[0].args[0] is not claim.args[0], len(change[1])))
 
 
 def _leeway(claim: Term, decimals: Sequence[str], gap: float) -> float:
