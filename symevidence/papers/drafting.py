@@ -165,7 +165,7 @@ class Drafter(Stages):
                 loose,
                 strangers=self._strangers(first, loose),
                 earlier=self._earlier(asking, last, is_restated),
-                bridge=self._bridge(asking),
+                bridge=self._bridge(asking, role),
                 kernel=self._kernel(),
                 rounded=self._rounded(first, vocabulary),
                 is_universal=self._is_universal(first),
@@ -173,16 +173,17 @@ class Drafter(Stages):
             )
         return self._derived(vocabulary, draft) if link.follows else draft
 
-    def _bridge(self, asking: Asking) -> Question | None:
-        """That the chain holds without this right side."""
-        link = self.link
-        if link.statement.signs[link.index : link.index + 2] != ["==", "=="]:
+    def _bridge(self, asking: Asking, role: Role) -> Question | None:
+        """That the chain holds without this right side, or at its end without this left side."""
+        link, signs = self.link, self.link.statement.signs
+        start = link.index if link.index + 1 < len(signs) else link.index - 1
+        if role is not Role.CLAIM or start < 0 or signs[start : start + 2] != ["==", "=="]:
             return None
         with suppress(*FAILURES):
-            found = replace(asking, link=self.context.links[link.number + 1], left=link.left.read()).readings(
-                Depth.DEFINED
-            )[0]
-            return None if found.is_hopeless or found.sides[0] is found.sides[1] else found.question
+            later, left = self.context.links[link.number + start - link.index + 1], link.statement.sides[start].read()
+            found = replace(asking, link=later, left=left).readings(Depth.DEFINED)[0]
+            is_trivial = found.sides[0] is found.sides[1] or self.context.links[later.number - 1].defines
+            return None if found.is_hopeless or is_trivial else found.question
         return None
 
     def _assumed(self, asking: Asking, reading: Reading) -> Question | None:

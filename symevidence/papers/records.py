@@ -65,7 +65,7 @@ class Draft:
     loose: tuple[str, ...] = ()  # symbols on one side only, whose tie to the others may have been missed
     strangers: tuple[str, ...] = ()  # symbols that nothing relates, so that one for another is a slip
     earlier: Question | None = None  # that it agrees with the last expression for its left side
-    bridge: Question | None = None  # that its left side equals the next side, which shows a slip in between
+    bridge: Question | None = None  # that the chain holds without one of its sides, which is then the slip
     kernel: tuple[tuple[str, ...], ...] = ()  # it may be meant up to a term or a factor that lacks one such group
     required: Question | None = None  # it must be proved, for an alarm
     rounded: tuple[str, ...] = ()  # decimals that may not be exact
