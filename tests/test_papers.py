@@ -42,7 +42,7 @@ SLIPS = {
         "-",
     ),
     "a link function": (r"With $\operatorname{logit} p = t$, $$ v = \frac{p}{1 - p} = e^{@t} $$", "", "-"),
-    "a bound": (r"For all $x > 0$, $$ x + 1/x \ge @ + 0x $$", "2", "3"),
+    "a bound": (r"For all $x > 0$, $$ x + 1/x \ge @ $$", "2", "3"),
     "any random variable": (r"$$ \mathrm{Var}(aX + b) = a^@ \mathrm{Var}(X) $$", "2", "1"),
 }
 
@@ -61,6 +61,9 @@ MEANT = {
     "two curves": r"They cross where $$ y = x^2 + 1 = 3x - 1 $$",
     "a bound in some range": r"For every $n$ in our range, $$ T = 1/n + 4/n^2 \le 2/n $$",
     "a normal approximation": r"Let $X \sim \mathrm{Bin}(n, p)$, so $$ X \sim N(np, np(1-p)) $$",
+    "a recalled density": (
+        r"Let $X \sim \mathrm{Gam}(a, 1)$. The exponential distribution has $$ f_X(x) = a e^{-ax} $$"
+    ),
     "a null hypothesis": r"$$ H_0: \mu_1 - \mu_2 = 0 $$",
     "a tie in words": r"With $q$ the chance of failure, $$ v = p - p^2 = pq $$",
     "a tie in a formula": r"As $a^2 + b^2 = 1$, $$ v = a^4 - b^4 = a^2 - b^2 $$",

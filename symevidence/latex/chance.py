@@ -3,6 +3,7 @@
 from ..laws import LAWS
 from ..syntax.names import SEQUENCE
 from ..syntax.sequences import is_element, stem_of
+from ..syntax.substitution import substitute
 from ..syntax.terms import Term, lift, make, subterms, variable
 from .applications import Applications
 from .arithmetic import Depth, Items
@@ -201,6 +202,9 @@ class Reader(Applications):
             if self.vocabulary.is_strict:
                 raise
             parts, conditions = [], []
+        if not self.random_in(*parts, *conditions) and name != "P":  # E(x) for E(X)
+            values = {n for part in parts for n in part.free if n.upper() in self.vocabulary.laws} & set("xyz")
+            parts = [substitute(part, {n: variable(n.upper()) for n in values - self.bound.keys()}) for part in parts]
         random = self.random_in(*parts, *conditions)
         is_declared = all(self.law_of(one) for one in random)
         is_understood = len(parts) == 1 + (name in ("Cov", "Corr")) and self.unknown == before[1]

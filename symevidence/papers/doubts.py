@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..latex.families import family_of
 from ..latex.grammar import NOTHING
 from ..latex.layout import ORDERS, Statement
 from ..latex.symbols import bracket, label, name_of, names_in
@@ -53,6 +54,7 @@ class Doubts:
             * ("~ Normal" in first.question.claim and bool(_COUNTS.search(str(first.question.given)))),
             *["a letter may stand for any constant"]
             * (link.sign in ORDERS and any(n[0] in "cCKLM" and n[1:2] in "_" for n in symbols)),
+            *["the text may recall another law"] * self._names_another_law(asking.vocabulary),
             *["C may stand for any constant"] * ("C" in symbols),
             *["the base of its logarithms, or the unit of its angles, is not stated"]
             * (not symbols and bool(_UNSTATED.search(link.tex))),
@@ -98,6 +100,18 @@ class Doubts:
         if link.formula.place.unit and has_law and (not link.index or link.sign == "~"):
             return False
         return bool(link.index) or has_law
+
+    def _names_another_law(self, vocabulary: Vocabulary) -> bool:
+        """A proof may quote the density of another law, and call its variable X too."""
+        link = self.link
+        laws = (law for name, law in vocabulary.laws.items() if name in link.subject.split("_"))
+        declared = {family_of(law.law.items[0].scripts[0].text) for law in laws}
+        if link.index or not declared or not re.match(r"([fFM]|E|Var|H|h)_", link.subject):
+            return False
+        lead = link.formula.before.strip() or self._recent()
+        words = re.findall(r"([\w-]{3,})(?: random)? (?:distribution|variable|density)", lead)
+        named = {family_of(word.replace("-", "")) for word in words} - {None}
+        return bool(named - declared) or "standard" in lead
 
     def _recent(self) -> str:
         link = self.link

@@ -242,51 +242,36 @@ def _declare(link: Link, context: Context) -> None:
 
 
 def _equate(link: Link, context: Context, seen: set[str]) -> None:
-    usage = link.formula.usage
+    usage, known = link.formula.usage, context.vocabulary(link, ahead=False)
     left, right = subject_of(link.left, usage), subject_of(link.right, usage)
-    known = context.vocabulary(link, ahead=False)
     link.subject = left.key if left else ""
-    is_first = not link.index
-    if (
-        link.sign == "=:"
-        or right
-        and _is_new(right, link.right, known)
-        and not (left and _is_new(left, link.left, known))
-    ):
-        is_fresh = right and (not right.is_bare or not link.names_in(link.right) & seen)
-        if right and (is_fresh or link.sign == "=:") and link.left.node.kind != "number":
-            link.defines = right.key
-            _give(right, link.left, link, context, known)
+    is_left_new = left is not None and _is_new(left, link.left, known)
+    if right and link.left.node.kind != "number":
+        is_fresh = not right.is_bare or not link.names_in(link.right) & seen
+        if link.sign == "=:" or is_fresh and not is_left_new and _is_new(right, link.right, known):
+            link.defines = right.key if _give(right, link.left, link, context, known) else ""
             context.ties += [link] * (not left and right.is_bare)
             return
-    if (
-        left
-        and (_is_new(left, link.left, known) or link.sign == ":=")
-        and (is_first or not left.is_bare or left.key not in seen)
-    ):
+    if left and (is_left_new or link.sign == ":=") and not (link.index and left.is_bare and left.key in seen):
         link.defines = left.key if _give(left, link.right, link, context, known) else ""
-    elif left and is_first:
+    elif left and not link.index:
         _give(left, link.right, link, context, known)
-    for earlier in (
-        link.statement.sides[: link.index] if set(link.statement.signs[: link.index]) <= {*EQUALITIES} else ()
-    ):
-        if (
-            not right
-            and (head := subject_of(earlier, usage))
-            and link.right.node.kind != "number"
-            and earlier.node.kind != "number"
-        ):
-            _give(head, link.right, link, context, known)
-    is_value = link.right.node.kind == "number" or link.left.node.kind == "number"
-    if left and (earlier_one := known.definitions.get(left.key)) and earlier_one.body == link.right.node:
-        return
-    is_named = left is not None and not left.is_bare
-    if (
-        (is_value if is_named else not link.defines and (is_first or is_value) or link.sign == "=!")
-        and not _is_inexact(link)
-        and not (left and is_value and left.is_bare)
-    ):
-        context.ties.append(link)
+    if not right and link.right.node.kind != "number" and set(link.statement.signs[: link.index]) <= {*EQUALITIES}:
+        for head in filter(None, (subject_of(side, usage) for side in link.statement.sides[: link.index])):
+            _give(head, link.right, link, context, known)  # the names earlier in the chain follow it
+    context.ties += [link] * _is_a_tie(link, left, known)
+
+
+def _is_a_tie(link: Link, left: Subject | None, known: Vocabulary) -> bool:
+    """Whether it may restrict its symbols, as a definition or a later link of a calculation does not."""
+    is_value = "number" in (link.left.node.kind, link.right.node.kind)
+    last = known.definitions.get(link.subject)
+    if _is_inexact(link) or last and last.body == link.right.node or left and left.is_bare and is_value:
+        return False
+    is_open = not link.defines and not link.index
+    if left and not left.is_bare:
+        return is_value or is_open and _is_a_moment(left)
+    return is_open or is_value and not link.defines or link.sign == "=!"
 
 
 def _is_inexact(link: Link) -> bool:
@@ -322,6 +307,8 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
         term = reader.term(side.read())
         calls = {part.name for part in subterms(term, under_binders=True) if part.op == "call"}
         is_circular = subject.key in {*term.free, *calls, *reader.substituted} - {*subject.head.parameters}
+        if _is_a_moment(subject) and ("statistic" in term.ops or "P" in calls) and not reader.unknown:
+            return False  # one moment in terms of others is a claim
         if is_circular and (subject.is_bare or subject.key not in known.definitions):
             return False
         is_closed = not reader.unknown and not reader.doubts and not reader.declarations(term)[1]
@@ -340,6 +327,10 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
     definition = subject.head._replace(body=node, is_special=is_special, doubt=doubt)
     context.meanings.append(Meaning(subject.key, definition, link, side, is_closed))
     return True
+
+
+def _is_a_moment(subject: Subject) -> bool:
+    return not subject.is_bare and subject.key.split("_")[0] in ("E", "Var", "Cov", "Corr", "P")
 
 
 def _is_alias(subject: Subject, node: Node) -> bool:

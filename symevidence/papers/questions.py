@@ -1,5 +1,6 @@
 """A link as claims for the prover: one for each reading, with the hypotheses that the context supplies."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -200,7 +201,7 @@ class Asking:
                 raise Unreadable("the text does not say that its random variables are independent")
             reader.doubts.append("the joint law of its random variables is not stated")
             return [], [*general, *(law.args[0].name for law in declared)], []
-        if len(general) != 2:
+        if len(general) != 2 or not is_said and re.search("[Cc]o[vr]", self.link.tex):
             return declared, general, []
         independent = make("predicate", *map(variable, general), name="independent")
         return ([independent], general, []) if is_said else ([], general, [independent])
