@@ -344,6 +344,17 @@ def test_a_far_tail_keeps_its_digits_at_a_fixed_precision(text, expected):
     assert ball.rel_accuracy_bits() > 100 and abs(number(ball) / expected() - 1) < 1e-25
 
 
+def test_a_shape_that_balls_cannot_tell_from_one_is_not_taken_for_one():
+    """The probability rises strictly with the second shape, so it is above 2**-3000."""
+    ball = balls.value(parsed("betainc_regularized(3000, 1 + exp(-1000), 0, 1/2)*2**3000"), {})
+    assert ball.contains(1) and not ball.is_exact()
+
+
+def test_a_function_is_not_smooth_in_a_whole_order():
+    claim = "Derivative(Piecewise((m, polygamma(m, 1) > 0), (0, True)), m = 1) == 1"
+    assert prove(claim, timeout=1).verdict != "proved"
+
+
 def test_the_tail_of_an_integral_is_bounded_by_an_edge():
     found = formula("Integral(uppergamma(5/2, t), (t, x, oo))")(x=3)
     assert float(found) == pytest.approx(float(mp.gammainc(3.5, 3) - 3 * mp.gammainc(2.5, 3)), rel=1e-13)

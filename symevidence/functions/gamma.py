@@ -186,6 +186,7 @@ POLYGAMMA = Function(
     "polygamma(m, x)",
     latex=r"\psi^{(#1)}",
     domain=f"integer(m) and m >= 0 and {_no_pole('x')}",
+    smooth={"x": "True"},  # and nowhere in m
     derivatives={"x": "polygamma(m + 1, x)"},
     facts={
         "polygamma-series": Fact(

@@ -85,6 +85,6 @@ def beta_tails(x: Ball, rest: Ball, a: Ball, b: Ball) -> tuple[Ball, Ball]:
             return (below := x.beta_lower(a, b, regularized=1)), 1 - below
         return 1 - (above := rest.beta_lower(b, a, regularized=1)), above
     if not b > 1:
-        return (below := scaled_beta_tail(x, rest, a, b, ctx.prec // 3) * x**a if b < 1 else x**a), 1 - below
+        return (below := x**a if b == 1 else scaled_beta_tail(x, rest, a, b, ctx.prec // 3) * x**a), 1 - below
     log_height = (a - 1) * x.log() + (b - 1) * rest.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()
     return _by_quadrature(log_height, 0, [(a - 1, x), (b - 1, -rest)])
