@@ -1,4 +1,5 @@
 import ast
+import tomllib
 
 from conftest import ROOT
 
@@ -48,3 +49,9 @@ def test_the_kernel_does_not_use_sympy():
         for path in (ROOT / "symevidence" / "kernel").rglob("*.py")
         if "sympy" in path.read_text(encoding="utf-8")
     ]
+
+
+def test_every_package_is_shipped():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    folders = (path.parent.relative_to(ROOT) for path in (ROOT / "symevidence").rglob("__init__.py"))
+    assert {".".join(folder.parts) for folder in folders} <= set(listed)
