@@ -81,6 +81,11 @@ def test_a_step_that_crashes_stops_no_other_and_is_tried_again(paper, monkeypatc
     assert audit(paper).checked == 1
 
 
+def test_a_document_whose_reading_crashes_is_unread(paper, monkeypatch):
+    monkeypatch.setattr(reader, "read", lambda *_: 1 / 0)
+    assert verdicts(audit(paper)) == [(2, "unread"), (7, "unread")]
+
+
 def test_what_ran_out_of_time_is_tried_again_only_with_more(paper):
     assert "proved" not in dict(verdicts(audit(paper, timeout=1e-6))).values()
     assert audit(paper, timeout=1e-6).checked == 0

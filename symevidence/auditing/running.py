@@ -10,10 +10,10 @@ from .. import workers
 from ..derivation.claims import LONGEST_TIMEOUT
 from ..documents.finding import passages
 from ..documents.folder import real
-from ..documents.passages import Document
+from ..documents.passages import Document, Mathematics
 from ..errors import InputError
 from ..papers import steps as reader
-from ..papers.steps import Draft, Step
+from ..papers.steps import UNREAD, Draft, Step
 from . import answers
 from .findings import Audit
 
@@ -42,7 +42,7 @@ def audit(
     if jobs is not None and jobs < 1:
         raise InputError("The number of jobs must be at least 1.")
     documents, hypotheses = _documents(files), [given] if isinstance(given, str) else list(given)
-    drafts = [reader.read(document, hypotheses) for document in documents]
+    drafts = [_drafts(document, hypotheses) for document in documents]
     asked = [draft for some in drafts for draft in some if draft.questions]
     distinct, repeats = {draft.key: draft for draft in asked}, Counter(draft.key for draft in asked)
     known = {key: step for key, draft in distinct.items() if (step := answers.recalled(draft, timeout))}
@@ -75,13 +75,28 @@ def _documents(files: Iterable[str | Path]) -> list[Document]:
     return [document for path, document in documents.items() if path not in included]
 
 
+def _crash(what: str, error: Exception) -> str:
+    return f"{what} crashed ({type(error).__name__}: {error})"
+
+
+def _drafts(document: Document, given: list[str]) -> list[Draft]:
+    try:
+        return reader.read(document, given)
+    except InputError:
+        raise
+    except Exception as error:  # the other documents are still audited
+        reason = _crash("the reading of this document", error)
+        shown = (p for p in document.passages if isinstance(p, Mathematics) and p.is_display)
+        return [Draft(Step(p.file, p.line, p.label, p.source, p.tex, verdict=UNREAD, reason=reason)) for p in shown]
+
+
 def _judge(drafts: Sequence[Draft], seconds: float, jobs: int | None, progress: Progress | None) -> dict[str, Step]:
     def judged(draft: Draft) -> tuple[Step, bool]:
         """The step, and whether another run would find the same."""
         try:
             step = reader.judged(draft, seconds)
         except Exception as error:  # one step never stops the rest
-            reason = f"the check of this step crashed ({type(error).__name__}: {error})"
+            reason = _crash("the check of this step", error)
             return replace(draft.step, verdict="unknown", witness=None, reason=reason), False
         return step, _CRASHED not in step.reason
 

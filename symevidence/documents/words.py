@@ -25,6 +25,7 @@ _SETTINGS = {
     r"\todo": "[{",
     r"\sout": "{",  # struck out
     r"\deleted": "[{",
+    r"\DIFdel": "{",
     r"\cline": "{",
     r"\cmidrule": "[({",
     r"\pageref": "{",
