@@ -42,6 +42,10 @@ class Link:
         return self.statement.signs[self.index]
 
     @property
+    def is_a_premise(self) -> bool:
+        return self.is_supposed and self.formula.stands_alone and self.statement.title.kind == "nothing"
+
+    @property
     def node(self) -> Node:
         return Node("chain", self.sign, (self.left.read(), self.right.read()))
 
@@ -91,6 +95,7 @@ class Context:
     densities: list[tuple[str, Node, Link]] = field(default_factory=list)
     dummies: list[tuple[str, Link]] = field(default_factory=list)
     conditions: list[Link] = field(default_factory=list)
+    shapes: list[Link] = field(default_factory=list)  # proportions whose left side is a name
     ties: list[Link] = field(default_factory=list)  # equations that may restrict their symbols
     descriptions: dict[str, str] = field(default_factory=dict)  # the words around each symbol
     told: dict[str, Definition] = field(default_factory=dict)  # by directives, which prevail
@@ -100,6 +105,7 @@ class Context:
         definitions = {key: self._as_seen(found, link) for key, found in self.in_force(link, ahead).items()}
         place = link.formula.place
         near = [entry for entry in self.laws if self._is_near(entry[2], link) and self._is_said(entry[2], link, ahead)]
+        near = [entry for entry in near if not entry[2].is_a_premise or entry[2].formula is link.formula]
         laws = {name: law._replace(doubt=law.doubt or self._doubt_on_law(name, by, link)) for name, law, by in near}
         return Vocabulary(
             link.formula.usage,
@@ -115,7 +121,8 @@ class Context:
             by, last = meaning.link, found.get(meaning.key)
             if not link.formula.place.sees(by.formula.place) or by is link:
                 continue
-            if meaning.definition.is_special and not self.is_current(by, link):
+            is_model = meaning.definition.body.kind == "sum" and not (by.follows or by.is_supposed or by.is_condition)
+            if meaning.definition.is_special and not is_model and not self.is_current(by, link):
                 continue
             if by.number < link.number:
                 is_same_proof = last and by.formula.place.unit and last.link.formula.place.unit == by.formula.place.unit
@@ -160,6 +167,8 @@ class Context:
         doubt = meaning.definition.doubt
         if by.formula.place.section != link.formula.place.section:
             doubt = f"{name} was defined in another section"
+            if len(name.split("_")[0]) == 1 and not meaning.definition.parameters and "_given_" not in name:
+                return meaning.definition._replace(doubt=doubt, is_special=True)
         elif not is_in_proof and any(self._is_near(m.link, link) and m.link.number < link.number and m.definition.body != meaning.definition.body for m in others):
             doubt = f"{name} has more than one definition"
         elif not is_in_proof and link.formula.display - by.formula.display > _MOST_DISPLAYS:
@@ -167,7 +176,7 @@ class Context:
         return meaning.definition._replace(doubt=doubt)
 
     def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
-        if len({law.law for other, law, at in self.laws if other == name and self._is_near(at, link)}) > 1:
+        if len({law.law for other, law, at in self.laws if other == name and self._is_near(at, link) and not at.is_a_premise}) > 1:
             return f"{name} has more than one law"
         is_far = not by.formula.place.unit and link.formula.display - by.formula.display > _MOST_DISPLAYS
         return f"the law of {name} may not hold here" if is_far or by.formula.place.item != link.formula.place.item else ""
@@ -183,6 +192,19 @@ class Context:
             return is_standing and self._is_near(by, link) or self.is_current(by, link)
 
         return [by for by in reversed(self.conditions) if by is not link and applies(by)]
+
+    def shape_before(self, link: Link) -> Link | None:
+        """The last proportion with the same left side."""
+        found = [by for by in self.shapes if by.subject == link.subject and by.number < link.number and self._is_near(by, link)]
+        return found[-1] if found else None
+
+    def solution_in(self, link: Link) -> Meaning | None:
+        """The value with which a run of equations ends."""
+        run = {link}
+        for later in self.links[link.number + 1 : link.number + 40]:
+            run |= {later} if later.follows in run else set()
+        found = [m for m in self.meanings if m.link in run and m.key == m.link.subject and not m.definition.parameters]
+        return next((m for m in reversed(found) if symbol(m.link.left.node)), None)
 
     def ties_on(self, link: Link) -> list[Link]:
         return [

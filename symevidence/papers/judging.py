@@ -3,19 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 from typing import Any, NamedTuple
 
 from .. import workers
 from ..derivation.claims import Outcome, prove
 from ..errors import InputError
+from ..syntax.notation import read
 from ..verdict import Verdict
+from .probing import Findings, Probe, probed, repairs
 from .records import DEFINITION, Draft, Question, Role, Step
 
 _LEAST_SECONDS = 0.3
+_MOST_REPAIRS = 30
 _NOT_A_CLAIM = {
     Role.CONDITION: "an assumption, or an equation to be solved",
     Role.EQUATION: "an equation that does not hold for all values, so it is taken as an assumption or as one to be solved",
+    Role.STAGE: "a stage in solving an equation",
     Role.RESTATEMENT: "it gives a name another meaning",
 }
 
@@ -45,7 +48,8 @@ class _Trial:
 
     def _asked(self, question: Question, more: Sequence[str] = ()) -> Answer:
         question = question._replace(given=(*question.given, *more))
-        limit = min(self.seconds * 0.6, self.seconds - self.spent)
+        limit = self.seconds - self.spent
+        limit = min(limit, self.seconds / 4) if self.draft.role in (Role.STAGE, Role.CONDITION) else limit
         try:
             if limit < min(_LEAST_SECONDS, self.seconds / 2):
                 outcome = Outcome(Verdict.UNKNOWN, "the time ran out", None, 0)
@@ -59,7 +63,7 @@ class _Trial:
 
     def _answer(self, question: Question) -> Answer:
         first = self._asked(question)
-        is_slow = first.outcome.seconds > self.seconds / 3
+        is_slow = first.outcome.seconds > self.seconds / 5
         if first.is_proved or not question.ordinary or is_slow or first.outcome.verdict == Verdict.VACUOUS:
             return first
         second = self._asked(question, question.ordinary)
@@ -68,19 +72,28 @@ class _Trial:
             return Answer(question, replace(first.outcome, verdict=Verdict.UNKNOWN, reason=reason, witness=None))
         return first if first.outcome.verdict == Verdict.SUPPORTED and not second.is_proved else second
 
+    def _fails_plainly(self, question: Question) -> bool:
+        found = self._probed(question, False, self.seconds / 4)
+        return found is not None and found.fails_throughout
+
     def verdict(self) -> Step:
         answers: list[Answer] = []
         for question in self.draft.questions:
+            is_a_further_one = any(answer.is_false and answer.question.must_fail for answer in answers)
+            if is_a_further_one and not question.conventions and self._fails_plainly(question):
+                continue  # mpmath is enough to dismiss a less likely reading
             answers.append(answer := self._answer(question))
             if answer.is_proved and question.can_prove:
                 return self._proved(answer, answers)
+            if answer.is_false and question.is_consequence:
+                return self._failed(answer, [answer])
         needed = [answer for answer in answers if answer.question.must_fail] or answers
         if supported := [a for a in answers if a.outcome.verdict == Verdict.SUPPORTED and a.question.can_prove]:
             return self._step(supported[0], "supported", supported[0].outcome.reason)
         first = needed[0]
         if not first.is_false:
             is_open = self.draft.role in (Role.CLAIM, Role.RESTATEMENT) or first.outcome.verdict == Verdict.UNKNOWN and not first.question.functions
-            is_open &= self.draft.role is not Role.CONDITION
+            is_open &= self.draft.role not in (Role.CONDITION, Role.STAGE)
             return self._step(first, "unknown", first.outcome.reason) if is_open else self._withheld(first, "")
         if other := next((answer for answer in needed if not answer.is_false), None):
             return self._withheld(first, f"it may hold if it is read as {other.question.claim}")
@@ -120,52 +133,57 @@ class _Trial:
         return self._step(answer, "unknown", f"it does not hold as it was read, but {doubt}")
 
     def _failed(self, first: Answer, needed: list[Answer]) -> Step:
-        from .probing import Findings, probed
-
         draft = self.draft
         if draft.doubt or draft.role is Role.CONDITION:
             return self._withheld(first, draft.doubt)
-        findings = Findings()
-        for answer in reversed(needed):
-            given = [h for h in answer.question.given if h not in answer.question.ordinary]
-            wants_repair = answer is first or bool(draft.loose) and not findings.repair
-            arguments = answer.question.claim, given, draft.strangers, wants_repair, draft.role is not Role.EQUATION
-            try:
-                found = workers.shared.call(self.seconds + 1, probed, *arguments, self.seconds / 2)
-                if found is None and not draft.loose and draft.role is not Role.EQUATION:
-                    found = workers.shared.call(self.seconds + 1, probed, *arguments[:3], False, False, self.seconds / 2)
-            except workers.Died:
-                found = None
+        if draft.required and not self._answer(draft.required).is_proved:
+            return self._withheld(first, "")
+        findings, needs_repair = Findings(), bool(draft.loose) or draft.role is Role.EQUATION
+        for answer in needed:
+            found = self._probed(answer.question, needs_repair and not findings.repair, self.seconds / 2)
             if found is None:
                 self.timed_out = True
                 return self._withheld(first, "there was no time to try other values")
-            if found.holds_somewhere and not draft.is_universal or found.is_close:
-                return self._withheld(first, "it may be rounded" if found.is_close else "it holds for some values, so a condition may be missing")
-            findings = found if found.repair or not findings.repair else findings
+            if found.is_rounded:
+                return self._step(first, DEFINITION, "a rounded value, which is right to the digits shown")
+            if found.may_hold and (draft.rounded or not draft.is_universal):
+                return self._withheld(first, "its numbers may be rounded" if draft.rounded else "it may lack a condition")
+            findings = found if found.repair or answer is first else findings
         is_inequality = not re.search(" (==|~) ", first.question.claim)
         if is_inequality and not draft.is_universal and first.question.given and not self._is_reversed(first):
             return self._withheld(first, "it may be meant for some values only")
-        repair = findings.repair or self._exchange(first)
+        repair = findings.repair or (self._repair_by_proof(first) if needs_repair else "")
         loose = [name.rstrip("?") for name in draft.loose if name not in findings.idle]
-        if not repair and (loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION):
-            return self._withheld(first, f"{''.join(loose[:1])} may be tied to the other symbols")
+        is_weak = loose and not (is_inequality and draft.is_universal) or draft.role is Role.EQUATION or findings.is_shifted
+        if is_weak and not repair and not (draft.bridge and self._answer(draft.bridge).is_proved):
+            return self._withheld(first, f"{loose[0]} may be tied to the other symbols" if loose else "a constant may have been dropped")
+        if not needs_repair and not is_inequality:
+            repair = (self._probed(first.question, True, _LEAST_SECONDS) or findings).repair
         is_carried = draft.earlier is not None and self._answer(draft.earlier).is_proved
         reason = first.outcome.reason + f"; it would hold with {repair}" * bool(repair)
         return self._step(first, "refuted", reason, carries=draft.earlier.remark if draft.earlier and is_carried else "")
+
+    def _probed(self, question: Question, wants_repair: bool, seconds: float) -> Findings | None:
+        draft, given = self.draft, [h for h in question.given if h not in question.ordinary]
+        may_copy = draft.role is not Role.EQUATION
+        probe = Probe(question.claim, given, draft.rounded, wants_repair, draft.strangers, draft.kernel, may_copy)
+        try:
+            return workers.shared.call(seconds + 2, probed, probe, seconds)
+        except workers.Died:
+            return None
 
     def _is_reversed(self, answer: Answer) -> bool:
         """An inequality whose opposite is a theorem fails under any missing condition."""
         claim = re.sub(r" ([<>])=? (?!.* [<>])", lambda m: " >= " if m[1] == "<" else " <= ", answer.question.claim)
         return "P(" not in claim and self._asked(answer.question._replace(claim=claim)).is_proved
 
-    def _exchange(self, answer: Answer) -> str:
-        """A repair for a claim about random variables, which mpmath cannot evaluate: one symbol for another."""
-        claim = answer.question.claim
-        if not self.draft.loose or not any(" ~ " in h for h in answer.question.given):
+    def _repair_by_proof(self, answer: Answer) -> str:
+        """For a claim about random variables, which mpmath cannot evaluate."""
+        question = answer.question._replace(given=tuple(h for h in answer.question.given if "independent" not in h))
+        if not any(" ~ " in h or h.startswith("random(") for h in question.given):
             return ""
-        for old, new in list(permutations(self.draft.strangers, 2))[:12]:
-            for found in list(re.finditer(rf"\b{re.escape(old)}\b(?![=(\[])", claim))[:2]:
-                if new in self.draft.loose or old in self.draft.loose:
-                    if self._asked(answer.question._replace(claim=claim[: found.start()] + new + claim[found.end() :])).is_proved:
-                        return f"{new} in place of {old}"
+        claim = read(question.claim)
+        for changed, repair in repairs(claim, self.draft.strangers)[:_MOST_REPAIRS]:
+            if changed.args[0] is not changed.args[1] and self._asked(question._replace(claim=repr(changed))).is_proved:
+                return repair
         return ""

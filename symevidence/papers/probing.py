@@ -11,60 +11,130 @@ from ..crosscheck.quadrature import Unreliable, mp
 from ..syntax.conventions import in_kernel_terms
 from ..syntax.notation import read
 from ..syntax.sequences import is_element, stem_of
-from ..syntax.substitution import Lambda, body_at, substitute
-from ..syntax.terms import BINDERS, COMPARE, ONE, TRUE, Term, lift, make, subterms, variable
+from ..syntax.substitution import Lambda, body_at, replace, substitute
+from ..syntax.terms import BINDERS, COMPARE, ONE, TRUE, Term, add, lift, make, subterms, variable
 from ..timelimit import within
+from .records import BY_CASES
 
 Point = dict[str, Term | Lambda]
 _LENGTH = 7
+_OFTEN_BINARY = {*"xyzdwtrabcIADRTWXYZ", "delta", "gamma"}
 _SLOW = {"Integral", "Limit", "oo"}
 
 
+class Probe(NamedTuple):
+    claim: str
+    given: Sequence[str]
+    rounded: Sequence[str] = ()
+    wants_repair: bool = False
+    strangers: Sequence[str] = ()  # symbols that a repair may exchange
+    kernel: Sequence[Sequence[str]] = ()
+    may_copy: bool = True  # whether a repair may make one side a copy of the other
+
+
 class Findings(NamedTuple):
-    holds_somewhere: bool = False
+    fails_throughout: bool = False
+    may_hold: bool = False  # somewhere
+    is_rounded: bool = False  # its sides are numbers that agree to the digits shown
+    is_shifted: bool = False  # its sides differ by a constant term or factor
     idle: tuple[str, ...] = ()  # symbols on which neither side depends
     repair: str = ""  # one small change that makes it hold
-    is_close: bool = False  # its sides are numbers that nearly agree
 
 
-def probed(claim: str, given: Sequence[str], strangers: Sequence[str], wants_repair: bool, may_copy: bool, seconds: float) -> Findings | None:
-    """None if it took too long. A repair that makes one side a copy of the other counts only with `may_copy`."""
-    return within(seconds, lambda: _findings(read(claim), list(map(read, given)), strangers, wants_repair, may_copy))
+def probed(probe: Probe, seconds: float) -> Findings | None:
+    """None if it took too long."""
+    return within(seconds, lambda: _findings(read(probe.claim), probe))
 
 
-def _findings(claim: Term, given: list[Term], strangers: Sequence[str], wants_repair: bool, may_copy: bool) -> Findings:
+def _findings(claim: Term, probe: Probe) -> Findings:
+    is_by_cases = bool(claim.free and claim.ops & BY_CASES)
+    unevaluated = Findings(may_hold=is_by_cases or bool(probe.rounded))
     if claim.op not in COMPARE or "statistic" in claim.ops:
-        return Findings()
+        return unevaluated
     is_slow = bool(claim.ops & _SLOW)
-    points = _points(claim, given, 4 if is_slow else 15)
+    points = _points(claim, list(map(read, probe.given)), 12 if is_by_cases or not is_slow else 4)
     results = [(point, found) for point in points if (found := _sides(claim, point))]
-    if not results:
-        return Findings()
+    if len(results) < (3 if is_by_cases else 1):
+        return unevaluated
     point, (left, right) = results[0]
-    holding = sum(_holds(claim.op, *sides) for _, sides in results)
     if not point:
-        return Findings(is_close=abs(left - right) < abs(right) / 20 and claim.args[1].op == "number" and abs(right) > 5)
-    if holding > (0 if is_slow else 1):
-        return Findings(holds_somewhere=True)
-    if not wants_repair or len(results) < 2:
-        return Findings()
+        is_rounded = abs(left - right) <= _leeway(claim, probe.rounded, left - right)
+        return Findings(not is_rounded and not _holds(claim.op, left, right), is_rounded=is_rounded)
+    if sum(_holds(claim.op, *sides) for _, sides in results) > (len(results) > 4 and not is_by_cases) or probe.rounded:
+        return Findings(may_hold=True)
+    tied = (_sides(claim, special) for special in _specialised(claim, point))
+    if any(sides and _holds(claim.op, *sides) for sides in tied):
+        return Findings(may_hold=True)
     other = results[-1][0]
-    idle = [name.removesuffix("[]") for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
-    for changed, repair in _changes(claim, claim, strangers):
-        if (may_copy or changed.args[0] is not changed.args[1]) and all(
+    is_shifted = any(_is_shifted(claim, point, {n: v for n, v in other.items() if n.removesuffix("[]") in group}) for group in probe.kernel)
+    if not (probe.wants_repair or is_shifted) or len(results) < 2:
+        return Findings(len(results) > 1, is_shifted=is_shifted)
+    idle = [name for name in point if other[name] != point[name] and _is_idle(claim, point, name, other, (left, right))]
+    found = Findings(True, is_shifted=is_shifted, idle=tuple(name.removesuffix("[]") for name in idle))
+    for changed, repair in repairs(claim, probe.strangers):
+        if (probe.may_copy or changed.args[0] is not changed.args[1]) and all(
             (sides := _sides(changed, at)) and _holds("==", *sides) and sides[0] for at, _ in results[:4]
         ):
-            return Findings(idle=tuple(idle), repair=repair)
-    return Findings(idle=tuple(idle))
+            return found._replace(repair=repair)
+    return found
 
 
-def _is_idle(claim: Term, point: Point, name: str, other: Point, sides: tuple[object, object]) -> bool:
+def _specialised(claim: Term, point: Point) -> Iterator[Point]:
+    """The point with data as they often are: summing to 1 or to 0, starting from 0, binary, or with a symbol as their total or mean."""
+    sums = [part for part in subterms(claim, under_binders=True) if part.op in ("Sum", "Product")]
+    ends = [substitute(end, {k: v for k, v in point.items() if isinstance(v, Term)}) for part in sums[:1] for end in part.args[1:]]
+    indices = range(int(ends[0].number), int(ends[1].number) + 1) if ends and all(e.is_integer_literal for e in ends) else range(1, 3)
+    tables = {name: f for name, f in point.items() if isinstance(f, Lambda) and len(f.parameters) == 1}
+    totals = {name: add(*(substitute(f.body, {f.parameters[0]: lift(i)}) for i in indices)) for name, f in tables.items()}
+    shares: Point = {name: f._replace(body=f.body / totals[name]) for name, f in tables.items()}
+    shares |= {name: tables[name] for name in ("x[]", "y[]") if name in tables and len(tables) > 1}
+    counts = {name for part in sums for end in part.args[1:] for name in end.free}
+    for name, table in tables.items():
+        start = make("Piecewise", 0, make("==", variable(table.parameters[0]), 0), table.body, TRUE)
+        yield point | {name: table._replace(body=start)}
+        yield from (point | shares, point | {name: shares[name]}) if sums else ()
+        yield from [point | {name: table._replace(body=table.body - totals[name] / len(indices))}] * bool(sums)
+        for scalar in sorted(claim.free - counts) if sums else ():
+            yield from (point | {scalar: totals[name] / size} for size in (1, len(indices)))
+    for name in point:
+        if name.split("_")[0].removesuffix("[]") in _OFTEN_BINARY and (name in tables or name[0].isupper() or name == "delta"):
+            both = [point | {name: tables[name]._replace(body=lift(v)) if name in tables else lift(v)} for v in (0, 1)]
+            if all((sides := _sides(claim, one)) and _holds(claim.op, *sides) for one in both):
+                mixed = make("Piecewise", 1, make("==", variable(tables[name].parameters[0]), 1), 0, TRUE) if name in tables else ONE
+                yield point | {name: tables[name]._replace(body=mixed) if name in tables else mixed}
+
+
+def _is_shifted(claim: Term, point: Point, moved: Point) -> bool:
+    before, after = _sides(claim, point), _sides(claim, point | moved)
+    if not moved or not before or not after:
+        return False
+    return _holds("==", before[0] - before[1], after[0] - after[1]) or _holds("==", before[0] * after[1], after[0] * before[1])
+
+
+def repairs(claim: Term, strangers: Sequence[str]) -> list[tuple[Term, str]]:
+    """Each claim that differs by one small change, with its description, the smallest first."""
+    return sorted(_changes(claim, claim, strangers), key=lambda change: len(change[1]))
+
+
+def _leeway(claim: Term, decimals: Sequence[str], gap: float) -> float:
+    """How far rounding could move the sides apart. A whole number may be rounded too."""
+    total = float(any(side.is_integer_literal and abs(side.number) > 1 for side in claim.args) and gap != int(gap))
+    for text in decimals:
+        number, unit = lift(Fraction(text)), Fraction(1, 10 ** len(text.partition(".")[2]))
+        for side in (0, 1):
+            moved = replace(claim.args[side], number, lift(number.number + unit))
+            found = _sides(claim.with_args((moved, claim.args[1]) if side == 0 else (claim.args[0], moved)), {})
+            total += abs(found[0] - found[1] - gap) if found else float("inf")
+    return total
+
+
+def _is_idle(claim: Term, point: Point, name: str, other: Point, sides: tuple[float, float]) -> bool:
     moved = _sides(claim, point | {name: other[name]})
     return moved is not None and all(_holds("==", a, b) for a, b in zip(moved, sides, strict=True))
 
 
-def _holds(relation: str, left: object, right: object) -> bool:
-    is_tie = left == right or mp.almosteq(left, right, 1e-10, 1e-25)
+def _holds(relation: str, left: float, right: float) -> bool:
+    is_tie = left == right or mp.almosteq(left, right, 1e-10, 0 if left and right else 1e-25)
     return bool(COMPARE[relation](0, 0) if is_tie else COMPARE[relation](left, right))
 
 
@@ -122,19 +192,20 @@ def _instances(hypothesis: Term) -> list[Term]:
 def _changes(term: Term, claim: Term, strangers: Sequence[str], parent: str = "") -> Iterator[tuple[Term, str]]:
     """Each term that differs from this one by a sign, a factor, an exponent, a constant or a symbol."""
     for new in _variants(term, claim, strangers, parent):
-        yield new, f"{new!r} in place of {term!r}"
-    for position, arg in enumerate(() if is_element(term) else term.args):
+        yield new, f"{new!r} in place of {'one ' * (repr(claim).count(repr(term)) > 1)}{term!r}"
+    for position, arg in enumerate(() if is_element(term) or term.op == "statistic" else term.args):
         role = "exponent" if term.op == "pow" and position else "end" if term.op in BINDERS and position else term.op
         for new, repair in _changes(arg, claim, strangers, role):
             yield term.with_args((*term.args[:position], new, *term.args[position + 1 :])), repair
 
 
 def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) -> Iterator[Term]:
-    if term.is_statement or "oo" in term.ops and not term.args[1:]:
+    if term.is_statement or term.op in ("law", "keyword") or "oo" in term.ops and not term.args[1:]:
         return
-    if parent in ("add", "exp", "exponent", "==") and term.op != "neg":
+    if parent in ("add", "exp", "exponent", "==", "keyword") and term.op not in ("neg", "number"):
         yield from (-term, 2 * term, term / 2)
     if term.op == "number":
+        yield -term
         yield from map(lift, {term.number + 1, term.number - 1, term.number * 2, term.number / 2} - {0, term.number})
     if term.op in ("neg", "sqrt", "pow"):
         yield term.args[0]
@@ -144,6 +215,9 @@ def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) ->
         yield from (term**2, make("sqrt", term))
     if term.op == "variable" and parent in ("mul", "div", "gamma", "exponent", "end"):
         yield from (term + ONE, term - ONE)
+    if is_element(term) and stem_of(term) in strangers:
+        stems = {part.name for part in subterms(claim, under_binders=True) if is_element(part)} - {term.name}
+        yield from (make("call", *term.args, name=name) for name in sorted(stems) if name[:-2] in strangers)
     if term.op == "variable" and term.name in strangers:
         others = {part for part in subterms(claim, under_binders=True) if part.op == "variable" or is_element(part)}
         yield from sorted((o for o in others - {term} if stem_of(o) in strangers or is_element(o)), key=repr)
