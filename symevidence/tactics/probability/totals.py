@@ -14,7 +14,7 @@ from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.draws import UNIFORM, draws_in, law_of
 from ...syntax.substitution import body_at, replace
-from ...syntax.terms import ONE, TRUE, Term, infinite, make
+from ...syntax.terms import ONE, TRUE, Term, infinite, make, variable
 from ..calculus.comparison import exists
 from ..calculus.totals import Total
 from ..logic import binders_in, in_case, reduced, restored
@@ -107,23 +107,27 @@ def without_averages(scope: Scope, total: Total) -> tuple[Term, Theorem]:
     return right_side(equal), kernel.generalise(kernel.discharge(equal, total.range), total.x.name)
 
 
-def _has_a_heavy_tail(total: Total, point: Point) -> bool:
-    """Whether the body seems to fall no faster than 1/x, so that no search for a value is worth starting."""
-    for way in (infinite(end) for end in (total.lo, total.hi) if infinite(end)):
-        near, far = (
-            ball_at(total.x * total.written, point | {total.x.name: Fraction(way * x)}) for x in (10**20, 10**40)
-        )
-        if near is not None and far is not None and abs(arb(far)) > abs(arb(near)) * 0.999 and abs(arb(far)) > 1e-12:
+def seems_to_diverge(total: Term, point: Point) -> bool:
+    """Whether the body seems to fall no faster than 1/x."""
+    x = variable(total.name)
+    for way in filter(None, map(infinite, total.args[1:])):
+        near, far = (ball_at(x * total.args[0], point | {x.name: Fraction(way * 10**n)}) for n in (20, 40))
+        if near is not None and far is not None and abs(arb(far)) > (abs(arb(near)) * 0.999).max(arb(1e-12)):
             return True
     return False
+
+
+def _refuse_heavy_tail(total: Total, body: Term) -> None:
+    """No search for a value is worth starting."""
+    if (points := total.scope.sample(total.binder)[:6]) and all(seems_to_diverge(total.over(body), p) for p in points):
+        raise Stuck(make("defined", total.binder))
 
 
 def value_of_total(scope: Scope, binder: Term) -> Theorem:
     """One with no closed form stays as it is, if it converges."""
     total = Total(scope, binder)
     if not binders_in(total.written):
-        if (points := scope.sample(binder)) and all(_has_a_heavy_tail(total, point) for point in points[:6]):
-            raise Stuck(make("defined", binder))
+        _refuse_heavy_tail(total, total.written)
         try:
             return scope.evaluate(binder)
         except Stuck as complaint:
@@ -133,11 +137,13 @@ def value_of_total(scope: Scope, binder: Term) -> Theorem:
                 return scope.knowing(exists(scope, binder)).facts.decide(make("==", binder, binder))
             raise complaint from None
     try:
-        reduced(total.within, total.written)
+        _refuse_heavy_tail(total, reduced(total.within, total.written)[0])
     except Undecided:
         pass
     except Stuck as complaint:
-        if binder.free and (complaint.goal.op == "defined" or total.x.name not in complaint.goal.free):
+        if (binder.free or complaint.goal is make("defined", binder)) and (
+            complaint.goal.op == "defined" or total.x.name not in complaint.goal.free
+        ):
             raise
     is_short = binder.op == "Sum" and all(end.is_integer_literal for end in binder.args[1:])
 
