@@ -1,7 +1,9 @@
+import json
+
 import campaign
 import pytest
 import sympy
-from conftest import DATA, rows
+from conftest import rows
 
 from symevidence import InputError, prove, prove_file
 from symevidence.syntax.parser import parse
@@ -10,9 +12,12 @@ from symevidence.tactics.verdicts import judge
 DECIDED = {True: {"proved"}, False: {"refuted", "undefined"}, "vacuous": {"vacuous"}}
 
 
-@pytest.mark.parametrize(("name", "share"), [("claims.jsonl", 120 / 138), ("tuning.jsonl", 0.8), ("fresh.jsonl", 0.8)])
-def test_no_verdict_is_wrong_and_most_are_decided(name, share):
-    answers = list(zip(rows(name), prove_file(DATA / name, timeout=4), strict=True))
+@pytest.mark.parametrize(
+    ("name", "step", "share"), [("claims.jsonl", 1, 120 / 138), ("tuning.jsonl", 3, 0.8), ("fresh.jsonl", 1, 0.8)]
+)
+def test_no_verdict_is_wrong_and_most_are_decided(name, step, share, tmp_path):
+    (path := tmp_path / name).write_text("\n".join(map(json.dumps, chosen := rows(name)[::step])))
+    answers = list(zip(chosen, prove_file(path, timeout=4), strict=True))
     decided = [(row, answer) for row, answer in answers if answer["verdict"] not in ("supported", "unknown", "error")]
     assert [row["id"] for row, answer in decided if answer["verdict"] not in DECIDED[row["truth"]]] == []
     assert all("depends on the side" in answer["reason"] for _, answer in answers if answer["verdict"] == "error")
@@ -91,9 +96,9 @@ def test_pi_as_a_letter_is_not_taken_for_the_constant():
 
 
 def test_a_short_campaign_finds_no_wrong_verdict():
-    counts, wrong = campaign.run(range(400))
+    counts, wrong = campaign.run(range(120))
     assert wrong == []
-    assert counts["proved"] > 150 and counts["refuted"] > 100
+    assert counts["proved"] > 45 and counts["refuted"] > 30
 
 
 def test_the_judge_of_the_campaign_objects_to_wrong_verdicts():

@@ -83,9 +83,11 @@ def test_a_gap_in_the_prior_is_no_part_of_a_region():
 
 
 def test_a_double_integral_agrees_with_its_closed_form():
-    constants, inner = estimating_constants(), "Integral(exp(-x**2 - z**2 - x*z), (z, -oo, oo))"
+    constants, inner = estimating_constants(), "Integral(exp(-x**2*(1 + z**2)), (z, 0, 1))"
     with precision(128):
-        assert_close(as_mpf(constants.ball(parse(f"Integral({inner}, (x, -oo, oo))"))), 2 * mp.pi / mp.sqrt(3), 10)
+        assert_close(
+            as_mpf(constants.ball(parse(f"Integral({inner}, (x, -oo, oo))"))), mp.sqrt(mp.pi) * mp.asinh(1), 10
+        )
 
 
 def test_a_double_integral_that_one_order_misses_is_not_given():

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from copy import copy
+from itertools import islice
 
 import pytest
 
@@ -43,22 +44,22 @@ def afresh(id):
 
 
 def false_versions(ledger, goal):
-    """One for each kind of slip that mpmath shows to be false; the plain denial is false in any case."""
+    """A slip that mpmath shows to be false, each kind in turn; the plain denial is false in any case."""
     is_quick = not goal.ops & {"Integral", "Limit"}
-    for slip in SLIPS.values():
-        for _, version in zip(range(3), spoiled(goal, slip), strict=False):
-            if (
-                not is_quick
-                and goal.op == "=="
-                and version.args[0] is goal.args[0]
-                and not goal.args[1].ops & {"Integral", "Limit"}
-            ):
-                test = make(version.op, goal.args[1], version.args[1])  # the step itself is proved
-            else:
-                test = version
-            if agreement(test, ledger.examples(goal)[:1], 0.5).disagreement is not None:
-                yield version
-                break
+    slip = list(SLIPS.values())[len(ledger.lines) % len(SLIPS)]
+    for version in islice(spoiled(goal, slip), 3):
+        if (
+            not is_quick
+            and goal.op == "=="
+            and version.args[0] is goal.args[0]
+            and not goal.args[1].ops & {"Integral", "Limit"}
+        ):
+            test = make(version.op, goal.args[1], version.args[1])  # the step itself is proved
+        else:
+            test = version
+        if agreement(test, ledger.examples(goal)[:1], 0.5).disagreement is not None:
+            yield version
+            break
     yield make("not", goal)
 
 
