@@ -57,7 +57,8 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     """
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
-    claim, *_ = sources = list(map(_from_latex, [claim, *(given if isinstance(given, list | tuple) else [given])]))
+    typed = [claim, *(given if isinstance(given, list | tuple) else [given])]
+    claim, *_ = sources = [_from_latex(source, typed) for source in typed]
     for source in sources if isinstance(claim, str) else [claim]:  # a claim in SymPy carries its own assumptions
         refuse_decided(source)
     heads = [functions] if isinstance(functions, str) else list(functions)
@@ -76,12 +77,12 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     return replace(outcome, stated=tuple(question.written))
 
 
-def _from_latex(source: Any) -> Any:
+def _from_latex(source: Any, sources: list[Any]) -> Any:
     if not isinstance(source, str) or "\\" not in source:
         return source
     from ..latex.formulas import in_claim_syntax
 
-    return in_claim_syntax(source)
+    return in_claim_syntax(source, sources)
 
 
 class _Question(NamedTuple):

@@ -42,8 +42,6 @@ def _about(audit: Audit, step: Step) -> Message:
         reading = [("read as", step.claim or ""), ("given", given), ("witness", witness_line(step.witness))]
         return _message(*place, written, *reading, ("because", step.reason))
     quote = written if len(written) <= _LONGEST_QUOTE else written[: _LONGEST_QUOTE - 3] + "..."
-    if step.verdict == DEFINITION:
-        return _message(*place, step.claim or quote)
     if step.verdict == UNREAD or not step.claim:
         return _message(*place, quote, ("because", step.reason))
     return _message(*place, step.claim, ("given", given), remark(step))
@@ -56,8 +54,8 @@ def remark(step: Step) -> tuple[str, str]:
 
 
 def messages(audit: Audit) -> Iterator[Message]:
-    """One for each step. Problems and failures come last, where they stay in sight."""
-    yield from (_about(audit, step) for step in audit.steps if step.verdict not in FAILURES)
+    """One for each step that claims something. Problems and failures come last, where they stay in sight."""
+    yield from (_about(audit, step) for step in audit.steps if step.verdict not in (*FAILURES, DEFINITION))
     yield from (_message(audit, file, line, "warning", text) for file, line, text in audit.problems)
     yield from (_about(audit, step) for step in audit.failures)
 

@@ -51,9 +51,9 @@ math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; 
 mtd[columnalign=left] { text-align: left; justify-items: start }
 [mathvariant^=bold] { font-weight: bold }
 dl { display: grid; grid-template-columns: 5rem minmax(0, 1fr); gap: .15rem .6rem; margin: .4rem 0 0;
-  font-size: .9rem; align-items: baseline }
+  font-size: .9rem; align-items: start }
 dd { margin: 0 }
-dd code { display: inline-block; max-width: 100% }
+dd code { display: inline-block; max-width: 100%; vertical-align: top; margin-right: .2em }
 @media (max-width: 40rem) { article { grid-template-columns: minmax(0, 1fr); padding: .8rem .5rem }
   .place { display: inline; margin-left: .5rem } dl { grid-template-columns: 4.2rem minmax(0, 1fr) }
   .formula { font-size: 1.05rem } }
