@@ -15,6 +15,7 @@ from .randoms import Randoms
 from .sequences import is_element
 from .substitution import canonical
 from .terms import BINDERS, ONE, RELATIONS, Term, all_of, conjuncts, infinite, make, subterms
+from .undeclared import refuse_bound, refuse_undeclared
 from .walk import as_written
 
 _COUNTERS = frozenset("ijklmnt")
@@ -96,7 +97,7 @@ class Chance:
         return almost_surely(self.randoms.drawn(statement, seed), seed)
 
     def _inside_out(self, term: Term) -> Term:
-        self.randoms.refuse_bound(term)
+        refuse_bound(self.randoms, term)
         if term.op == "predicate" and (term.name == "random" or self.randoms.named_in(term)):
             raise InputError(f"{term!r} can only be a hypothesis by itself.")
         if term.op in RELATIONS and any(map(infinite, term.args)):
@@ -104,7 +105,7 @@ class Chance:
             if any(t.op == "given" for t in subterms(term)):
                 raise InputError(f"In {term!r}, write defined(...) or not defined(...) to say whether it is finite.")
         if term.op in ("statistic", "~"):
-            self.randoms.refuse_undeclared(term)
+            refuse_undeclared(self.randoms, term)
         written, term = term, term.with_args(map(self._inside_out, term.args)) if term.args else term
         if term.op not in ("statistic", "~"):
             return term

@@ -17,6 +17,7 @@ from .binders import DISCRETE
 from .chance import Chance, is_about_chance, named, spelled, with_statistics
 from .conventions import in_kernel_terms, with_sides
 from .events import EventSpace, events_in
+from .implied import implied_by
 from .matching import match
 from .names import DRAWN, SEQUENCE, is_name
 from .numbers import exact_number
@@ -212,7 +213,7 @@ class Notation:
     def supposed(self, hypothesis: Term) -> Term:
         """A hypothesis in the kernel's logic. That of a law is the conditions on its parameters."""
         parts = conjuncts(self.written_out(hypothesis)) if self.randoms else []
-        implied = list(map(self.randoms.implied_by, parts))
+        implied = [implied_by(self.randoms, part) for part in parts]
         if not any(implied):
             return self.expand(hypothesis)
         return all_of(*(self._translated(found or part) for found, part in zip(implied, parts, strict=True)))

@@ -65,8 +65,11 @@ def _evaluate(scope: Scope, binder: Term) -> Theorem:
 def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
     if goal.op == "and":
         return kernel.conjoin(*map(scope.prove, goal.args))
-    if goal.ops & AVERAGES and (theorem := about_chance(scope, goal)):
-        return theorem
+    try:
+        if goal.ops & AVERAGES and (theorem := about_chance(scope, goal)):
+            return theorem
+    except Undecided as question:
+        return _after_asking(scope, question.statement, goal)
     if goal.op == "forall":
         x = scope.fresh(goal.name, goal)
         return kernel.generalise(scope.prove(body_at(goal, x)), x.name)
@@ -83,11 +86,15 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         near = with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE))
         return _with_data(near, goal) if studies_data and data.is_about_data(scope, goal) else _with_binders(near, goal)
     except Undecided as question:
-        if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
-            raise Stuck(goal) from None
-        if question.statement.op == "defined" and _holds_finite_total(question.statement):
-            return scope.knowing(scope.deeper().prove(question.statement)).deeper().prove(goal)
-        return split(scope, question.statement, goal)
+        return _after_asking(scope, question.statement, goal)
+
+
+def _after_asking(scope: Scope, question: Term, goal: Term) -> Theorem:
+    if not question.free <= scope.names | goal.free or canonical(question) in scope.statements:
+        raise Stuck(goal) from None
+    if question.op == "defined" and _holds_finite_total(question):
+        return scope.knowing(scope.deeper().prove(question)).deeper().prove(goal)
+    return split(scope, question, goal)
 
 
 def _holds_finite_total(statement: Term) -> bool:

@@ -11,27 +11,20 @@ from ...syntax.draws import has_moments
 from ...syntax.substitution import body_at, canonical
 from ...syntax.terms import ONE, RELATIONS, Term, conjuncts, make, subterms
 from ..algebra.inequalities import ORDERINGS
-from ..logic import binders_in, changes, reduced, restored, split
+from ..logic import binders_in, changes, reduced, restored
 from ..scope import Attempt, Scope, Stuck, first, first_of
 from .averages import Average, holds_general
 from .events import event_of
 from .existence import all_moments, does_not_exist, exists
-from .inequalities import averages_in, by_markov, from_moments, seed_by_seed
-from .laws import SeenToDiffer, has_law, has_not_law, law_claim
+from .inequalities import averages_in, by_markov, seed_by_seed
+from .laws import SeenToDiffer, has_law, law_claim
+from .moments import from_moments
+from .other_laws import has_not_law
 from .pointwise import at_a_seed
 
 
 def about_chance(scope: Scope, goal: Term) -> Theorem | None:
     """None leaves the goal to the general methods."""
-    try:
-        return _by_its_form(scope, goal)
-    except Undecided as question:
-        if not question.statement.free <= scope.names | goal.free or canonical(question.statement) in scope.statements:
-            raise Stuck(goal) from None
-        return split(scope, question.statement, goal)
-
-
-def _by_its_form(scope: Scope, goal: Term) -> Theorem | None:
     op, args = goal.op, goal.args
     if op == "forall":
         return _universal(scope, goal)
