@@ -95,8 +95,8 @@ def seed_by_seed(scope: Scope, goal: Term) -> Theorem:
             tangents = list(zip(slopes, curved, strict=True))
             options.append(([*parts, *tangents], rest - add(*(c * m for c, m in tangents))))
         if len(curved) == 1:
-            signs = [make("Piecewise", 1, make(">=", curved[0], 0), -1, TRUE)] * ("Abs" in rest.ops)
-            options[1:1] = [([*parts, (-c, curved[0])], rest + c * curved[0]) for c in signs]
+            ways = [make("Piecewise", 1, make(">=", curved[0], 0), -1, TRUE)] * ("Abs" in rest.ops)
+            options[1:1] = [([*parts, (-c, curved[0])], rest + c * curved[0]) for c in ways]
 
     def by_bodies(parts: list[tuple[Term, Term]], rest: Term) -> Theorem | None:
         seed = known.fresh("w", goal)

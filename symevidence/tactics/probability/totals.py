@@ -81,7 +81,9 @@ def over_a_draw(average: Average, drawn: Term) -> Theorem:
         has_value = scope.knowing(value).facts.decide(make("defined", total))
         return kernel.chain(scope.settle(law, has_value, *lemmas), value)
 
-    may_vanish = law_of(drawn).law.is_discrete and not average.binder.free
+    may_vanish = law_of(drawn).law.is_discrete and (
+        not average.binder.free or law_of(drawn).part("upper").op == "number"
+    )
     attempts = (partial(through, is_guarded) for is_guarded in (False, True)[: 1 + may_vanish])
     return first(*attempts, otherwise=make("defined", average.binder))
 
