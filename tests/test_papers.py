@@ -93,6 +93,7 @@ def test_no_false_alarm(steps, kind):
     [
         r"$$ g(a + b) = g(a) + g(b) $$",
         r"$$ \mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A} $$",
+        r"$$ AB = BA $$",
         r"$$ v = \sqrt{x^2} = x $$",
         r"$$ p(\theta \mid y) \propto \theta^2 $$",
         r"$$ \mathrm{E}(XY) = \mathrm{E}(X) \mathrm{E}(Y) $$",

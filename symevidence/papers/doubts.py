@@ -183,7 +183,8 @@ class Doubts:
         return self.context.descriptions.get(name, "")
 
     def _ties(self, reading: Reading) -> list[Link]:
-        symbols = reading.symbols[0] | reading.symbols[1] | self.link.names | {*reading.substituted}
+        integrated = {name for name, by in self.context.dummies if by is self.link}
+        symbols = reading.symbols[0] | reading.symbols[1] | self.link.names - integrated | {*reading.substituted}
         return [tie for tie in self.context.ties_on(self.link) if tie.names and tie.names <= symbols]
 
     def _loose(self, reading: Reading, is_restated: bool) -> tuple[str, ...]:

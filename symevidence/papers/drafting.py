@@ -11,7 +11,7 @@ from ..latex.tokens import Unreadable
 from ..latex.vocabulary import Vocabulary
 from . import cues
 from .context import Link, Meaning
-from .learning import EQUALITIES, FAILURES
+from .learning import EQUALITIES, FAILURES, is_a_moment
 from .questions import Asking, Reading, consequences, is_an_operation, termwise
 from .records import DEFINITION, UNREAD, Draft, Question, Role
 from .stages import Stages
@@ -144,11 +144,11 @@ class Drafter(Stages):
             step.notes["left"] = last.link.text(last.side)
             step.notes["is_theorem"] = bool(against)
         questions = (*consequences(first), *questions)
-        if role is Role.CLAIM and (premise := self._assumed(asking, first)):
+        if role in (Role.CLAIM, Role.EQUATION) and (premise := self._assumed(asking, first)):
             questions += (premise,)
         step.notes["chain"] = [link.text(part.sides[0]) for part in (link.statement, link.formula.statements[0])]
         if not questions:
-            is_claim = role is Role.CLAIM or is_restated and link.formula.place.unit
+            is_claim = role is Role.CLAIM or is_a_moment(link.subject) or is_restated and link.formula.place.unit
             reason = (
                 f"nothing says what {min(first.unknown, default='it')} is"
                 if is_claim

@@ -270,7 +270,7 @@ def _is_a_tie(link: Link, left: Subject | None, known: Vocabulary) -> bool:
         return False
     is_open = not link.defines and not link.index
     if left and not left.is_bare:
-        return is_value or is_open and _is_a_moment(left)
+        return is_value or is_open and is_a_moment(left.key)
     return is_open or is_value and not link.defines or link.sign == "=!"
 
 
@@ -307,7 +307,8 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
         term = reader.term(side.read())
         calls = {part.name for part in subterms(term, under_binders=True) if part.op == "call"}
         is_circular = subject.key in {*term.free, *calls, *reader.substituted} - {*subject.head.parameters}
-        if _is_a_moment(subject) and ("statistic" in term.ops or "P" in calls) and not reader.unknown:
+        has_moments = "statistic" in term.ops or "P" in calls or bool(reader.unknown)
+        if not subject.is_bare and is_a_moment(subject.key) and has_moments and all(map(is_a_moment, reader.unknown)):
             return False  # one moment in terms of others is a claim
         if is_circular and (subject.is_bare or subject.key not in known.definitions):
             return False
@@ -329,8 +330,8 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
     return True
 
 
-def _is_a_moment(subject: Subject) -> bool:
-    return not subject.is_bare and subject.key.split("_")[0] in ("E", "Var", "Cov", "Corr", "P")
+def is_a_moment(name: str) -> bool:
+    return name.startswith(("E_", "Var_", "Cov_", "Corr_", "P_"))
 
 
 def _is_alias(subject: Subject, node: Node) -> bool:

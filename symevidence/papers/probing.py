@@ -253,6 +253,9 @@ def _variants(term: Term, claim: Term, strangers: Sequence[str], parent: str) ->
         yield from map(lift, {term.number + 1, term.number - 1, term.number * 2, term.number / 2} - {0, term.number})
     if term.op in ("neg", "sqrt") or term.op == "pow" and not term.args[1].free:
         yield term.args[0]
+    if term.op == "add":
+        yield from (add(*term.args[:n], *term.args[n + 1 :]) for n, arg in enumerate(term.args) if arg.op == "number")
+        yield from (term + ONE, term - ONE) if parent in ("exponent", "gamma") else ()
     if term.op == "div":
         yield term.args[1] / term.args[0]
     if term.op == "variable" or is_element(term) or term.op == "add" and parent in ("mul", "div"):

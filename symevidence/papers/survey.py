@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..documents.passages import Directive, Document, Heading, Mathematics, Prose
@@ -126,7 +127,8 @@ def _moved(place: Place, heading: Heading, count: int, outer: list[int]) -> Plac
 def _words(document: Document) -> set[str]:
     """Runs of letters such as MSE, some of which never stand alone."""
     texts = (passage.tex for passage in document.passages if isinstance(passage, Mathematics))
-    runs = Counter(run for text in texts for run in _RUN.findall(text) if run)
+    by_formula = [list(filter(None, _RUN.findall(text))) for text in texts]
+    runs = Counter(run for some in by_formula for run in some)
 
     def is_word(run: str) -> bool:
         strange = sum(letter not in runs for letter in run)
@@ -143,7 +145,8 @@ def _words(document: Document) -> set[str]:
         run for run in alone if run[1] not in runs or run[0] not in runs or len(run) > 2
     }
     if any(run.isupper() for run in found):
-        found |= {run for run in runs if run.isupper() and len(run) > 1 and not set(run) <= set("XYZAB")}
+        products = {run for some in by_formula for run in some if set(run) <= set(some)}
+        found |= {run for run in runs.keys() - products if run.isupper() and not set(run) <= set("XYZAB") and run[1:]}
     return found | {run for run in runs if run in ("BF", "SE", "MSE", "RSS", "OR", "KL", "SD", "LR")}
 
 
@@ -195,13 +198,17 @@ def _shows_a_variable_pi(node: Node) -> bool:
 
 
 def _share(formulas: list[Formula]) -> None:
-    """A matrix makes matrices of the capitals beside it, and stays one in later sections unless it is random there."""
+    """Capitals are matrices beside a matrix, or in a product near one. In later sections they may still be."""
     for _ in range(2):
         for formula in formulas:
             for statement in formula.statements:
                 parts = [part for side in statement.sides for part in side.node.walk()]
                 bare = {p.text for part in parts if part.kind in ("run", "sum") for p in _bare(part)}
-                if bare & formula.usage.matrices:
+                pairs = {(a.text, b.text) for part in parts if part.kind == "run" for a, b in pairwise(part.parts)}
+                pairs = {pair for pair in pairs if all(len(name) == 1 and name.isupper() for name in pair)}
+                is_commuted = any(a != b and (b, a) in pairs for a, b in pairs)
+                is_near = formula.usage.matrices and any(not set(pair) & set("NTXYZ") for pair in pairs)
+                if bare & formula.usage.matrices or is_commuted or is_near:
                     formula.usage.matrices |= (
                         {name for name in bare if name[0].isupper()} - formula.usage.functions - {"N", "T", "E"}
                     )
