@@ -85,7 +85,9 @@ def _is_alone(drawn: Term, terms: list[Term]) -> bool:
     others = [d for t in terms for d in draws_in(t, drawn.args[0]) if d.name == drawn.name and d is not drawn]
     bound = {t.name for term in terms for t in subterms(term, under_binders=True) if t.args and t.op != "call"}
     is_literal = index.is_integer_literal and all(d.args[1].is_integer_literal for d in others)
-    return bound.isdisjoint(drawn.free) and (not others or is_literal and index not in [d.args[1] for d in others])
+    return bound.isdisjoint(drawn.free - {drawn.args[0].name}) and (
+        not others or is_literal and index not in [d.args[1] for d in others]
+    )
 
 
 def _solved(term: Term, value: Term, drawn: Term, may_vanish: bool) -> tuple[Term, Term] | None:

@@ -85,7 +85,7 @@ def _evidence(scope: Scope, claim: LawClaim) -> Iterator[tuple[object, ...]]:
     has_transform = (
         member.law.additive or member.law.summed or "Sum" in claim.subject.ops and member.law.has_all_moments
     )
-    is_sum = len(draws) > 1 or "Sum" in claim.subject.ops
+    is_sum = (len(draws) > 1 or "Sum" in claim.subject.ops) and claim.subject.op not in ("Max", "Min")
     by_transform = [("by_transform", lift(-1), ZERO)] if has_transform and is_sum and claim.weight == Weight() else []
     is_linear = bool(by_transform) and all(len(draws_in(part, claim.seed)) <= 1 for part in _summands(scope, claim))
     yield from by_transform * (is_linear or member.law.is_discrete)

@@ -11,7 +11,8 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.draws import is_general, regressed
 from ...syntax.substitution import body_at, canonical, replace
-from ...syntax.terms import ONE, TRUE, Term, make, subterms
+from ...syntax.terms import ONE, TRUE, Term, conjuncts, make, subterms
+from ..algebra.inequalities import ORDERINGS, oriented
 from ..algebra.shapes import linear_parts
 from ..logic import reduced
 from ..scope import Scope, Stuck
@@ -68,7 +69,16 @@ def _comparisons(average: Average, bodies: list[Term], atoms: set[Term]) -> Iter
     pairs = [
         pair for pair in permutations([ONE, *bodies], 2) if set(pair) & set(rough) or sure_event(average)[0] is not TRUE
     ]
-    for gap in (*bodies, *(f - g for f, g in pairs), *(f + g for f, g in pairs if "Abs" in f.ops and g is not ONE)):
+    margins = [
+        larger - smaller
+        for larger, _, smaller in map(oriented, (c for c in conjuncts(sure_event(average)[0]) if c.op in ORDERINGS))
+    ]
+    for gap in (
+        *(f * g for f, g in combinations(margins, 2)),
+        *bodies,
+        *(f - g for f, g in pairs),
+        *(f + g for f, g in pairs if "Abs" in f.ops and g is not ONE),
+    ):
         with suppress(Rejected):
             part = Average(scope, average.over(gap))
             sign = signed(part, ">=", kernel.assume(make("defined", part.binder)), quickly=True)
@@ -94,7 +104,9 @@ def from_moments(scope: Scope, goal: Term, written: Term) -> Theorem:
     facts = [t for t in scope.theorems if t.conclusion.op != "forall"]
     stated = (t.conclusion for t in facts if not any(event_of(b.args[0]) for b in averages_in(t.conclusion)))
     found = averages_in(goal, *stated)
-    found = [b for b in found if not averages_in(b.args[0]) and scope.holds(make("defined", b))][:_MOST_ATOMS]
+    found = [
+        b for b in found if (b in averages_in(goal) or not averages_in(b.args[0])) and scope.holds(make("defined", b))
+    ][:_MOST_ATOMS]
     if not found:
         raise Stuck(goal)
     average, known = Average(scope, found[0]), list(facts)
