@@ -23,7 +23,10 @@ OTHER_LAW = Cue(
     r"parametri[sz]|parameteri[sz]|posterior|after\b|conditional|truncat|censor|select|inflat|mixture|marginal|updat"
     r"|tilt"
 )
-OTHER_CASE = Cue(r"if\b|when\b|case|otherwise|instead|under\b|for \$|alternativ|similarly|another|second|new\b|suppos")
+OTHER_CASE = Cue(
+    r"if\b|when\b|case|otherwise|instead|(?<!moment )(?<!mean )(?<!expectation )under\b|(?<!solving )(?<!solve )for \$"
+    r"|alternativ|similarly|another|second(?! (raw |central )?moment| derivative| term| integral| sum)|new\b|suppos"
+)
 TO_BE_SOLVED = Cue(
     r"solv|solution|setting|set\b|equat(e|ing)|such that \$|satisf|condition\b|conditions\b|constrain|requir|root"
     r"|if\b|iff\b|when|suppos|assum|hypothes|must|need|want|subject to|provided|impos|fixed point|holds? only|implicit"
