@@ -5,7 +5,7 @@ import random
 import pytest
 
 from symevidence import InputError, prove
-from symevidence.latex.formulas import in_claim_syntax
+from symevidence.mathtex.formulas import in_claim_syntax
 
 READINGS = {
     r"2ab \cdot c - \frac12 x^23": "2*a*b*c - 1/2*x**2*3",

@@ -3,12 +3,14 @@ import tomllib
 
 from conftest import ROOT
 
+import symevidence
+
 # Each layer imports only from those before it. The kernel and mpmath's second opinion share only the syntax.
 LAYERS = [
     "functions",
     "laws",
     "syntax",
-    "latex",
+    "mathtex",
     "tables",
     "kernel",
     "crosscheck",
@@ -59,3 +61,8 @@ def test_every_package_is_shipped():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
     folders = (path.parent.relative_to(ROOT) for path in (ROOT / "symevidence").rglob("__init__.py"))
     assert {".".join(folder.parts) for folder in folders} <= set(listed)
+
+
+def test_no_module_hides_a_public_name():
+    """Importing a submodule sets an attribute of the package."""
+    assert {path.stem for path in (ROOT / "symevidence").iterdir()}.isdisjoint(symevidence.__all__)

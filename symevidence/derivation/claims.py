@@ -80,7 +80,7 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
 def _from_latex(source: Any, sources: list[Any]) -> Any:
     if not isinstance(source, str) or "\\" not in source:
         return source
-    from ..latex.formulas import in_claim_syntax
+    from ..mathtex.formulas import in_claim_syntax
 
     return in_claim_syntax(source, sources)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..latex.grammar import Node
-from ..latex.layout import Side, Statement
-from ..latex.symbols import letters, symbol
-from ..latex.vocabulary import Declaration, Definition, Vocabulary
+from ..mathtex.grammar import Node
+from ..mathtex.layout import Side, Statement
+from ..mathtex.symbols import letters, symbol
+from ..mathtex.vocabulary import Declaration, Definition, Vocabulary
 from ..syntax.names import GREEK
 from . import cues
 from .records import Step

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..latex.formulas import in_claim_syntax, is_latex
-from ..latex.grammar import NOTHING
-from ..latex.vocabulary import Definition
+from ..mathtex.formulas import in_claim_syntax, is_latex
+from ..mathtex.grammar import NOTHING
+from ..mathtex.vocabulary import Definition
 from ..syntax.notation import read, statement_of
 from ..syntax.terms import Term
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..latex.families import family_of
-from ..latex.grammar import NOTHING
-from ..latex.layout import ORDERS, Statement
-from ..latex.symbols import bracket, label, name_of, names_in
-from ..latex.vocabulary import Vocabulary
+from ..mathtex.families import family_of
+from ..mathtex.grammar import NOTHING
+from ..mathtex.layout import ORDERS, Statement
+from ..mathtex.symbols import bracket, label, name_of, names_in
+from ..mathtex.vocabulary import Vocabulary
 from ..syntax.terms import Term
 from . import cues
 from .context import Context, Link, Meaning

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from ..latex.arithmetic import Depth
-from ..latex.grammar import NOTHING, Node
-from ..latex.layout import ORDERS
-from ..latex.symbols import bracket, name_of, names_in
-from ..latex.tokens import Unreadable
-from ..latex.vocabulary import Vocabulary
+from ..mathtex.arithmetic import Depth
+from ..mathtex.grammar import NOTHING, Node
+from ..mathtex.layout import ORDERS
+from ..mathtex.symbols import bracket, name_of, names_in
+from ..mathtex.tokens import Unreadable
+from ..mathtex.vocabulary import Vocabulary
 from . import cues
 from .context import Link, Meaning
 from .learning import EQUALITIES, FAILURES, is_a_moment

@@ -3,15 +3,15 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..latex.arithmetic import Depth
-from ..latex.chance import Reader, symbols_of
-from ..latex.choices import Choices
-from ..latex.families import family_of
-from ..latex.grammar import NOTHING, Node
-from ..latex.layout import ORDERS, Side, Statement
-from ..latex.symbols import bracket, letters, name_of, names_in, symbol
-from ..latex.tokens import Unreadable
-from ..latex.vocabulary import UNDONE, Declaration, Definition, Usage, Vocabulary
+from ..mathtex.arithmetic import Depth
+from ..mathtex.chance import Reader, symbols_of
+from ..mathtex.choices import Choices
+from ..mathtex.families import family_of
+from ..mathtex.grammar import NOTHING, Node
+from ..mathtex.layout import ORDERS, Side, Statement
+from ..mathtex.symbols import bracket, letters, name_of, names_in, symbol
+from ..mathtex.tokens import Unreadable
+from ..mathtex.vocabulary import UNDONE, Declaration, Definition, Usage, Vocabulary
 from ..syntax.names import GREEK
 from ..syntax.sequences import is_element
 from ..syntax.substitution import replace

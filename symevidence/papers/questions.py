@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from ..latex.arithmetic import Depth
-from ..latex.calculus import operator_of
-from ..latex.chance import Reader, symbols_of
-from ..latex.choices import Choices, every_reading
-from ..latex.conditions import for_all_indices, inside, meaningful, positive, unmarked
-from ..latex.grammar import Node
-from ..latex.symbols import bracket, name_of, names_in
-from ..latex.tokens import Unreadable
-from ..latex.vocabulary import Vocabulary
+from ..mathtex.arithmetic import Depth
+from ..mathtex.calculus import operator_of
+from ..mathtex.chance import Reader, symbols_of
+from ..mathtex.choices import Choices, every_reading
+from ..mathtex.conditions import for_all_indices, inside, meaningful, positive, unmarked
+from ..mathtex.grammar import Node
+from ..mathtex.symbols import bracket, name_of, names_in
+from ..mathtex.tokens import Unreadable
+from ..mathtex.vocabulary import Vocabulary
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
 from ..syntax.walk import without_minus

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..latex.arithmetic import Depth
-from ..latex.vocabulary import Vocabulary
+from ..mathtex.arithmetic import Depth
+from ..mathtex.vocabulary import Vocabulary
 from . import cues
 from .context import Meaning
 from .doubts import Doubts

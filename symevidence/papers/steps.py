@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..documents.passages import Document
 from ..errors import InputError
-from ..latex.symbols import name_of
+from ..mathtex.symbols import name_of
 from ..syntax.terms import Term
 from .context import Context, Link
 from .directives import hypothesis, steering

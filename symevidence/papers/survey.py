@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..documents.passages import Directive, Document, Heading, Mathematics, Prose
-from ..latex.applications import LETTERS
-from ..latex.grammar import NOTHING, Node
-from ..latex.layout import Statement, statements
-from ..latex.symbols import bracket, letters, name_of, symbol
-from ..latex.tokens import Unreadable, tokens
-from ..latex.vocabulary import Usage
+from ..mathtex.applications import LETTERS
+from ..mathtex.grammar import NOTHING, Node
+from ..mathtex.layout import Statement, statements
+from ..mathtex.symbols import bracket, letters, name_of, symbol
+from ..mathtex.tokens import Unreadable, tokens
+from ..mathtex.vocabulary import Usage
 from . import cues
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<![Ee]q)[.?!](?=\s|$)")
