@@ -35,6 +35,9 @@ def ball_of(term: Term, point: Mapping[str, Exact], digits: int) -> Ball:
             ball = arb(balls.value(term, {name: arb(x) for name, x in exact_point(point).items()}))
             if ball.rel_accuracy_bits() >= bits_for(digits):
                 return ball
+        if term.ops.isdisjoint(BINDERS) and not any(isinstance(value, Term) for value in point.values()):
+            with suppress(balls.Unsure):  # this spares building a term for each point
+                return certified(partial(balls.value, term, exact_point(point)), digits, 7)
     return enclosed(substitute(term, {name: as_term(value) for name, value in point.items()}), digits)
 
 
