@@ -32,11 +32,14 @@ if TYPE_CHECKING:
     from .evidence.priors import prior as prior
     from .evidence.targets import verify as verify, verifying as verifying
     from .numeric.analysis import evaluate as evaluate
+    from .numeric.biases import bias as bias
     from .numeric.combining import (
         combine as combine,
         combine_distributions as combine_distributions,
         project as project,
     )
+    from .numeric.comparison import compare as compare
+    from .numeric.elicitation import elicit as elicit
     from .render.latex import latex as latex, reports_of as reports_of
     from .render.markdown import gallery as gallery
     from .render.page import write_report as write_report
@@ -60,6 +63,9 @@ _HOMES = {
     "evidence.model": "Model load_model",
     "evidence.priors": "prior",
     "numeric.analysis": "evaluate",
+    "numeric.biases": "bias",
+    "numeric.comparison": "compare",
+    "numeric.elicitation": "elicit",
     "codecheck.checking": "assert_matches check",
     "codecheck.tabulating": "table",
     "codecheck.values": "value_of",

@@ -27,6 +27,7 @@ from .pickling import dumps
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Watch = Callable[[int], None] | None
 DEFAULT_JOBS = min(os.cpu_count() or 1, 4)
 _IMPORT_SECONDS = 60
 _LONGEST_DUMPED_PATH = 500  # faulthandler cuts the rest
@@ -74,7 +75,7 @@ class Worker:
         )
         _running.add(self)
 
-    def exchange(self, seconds: float, request: bytes) -> bytes:
+    def exchange(self, seconds: float, request: bytes, watch: Watch = None) -> bytes:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         dump, last_mark = b"", None
@@ -83,6 +84,8 @@ class Worker:
             requests.flush()
             while (line := replies.readline()).strip().isdigit():
                 last_mark = int(line)
+                if watch:
+                    watch(last_mark)
             if line == b"\n":
                 return bytes(pickle.load(replies))
             dump = line + replies.read()
@@ -133,14 +136,15 @@ class Pool:
         self._all.add(worker := Worker(*modules))
         self._idle.put(worker)
 
-    def call(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
+    def call(self, seconds: float, function: Callable[..., Result], *args: Any, watch: Watch = None) -> Result:
+        """`watch` is told of each mark that the work gives."""
         request = dumps((function, args))
         try:
             worker = self._idle.get_nowait()
         except Empty:
             self._all.add(worker := Worker())
         try:
-            reply = worker.exchange(seconds, request)
+            reply = worker.exchange(seconds, request, watch)
         except BaseException:  # whatever broke in, the next call must not get this one's reply
             self._all.discard(worker)
             worker.close()

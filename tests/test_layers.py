@@ -21,6 +21,7 @@ LAYERS = [
     "auditing",
     "evidence",
     "enclosure",
+    "cubature",
     "numeric",
     "codecheck",
     "render",

@@ -18,6 +18,8 @@ from ..tables.cells import split_list
 from ..verdict import Verdict
 from .output import emit, emit_json, headline, waiting, with_progress
 
+_DATA = ("data", "column", "group", "sheet", "drop_missing")
+
 
 def _chosen(arguments: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
@@ -145,8 +147,9 @@ def prove(arguments: Namespace) -> int:
 
 
 def _print_result(result: Any, arguments: Namespace) -> None:
-    if arguments.plot:
-        api.plot(result, arguments.plot)
+    if getattr(arguments, "plot", None):
+        with waiting("Drawing"):
+            api.plot(result, arguments.plot)
     if arguments.json:
         emit_json(result.to_json(), indent=2)
     else:
@@ -158,7 +161,7 @@ def eval(arguments: Namespace) -> int:
 
     values, subject = _pairs(arguments.values, "NAME=VALUE"), arguments.subject.strip()
     is_model = names_a_model(subject, values)
-    for idle in ("given", "timeout") if is_model else ("data", "column", "sheet", "drop_missing", "gamma", "plot"):
+    for idle in ("given", "timeout") if is_model else (*_DATA, "interest", "gamma", "plot"):
         if getattr(arguments, idle):
             kind = "a formula or a result, not to a model" if is_model else "a model, not to a formula or a result"
             raise InputError(f"--{idle.replace('_', '-')} applies to {kind}.")
@@ -168,10 +171,40 @@ def eval(arguments: Namespace) -> int:
         _print_result(found, arguments)
         return 3 if found.value is None else 0
     workers.shared.warm_up("symevidence.numeric.analysis")
-    options = _chosen(arguments, "data", "column", "sheet", "drop_missing", "digits")
-    result = api.evaluate(subject, values, content=arguments.gamma, **options)
+    with waiting("Evaluating") as tell:
+        options = _chosen(arguments, *_DATA, "interest", "digits")
+        result = api.evaluate(subject, values, content=arguments.gamma, progress=tell, **options)
+    return _print_numbers(result, arguments)
+
+
+def _print_numbers(result: Any, arguments: Namespace) -> int:
     _print_result(result, arguments)
-    return 3 if any(getattr(result, name) is None for name in result.uncertified) else 0
+    return 0 if result.is_complete else 3
+
+
+def elicit(arguments: Namespace) -> int:
+    workers.shared.warm_up("symevidence.numeric.elicitation", "scipy.optimize")
+    with waiting("Eliciting"):
+        result = api.elicit(
+            arguments.model, _pairs(arguments.values, "NAME=LOW:HIGH"), **_chosen(arguments, "certainty")
+        )
+    return _print_numbers(result, arguments)
+
+
+def bias(arguments: Namespace) -> int:
+    workers.shared.warm_up("symevidence.numeric.biases")
+    with waiting("Finding the bias"):
+        options = _chosen(arguments, "delta", "target", "interest", "digits")
+        result = api.bias(arguments.model, _pairs(arguments.values, "NAME=VALUE"), **options)
+    return _print_numbers(result, arguments)
+
+
+def compare(arguments: Namespace) -> int:
+    workers.shared.warm_up("symevidence.numeric.comparison")
+    with waiting("Comparing"):
+        values = _pairs(arguments.values, "NAME=VALUE")
+        result = api.compare(arguments.first, arguments.second, values, **_chosen(arguments, *_DATA, "digits"))
+    return _print_numbers(result, arguments)
 
 
 def combine(arguments: Namespace) -> int:

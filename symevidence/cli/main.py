@@ -31,6 +31,11 @@ def _positive(kind: Callable[[str], Any], most: float) -> Callable[[str], Any]:
 
 
 _REFERENCE = "a result's id, jzs-t.*, pearson.*, MODEL.toml:rb, FILE.py:ID or a formula"
+_MODEL = (
+    "MODEL.toml, normal-gamma, location-normal, beta-binomial, gamma-poisson, two-means, two-proportions or two-rates"
+)
+_DATA = "--data --column --group --sheet --drop-missing"
+_VALUES = {"nargs": "*", "default": [], "metavar": "NAME=VALUE"}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--json": {"action": "store_true", "help": "print JSON alone"},
     "--timeout": {
@@ -62,6 +67,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--plot": {"metavar": "FILE", "help": "save a picture: .png, .pdf or .svg"},
     "--data": {"metavar": "FILE", "help": "observations: CSV, TSV, .xlsx or a bare list"},
     "--column": {"metavar": "NAME", "help": "the column of the data file"},
+    "--group": {"metavar": "NAME", "help": "the column that splits --column into the model's samples"},
+    "--interest": {"metavar": "'NAME = FORMULA'", "help": "another parameter of interest, or a function of them"},
+    "--delta": {"required": True, "metavar": "D", "help": "the least distance from the hypothesis that matters"},
+    "--target": {"metavar": "PROBABILITY", "help": "with no size given, find the least at which both are within it"},
+    "--certainty": {"metavar": "PROBABILITY", "help": "the prior probability of each interval (0.99)"},
     "--sheet": {"metavar": "NAME", "help": "the sheet of an .xlsx data file"},
     "--drop-missing": {"action": "store_true", "help": "leave out missing values, and count them"},
     "--gamma": {"metavar": "CONTENT", "help": "also give the gamma-region with this posterior content"},
@@ -121,19 +131,29 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     "eval": (
         "Give a formula's value, or a model's relative belief analysis, with certified digits.",
         {
-            "subject": {
-                "metavar": "REFERENCE|MODEL",
-                "help": f"{_REFERENCE}; or a model: normal-gamma, location-normal, beta-binomial, gamma-poisson or "
-                "MODEL.toml",
-            },
-            "values": {
-                "nargs": "*",
-                "default": [],
-                "metavar": "NAME=VALUE",
-                "help": "an exact value, such as 0.1, 1/3, sqrt(2)/2 or exp(-700); for a sequence, [1,2,3]",
-            },
+            "subject": {"metavar": "REFERENCE|MODEL", "help": f"{_REFERENCE}; or {_MODEL}"},
+            "values": _VALUES
+            | {"help": "an exact value, such as 0.1, 1/3 or sqrt(2)/2; a sequence, [1,2,3]; an interval, LOW:HIGH"},
         },
-        "--given --digits --timeout --data --column --sheet --drop-missing --gamma --plot --json",
+        f"--given --digits --timeout {_DATA} --interest --gamma --plot --json",
+    ),
+    "elicit": (
+        "Find the hyperparameters that give intervals a stated prior probability.",
+        {
+            "model": {"metavar": "MODEL", "help": _MODEL},
+            "values": _VALUES | {"metavar": "NAME=LOW:HIGH", "help": "for each parameter, such as mu=0:5 or sd=1:4"},
+        },
+        "--certainty --json",
+    ),
+    "bias": (
+        "Give the prior probabilities of misleading evidence, or the sample size that bounds them.",
+        {"model": {"metavar": "MODEL", "help": _MODEL}, "values": _VALUES | {"help": "those of eval, less the data"}},
+        "--delta --target --interest --digits --plot --json",
+    ),
+    "compare": (
+        "Give the Bayes factor in favour of the first of two models.",
+        {"first": {"metavar": "MODEL"}, "second": {"metavar": "MODEL"}, "values": _VALUES},
+        f"{_DATA} --digits --json",
     ),
     "combine": (
         "Combine several values into the one with the least worst-case regret.",

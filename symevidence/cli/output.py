@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any, TypeVar
@@ -39,17 +39,18 @@ def headline(word: str, status: int, rest: str) -> None:
 
 
 @contextmanager
-def waiting(what: str) -> Iterator[None]:
-    """Show on standard error that work goes on, and for how long, if someone is watching."""
+def waiting(what: str) -> Iterator[Callable[[str], None]]:
+    """Show on standard error that work goes on, and for how long, if someone is watching. It can be told the stage."""
     if not sys.stderr.isatty():
-        yield
+        yield lambda _: None
         return
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
-    with Progress(SpinnerColumn(), what, TimeElapsedColumn(), console=Console(stderr=True), transient=True) as display:
-        display.add_task(what, total=None)
-        yield
+    columns = SpinnerColumn(), "{task.description}", TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        task = display.add_task(what, total=None)
+        yield lambda stage: display.update(task, description=f"{what}: {stage}")
 
 
 def with_progress(items: Iterable[Item], what: str) -> Iterator[Item]:

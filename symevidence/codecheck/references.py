@@ -11,6 +11,7 @@ from .. import workers
 from ..derivation.checking import RESULT_SECONDS
 from ..derivation.report import Report
 from ..derivation.result import look_up, shipped
+from ..enclosure.integrals import dimensions
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine
 from ..evidence.joint import TITLES
@@ -19,8 +20,7 @@ from ..evidence.targets import quantity_named, result_in_file
 from ..kernel import balls
 from ..numeric.digits import Ball
 from ..numeric.formula import Formula, ball_of, formula_from, formula_of
-from ..numeric.inputs import Domain, Exact, sequences_in
-from ..numeric.profiles import is_nested
+from ..numeric.inputs import Domain, Exact
 from ..numeric.searching import by_densities, closed_form, needs_search, plainest
 from ..numeric.series import is_series
 from ..syntax.ambiguity import declared_by, refuse_ambiguous
@@ -28,7 +28,7 @@ from ..syntax.binders import RANGED
 from ..syntax.draws import is_draw
 from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import parse
-from ..syntax.sequences import for_every_index, is_element
+from ..syntax.sequences import for_every_index, is_element, sequences_in
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import CALCULUS, Term, conjuncts, make, subterms
 from . import bayes_factors
@@ -236,10 +236,10 @@ def reference_for(against: Any, given: Iterable[Any] = ()) -> Reference:
         return reference
     if reference.written and not reference.names or sequences_in(term):
         raise InputError("A reference formula must be an expression in at least one variable, and in numbers alone.")
-    if reference.written and (is_nested(term) or _beyond_balls(term) or any(map(is_series, subterms(term)))):
+    if reference.written and (dimensions(term) > 1 or _beyond_balls(term) or any(map(is_series, subterms(term)))):
         reference = _worked_out(reference, reference.written, term)
         term = reference.term or term
-    if is_nested(term):
+    if dimensions(term) > 1:
         raise InputError(f"{reference.id} needs an integral in more than one dimension, which cannot be certified.")
     for part in _beyond_balls(term):
         raise InputError(f"The prover could not evaluate {part!r}. Hypotheses, given with --given, may help.")

@@ -20,13 +20,13 @@ from ..evidence.model import BUILT_IN_MODELS
 from ..kernel.balls import NoValue, Unsure, precision
 from ..kernel.calculus import domain
 from ..numeric.digits import DEFAULT_DIGITS, Ball, as_mpf, as_text, bits_for, checked_digits, is_narrow
-from ..numeric.inputs import Point, sequences_in
+from ..numeric.inputs import Point
 from ..numeric.searching import needs_search, plainest, proves, settled
 from ..numeric.ties import holds, rationalised
 from ..syntax.binders import DISCRETE
 from ..syntax.draws import is_draw
 from ..syntax.names import CONSTANTS
-from ..syntax.sequences import is_element
+from ..syntax.sequences import is_element, sequences_in
 from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, Term, branches, conjuncts, infinite, lift, make, subterms
 from ..tactics.readings import refuse_unsided_limits

@@ -84,18 +84,18 @@ def _derivatives(term: Term, x: str) -> list[Term] | None:
     return found
 
 
-def _multiples(term: Term, factor: Fraction, found: dict[Term, Fraction]) -> None:
+def multiples(term: Term, factor: Fraction, found: dict[Term, Fraction]) -> None:
     """Add up the term as rational multiples of simpler ones."""
     op, args = term.op, term.args
     if op == "number":
         found[ONE] += factor * term.number
     elif op in ("add", "neg"):
         for arg in args:
-            _multiples(arg, factor if op == "add" else -factor, found)
+            multiples(arg, factor if op == "add" else -factor, found)
     elif op == "div" and args[1].op == "number" and args[1].number:
-        _multiples(args[0], factor / args[1].number, found)
+        multiples(args[0], factor / args[1].number, found)
     elif op == "mul" and len(args) == 2 and args[0].op == "number":
-        _multiples(args[1], factor * args[0].number, found)
+        multiples(args[1], factor * args[0].number, found)
     else:
         found[term] += factor
 
@@ -109,7 +109,7 @@ def prepared(term: Term, x: str) -> Term:
         return prepared(plain, x)
     if term.op == "add" and "erf" in term.ops:
         parts: dict[Term, Fraction] = defaultdict(Fraction)
-        _multiples(term, Fraction(1), parts)
+        multiples(term, Fraction(1), parts)
         for part, c in parts.items():
             if part.op == "erf" and c and abs(c) == abs(parts.get(ONE, 0)):
                 rest = (n * prepared(t, x) for t, n in parts.items() if t not in (part, ONE))

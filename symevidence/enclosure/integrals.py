@@ -30,6 +30,14 @@ def new_constants() -> Constants:
     return Constants(integral)
 
 
+def dimensions(term: Term) -> int:
+    """The most integrals that lie one inside another and cannot be taken apart."""
+    if "Integral" not in term.ops:
+        return 0
+    inner = [t for t in subterms(term.args[0]) if t.op == term.op == "Integral" and term.name in t.free]
+    return max([int(term.op == "Integral"), *(1 + dimensions(t) for t in inner), *map(dimensions, term.args)])
+
+
 class _Part(NamedTuple):
     """A share of the integral, and a way to get narrower ones in its place; None if only rounding widens it."""
 
@@ -42,7 +50,7 @@ def integral(constants: Constants, term: Term) -> Ball:
     (body, low, high), x = term.args, term.name
     if (way := constants.order(high, low)) <= 0:
         return -integral(constants, term.with_args((body, high, low))) if way else arb(0)
-    if any(part.op == "Integral" and x in part.free for part in subterms(body)):
+    if dimensions(term) > 1:
         raise OutOfReach("it needs an integral in more than one dimension")
     bits = ctx.prec - _LOST_BITS
     with precision(2 * ctx.prec):

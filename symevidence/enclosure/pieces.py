@@ -50,7 +50,7 @@ class Cutter:
 
     def _switch(self, term: Term) -> Term | None:
         """The first that can be decided. A branch is looked into only once it is chosen."""
-        if term.ops.isdisjoint(_SWITCHES) or term.op == "Integral":
+        if term.ops.isdisjoint(_SWITCHES) or term.op in ("Integral", "Product"):
             return None
         for part in term.args[1:2] if term.op == "Piecewise" else term.args:
             if (inner := self._switch(part)) is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import cloudpickle
@@ -20,61 +20,122 @@ from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..syntax.members import Member
-from ..syntax.substitution import replace, substitute
+from ..syntax.substitution import substitute
 from ..syntax.terms import TRUE, Term, conjuncts, make
 from ..tactics.algebra.inequalities import ORDERINGS
 from ..tactics.algebra.shapes import roots
 from ..tactics.logic import binders_in, in_case
 from ..tactics.probability.families import recognise
 from ..tactics.scope import OutOfTime
-from .joint import SEARCH_SECONDS, TITLES, Joint, missing_hypothesis
-from .model import Model, load_model, with_symbolic_shapes
+from .change import Change, derive_change
+from .integrating import Integrator
+from .joint import TITLES, Joint, missing_hypothesis, where_it_diverges
+from .model import Model, load_model
+from .sampling import derive_likelihood, likelihood_statement
+from .variants import with_symbolic_shapes
 
 DERIVE_SECONDS, _HURRIED_SECONDS = 90.0, 1.5
 _USES = {"posterior": ["marginal"], "rb": ["marginal", "prior", "posterior"], "bf": ["marginal"]}
 
 
 def derive(model: str | Path | Model) -> dict[str, Report]:
-    """The reports on `marginal`, `prior`, `posterior`, `rb` and `bf`, under those keys."""
+    """The reports on `marginal`, `prior`, `posterior`, `rb` and `bf`, under those keys.
+
+    Before them come `likelihood`, for a model with samples, and `change`, for interest in a function.
+    """
+    (model := load_model(model)).require_interest()
     try:
-        return workers.shared.call(DERIVE_SECONDS, _cross_checked, load_model(model))
+        return workers.shared.call(DERIVE_SECONDS, _cross_checked, model)
     except workers.Died as died:
         raise InputError(f"The model could not be derived: {died}.") from None
 
 
 def _cross_checked(model: Model) -> dict[str, Report]:
-    return {kind: result.cross_checked() for kind, result in engine(model).results.items()}
+    results = ({"likelihood": likelihood_result(model)} if model.reductions else {}) | engine(model).results
+    reports = {kind: result.cross_checked() for kind, result in results.items()}
+    for kind in reports.keys() - TITLES.keys():
+        require_proved(reports[kind])
+    engine(model).refuse_improper_posterior()
+    return reports
+
+
+def require_proved(report: Report) -> None:
+    """All that follows rests on the likelihood and on the change of variables."""
+    if report.verdict != "proved":
+        cause = next((step.problem for step in report.steps if step.problem), report.cause)
+        raise InputError(f"{report.id} could not be proved: {cause}.")
+
+
+def _heading(model: Model, kind: str, title: str) -> Report:
+    return Report(f"{model.name}.{kind}", title, topic=model.title or f"The model {model.name}")
+
+
+def _stating(statement: Term, *content: object) -> Question:
+    return Question(repr((statement, content)), lambda r: r.statement is not None and r.statement.shown is statement)
+
+
+def likelihood_result(model: Model) -> Result:
+    heading = _heading(model, "likelihood", "The likelihood, from the densities of the observations")
+    question = _stating(
+        likelihood_statement(model), heading.id, model.reductions, model.given, model.ranges, model.latex
+    )
+    return Result(heading.id, lambda d: derive_likelihood(d, model), heading, question=question)
 
 
 def engine(model: Model, for_numbers: bool = False) -> Engine:
-    """With one parameter, a closed form only makes the numbers come sooner, so it is not sought for long."""
-    return _engine(cloudpickle.dumps(model), _HURRIED_SECONDS if for_numbers and len(model.priors) == 1 else math.inf)
+    """Numbers need no closed form, so for them none is sought for long."""
+    return _engine(cloudpickle.dumps(model), for_numbers)
 
 
-@cache
-def _engine(pickled: bytes, seconds: float) -> Engine:
+@lru_cache(maxsize=64)
+def _engine(pickled: bytes, is_hurried: bool) -> Engine:
     model = cloudpickle.loads(pickled)
     general, shapes = with_symbolic_shapes(model)
-    return _Specialised(general, shapes, seconds) if shapes else Engine(model, seconds)
+    return _Specialised(general, shapes, is_hurried) if shapes else Engine(model, is_hurried)
 
 
 class Engine(Joint):
-    def __init__(self, model: Model, seconds: float) -> None:
+    def __init__(self, model: Model, is_hurried: bool) -> None:
         super().__init__(model)
-        self._seconds = seconds  # for each quantity
+        self._is_hurried = is_hurried
+        self._seconds = _HURRIED_SECONDS * len(model.priors) if is_hurried else math.inf  # for each quantity
+        self._integrator = Integrator(set(self.priors), is_hurried)
         self._unsolved: dict[str, Term] = {}  # each definition written out, for when its closed form is not proved
-        self.results = {kind: self._result(kind) for kind in TITLES}
+        self.results = {"change": self._change_result(self.change)} if self.change else {}
+        self.results |= {kind: self._result(kind) for kind in (TITLES if model.interest else ["marginal"])}
+
+    def _change_result(self, change: Change) -> Result:
+        heading = _heading(self.model, "change", f"The change of variables from `{change.old!r}` to `{change.new!r}`")
+        given = [*map(self.model.notation.expand, self.hypotheses), *self.others_inside(change.old.name, self.priors)]
+        given = [h for h in given if h.free & change.formula.free.union(change.old_range.free)]
+        question = _stating(make("and", *change.statements.values()), heading.id, given)
+        return Result(heading.id, lambda d: derive_change(d, change, given), heading, question=question)
+
+    def refuse_improper_posterior(self) -> None:
+        if any(prior.is_improper for prior in self.priors.values()):
+            scope, integrals = self._scope(), self._integrator.nested(self.quantity("marginal"))
+            for integral in (t for t in integrals[:1] if "Product" not in t.ops):
+                ranges = (h for h in self.model.ranges if h.free <= integral.free and h.free & self.priors.keys())
+                if (where := where_it_diverges(scope.assuming(*ranges), integral)) is not None:
+                    raise InputError(f"The posterior is improper: the integral over {integral.name} diverges{where}.")
 
     def _result(self, kind: str) -> Result:
-        model = self.model
-        heading = Report(
-            f"{model.name}.{kind}", TITLES[kind].format(model.interest), topic=model.title or f"The model {model.name}"
-        )
+        heading = _heading(self.model, kind, TITLES[kind].format(self.model.interest))
         return Result(heading.id, lambda d: self._derivation(d, kind), heading, question=self._question(kind))
 
     def _question(self, kind: str) -> Question | None:
         model = self.model
-        content = model.name, self._scene, self.priors, self.x, self.hypotheses, model.latex, kind
+        content = (
+            model.name,
+            self._scene,
+            self.priors,
+            self.x,
+            self.change,
+            self.hypotheses,
+            model.latex,
+            kind,
+            self._is_hurried,
+        )
         return Question(repr(content), lambda report: self._is_about(report, kind))
 
     def _is_about(self, report: Report, kind: str) -> bool:
@@ -95,11 +156,12 @@ class Engine(Joint):
     def _scene(self) -> list[tuple[str, Term]]:
         """The abbreviations that every quantity shares."""
         own = [(definition.head.name, definition.shown) for definition in self.model.notation.definitions.values()]
+        own = [(name, shown) for name, shown in own if "call" not in self.model.notation.expand(shown).ops]
         return [*own, (self.names["likelihood"].name, self.model.likelihood)]
 
     def _given(self, kind: str) -> list[Term]:
-        inside = self.support.inside(self.x)
-        return self.hypotheses if inside is TRUE or kind == "marginal" else [*self.hypotheses, inside]
+        inside = TRUE if kind == "marginal" else self.support.inside(self.x)
+        return self.hypotheses if inside is TRUE else [*self.hypotheses, inside]
 
     def _chosen(self, kind: str) -> Term:
         """A quantity's definition, in the order of integration that worked."""
@@ -117,6 +179,8 @@ class Engine(Joint):
 
     def _derivation(self, d: Workbench, kind: str) -> Step:
         self._set_the_scene(d, kind)
+        if kind == "bf" and not self.has_sharp_prior:
+            raise Halt(f"with {self.x.name} fixed, {' and '.join(self.nuisance)} cannot keep the same prior")
         for earlier in _USES.get(kind, ()):
             if self.results[earlier].checked()[0].is_bad_input:
                 raise Halt(f"it rests on {self.results[earlier].id}, which failed")
@@ -127,7 +191,8 @@ class Engine(Joint):
         candidates = [substitute(order, known) for order in orders]
         self._unsolved[kind] = d.expanded(candidates[0])
         d.ledger.stop_after(self._seconds)
-        position, value, complaint = self._worked_out(d, candidates, [b for t in known.values() for b in binders_in(t)])
+        hopeless = [binder for term in known.values() for binder in binders_in(term)]
+        position, value, complaint = self._integrator.worked_out(d, list(map(d.expanded, candidates)), hopeless)
         chosen, shown = orders[position], d.folded(value)
         d.let(self.names[kind].name, chosen)
         if binders_in(value):
@@ -138,14 +203,18 @@ class Engine(Joint):
         if "marginal" in uses and not d.scope.shows(self.quantity("marginal"), "!=", 0):
             d.have(make(">", d.folded(self.quantity("marginal")), 0), "the marginal density is positive")
         chain = d.calc(self.names[kind])
-        integrated = [b.name for b in self._nested(d.expanded(chosen)) if b.name in self.priors]
+        integrated = [b.name for b in self._integrator.nested(d.expanded(chosen)) if b.name in self.priors]
         inner = integrated[:-1] if kind == "marginal" else []
-        if not value.ops & {"Piecewise"}:
+        if not value.ops & {"Piecewise"} and not self._is_hurried:
             for name in inner:
                 chain.integrate(f"integrate out `{name}`", over=name)
-        outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in self._nested(chosen) if b.name not in inner))
+        outer = ", ".join(dict.fromkeys(f"`{b.name}`" for b in self._integrator.nested(chosen) if b.name not in inner))
         chain.eq(shown, f"integrate out {outer}" if outer else "substitute and simplify")
-        if kind in ("prior", "posterior") and chain.theorem is not None and not self.support.is_discrete:
+        if (
+            kind in ("posterior", "" if self._is_hurried else "prior")
+            and chain.theorem is not None
+            and not self.support.is_discrete
+        ):
             self._name_the_family(d, self.names[kind], d.expanded(chain))
         return d.conclude(chain, formula=chain)
 
@@ -163,38 +232,6 @@ class Engine(Joint):
         }
         d.latex(**{self.names[key].name: symbol for key, symbol in symbols.items()} | self.model.latex)
         d.given(*self._given(kind))
-
-    def _worked_out(
-        self, d: Workbench, candidates: list[Term], hopeless: list[Term]
-    ) -> tuple[int, Term, Exception | None]:
-        """The first order of integration that gives a closed form; or the first, with what can be done of it."""
-        complaint = None
-        for patient in (False, True):
-            for position, candidate in enumerate(candidates[: 1 if patient else None]):
-                full = d.expanded(candidate)
-                if any(binder in hopeless for binder in binders_in(full)):
-                    break
-                try:
-                    return position, d.value_of(full, SEARCH_SECONDS, patient=patient), None
-                except (Rejected, OutOfTime) as error:
-                    complaint = complaint or error
-        options = [self._partly(d, d.expanded(candidate), hopeless) for candidate in candidates]
-        position = min(range(len(options)), key=lambda i: len(self._nested(options[i])))
-        return position, options[position], complaint
-
-    def _partly(self, d: Workbench, term: Term, hopeless: list[Term]) -> Term:
-        for whole in (binder for binder in binders_in(term) if binder not in hopeless):
-            value = whole
-            for name in (binder.name for binder in self._nested(whole)):
-                with suppress(Rejected, OutOfTime):
-                    value = d.value_of(value, SEARCH_SECONDS / 2, patient=False, only=name)
-            term = replace(term, whole, value)
-        return term
-
-    def _nested(self, term: Term) -> list[Term]:
-        """The integrals in a term, and the sums over a parameter, innermost first."""
-        is_total = term.op == "Integral" or term.op == "Sum" and term.name in self.priors
-        return [binder for arg in term.args for binder in self._nested(arg)] + [term] * is_total
 
     def _name_the_family(self, d: Workbench, name: Term, density: Term) -> None:
         d.ledger.restart_clock()
@@ -222,10 +259,10 @@ class Engine(Joint):
 class _Specialised(Engine):
     """A model with large numbers for the shapes in a mixture, as a case of the same model with symbols for them."""
 
-    def __init__(self, general: Model, shapes: dict[str, Term], seconds: float) -> None:
-        super().__init__(general, seconds)
+    def __init__(self, general: Model, shapes: dict[str, Term], is_hurried: bool) -> None:
+        super().__init__(general, is_hurried)
         self._shapes = shapes
-        self._general = Engine(general, seconds)
+        self._general = Engine(general, is_hurried)
         self.hypotheses = [h for h in self.hypotheses if h.free.isdisjoint(shapes)]
 
     def _question(self, kind: str) -> None:

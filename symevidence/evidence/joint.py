@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import permutations
 
 from ..errors import InputError
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected
 from ..syntax.members import Member
 from ..syntax.substitution import fresh, substitute
-from ..syntax.terms import INFINITY, TRUE, Term, conjuncts, make, mul, subterms, variable
+from ..syntax.terms import ONE, TRUE, Term, conjuncts, make, subterms, variable
 from ..tactics import computing
 from ..tactics.calculus.nonexistence import has_no_value
 from ..tactics.logic import binders_in
 from ..tactics.points import Sampler, truth_at
 from ..tactics.prover import open_scope
 from ..tactics.refuting.witnesses import exactly
-from ..tactics.scope import OutOfTime, Scope, Stuck, right_side
+from ..tactics.scope import OutOfTime, Scope, Stuck
+from .change import Change, changed_priors, find_change, within_range
+from .factors import Factors
+from .integrating import SEARCH_SECONDS
 from .mass import has_mass_one
 from .model import Model
 from .priors import Prior
 
-SEARCH_SECONDS = 3.0
 TITLES = {
     "marginal": "The marginal density of the data",
     "prior": "The prior density of `{}`",
@@ -36,12 +37,24 @@ TITLES = {
 class Joint:
     def __init__(self, model: Model) -> None:
         self.model, self.x = model, variable(model.interest)
-        self.nuisance = [name for name in model.priors if name != model.interest]
         self.hypotheses = [h for h in model.given if model.names_in(h).isdisjoint(model.priors)]
         self.priors = dict(self._proper_priors())
-        self.support = self._hull(model.interest)
         taken = {*model.inputs, *model.priors, *model.notation.definitions}
         self.names = {kind: variable(fresh(kind, taken)) for kind in (*TITLES, "likelihood")}
+        self.change: Change | None = None
+        self.likelihood = self.names["likelihood"]  # as a function of the parameter of interest and the nuisance
+        self.has_sharp_prior = True  # the nuisance parameters can keep their prior at any value of the interest
+        self._original = Factors(model, self.priors, self._scope)
+        self._current = self._original if model.formula is None else self._changed(model.formula)
+        self.nuisance = [name for name in self._current.priors if name != model.interest]
+        if model.interest:
+            self.support = self._current.hull(self._current.priors[model.interest])
+            for name in self._current.ancestors(model.interest):
+                if self._current.priors[name].is_improper:
+                    raise InputError(
+                        f"RB needs a proper prior for {model.interest}, but it rests on an improper one. "
+                        "Only a nuisance parameter may have that."
+                    )
 
     def _scope(self, *statements: Term) -> Scope:
         return open_scope([self.model.notation.expand(s) for s in (*self.hypotheses, *statements)], 3 * SEARCH_SECONDS)
@@ -64,15 +77,20 @@ class Joint:
                         f"Could not show that the density of {name} is never negative; "
                         "a hypothesis may be missing from 'given'."
                     )
-                prior = prior._replace(
-                    density=prior.density / self._mass(outside, name, prior.total(prior.density, name))
-                )
+                if not prior.is_improper:
+                    mass = self._mass(outside, name, prior.total(prior.density, name))
+                    prior = prior._replace(density=prior.density / mass)
             yield name, prior
         for hypothesis in (h for h in self.model.given if h not in self.hypotheses):
             if not self._scope(*ranges).attempt(expand(hypothesis)):
                 raise InputError(
                     f"The hypothesis {hypothesis!r} restricts a parameter; put its range in its prior instead."
                 )
+        if not self.model.is_from_samples:  # that likelihood has a derivation of its own
+            self._check_likelihood(ranges)
+
+    def _check_likelihood(self, ranges: list[Term]) -> None:
+        expand = self.model.notation.expand
         scope, likelihood = self._scope(*ranges), expand(self.model.likelihood)
         if not scope.attempt(make("defined", likelihood)):
             needs = (domain(part) for part in reversed(subterms(likelihood)) if not part.is_statement)
@@ -107,91 +125,63 @@ class Joint:
             if not scope.form(computing.value_of(scope, full, [])).coefficient:
                 raise InputError(f"The density of {name} has mass 0.")
         except (Rejected, OutOfTime) as complaint:
-            for point in Sampler(scope.given, full.free).points(count=3, tries=20):
-                with suppress(Rejected, OutOfTime):
-                    has_no_value(open_scope([], SEARCH_SECONDS), substitute(full, exactly(point)))
-                    values = ", ".join(f"{n} = {v}" for n, v in point.items() if n in full.free)
-                    where = f" at {values}" if values else ""
-                    raise InputError(
-                        f"The prior of {name} is improper: {integral!r} diverges{where}{missing_hypothesis(complaint)}."
-                    ) from None
+            if (where := where_it_diverges(scope, full)) is not None:
+                raise InputError(
+                    f"The prior of {name} is improper: {integral!r} diverges{where}{missing_hypothesis(complaint)}. "
+                    "For a nuisance parameter, write Improper in place of Density."
+                ) from None
         return integral
 
-    def _hull(self, name: str) -> Prior:
-        """The prior with its range widened over all the values of the parameters that its ends depend on."""
-        prior = self.priors[name]
-        ends = [prior.lower, prior.upper]
-        for side, other in ((side, other) for side in (0, 1) for other in reversed(self.priors)):
-            if other in self.model.names_in(ends[side]):
-                wide, scope = self._hull(other), self._scope()
-                limits = [
-                    make(
-                        "Limit",
-                        substitute(ends[side], {other: sign * variable(other)}),
-                        end if sign > 0 else -end,
-                        name=other,
-                    )
-                    for sign, end in ((1, wide.lower), (-1, wide.upper))
-                ]
-                values = [right_side(scope.evaluate(self.model.notation.expand(limit))) for limit in limits]
-                ends[side] = min(
-                    values, key=lambda v: not all(scope.shows(v, ">=" if side else "<=", w) for w in values)
-                )
-                if not self._scope(self.priors[other].inside(variable(other))).shows(
-                    prior.upper if side else prior.lower, "<=" if side else ">=", ends[side]
-                ):
-                    ends[side] = INFINITY if side else -INFINITY
-        return prior._replace(lower=ends[0], upper=ends[1])
+    def _changed(self, formula: Term) -> Factors:
+        expand = self.model.notation.expand
+        priors = {name: prior.mapped(expand) for name, prior in self.priors.items()}
+        self.change, order = find_change(self.x, formula, priors, self._scope)
+        old, ends = self.change.old.name, self.change[6:8]
+        hull = self._original.hull(Prior(ONE, *ends, TRUE))
+        inside = self._scope(*self.others_inside(old, order), self.change.apart_from, self.change.new_range)
+        self.likelihood = within_range(self.change, self.change.in_new(expand(self.model.likelihood)), hull, inside)
+        self.has_sharp_prior = ends == hull[1:3]
+        return Factors(
+            self.model, changed_priors(self.change, {n: priors[n] for n in order}, inside, hull), self._scope
+        )
 
-    def _density(self, names: list[str], over: list[str]) -> Term:
-        """The product of some priors. One that is not integrated carries its range, if that range moves."""
-        factors = []
-        for name in names:
-            prior = self.priors[name]
-            moves = name not in over and self.model.names_in(prior.lower, prior.upper) & self.priors.keys()
-            factors.append(
-                make("Piecewise", prior.density, prior.inside(variable(name)), 0, TRUE) if moves else prior.density
-            )
-        return mul(*factors)
-
-    def _orders(self, body: Term, over: list[str], widened: bool = False) -> list[Term]:
-        """The iterated integral in each order that the ranges allow. For a density, all orders agree."""
-        found = []
-        for order in list(permutations(over))[:6]:
-            integral, is_allowed = body, True
-            for position, name in reversed(list(enumerate(order))):
-                prior = self._hull(name) if widened else self.priors[name]
-                is_allowed &= self.model.names_in(prior.lower, prior.upper).isdisjoint(order[position:])
-                integral = prior.total(integral, name)
-            if is_allowed:
-                found.append(integral)
-        return found
+    def others_inside(self, name: str, order: Iterable[str]) -> list[Term]:
+        """The ranges of the parameters that do not rest on this one."""
+        apart = (other for other in order if name not in self._original.ancestors(other))
+        return [self.model.notation.expand(self.priors[other].inside(variable(other))) for other in apart]
 
     def definitions(self, kind: str) -> list[Term]:
         """A quantity as an iterated integral, once for each order of integration."""
-        everything, likelihood, marginal = list(self.priors), self.names["likelihood"], self.names["marginal"]
+        original, current, marginal = self._original, self._current, self.names["marginal"]
+        everything = list(self.priors)
         if kind == "marginal":
-            return self._orders(likelihood * self._density(everything, everything), everything)
+            return original.orders(self.names["likelihood"] * original.density(everything, everything), everything)
         if kind == "prior":
-            ancestors = [self.model.interest]
-            for name in reversed(self.priors):
-                if any(name in self.model.names_in(*self.priors[a][:3]) for a in ancestors if a != name):
-                    ancestors.insert(0, name)
-            return self._orders(self._density(ancestors, ancestors[:-1]), ancestors[:-1])
+            ancestors = current.ancestors(self.x.name)
+            return current.orders(current.density(ancestors, ancestors[:-1]), ancestors[:-1])
         if kind == "posterior":
-            return [
-                top / marginal
-                for top in self._orders(likelihood * self._density(everything, self.nuisance), self.nuisance)
-            ]
+            joint = self.likelihood * current.density(list(current.priors), self.nuisance)
+            return [top / marginal for top in current.orders(joint, self.nuisance)]
         if kind == "rb":
             return [self.names["posterior"] / self.names["prior"]]
-        is_tied = any(self.x.name in self.model.names_in(*self.priors[name][:3]) for name in self.nuisance)
+        fixed = self.change.old.name if self.change else self.x.name
+        is_tied = any(fixed in self.model.names_in(*self.priors[name][:3]) for name in self.nuisance)
         weight = (
-            self._orders(self._density(everything, [self.x.name]), [self.x.name])[0]
+            original.orders(original.density(everything, [fixed]), [fixed])[0]
             if is_tied
-            else self._density(self.nuisance, self.nuisance)
+            else original.density(self.nuisance, self.nuisance)
         )
-        return [top / marginal for top in self._orders(likelihood * weight, self.nuisance, widened=is_tied)]
+        return [top / marginal for top in original.orders(self.likelihood * weight, self.nuisance, widened=is_tied)]
+
+
+def where_it_diverges(scope: Scope, integral: Term) -> str | None:
+    """Words for a point at which the integral is shown to have no value."""
+    for point in Sampler(scope.given, integral.free).points(count=3, tries=20):
+        with suppress(Rejected, OutOfTime):
+            has_no_value(open_scope([], SEARCH_SECONDS), substitute(integral, exactly(point)))
+            values = ", ".join(f"{name} = {value}" for name, value in point.items() if name in integral.free)
+            return f" at {values}" if values else ""
+    return None
 
 
 def missing_hypothesis(complaint: Exception | None) -> str:

@@ -1,4 +1,4 @@
-"""A model: a likelihood, priors and hypotheses, from Python or from a TOML file."""
+"""A model: a likelihood or sampling laws, priors and hypotheses, from Python or from a TOML file."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from copy import copy
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..display import Displayed
 from ..errors import InputError, reading, suggestion
@@ -18,11 +18,15 @@ from ..syntax.members import Member
 from ..syntax.names import is_name
 from ..syntax.notation import Notation, read, statement_of
 from ..syntax.parser import parse
-from ..syntax.substitution import fresh, substitute
+from ..syntax.sequences import sequences_in
+from ..syntax.substitution import substitute
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import Term, make, variable
-from ..tactics.points import estimate
-from .priors import Prior, PriorText, mixed, read_prior
+from ..syntax.terms import ONE, Term, all_of, conjuncts, make, mul, variable
+from ..tactics.prover import open_scope
+from ..tactics.scope import OutOfTime
+from .priors import Prior, PriorText, read_prior
+from .samples import INDEX, read_sample, with_requirements
+from .sufficiency import Kind, Reduction, Statistic, reduced
 
 BUILT_IN_MODELS = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.toml"))}
 STATISTICS = (
@@ -53,9 +57,12 @@ _TRUE_OF_KIND = {
     "sum of zeros and ones": ("integer(total)", "total >= 0", "total <= n"),
 }
 MAX_PARAMETERS = 6
-_LARGE_SHAPE = 6
 MAX_FILE_BYTES = 1_000_000
-_KEYS = ("likelihood", "interest", "prior", "given", "title", "define", "default", "data", "latex")
+_KEYS = (
+    *("likelihood", "interest", "prior", "given", "title", "sample", "define", "default", "data", "latex"),
+    *("functions", "sufficient"),
+)
+_SECONDS = 9.0
 
 
 @contextmanager
@@ -95,31 +102,44 @@ def _in_order_of_use(definitions: dict[str, Any]) -> list[str]:
     return order
 
 
+class Sufficient(NamedTuple):
+    """A statistic, and its law given the parameters. Given those, a model's statistics are independent."""
+
+    statistic: Term
+    member: Member
+    conditions: Term  # on the inputs
+
+
 class Model(Displayed):
     """Formulas may be text or SymPy expressions. Priors come in order; a later one may depend on an earlier one."""
 
     def __init__(
         self,
-        likelihood: Any,
-        interest: Any,
-        prior: Mapping[Any, str],
+        likelihood: Any = None,
+        interest: Any = "",
+        prior: Mapping[Any, str] | None = None,
         given: Sequence[Any] = (),
         *,
         name: str = "model",
         title: str = "",
+        sample: Mapping[str, str] | None = None,
+        functions: Mapping[str, Any] | None = None,
+        sufficient: Mapping[str, str] | None = None,
         define: Mapping[str, Any] | None = None,
         default: Mapping[str, Any] | None = None,
         data: Mapping[str, str] | None = None,
         latex: Mapping[str, str] | None = None,
     ) -> None:
-        self.name, self.title, self.interest = re.sub(r"\s+", "-", name), str(title), str(interest).strip()
+        self.name, self.title = re.sub(r"\s+", "-", name), str(title)
+        if (likelihood is None) == (not sample):
+            raise InputError("A model needs either 'likelihood' or a [sample] table" + ", not both." * bool(sample))
         self.notation, hypotheses = Notation(), list(given) if isinstance(given, list | tuple) else [given]
         definitions, texts = _table(define, "define"), _table(prior, "prior")
         for abbreviation in _in_order_of_use(definitions):
             with _reading(f"the definition of {abbreviation}"):
                 self.notation.define(abbreviation, definitions[abbreviation])
         with _reading("the likelihood"):
-            self.likelihood = self.notation.read(likelihood)
+            self.likelihood = self.notation.read(1 if likelihood is None else likelihood)
             if self.likelihood.is_statement:
                 raise InputError("it must be a formula, not a comparison.")
         self.priors: dict[str, Prior] = {}
@@ -142,16 +162,111 @@ class Model(Displayed):
             _table(data, "data"),
             {key: str(value) for key, value in _table(latex, "latex").items()},
         )
+        with _reading("[functions]"):
+            self.functions = {k: self._formula(v) for k, v in _table(functions, "functions").items()}
+        with _reading("[sufficient]"):
+            self.sufficient = {k: self._sufficient(k, str(v)) for k, v in _table(sufficient, "sufficient").items()}
+        self._choose(str(interest))
+        self._check_priors()
+        self.reductions = self._reduced({name: str(text) for name, text in _table(sample, "sample").items()})
+        self.is_from_samples = bool(sample)
         self._validate()
 
-    def _validate(self) -> None:
-        parameters = list(self.priors)
-        if not 0 < len(parameters) <= MAX_PARAMETERS:
-            raise InputError(f"A model needs between 1 and {MAX_PARAMETERS} parameters under [prior].")
-        if self.interest not in parameters:
+    def _formula(self, source: Any) -> Term:
+        if (term := self.notation.expand(self.notation.read(source))).is_statement:
+            raise InputError("it must be a formula, not a comparison.")
+        return term
+
+    def _sufficient(self, parameter: str, text: str) -> Sufficient:
+        statistic, tilde, law = text.partition("~")
+        if parameter not in self.priors or not tilde:
             raise InputError(
-                f"The parameter of interest, '{self.interest}', has no prior.{suggestion(self.interest, parameters)}"
+                "write a parameter, and then its statistic with the law, as in p = 'k ~ Binomial(n=n, p=p)'."
             )
+        written = read_prior(law, variable("#statistic"), self.notation).mapped(self.notation.expand)
+        if len(written.components) != 1 or not (term := self._formula(statistic)).free.isdisjoint(self.priors):
+            raise InputError("a statistic holds no parameter, and has one named law.")
+        needs = (need for need in conjuncts(written.conditions) if need.free.isdisjoint(self.priors))
+        return Sufficient(term, written.components[0][1], all_of(*needs))
+
+    def _choose(self, interest: str) -> None:
+        """A parameter, a name in [functions] or [define], or `name = formula`."""
+        self.interest, equals, text = map(str.strip, interest.partition("="))
+        self.formula: Term | None = self.functions.get(self.interest)  # of the parameters, unless it is one of them
+        with _reading("interest"):
+            if self.interest and not is_name(self.interest):
+                raise InputError(f"give it a name, as in 'psi = {interest}'.")
+            if self.interest in self.notation.definitions:
+                raise InputError(f"{self.interest} stands in [define]; name it anew, as in 'psi = {self.interest}'.")
+            if equals:
+                self.formula = self._formula(text)
+                if self.interest in (*self.priors, *self.formula.free):
+                    raise InputError(f"{self.interest} is a parameter already; give the function another name.")
+            known = self.names_in(self.likelihood, *(term for prior in self.priors.values() for term in prior[:3]))
+            if self.formula is not None and (self.formula.free.isdisjoint(self.priors) or "call" in self.formula.ops):
+                hint = "".join(suggestion(name, self.priors) for name in sorted(self.formula.free - known))
+                raise InputError(f"{self.formula!r} is not a function of the parameters.{hint}")
+        if self.formula is None and self.interest and self.interest not in self.priors:
+            hint = suggestion(self.interest, [*self.priors, *self.functions])
+            raise InputError(f"The parameter of interest, '{self.interest}', has no prior.{hint}")
+
+    def require_interest(self) -> None:
+        """Only a comparison of models does without one."""
+        if not self.interest:
+            raise InputError(f"In the model {self.name}, '{'interest' if self.priors else 'prior'}' is missing.")
+
+    def with_interest(self, interest: str) -> Model:
+        other = copy(self)
+        other._choose(interest)
+        other._validate()
+        return other
+
+    @property
+    def ranges(self) -> list[Term]:
+        inside = (self.notation.expand(prior.inside(variable(name))) for name, prior in self.priors.items())
+        return [part for condition in inside for part in conjuncts(condition)]
+
+    def _reduced(self, texts: dict[str, str]) -> list[Reduction]:
+        """With the likelihood and the hypotheses put in terms of the samples' statistics."""
+        if not texts:
+            return []
+        if self.data or INDEX.name in self.priors:
+            raise InputError("A model with a [sample] table has no [data] table, and no parameter named i.")
+        samples, found = [], list[Reduction]()
+        for position, (name, text) in enumerate(texts.items()):
+            with _reading(f"the law of {name}"):
+                samples.append(read_sample(name, text, self.notation, list(texts)[position:]))
+        of_rows = [part for h in self.given if "call" in h.ops for part in conjuncts(self.notation.expand(h))]
+        self.given = [h for h in self.given if "call" not in h.ops]
+        taken = {*self.priors, *self.notation.definitions, self.interest, *self.functions}
+        taken |= self.names_in(*(s.density for s in samples), *(t for prior in self.priors.values() for t in prior[:3]))
+        for column in sorted(taken & {column for sample in samples for column in sample.columns}):
+            raise InputError(f"{column} names a column of data, so it cannot be a number too. Write {column}[i].")
+        # What a prior asks of the inputs goes without saying, as it does in a claim.
+        needs = (need for prior in self.priors.values() for need in conjuncts(prior.conditions))
+        self.given += [n for n in needs if n.free and self.names_in(n).isdisjoint(self.priors) and n not in self.given]
+        for sample in samples:
+            scope = open_scope([*map(self.notation.expand, self.given), *self.ranges], _SECONDS)
+            try:
+                sample, inputs = with_requirements(sample, scope, self.priors, of_rows)
+                found.append(reduced(sample, scope.assuming(*inputs), self.priors, taken))
+            except OutOfTime:
+                raise InputError(f"The law of {sample.name} is too large to work with.") from None
+            taken |= {statistic.name for statistic in found[-1].statistics}
+            self.given = list(dict.fromkeys([*self.given, *inputs, *found[-1].facts]))
+        for need in (need for need in of_rows if not any(need in r.sample.needs for r in found)):
+            raise InputError(f"The hypothesis {need!r} is not about the columns of one sample.")
+        self.likelihood = mul(*(reduction.likelihood for reduction in found))
+        return found
+
+    @property
+    def statistics(self) -> list[Statistic]:
+        return [statistic for reduction in self.reductions for statistic in reduction.statistics]
+
+    def _check_priors(self) -> None:
+        parameters = list(self.priors)
+        if len(parameters) > MAX_PARAMETERS:
+            raise InputError(f"A model may have at most {MAX_PARAMETERS} parameters under [prior].")
         for position, parameter in enumerate(parameters):
             if later := sorted(self.names_in(*self.priors[parameter][:3]) & set(parameters[position + 1 :])):
                 raise InputError(
@@ -159,13 +274,27 @@ class Model(Displayed):
                 )
         for name in sorted(self.notation.definitions.keys() & parameters):
             raise InputError(f"{name} has a prior, so it cannot stand in [define] as well.")
-        for stem in self.notation.sequences.arities:
-            raise InputError(f"{stem} is a sequence, but a model takes numbers. Write it through its statistics.")
-        formulas = [self.likelihood, *(term for prior in self.priors.values() for term in prior[:3])]
+
+    def _validate(self) -> None:
+        parameters, of_priors = list(self.priors), [term for prior in self.priors.values() for term in prior[:3]]
+        in_priors = {stem for term in of_priors for stem in sequences_in(self.notation.expand(term))}
+        for stem in sorted(in_priors if self.reductions else self.notation.sequences.arities):
+            raise InputError(f"{stem} is a sequence, which may stand only in the laws of a [sample] table.")
+        formulas = [self.likelihood, *of_priors]
+        if self.formula is not None:
+            known = self.names_in(*formulas) | self.priors.keys()
+            if self.interest in known:
+                raise InputError(f"{self.interest} is an input already; give the parameter of interest another name.")
+            formulas.append(self.formula)
+        for name in self.priors if self.reductions else ():
+            users = (term for other, prior in self.priors.items() if other != name for term in prior[:3])
+            if name not in self.names_in(self.likelihood, *users):
+                hint = suggestion(name, self.inputs) or f" The inputs are {', '.join(self.inputs)}."
+                raise InputError(f"{name} has a prior, but no law uses it.{hint}")
         full, given = (list(map(self.notation.expand, terms)) for terms in (formulas, self.given))
         refuse_look_alikes([*parameters, *self.notation.definitions, *self.names_in(*formulas, *self.given)])
         refuse_ambiguous(full, given, parameters)
-        if self.names_in(self.likelihood).isdisjoint(parameters):
+        if parameters and self.names_in(self.likelihood).isdisjoint(parameters):
             raise InputError(f"The likelihood mentions none of the parameters ({', '.join(parameters)}).")
         for statistic in self.data.values():
             if statistic not in STATISTICS:
@@ -181,36 +310,18 @@ class Model(Displayed):
         if {"total", "n"} <= known.keys():
             known.setdefault("mean", known["total"] / known["n"])
         rules = [*_TRUE_OF_ALL_DATA, *(rule for kind in self.data.values() for rule in _TRUE_OF_KIND.get(kind, ()))]
-        return [substitute(rule, known) for rule in map(parse, rules) if rule.free <= known.keys()]
+        found = [substitute(rule, known) for rule in map(parse, rules) if rule.free <= known.keys()]
+        for reduction in self.reductions:
+            spreads = (variable(s.name) for s in reduction.statistics if s.kind is Kind.SPREAD)
+            found += (make("or", make("!=", reduction.size, 1), make("==", spread, 0)) for spread in spreads)
+        return found
 
     @property
     def inputs(self) -> list[str]:
         """The names that need values: the data, the hyperparameters, and the parameter of interest."""
-        names = self.names_in(self.likelihood, *(term for prior in self.priors.values() for term in prior[:3]))
-        return [*sorted(names - self.priors.keys()), self.interest]
-
-
-def with_symbolic_shapes(model: Model) -> tuple[Model, dict[str, Term]]:
-    """A sum of densities with high powers is too large to multiply out, but the same sum with symbols is not."""
-    general, shapes = copy(model), dict[str, Term]()
-    taken = {*model.inputs, *model.priors, *model.notation.definitions, *model.names_in(*model.given)}
-
-    def symbolic(keyword: str, value: Term) -> Term:
-        full = model.notation.expand(value)
-        if keyword not in ("a", "b", "shape", "df", "df1", "df2") or (estimate(full, {}) or 0) <= _LARGE_SHAPE:
-            return value
-        shapes[name := fresh(f"shape{len(shapes)}", taken)] = value
-        return variable(name)
-
-    def generalised(prior: Prior, x: Term) -> Prior:
-        members = [Member(m.family, {k: symbolic(k, v) for k, v in m.parameters.items()}) for _, m in prior.components]
-        return mixed(prior.mixture, members, x, prior.conditions)
-
-    general.priors = {
-        name: generalised(p, variable(name)) if p.components[1:] else p for name, p in model.priors.items()
-    }
-    general.given = [*model.given, *(make(">", variable(name), 0) for name in shapes)]
-    return general, shapes
+        terms = [self.likelihood, self.formula or ONE, *(term for prior in self.priors.values() for term in prior[:3])]
+        names = self.names_in(*terms) | {statistic.name for statistic in self.statistics}
+        return [*sorted(names - self.priors.keys()), *filter(None, [self.interest])]
 
 
 def load_model(source: str | Path | Model) -> Model:
@@ -235,6 +346,4 @@ def load_model(source: str | Path | Model) -> Model:
         for key in content.keys() - set(_KEYS):
             raise InputError(f"unknown key '{key}'.{suggestion(key, _KEYS)}")
         _table(content.get("prior"), "prior")
-        if missing := [key for key in _KEYS[:3] if key not in content]:
-            raise InputError(f"'{missing[0]}' is missing.")
         return Model(**content, name=path.stem)

@@ -1,5 +1,6 @@
-"""Priors as users write them: `Gamma(shape=a, rate=b)`, `Density(f, lower=0, upper=oo)`, or a weighted sum."""
+"""Priors as users write them: `Gamma(shape=a, rate=b)`, `Density(f, lower=0)`, `Improper(f)`, or a weighted sum."""
 
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ..errors import InputError
@@ -9,8 +10,8 @@ from ..syntax.notation import Notation, read
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, TRUE, Term, add, all_of, infinite, make, variable
 
-_CHOICES = (*LAWS, "Density")
-_DENSITY_USAGE = "write Density(f, lower=..., upper=...)."
+_BY_FORMULA = ("Density", "Improper")
+_CHOICES = (*LAWS, *_BY_FORMULA)
 _PLACEHOLDER = "distribution_number_"
 
 
@@ -21,6 +22,7 @@ class Prior(NamedTuple):
     conditions: Term
     components: tuple[tuple[Term, Member], ...] = ()  # with their weights; a Density has none
     mixture: Term = ONE  # the weighted sum as written, with a name for each component
+    is_improper: bool = False
 
     @property
     def is_discrete(self) -> bool:
@@ -31,6 +33,12 @@ class Prior(NamedTuple):
             return strictly_between(self.lower, x, self.upper)
         pairs = (self.lower, x), (x, self.upper)
         return all_of(make("integer", x), *(make("<=", *pair) for pair in pairs if not any(map(infinite, pair))))
+
+    def mapped(self, change: Callable[[Term], Term]) -> "Prior":
+        """With each of its formulas changed."""
+        members = ((change(w), Member(f, {k: change(v) for k, v in m.items()})) for w, (f, m) in self.components)
+        density, lower, upper, conditions = map(change, self[:4])
+        return Prior(density, lower, upper, conditions, tuple(members), change(self.mixture), self.is_improper)
 
     def total(self, body: Term, name: str) -> Term:
         """The integral or the sum over its range."""
@@ -60,39 +68,40 @@ def _named_parts(term: Term, laws: list[Term]) -> Term:
 
 
 def _density(law: Term) -> Prior:
+    usage = f"write {law.name}(f, lower=..., upper=...)."
     if not law.args:
-        raise InputError(f"Density is missing something: {_DENSITY_USAGE}")
+        raise InputError(f"{law.name} is missing something: {usage}")
     ends: dict[str, Term] = {}
     for argument in law.args[1:]:
         if argument.op != "keyword":
-            raise InputError(f"Density takes keywords only after its formula: {_DENSITY_USAGE}")
+            raise InputError(f"{law.name} takes keywords only after its formula: {usage}")
         if (keyword := argument.name.lower()) not in ("lower", "upper") or keyword in ends:
             fault = "has two values for" if keyword in ends else "has no keyword"
-            raise InputError(f"Density {fault} '{keyword}': {_DENSITY_USAGE}")
+            raise InputError(f"{law.name} {fault} '{keyword}': {usage}")
         if argument.args[0].is_statement:
             raise InputError(f"'{keyword}' must be a number.")
         ends[keyword] = argument.args[0]
     lower, upper = ends.get("lower", -INFINITY), ends.get("upper", INFINITY)
-    return Prior(law.args[0], lower, upper, make("<", lower, upper))
+    return Prior(law.args[0], lower, upper, make("<", lower, upper), is_improper=law.name == "Improper")
 
 
-def read_prior(text: str, x: Term, notation: Notation) -> Prior:
+def read_prior(text: str, x: Term, notation: Notation, bound: Iterable[str] = ()) -> Prior:
     if _PLACEHOLDER in text:
         raise InputError(f"'{_PLACEHOLDER}' cannot be part of a name here.")
     laws: list[Term] = []
-    mixture = _named_parts(notation.read_laws(text, _CHOICES), laws) if "(" in text else ONE
+    mixture = _named_parts(notation.read_laws(text, _CHOICES, bound), laws) if "(" in text else ONE
     if not laws:
         raise InputError(f"expected a distribution such as {', '.join(_CHOICES)}.")
     for term in (mixture, *(argument.args[0] for law in laws for argument in law.args if argument.op == "keyword")):
         if x.name in notation.expand(term).free:
-            raise InputError(f"a parameter, an end or a weight depends on {x.name}, so the prior is circular.")
-    if any(law.name == "Density" for law in laws):
+            raise InputError(f"a parameter, an end or a weight depends on {x.name}, so the law is circular.")
+    if any(law.name in _BY_FORMULA for law in laws):
         if (
             mixture.op != "variable"
             or (found := _density(laws[0])).density.is_statement
             or found.density.op == "keyword"
         ):
-            raise InputError("a Density holds one formula and stands alone; write a mixture inside it.")
+            raise InputError("a Density or an Improper holds one formula and stands alone; write a mixture inside it.")
         return found
     members, conditions = zip(*map(member_of, laws), strict=True)
     if len({member.law.is_discrete for member in members}) > 1:

@@ -80,6 +80,7 @@ BESSELK = Function(
     ],
     # The last factor is the mean of (1 + T/(2*z))**(Abs(nu) - 1/2), for a gamma variable T of shape Abs(nu) + 1/2.
     when_large="sqrt(pi/2)*z**(-1/2)*exp(-z)*exp(share*(nu**2 - 1/4)/(2*z))",
+    log_floats=lambda lib, nu, z: lib.log(lib.kve(nu, z)) - z,
 )
 
 _RISE = "z**2/(4*(nu + 1))"
@@ -140,6 +141,7 @@ BESSELI = Function(
         Edge("0", f"(z/2)**nu/gamma(nu + 1)*(1 + {_RISE} + share*({_RISE})**2)", f"nu > -1 and z > 0 and {_RISE} < 1"),
     ],
     at_infinity=("exp(z)/sqrt(2*pi*z)*(1 - (4*nu**2 - 1)/(8*z))", "exp(z)/z**2"),
+    log_floats=lambda lib, nu, z: lib.log(lib.ive(nu, z)) + z,
 )
 
 RECORDS = (BESSELK, BESSELI)

@@ -23,6 +23,7 @@ SIN = Function(
     ball=arb.sin,
     analytic=acb.sin,
     taylor=arb_series.sin,
+    floats="sin",
 )
 
 COS = Function(
@@ -36,6 +37,7 @@ COS = Function(
     ball=arb.cos,
     analytic=acb.cos,
     taylor=arb_series.cos,
+    floats="cos",
 )
 
 ATAN = Function(
@@ -61,6 +63,7 @@ ATAN = Function(
     analytic=lambda x: x.atan() if x.real != 0 or abs(x.imag) < 1 else acb("nan"),
     taylor=arb_series.atan,
     when_large="pi/2 - atan(1/x)",
+    floats="arctan",
 )
 
 TAN = Function("tan(x)", latex=r"\tan", definition="sin(x)/cos(x)", domain="cos(x) != 0")
@@ -88,6 +91,7 @@ ASIN = Function(
     analytic=lambda x: x.asin() if x.imag != 0 or abs(x.real) < 1 else acb("nan"),
     taylor=arb_series.asin,
     edges=[Edge("1", "pi/2 - 2*asin(sqrt((1 - x)/2))"), Edge("-1", "2*asin(sqrt((1 + x)/2)) - pi/2")],
+    floats="arcsin",
 )
 
 ACOS = Function(

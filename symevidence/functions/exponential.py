@@ -30,6 +30,9 @@ EXP = Function(
     },
     ball=arb.exp,
     analytic=acb.exp,
+    solved="log(x)",
+    floats="exp",
+    complement="-expm1(x)",
 )
 
 LOG = Function(
@@ -51,6 +54,7 @@ LOG = Function(
     },
     ball=arb.log,
     analytic=lambda x: x.log(analytic=True),
+    solved="exp(x)",
 )
 
 SQRT = Function(
@@ -59,6 +63,8 @@ SQRT = Function(
     unicode=Mark(before="√"),
     definition="x**(1/2)",
     sign=Sign.OF_SIZE,
+    solved="x**2",
+    floats="sqrt",
 )
 
 EXPM1 = Function(
@@ -68,9 +74,17 @@ EXPM1 = Function(
     sign=Sign.OF_ARGUMENT,
     shape="expm1(x) > -1",
     ball=arb.expm1,
+    floats="expm1",
 )
 
-LOG1P = Function("log1p(x)", definition="log(1 + x)", domain="x > -1", sign=Sign.OF_ARGUMENT, ball=arb.log1p)
+LOG1P = Function(
+    "log1p(x)",
+    definition="log(1 + x)",
+    domain="x > -1",
+    sign=Sign.OF_ARGUMENT,
+    ball=arb.log1p,
+    floats="log1p",
+)
 
 LOG2, LOG10 = (
     Function(
@@ -91,6 +105,9 @@ EXPIT = Function(
     sign=Sign.POSITIVE,
     shape="expit(x) < 1",
     facts=increasing("expit"),
+    solved="logit(x)",
+    log_floats=lambda lib, x: lib.minimum(x, 0) - lib.log1p(lib.exp(-abs(x))),
+    complement="expit(-x)",
 )
 
 LOGIT = Function(
@@ -101,6 +118,7 @@ LOGIT = Function(
     shape="iff(2*p > 1, logit(p) > 0) and iff(2*p == 1, logit(p) == 0)",
     facts=increasing("logit", "0 < x < 1", "0 < y < 1"),
     ball=_logit,
+    solved="expit(x)",
 )
 
 RECORDS = (EXP, LOG, SQRT, EXPM1, LOG1P, LOG2, LOG10, EXPIT, LOGIT)

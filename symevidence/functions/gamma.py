@@ -80,6 +80,7 @@ GAMMA = Function(
     analytic=acb.gamma,
     near_zero="gamma(x + 1)/x",
     when_large="exp(loggamma(x))",
+    log_floats=lambda lib, x: lib.where(x >= 0, lib.gammaln(x), lib.nan),
 )
 
 LOGGAMMA = Function(
@@ -106,6 +107,7 @@ LOGGAMMA = Function(
     near_zero="loggamma(x + 1) - log(x)",
     when_large="(x - 1/2)*log(x) - x + log(2*pi)/2 + share/(12*x)",
     at_infinity=("(x - 1/2)*log(x) - x + log(2*pi)/2 + 1/(12*x) - 1/(360*x**3)", "x**-4"),
+    floats="gammaln",
 )
 
 DIGAMMA = Function(
@@ -153,6 +155,7 @@ DIGAMMA = Function(
     near_zero="digamma(x + 1) - 1/x",
     when_large="log(x) - 1/(2*x) - share/(12*x**2)",
     at_infinity=("log(x) - 1/(2*x) - 1/(12*x**2)", "x**-3"),
+    floats="digamma",
 )
 
 TRIGAMMA = Function(

@@ -24,6 +24,8 @@ ERF = Function(
     taylor=arb_series.erf,
     when_large="1 - exp(-x**2)*(1 - share/(2*x**2))/(x*sqrt(pi))",
     at_infinity=("1 - exp(-x**2)*(1/x - 1/(2*x**3) + 3/(4*x**5))/sqrt(pi)", "exp(-x**2)/x**6"),
+    floats="erf",
+    complement="erfc(x)",
 )
 
 ERFC = Function(
@@ -34,6 +36,7 @@ ERFC = Function(
     shape="erfc(x) < 2",
     ball=_erfc,
     analytic=acb.erfc,
+    log_floats=lambda lib, x: lib.log_ndtr(-lib.sqrt(2) * x) + lib.log(2),
 )
 
 NORMAL_CDF = Function(
@@ -56,6 +59,8 @@ NORMAL_CDF = Function(
             uses=[Use("erf(u)", {"x": f"{sign}sqrt(2)*u"}, normalised=True, last_resort=True) for sign in "+-"],
         ),
     },
+    log_floats="log_ndtr",
+    complement="Phi(-x)",
 )
 
 NORMAL_DENSITY = Function(

@@ -15,6 +15,8 @@ SINH = Function(
     sign=Sign.OF_ARGUMENT,
     facts=increasing("sinh"),
     ball=arb.sinh,
+    floats="sinh",
+    solved="asinh(x)",
 )
 
 COSH = Function(
@@ -37,6 +39,8 @@ TANH = Function(
     shape="-1 < tanh(x) < 1",
     facts=increasing("tanh"),
     ball=arb.tanh,
+    floats="tanh",
+    solved="atanh(x)",
 )
 
 ASINH = Function(
@@ -47,6 +51,8 @@ ASINH = Function(
     sign=Sign.OF_ARGUMENT,
     facts=increasing("asinh"),
     ball=arb.asinh,
+    floats="arcsinh",
+    solved="sinh(x)",
 )
 
 ATANH = Function(
@@ -57,6 +63,8 @@ ATANH = Function(
     sign=Sign.OF_ARGUMENT,
     facts=increasing("atanh", "-1 < x < 1", "-1 < y < 1"),
     ball=arb.atanh,
+    floats="arctanh",
+    solved="tanh(x)",
 )
 
 RECORDS = (SINH, COSH, TANH, ASINH, ATANH)

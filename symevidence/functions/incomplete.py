@@ -51,6 +51,10 @@ def _analytic_beta(a: Any, b: Any, *ends: Any) -> Any:
     return high - low
 
 
+def _beta_between_floats(lib: Any, a: Any, b: Any, x1: Any, x2: Any) -> Any:
+    return lib.where(x2 == 1, lib.betainc(b, a, 1 - x1), lib.betainc(a, b, x2) - lib.betainc(a, b, x1))
+
+
 UPPERGAMMA = Function(
     "uppergamma(a, x)",
     Trait.LEVELS_OFF,
@@ -89,6 +93,7 @@ UPPERGAMMA = Function(
         # It is x**(a - 1)*exp(-x) times the mean of (1 + T/x)**(a - 1), for a standard exponential T.
         Edge("oo", "x**(a - 1)*exp(-x)*(1 + (a - 1)/(x - share*(a - 2)))", "x > 0 and x > a - 2"),
     ],
+    log_floats=lambda lib, a, x: lib.log(lib.gammaincc(a, x)) + lib.gammaln(a),
 )
 
 LOWERGAMMA = Function(
@@ -107,6 +112,7 @@ LOWERGAMMA = Function(
         ),
     },
     ball=partial(_gamma_part, 0),
+    log_floats=lambda lib, a, x: lib.log(lib.gammainc(a, x)) + lib.gammaln(a),
 )
 
 _I = "betainc_regularized"
@@ -154,6 +160,7 @@ BETAINC = Function(
         Reduction(f"{_I}(a, b - 1, 0, x) == {_I}(a, b, 0, x) - x**a*(1 - x)**(b - 1)/((b - 1)*beta(a, b - 1))"),
     ],
     ball=_beta_between,
+    floats=_beta_between_floats,
     analytic=_analytic_beta,
     taylor=_beta_series,
     edges=[

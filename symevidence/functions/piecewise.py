@@ -23,6 +23,7 @@ ABS = Function(
     derivatives={"x": "x/Abs(x)"},
     sign=Sign.OF_SIZE,
     ball=abs,
+    floats="abs",
 )
 
 FLOOR = Function(
@@ -34,6 +35,7 @@ FLOOR = Function(
     shape="floor(x) <= x < floor(x) + 1",
     facts={"floor-strict": Fact(given=["not integer(x)"], then="floor(x) < x")},
     ball=lambda x: fmpq(x.floor()) if isinstance(x, fmpq) else x.floor(),
+    floats="floor",
 )
 
 MAX = Function(
@@ -43,6 +45,7 @@ MAX = Function(
     latex=r"\max",
     unicode="max",
     ball=_larger,
+    floats="maximum",
 )
 
 MIN = Function(
@@ -52,6 +55,7 @@ MIN = Function(
     latex=r"\min",
     unicode="min",
     ball=lambda x, y: -_larger(-x, -y),
+    floats="minimum",
 )
 
 CEILING = Function(

@@ -109,12 +109,18 @@ class Function:
     shape: str = ""  # polynomial facts for z3. Where the function has no value, some number must still meet them
     facts: Mapping[str, Fact] = field(default_factory=dict)
     inverse: str = ""  # for the search: the function that it undoes, as its fact "NAME-undoes" says
+    solved: str = ""  # a proposal for the argument at which it has the value x
     reductions: Sequence[Reduction] = ()  # the first that matches is used
 
     # Values, by Arb. NaN says that there is no bound.
     ball: Callable[..., Any] | None = None  # on real balls inside the domain
     analytic: Callable[..., Any] | None = None  # on complex balls; NaN on each pole and cut, and off the domain
     taylor: Callable[..., Any] | None = None  # on a power series in the last argument, where it is smooth
+
+    # Values in floating point, for estimates. A name is NumPy's or scipy.special's; a function gets those first.
+    floats: str | Callable[..., Any] = ""
+    log_floats: str | Callable[..., Any] = ""  # its logarithm, where it is positive
+    complement: str = ""  # 1 minus the function, without cancellation
 
     # Asymptotics in the last argument. `share` stands for some number between 0 and 1.
     near_zero: str = ""  # equal to the function, with its singularity written out

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from .. import workers
 from ..errors import InputError
-from ..evidence.engine import DERIVE_SECONDS, engine
+from ..evidence.engine import DERIVE_SECONDS
 from ..evidence.model import Model, load_model
 from ..syntax.numbers import exact_number
-from . import data as observations
 from .analyst import ANALYSIS_SECONDS, Analyst
+from .cases import Case, case_of
 from .digits import DEFAULT_DIGITS, checked_digits
-from .evaluation import Evaluation
-from .inputs import model_inputs
+from .evaluation import STAGES, Evaluation
+from .inputs import interval_of
+from .observations import Source
+from .setting import Setting
 
 
 def evaluate(
@@ -25,46 +27,48 @@ def evaluate(
     *,
     data: Any = None,
     column: str | None = None,
+    group: str | None = None,
     sheet: str | None = None,
     drop_missing: bool = False,
+    interest: str | None = None,
     digits: int = DEFAULT_DIGITS,
     content: Any = None,
+    progress: Callable[[str], None] | None = None,
     **named: Any,
 ) -> Evaluation:
-    """Analyse a model. Values go by name or in a mapping; `content` asks for the gamma-region with that content."""
-    model, given, notes, count, missing = load_model(model), {**(values or {}), **named}, [], None, 0
-    if data is not None:
-        if not model.data:
-            raise InputError(
-                f"The model {model.name} has no [data] table, so it does not say which statistics it needs."
-            )
-        if twice := [name for name in model.data if name in given]:
-            raise InputError(f"{twice[0]} comes from the data, so it cannot be given as well.")
-        observed = observations.summarise(data, model.data, column, sheet, drop_missing)
-        given, count, missing = given | observed.statistics, observed.used, observed.missing
-        notes += observed.notes
-    elif column is not None or sheet is not None or drop_missing:
-        raise InputError("--column, --sheet and --drop-missing apply to data, but there are no data.")
-    inputs = model_inputs(model, given)
+    """Analyse a model. Values go by name or in a mapping; `content` asks for the gamma-region with that content.
+
+    The hypothesis is the value of the parameter of interest, or a pair of ends. `progress` is told of each stage.
+    """
+    model, given, digits = load_model(model), {**(values or {}), **named}, checked_digits(digits)
+    (model := model if interest is None else model.with_interest(interest)).require_interest()
+    if interval := interval_of(model.interest, given.get(model.interest)):
+        del given[model.interest]
     gamma = None if content is None else exact_number(content)
     if gamma is not None and not 0 < gamma < 1:
         raise InputError("The content of a gamma-region must lie between 0 and 1.")
+    source = Source(data, column, group, sheet, drop_missing)
+    case = case_of(model, given, source, digits, [model.interest] * bool(interval))
     blank = Evaluation(
         model.name,
         model.interest,
-        inputs,
-        checked_digits(digits),
+        case.inputs,
+        interval,
+        digits=digits,
         gamma=gamma,
-        notes=notes,
-        data_count=count,
-        missing_count=missing,
+        data_count=case.used,
+        missing_count=case.missing,
         symbols=model.latex,
     )
     try:
-        return workers.shared.call(DERIVE_SECONDS + ANALYSIS_SECONDS, _analysed, model, blank)
+        watch = (lambda stage: progress(STAGES[stage])) if progress else None
+        result = workers.shared.call(DERIVE_SECONDS + ANALYSIS_SECONDS, _analysed, case, blank, watch=watch)
     except workers.Died as died:
         raise InputError(f"The model could not be evaluated: {died}.") from None
+    result.notes += case.notes
+    return result
 
 
-def _analysed(model: Model, result: Evaluation) -> Evaluation:
-    return Analyst(engine(model, for_numbers=True), result).analysis()
+def _analysed(case: Case, result: Evaluation) -> Evaluation:
+    workers.mark(STAGES.index("deriving the model"))
+    return Analyst(Setting(case), result).analysis()

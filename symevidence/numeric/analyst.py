@@ -1,197 +1,210 @@
-"""Finding each quantity of an analysis, at a precision that rises until its digits are certain."""
+"""Finding each quantity of an analysis: certified where it can be, and otherwise estimated."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, Any
 
-from flint import arb
+from flint import arb, ctx
 
+from .. import workers
 from ..enclosure.constants import Ball, OutOfReach, is_exactly_zero
-from ..enclosure.pieces import Cutter
 from ..errors import InputError
-from ..evidence.engine import Engine
-from ..kernel.balls import NoValue, precision
-from ..kernel.errors import Rejected
+from ..kernel.balls import precision
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ZERO, Term, infinite, lift, make, subterms
+from ..syntax.terms import ONE, Term, lift, make, subterms, variable
 from ..tactics.prover import open_scope
-from ..tactics.scope import OutOfTime
-from ..timelimit import within
-from .curve import SECONDS, Formulas, Level, Stretch
-from .digits import as_mpf, is_narrow, precisions
-from .estimates import Estimated
-from .evaluation import Evaluation
+from .certified import Certified
+from .conflict import check_for_conflict
+from .curve import SECONDS
+from .digits import as_mpf, precisions
+from .evaluation import STAGES, Evaluation
 from .inputs import Domain
-from .profiles import agreed, estimating_constants, inner_integrals, is_nested
-from .regions import NO_EVIDENCE, Interval, Landscape
+from .setting import CERTIFYING_SECONDS, Setting, is_certifiable
+from .settling import QUANTITY_SECONDS, certify, estimate
 
-_QUANTITY_SECONDS = 120.0
-ANALYSIS_SECONDS = 10 * _QUANTITY_SECONDS
-_ESTIMATED = "it needs an integral in two dimensions, which was taken in both orders with the same result"
-_ESTIMATED_DIGITS = range(4, 9)
+if TYPE_CHECKING:
+    from .estimates import Estimated
 
-
-def _leaves(value: Any) -> list[Ball]:
-    return [leaf for part in value for leaf in _leaves(part)] if isinstance(value, list | tuple) else [value]
-
-
-def _converted(value: Any) -> Any:
-    return type(value)(map(_converted, value)) if isinstance(value, list | tuple) else as_mpf(value)
-
-
-def _is_infinite(ball: Ball) -> bool:
-    return bool(ball == arb("inf") or ball == -arb("inf"))
+ANALYSIS_SECONDS = 10 * QUANTITY_SECONDS
+Evaluator = Callable[[Term], Ball]
 
 
 class Analyst:
-    def __init__(self, engine: Engine, result: Evaluation) -> None:
+    def __init__(self, setting: Setting, result: Evaluation) -> None:
+        self.setting, self.result, self.engine = setting, result, (engine := setting.engine)
         expand, self.x = engine.model.notation.expand, engine.x
         if engine.support.is_discrete:
             raise InputError(
                 f"{self.x.name} has a discrete prior, and the analysis needs a continuous parameter of interest. "
                 "derive gives its posterior and RB, and eval MODEL.toml:rb their values."
             )
-        Domain([expand(engine.support.inside(self.x))]).require(result.inputs)
-        self.result, self.constants = result, estimating_constants()
-        self.terms = {kind: engine.quantity(kind) for kind in ("prior", "posterior", "bf")}
-        self.terms["rb"] = engine.quantity("rb") if engine.nuisance else self.terms["bf"]
+        result.support = tuple(map(setting.closed, engine.support[1:3]))
+        self.hypothesis = None if result.interval else lift(result.inputs[self.x.name])
+        if self.hypothesis is not None:
+            Domain([setting.closed(engine.support.inside(self.x))]).require(result.inputs)
+        self.terms = {kind: engine.quantity(kind) for kind in ("marginal", "prior", "posterior")}
+        self.terms["rb"] = engine.quantity("rb" if engine.nuisance else "bf")
         parts = (part for term in self.terms.values() for part in subterms(term, under_binders=True))
         for name in sorted({part.name for part in parts if part.op == "Sum"} & engine.priors.keys()):
             raise InputError(f"{name} has a discrete prior, and no closed form was found for the sum over it.")
         self.facts = [expand(h) for h in (*engine.hypotheses, engine.support.inside(self.x))]
-        self.numbers = {name: lift(value) for name, value in result.inputs.items()}
-        self.hypothesis = self.numbers.pop(self.x.name)
-        result.support = tuple(substitute(expand(end), self.numbers) for end in engine.support[1:3])
-        self._out_of_reach: str | None = None
+        wholes = (make("Integral", self.terms[kind], 0, 1, name=self.x.name) for kind in ("rb", "posterior", "prior"))
+        self.is_certified = all(map(is_certifiable, wholes))
 
     def analysis(self) -> Evaluation:
         result = self.result
-        if self._vanishes(self.terms["prior"], {self.x.name: self.hypothesis}):
-            raise InputError(f"The prior density is zero at {result.hypothesis}, so RB has no value there.")
-        for kind in ("rb", "bf"):
-            self._ratio(kind)
-        if result.log_rb is not None:
+        workers.mark(STAGES.index("finding RB"))
+        self.setting.require_marginal()
+        if self.hypothesis is None:
+            self._of_interval()
+        else:
+            self._of_value(self.hypothesis)
+        if result.log_rb is not None and not result.may_be_zero("log_rb"):
             result.evidence = "for" if result.log_rb > 0 else "against" if result.log_rb < 0 else "neither"
+        workers.mark(STAGES.index("finding the strength and the regions"))
         self._regions()
-        result.curves = {kind: self._curve(kind) for kind in ("prior", "posterior", "rb") if result.rb is not None}
+        self._family()
+        if self.setting.case.model.sufficient:
+            workers.mark(STAGES.index("checking for prior-data conflict"))
+            check_for_conflict(self.setting, result)
+        if result.rb is not None:
+            self._curves()
         return result
 
-    def _at_hypothesis(self, kind: str) -> Term:
-        return substitute(self.terms[kind], self.numbers | {self.x.name: self.hypothesis})
-
-    def _vanishes(self, term: Term, at: dict[str, Term]) -> bool:
-        return is_exactly_zero(substitute(term, self.numbers | at))
-
-    def _curve(self, kind: str) -> Term:
-        """For plots: the costly constants are computed here, once."""
-        term = self.constants.plain(substitute(self.terms[kind], self.numbers))
-        with precision(next(precisions(self.result.digits))):
-            return substitute(
-                term, {name: self.constants.middle(make("variable", name=name)) for name in term.free - {self.x.name}}
+    @cached_property
+    def _finder(self) -> Certified | Estimated:
+        setting, support = self.setting, self.result.support
+        if self.is_certified:
+            rb, posterior, prior = (self.terms[kind] for kind in ("rb", "posterior", "prior"))
+            return Certified(
+                setting.constants, self.x, rb, posterior, prior, self.facts, setting.numbers, support, self.hypothesis
             )
+        from .estimates import Estimated
 
-    def _find(self, name: str, compute: Callable[[], Any], is_estimate: bool) -> None:
-        reason = within(_QUANTITY_SECONDS, lambda: self._settle(name, compute, is_estimate))
-        if reason != "":
-            self.result.uncertified[name] = reason or "the time ran out"
+        posterior, prior = (setting.closed(self.terms[kind]) for kind in ("posterior", "prior"))
+        return Estimated(setting.estimator, self.x, posterior, prior, support, self.hypothesis)
 
-    def _settle(self, name: str, compute: Callable[[], Any], is_estimate: bool) -> str:
-        """Why the quantity is not certified, or nothing if it is."""
-        for bits in [128] if is_estimate else precisions(self.result.digits):
-            try:
-                with precision(bits):
-                    value = compute()
-            except (OutOfReach, OutOfTime) as complaint:
-                return str(complaint) or "the time ran out"
-            except Rejected:
-                continue
-            except NoValue:
-                raise InputError(f"{name} has no value at these numbers.") from None
-            balls = [ball for ball in _leaves(value) if not _is_infinite(ball) and not ball.is_exact()]
-            if is_estimate:
-                digits = min([_ESTIMATED_DIGITS[-1], *((ball.rel_accuracy_bits() - 4) * 3 // 10 for ball in balls)])
-                self.result.fewer_digits[name] = min(digits, self.result.digits)
-            if digits in _ESTIMATED_DIGITS if is_estimate else all(is_narrow(b, self.result.digits) for b in balls):
-                setattr(self.result, name, _converted(value))
-                return _ESTIMATED * is_estimate
-        return "no precision that was tried could settle it"
+    def _find(self, name: str, compute: Callable[[], Any]) -> None:
+        (certify if self.is_certified else estimate)(self.result, name, compute)
 
-    def _ratio(self, kind: str) -> None:
-        term = self._at_hypothesis(kind)
+    def _of_value(self, value: Term) -> None:
+        def there(term: Term) -> Term:
+            return substitute(self.setting.closed(term), {self.x.name: value})
 
-        def value() -> Ball:
-            if (ball := self.constants.ball(term)) < 0:
+        if is_exactly_zero(there(self.terms["prior"])):
+            raise InputError(f"The prior density is zero at {self.result.hypothesis}, so RB has no value there.")
+        self._ratio("rb", there(self.terms["rb"]))
+        if (bf := self._bayes_factor(value)) is not None:
+            self._ratio("bf", there(bf))
+        if self.result.rb is not None:
+            self._find("strength", lambda: self._finder.strength())
+
+    def _bayes_factor(self, value: Term) -> Term | None:
+        engine, name = self.engine, self.x.name
+        others, change = " and ".join(engine.nuisance), engine.change
+        if (change.old if change else self.x).name not in engine.model.names_in(engine.model.likelihood):
+            self.result.notes.append(
+                f"BF is 1 because the likelihood does not mention {name}: the sharp prior fixes {name} but leaves "
+                f"{others} the same prior, so the data cannot tell the two apart. RB lets {name} act through {others}."
+            )
+            return ONE
+        if change and others:
+            self.result.notes.append(f"Under the sharp prior of BF, the prior of {others} is kept.")
+        if engine.has_sharp_prior or change is None:
+            return engine.quantity("bf")
+        ranges = map(self.setting.closed, engine.others_inside(change.old.name, engine.priors))
+        if open_scope(list(ranges), SECONDS).attempt(substitute(self.setting.closed(change.new_range), {name: value})):
+            likelihood = {engine.names["marginal"].name: self.terms["marginal"]}
+            return substitute(engine.definitions("bf")[0], likelihood)
+        self.result.notes[-1] = (
+            f"There is no sharp-prior BF: with {self.result.hypothesis}, {others} cannot keep its prior."
+        )
+        return None
+
+    def _ratio(self, kind: str, term: Term) -> None:
+        def value(ball_of: Evaluator) -> Ball:
+            if (ball := ball_of(term)) < 0:
                 raise InputError(f"The likelihood is negative at {self.result.hypothesis}.")
             return arb(0) if ball.contains(0) and is_exactly_zero(term) else ball
 
-        def logarithm() -> Ball:
-            if (ball := value()).is_zero():
+        def logarithm(ball_of: Evaluator) -> Ball:
+            if (ball := value(ball_of)).is_zero():
                 return -arb("inf")
             return arb(0) if ball.contains(1) and is_exactly_zero(make("log", term)) else ball.log()
 
-        self._find(kind, value, is_nested(term))
-        self._find(f"log_{kind}", logarithm, is_nested(term))
+        may_certify = is_certifiable(term)
+        for name, compute in ((kind, value), (f"log_{kind}", logarithm)):
+            if may_certify:
+                seconds = QUANTITY_SECONDS if self.is_certified else CERTIFYING_SECONDS
+                is_done = certify(self.result, name, partial(compute, self.setting.constants.ball), seconds)
+                may_certify = is_done or self.is_certified
+            if not may_certify:
+                estimate(self.result, name, partial(compute, self.setting.estimator.ball))
 
-    def _stretches(self) -> Iterator[Stretch]:
-        x, terms = self.x, [self.terms[kind] for kind in ("rb", "posterior", "prior")]
-        for low, high, (rb, posterior, prior), facts in Cutter(self.constants, x.name, self.numbers).pieces(
-            terms, *self.result.support
-        ):
-            if posterior is ZERO or is_exactly_zero(rb) or self._vanishes(prior, {}):
-                yield Stretch(self.constants, low, high)
-            elif inner_integrals(rb, x.name):
-                rb, posterior = (substitute(term, self.numbers) for term in (rb, posterior))
-                yield Estimated(self.constants, x.name, rb, posterior, low, high)
-            else:
-                inside = [make("<", a, b) for a, b in ((low, x), (x, high)) if not infinite(a) and not infinite(b)]
-                scope = open_scope([*self.facts, *facts, *inside], SECONDS)
-                yield from Formulas(scope, x, rb, posterior, self.numbers).stretches(self.constants, low, high)
+    def _of_interval(self) -> None:
+        """RB is the ratio of the probabilities, and BF that of the odds."""
+        result, order, (lowest, highest) = self.result, self.setting.constants.order, self.result.support
+        assert result.interval is not None
+        low, high = (
+            end if order(end, bound) == way else bound
+            for end, bound, way in zip(result.interval, result.support, (1, -1), strict=True)
+        )
+        if order(low, high) >= 0 or (low, high) == result.support:
+            problem = "holds no value" if order(low, high) >= 0 else "holds every value"
+            raise InputError(f"{result.hypothesis} {problem} that the prior allows, from {lowest!r} to {highest!r}.")
+        outside = [(a, b) for a, b in ((lowest, low), (high, highest)) if a is not b]
 
-    @cached_property
-    def _landscape(self) -> Landscape:
-        if self._out_of_reach is not None:
-            raise OutOfReach(self._out_of_reach)
-        self._out_of_reach = "the peaks of RB could not be isolated"  # unless this ends well, it is not tried again
-        try:
-            stretches = list(self._stretches())
-            if any(isinstance(stretch, Estimated) for stretch in stretches):
-                agreed(sum((stretch.mass(stretch.low, stretch.high) for stretch in stretches), arb(0)), arb(1))
-            return Landscape(self.constants, stretches, self.hypothesis)
-        except Rejected as complaint:
-            self._out_of_reach += f": {complaint}" * isinstance(complaint, OutOfReach)
-            raise OutOfReach(self._out_of_reach) from None
+        @cache
+        def masses(kind: str, _: int) -> tuple[Ball, Ball]:
+            inside, *rest = (self._finder.probability(kind, *ends) for ends in ((low, high), *outside))
+            if kind == "prior" and (inside.is_zero() or sum(rest, arb(0)).is_zero()):
+                raise InputError(
+                    f"The prior probability of {result.hypothesis} is 0 or 1, so the data cannot change it."
+                )
+            return inside, sum(rest, arb(0))
 
-    def _ends(self, intervals: list[Interval]) -> list[tuple[Ball, Ball]]:
-        """Neighbouring stretches that meet inside the set count as one interval."""
-        ends: list[tuple[Ball, Ball]] = []
-        for before, (stretch, low, high) in zip([None, *intervals], intervals, strict=False):
-            meets = before and before.stretch is not stretch and before.high is low
-            ends.append((ends.pop()[0] if meets else self.constants.ball(low), self.constants.ball(high)))
-        return ends
+        def ratio(of_odds: bool) -> Ball:
+            (before, other), (after, rest) = (masses(kind, ctx.prec) for kind in ("prior", "posterior"))
+            return (arb("inf") if rest.is_zero() else after / rest / before * other) if of_odds else after / before
+
+        def logarithm(of_odds: bool) -> Ball:
+            return -arb("inf") if (ball := ratio(of_odds)).is_zero() else ball.log() if ball.is_finite() else ball
+
+        for kind in ("prior", "posterior"):
+            self._find(f"{kind}_probability", lambda: masses(kind, ctx.prec)[0])  # noqa: B023
+        for kind in ("rb", "bf"):
+            self._find(kind, partial(ratio, kind == "bf"))
+            self._find(f"log_{kind}", partial(logarithm, kind == "bf"))
+        self._find("strength", lambda: masses("posterior", ctx.prec)[0])
 
     def _regions(self) -> None:
-        result, is_estimate = (
-            self.result,
-            any(is_nested(make("Integral", self.terms[kind], 0, 1, name=self.x.name)) for kind in ("rb", "posterior")),
-        )
-
-        def strength() -> Ball:
-            own = Level(-INFINITY if result.rb == 0 else make("log", self._at_hypothesis("rb")))
-            return self._landscape.content(*self._landscape.split(self._landscape.hypothesis or own)[::-1])
-
-        wanted: dict[str, Callable[[], Any]] = {
-            "strength": strength,
-            "estimates": lambda: list(map(self.constants.ball, self._landscape.peaks())),
-            "plausible_region": lambda: self._ends(self._landscape.split(NO_EVIDENCE)[0]),
-            "plausible_content": lambda: self._landscape.content(*self._landscape.split(NO_EVIDENCE)),
-        }
+        result = self.result
+        for name in ("estimates", "plausible_region", "plausible_content"):
+            self._find(name, lambda: getattr(self._finder, name)())  # noqa: B023
         if (gamma := result.gamma) is not None:
-            wanted["gamma_region"] = lambda: self._ends(self._landscape.region_of_content(gamma))
-        for name, compute in wanted.items():
-            self._find(name, compute, is_estimate)
+            self._find("gamma_region", lambda: self._finder.gamma_region(gamma))
         for name in ("strength", "plausible_content"):  # the middle of a ball around 1 may lie just above it
             setattr(result, name, getattr(result, name) and min(getattr(result, name), as_mpf(arb(1))))
         if result.estimates == []:
             result.notes.append("RB is greatest on a whole interval, so there is no single estimate.")
+
+    def _family(self) -> None:
+        if (found := self.engine.results["posterior"].checked()[0].family) is not None:
+            self.result.family, parameters = found[0], {k: self.setting.closed(v) for k, v in found[1].items()}
+            ball = self.setting.constants.ball
+            values = {k: lift(0) if is_exactly_zero(v) else v for k, v in parameters.items()}
+            certify(self.result, "parameters", lambda: {keyword: ball(value) for keyword, value in values.items()})
+
+    def _curves(self) -> None:
+        """For plots: the costly constants are computed here, once."""
+        constants = self.setting.constants if self.is_certified else self.setting.estimator.constants
+        plain = constants.plain if self.is_certified else self.setting.estimator.plain
+        with precision(next(precisions(self.result.digits))), suppress(OutOfReach):
+            for kind in ("prior", "posterior", "rb"):
+                term = plain(self.setting.closed(self.terms[kind]))
+                middles = {name: constants.middle(variable(name)) for name in term.free - {self.x.name}}
+                self.result.curves[kind] = substitute(term, middles)
+        self.result.rows = self.setting.case.rows

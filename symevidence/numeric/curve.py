@@ -8,13 +8,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
 from ..enclosure.charts import between
 from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
 from ..enclosure.pieces import smooth_ranges
 from ..enclosure.zeros import in_order, zeros
-from ..evidence.mass import law_result
 from ..kernel.algebra import as_term
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
@@ -26,7 +25,7 @@ from ..tactics.algebra.shapes import powers, roots, summands
 from ..tactics.probability.families import recognise
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope, right_side
-from .formula import derived_here
+from .tails import is_same, probability
 
 SECONDS = 20.0
 
@@ -60,9 +59,6 @@ class Stretch:
     def mass(self, low: Term, high: Term) -> Ball:
         """The posterior probability between two places."""
         return arb(0)
-
-    def confirmed_mass(self, low: Term, high: Term) -> Ball:
-        return self.mass(low, high)
 
 
 def _abbreviated(term: Term, x: Term, numbers: dict[str, Term]) -> Term:
@@ -145,7 +141,7 @@ class _Certified(Stretch):
         # Mirror images have the same RB exactly, which only shows if one is written through the other.
         total = lift(self.constants.middle(points[0] + points[-1]).number.limit_denominator(10**12))
         mirrored, half = self._at(self.formulas.shape, total - self.x), len(points) // 2
-        is_centred = _same(self.low, -self.high if infinite(self.high) else total - self.high)
+        is_centred = is_same(self.low, -self.high if infinite(self.high) else total - self.high)
         if is_centred and is_exactly_zero(mirrored - self.formulas.shape):
             points[-half:] = [total - point for point in reversed(points[:half])]
         return points
@@ -178,29 +174,11 @@ class _Certified(Stretch):
         with suppress(Unsure):
             if self._components is not None:
                 parts = (
-                    self.constants.ball(w) * self._probability(member, low, high) for member, w in self._components
+                    self.constants.ball(w) * probability(self.constants, member, low, high)
+                    for member, w in self._components
                 )
                 return sum(parts, arb(0))
         return self.constants.ball(make("Integral", self.formulas.posterior, low, high, name=self.x.name))
-
-    def _probability(self, member: Member, low: Term, high: Term) -> Ball:
-        """From the law's derived distribution function, or from its upper tail where that keeps more digits."""
-        starts, stops = _same(low, member.part("lower")), _same(high, member.part("upper"))
-        parameters = {name: self.constants.value(value) for name, value in member.parameters.items()}
-
-        def at(kind: str, end: Term) -> Ball:
-            formula = derived_here(law_result(member, kind))
-            return self.constants.ball(formula, parameters | {"t": self.constants.value(end)})
-
-        if starts or stops:
-            return arb(1) if starts and stops else at("cdf", high) if starts else at("tail", low)
-        if (below := at("cdf", high) - at("cdf", low)).rel_accuracy_bits() > ctx.prec * 3 // 4:
-            return below
-        return min(below, at("tail", low) - at("tail", high), key=arb.rad)
-
-
-def _same(a: Term, b: Term) -> bool:
-    return infinite(a) == infinite(b) if infinite(a) or infinite(b) else is_exactly_zero(a - b)
 
 
 def _guesses(scope: Scope, factor: Term, x: Term) -> Iterator[Term]:

@@ -14,7 +14,7 @@ from ..tables.cells import MISSING
 from ..tables.columns import Column
 from ..tables.table import open_table
 
-_TRUTHS = {"true": "1", "false": "0"}
+TRUTHS = {"true": "1", "false": "0"}
 _BATCH = 10_000
 _Observation = tuple[int, Decimal | Fraction | None]  # its row or index, and its value unless that is missing
 
@@ -42,7 +42,7 @@ def summarise(
         return tally.summary("", [])
     name = None if column is None else str(column)
     with open_table(data, [] if name is None else [name], sheet) as table:
-        numbers = Column(table, name, _TRUTHS | dict.fromkeys(MISSING if drop_missing else (), ""))
+        numbers = Column(table, name, TRUTHS | dict.fromkeys(MISSING if drop_missing else (), ""))
         tally = _Tally(f"{table.origin}, row", wanted)
         tally.add((row[0], Decimal(text) if (text := numbers.read(row)) else None) for row in table.rows())
         numbers.confirm_marks()
@@ -68,16 +68,20 @@ def _items(data: Any, column: str | None) -> Iterator[Any]:
         ) from None
 
 
+def number_in(text: str, index: int) -> Decimal | Fraction:
+    """An item of a Python sequence, from the way that it prints."""
+    if DECIMAL.fullmatch(text := TRUTHS.get(text.lower(), text)):
+        return Decimal(text)
+    try:
+        return exact_number(text)
+    except InputError as error:
+        raise InputError(f"The data, index {index}: {error}") from None
+
+
 def _from_sequence(items: Iterable[Any], drop_missing: bool) -> Iterator[_Observation]:
     for index, item in enumerate(items):
-        text = str(item).strip()
-        if DECIMAL.fullmatch(text := _TRUTHS.get(text.lower(), text)):
-            yield index, Decimal(text)
-        elif text.lower() not in MISSING:
-            try:
-                yield index, exact_number(text)
-            except InputError as error:
-                raise InputError(f"The data, index {index}: {error}") from None
+        if (text := str(item).strip()).lower() not in MISSING:
+            yield index, number_in(text, index)
         elif drop_missing:
             yield index, None
         else:

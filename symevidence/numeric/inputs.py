@@ -14,9 +14,9 @@ from ..syntax.conventions import in_kernel_terms
 from ..syntax.names import SEQUENCE
 from ..syntax.notation import read
 from ..syntax.numbers import exact_number
-from ..syntax.sequences import is_element, stem_of
+from ..syntax.sequences import sequences_in
 from ..syntax.substitution import Lambda, body_at, substitute
-from ..syntax.terms import BINDERS, COMPARE, Term, all_of, conjuncts, infinite, lift, make, subterms, variable
+from ..syntax.terms import BINDERS, COMPARE, INFINITY, Term, all_of, conjuncts, infinite, lift, make, variable
 from ..tables.cells import split_list
 from .ties import holds, rationalised
 
@@ -79,10 +79,6 @@ def exact_point(point: Mapping[str, Exact]) -> dict[str, Any]:
         name: balls.value(value, {}) if isinstance(value, Term) else fmpq(*value.as_integer_ratio())
         for name, value in point.items()
     }
-
-
-def sequences_in(term: Term | None) -> set[str]:
-    return {stem_of(part) for part in (subterms(term, under_binders=True) if term else ()) if is_element(part)}
 
 
 class Point:
@@ -164,10 +160,35 @@ class Domain:
             raise InputError(f"{values} {complaint} {hypothesis!r}.")
 
 
-def model_inputs(model: Model, values: Mapping[str, Any]) -> dict[str, Any]:
-    """With the defaults filled in. Data that cannot occur are refused."""
-    owner, defaults = f"The model {model.name}", {k: v for k, v in model.defaults.items() if k not in values}
-    point = named_values(values, [name for name in model.inputs if name not in defaults], owner)
+def interval_of(name: str, source: Any) -> tuple[Term, Term] | None:
+    """The ends in `LOW:HIGH`, or in a pair. An end that is left out is infinite."""
+    ends = source.split(":") if isinstance(source, str) else source if isinstance(source, list | tuple) else [source]
+    if len(ends) == 1 and not isinstance(source, list | tuple):
+        return None
+    if len(ends) != 2:
+        raise InputError(f"The interval of {name} needs two ends, as in {name}=0:1.")
+
+    def end(source: Any, way: int) -> Term:
+        word = str(source).strip().lower().removeprefix("+")
+        if source is None or word.lstrip("-") in ("", "oo", "inf", "infinity"):
+            return -INFINITY if word.startswith("-") or word in ("", "none") and way < 0 else INFINITY
+        return as_term(_value_named(name, source))
+
+    low, high = end(ends[0], -1), end(ends[1], 1)
+    if low is high or infinite(low) > 0 or infinite(high) < 0 or not holds(make("<", low, high)):
+        raise InputError(f"The interval of {name} must run upwards, but goes from {low!r} to {high!r}.")
+    return low, high
+
+
+def model_inputs(model: Model, values: Mapping[str, Any], without: Collection[str] = ()) -> dict[str, Any]:
+    """With the defaults filled in, but for the names in `without`. Data that cannot occur are refused."""
+    names = [name for name in model.inputs if name not in without]
+    owner = f"The model {model.name}"
+    defaults = {name: default for name, default in model.defaults.items() if name in names and name not in values}
+    wanted = [name for name in names if name not in defaults]
+    if values.keys() <= set(wanted) and (missing := [name for name in wanted if name not in values]):
+        raise InputError(f"{owner} needs a value for {', '.join(missing)}.{_advice(model, missing)}")
+    point = named_values(values, wanted, owner)
     for name, default in defaults.items():
         closed = substitute(default, {other: as_term(value) for other, value in point.items()})
         try:
@@ -178,4 +199,14 @@ def model_inputs(model: Model, values: Mapping[str, Any]) -> dict[str, Any]:
     Domain(h for h in model.possible_data if h.free <= point.keys()).require(
         point, "cannot come from any data, which need"
     )
-    return {name: point[name] for name in model.inputs}
+    return {name: point[name] for name in names}
+
+
+def _advice(model: Model, missing: list[str]) -> str:
+    if {*model.data, *(statistic.name for statistic in model.statistics)} & set(missing):
+        return " Give the statistics by name, or the observations with --data."
+    for name in (name for name in missing if name != model.interest):
+        if name in _CONSTANTS or (hint := suggestion(name, model.priors)):
+            return f" Write {_CONSTANTS[name]} for the constant." if name in _CONSTANTS else f" It has no prior.{hint}"
+    is_unusual = model.reductions and set(missing) - {model.interest} & model.names_in(model.likelihood)
+    return " A parameter needs a prior, and a covariate its index, as in z[i]." if is_unusual else ""

@@ -15,9 +15,21 @@ from ..kernel import balls
 from ..kernel.balls import Unsure
 from ..syntax.terms import ZERO, Term, infinite
 from .curve import Level, Stretch
-from .profiles import Axis
 
 NO_EVIDENCE = Level(ZERO)
+
+
+class Axis:
+    """A rising map from the whole line onto a range, which reaches any scale in few steps."""
+
+    def __init__(self, low: Ball, high: Ball) -> None:
+        self.low, self.high = low, high
+
+    def __call__(self, u: Ball) -> Ball:
+        low, high = self.low, self.high
+        if low.is_finite() and high.is_finite():
+            return low + (high - low) / (1 + (-u).exp()) if u.mid() < 0 else high - (high - low) / (1 + u.exp())
+        return low + u.exp() if low.is_finite() else high - (-u).exp() if high.is_finite() else u.sinh()
 
 
 class Knot(NamedTuple):
@@ -42,16 +54,18 @@ class Interval(NamedTuple):
 class Landscape:
     """The arcs of RB. The hypothesised value is a knot, so that the level through it is crossed there exactly."""
 
-    def __init__(self, constants: Constants, stretches: Iterable[Stretch], hypothesis: Term) -> None:
+    def __init__(self, constants: Constants, stretches: Iterable[Stretch], hypothesis: Term | None) -> None:
         self.constants, self.arcs, self.flat = constants, list[Arc](), set[Stretch]()
         self.hypothesis: Level | None = None  # None where two stretches meet
         for stretch in stretches:
             if (places := stretch.turning_points()) is None:
                 self.flat.add(stretch)
-            is_inside = constants.order(stretch.low, hypothesis) < 0 < constants.order(stretch.high, hypothesis)
-            inner = in_order(constants, [*(places or ()), *[hypothesis] * is_inside])
+            own = [
+                h for h in [hypothesis] if h and constants.order(stretch.low, h) < 0 < constants.order(stretch.high, h)
+            ]
+            inner = in_order(constants, [*(places or ()), *own])
             knots = [Knot(place, stretch.level_at(place)) for place in (stretch.low, *inner, stretch.high)]
-            if is_inside:
+            if own:
                 self.hypothesis = next(knot.level for knot in knots if knot.place is hypothesis)
             self.arcs += [Arc(stretch, *pair) for pair in pairwise(knots)]
 
@@ -83,7 +97,7 @@ class Landscape:
 
     def _crossing(self, stretch: Stretch, low: Term, high: Term, level: Level, way: int) -> Term:
         along, target = Axis(self.constants.ball(low), self.constants.ball(high)), self.constants.ball(level.height)
-        ball = along(_zero_on_the_line(lambda u: way * (stretch.height(along(u)) - target)))
+        ball = along(zero_on_the_line(lambda u: way * (stretch.height(along(u)) - target)))
         if ball.contains(0) and self._versus(stretch.level_at(ZERO), level) == 0:
             return ZERO
         return self.constants.named(lambda: ball)
@@ -92,7 +106,7 @@ class Landscape:
         """The posterior probability of some intervals."""
         if all(type(interval.stretch) is Stretch for interval in outside):
             return arb(1)
-        total = sum((stretch.confirmed_mass(low, high) for stretch, low, high in inside), arb(0))
+        total = sum((stretch.mass(low, high) for stretch, low, high in inside), arb(0))
         if total < 0 or total > 1:
             raise OutOfReach("the posterior does not have mass 1")
         return total
@@ -119,10 +133,10 @@ class Landscape:
         def excess(u: Ball) -> Ball:
             return balls.exact(content) - sum((stretch.mass(*ends) for stretch, *ends in above(along(u))), arb(0))
 
-        return above(along(_zero_on_the_line(excess)))
+        return above(along(zero_on_the_line(excess)))
 
 
-def _zero_on_the_line(rising: Callable[[Ball], Ball]) -> Ball:
+def zero_on_the_line(rising: Callable[[Ball], Ball]) -> Ball:
     ends = []
     for way in (-1, 1):
         u = arb(way)

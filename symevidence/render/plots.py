@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..files import write_whole
 from ..kernel import balls
 from ..kernel.balls import precision
+from ..numeric.biases import Bias
 from ..numeric.combining import Combination
 from ..numeric.evaluation import Evaluation
 from ..syntax.substitution import substitute
@@ -22,8 +23,8 @@ from .unicode import symbol
 _BLUE, _ORANGE, _GREY, _RED = "#0b62a4", "#d97706", "#6b7280", "#c0262d"
 
 
-def plot(result: Evaluation | Combination | Check, path: str | Path | None = None) -> Any:
-    """The matplotlib figure for an evaluation, a combination or a check. With a path, it is saved too."""
+def plot(result: Evaluation | Bias | Combination | Check, path: str | Path | None = None) -> Any:
+    """The matplotlib figure for an evaluation, a bias, a combination or a check. With a path, it is saved too."""
     try:
         from matplotlib.figure import Figure
     except ImportError:
@@ -31,10 +32,15 @@ def plot(result: Evaluation | Combination | Check, path: str | Path | None = Non
             'Plots need matplotlib. Install the extra: pip install ".[plot]" in the project folder.'
         ) from None
     figure = Figure(figsize=(7.5, 6), layout="constrained")
-    draw: Callable[..., None] = (
-        _evidence if isinstance(result, Evaluation) else _regret if isinstance(result, Combination) else _errors
-    )
-    draw(figure, result)
+    drawings: dict[type, Callable[..., None]] = {
+        Evaluation: _evidence,
+        Bias: _biases,
+        Combination: _regret,
+        Check: _errors,
+    }
+    if type(result) not in drawings:
+        raise InputError(f"There is no picture of a {type(result).__name__}.")
+    drawings[type(result)](figure, result)
     if path is not None:
         kind, formats = (Path(path).suffix.lower().removeprefix("."), ("png", "pdf", "svg", "jpg", "jpeg", "eps"))
         if kind not in formats:
@@ -45,11 +51,40 @@ def plot(result: Evaluation | Combination | Check, path: str | Path | None = Non
 
 
 def _height(term: Term, point: dict[str, Fraction]) -> float:
-    with precision(64 if "Integral" in term.ops else 256):
+    with precision(256):
         try:
             return float(new_constants().ball(substitute(term, {name: lift(value) for name, value in point.items()})))
         except (balls.Unsure, balls.NoValue):
             return math.nan
+
+
+def _heights(result: Evaluation, term: Term, grid: list[Fraction]) -> Any:
+    if term.ops.isdisjoint(("Integral", "Product")):
+        return [_height(term, {result.interest: x}) for x in grid]
+    import numpy as np
+
+    from ..cubature.estimator import Estimator
+
+    return np.exp(Estimator({}, result.rows).methods[0].logarithms(term, {result.interest: np.array(grid, float)}))
+
+
+def _biases(figure: Any, result: Bias) -> None:
+    marked = result.n or max((int(lift(result.inputs.get(name, 0)).number) for name in result.sizes), default=0)
+    most, count = max(2 * marked, 10), 120 if len(result.model.priors) == 1 else 8
+    sizes = sorted({max(1, round(most * (i / count) ** 1.5)) for i in range(count + 1)} | {marked} - {0})
+    found, axes = result.at_sizes(sizes), figure.subplots()
+    figure.set_size_inches(7, 4.3)
+    for name, colour in (("against", _BLUE), ("in_favour", _ORANGE)):
+        heights = [math.nan if (value := getattr(one, name)) is None else float(value) for one in found]
+        axes.plot(sizes, heights, color=colour, label=f"bias {name.replace('_', ' ')}")
+    if result.target is not None:
+        axes.axhline(float(result.target), color=_GREY, linestyle="--", linewidth=0.8, label="target")
+    if marked:
+        axes.axvline(marked, color=_RED, linewidth=1, label=f"n = {marked}")
+    axes.set(xlabel="size of each sample" if result.sizes[1:] else "sample size", ylabel="probability")
+    axes.set(xlim=(0, most), ylim=(0, 1))
+    axes.set_title(f"{result.hypothesis}, against values {result.delta!r} or more away", parse_math=False)
+    axes.legend(frameon=False)
 
 
 def _evidence(figure: Any, result: Evaluation) -> None:
@@ -57,10 +92,12 @@ def _evidence(figure: Any, result: Evaluation) -> None:
         raise InputError("RB was not found, so there is nothing to draw.")
     name = result.interest
     with precision(256):
-        hypothesis = new_constants().middle(lift(result.inputs[name])).number
+        stated = [end for end in result.interval or [lift(result.inputs[name])] if not infinite(end)]
+        hypothesis, *other_end = (new_constants().middle(end).number for end in stated)
     regions = [tuple(map(_fraction, interval)) for interval in result.plausible_region or []]
     marks = [
         hypothesis,
+        *other_end,
         *(x for interval in regions for x in interval if x is not None),
         *filter(None, map(_fraction, result.estimates or [])),
     ]
@@ -69,11 +106,11 @@ def _evidence(figure: Any, result: Evaluation) -> None:
     low = min(marks) - span / 2 if ends[0] is None else max(ends[0], min(marks) - span / 2)
     high = max(marks) + span / 2 if ends[1] is None else min(ends[1], max(marks) + span / 2)
     windows = [(low, high), *((a, b) for a, b in regions if a is not None and b is not None)]
-    count = 60 if "Integral" in result.curves["rb"].ops else 300
+    count = 300 if result.curves["rb"].ops.isdisjoint(("Integral", "Product")) else 100
     grid = sorted(a + (b - a) * Fraction(2 * i + 1, 2 * count) for a, b in windows for i in range(count))
     origin = hypothesis if abs(hypothesis) > 10**4 * (high - low) else 0  # floats cannot tell such points apart
     xs = [float(x - origin) for x in grid]
-    curves = {kind: [_height(term, {name: x}) for x in grid] for kind, term in result.curves.items()}
+    curves = {kind: _heights(result, term, grid) for kind, term in result.curves.items()}
     densities, ratios = figure.subplots(2, 1, sharex=True)
     densities.plot(xs, curves["prior"], color=_GREY, linestyle="--", label="prior")
     densities.plot(xs, curves["posterior"], color=_BLUE, label="posterior")
@@ -89,7 +126,8 @@ def _evidence(figure: Any, result: Evaluation) -> None:
                 linewidth=0,
                 label=None if i else "plausible region",
             )
-        axes.axvline(float(hypothesis - origin), color=_RED, linewidth=1, label="hypothesis")
+        for i, end in enumerate([hypothesis, *other_end]):
+            axes.axvline(float(end - origin), color=_RED, linewidth=1, label=None if i else "hypothesis")
         axes.set(xlim=(float(low - origin), float(high - origin)), ylim=(0, None))
     densities.set_ylabel("density")
     densities.legend(frameon=False)

@@ -5,14 +5,19 @@ from ..codecheck.values import Value
 from ..derivation.claims import Outcome
 from ..derivation.report import Report
 from ..evidence.model import Model
+from ..numeric.biases import Bias
 from ..numeric.combining import Combination, Pooled
+from ..numeric.comparison import Comparison
+from ..numeric.elicitation import Elicitation
 from ..numeric.evaluation import Evaluation
+from ..numeric.settling import Numbers
+from ..syntax.printer import numeral
 from .declarations import spelled_out
 from .terminal import harmless, in_full, outcome, witness_line
 from .unicode import pretty, symbol
 
 Table = tuple[str, list[tuple[str, str]], list[str]]  # a heading, named values and notes
-Tabular = Evaluation | Value | Check | Combination | Pooled
+Tabular = Evaluation | Value | Check | Combination | Pooled | Bias | Comparison | Elicitation
 
 _DIRECTIONS = {
     "for": "Evidence in favour of",
@@ -22,37 +27,84 @@ _DIRECTIONS = {
 }
 
 
-def _shown(result: Evaluation, name: str) -> str:
+def _shown(result: Numbers, name: str) -> str:
     if (value := result.text(name)) is None:
-        return "not found"
+        return "not found" if name in result.uncertified else "none"
     if name.endswith("region"):
         return " ∪ ".join(f"({low}, {high})" for low, high in value) or "empty"
-    return ", ".join(value) or "none" if name == "estimates" else str(value)
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {number or 'none'}" for key, number in value.items())
+    return ", ".join(value) or "none" if isinstance(value, list) else str(value)
+
+
+def _rows(result: Numbers, labels: dict[str, str]) -> list[tuple[str, str]]:
+    marked = {name: f"{label} (not certified)" if name in result.errors else label for name, label in labels.items()}
+    return [(label, _shown(result, name)) for name, label in marked.items()]
+
+
+def _doubts(result: Numbers) -> list[str]:
+    notes = []
+    for heading, is_estimated in (("Not certified", True), ("Not found", False)):
+        reasons = (reason for name, reason in result.uncertified.items() if (name in result.errors) == is_estimated)
+        if parts := dict.fromkeys(part for reason in reasons for part in reason.split("; ")):
+            notes.append(f"{heading}: {'; '.join(parts)}.")
+    return notes
 
 
 def _evaluation(result: Evaluation) -> Table:
-    labels = {
-        "rb": "relative belief ratio RB",
-        "bf": "Bayes factor BF",
-        "log_rb": "log RB",
-        "log_bf": "log BF",
-        "strength": "strength",
+    labels = {"rb": "relative belief ratio RB", "bf": "Bayes factor BF", "log_rb": "log RB", "log_bf": "log BF"}
+    if result.interval:
+        labels |= {"prior_probability": "prior probability", "posterior_probability": "posterior probability"}
+    else:
+        labels["strength"] = "strength"
+    labels |= {
         "estimates": f"estimate of {result.interest}",
         "plausible_region": "plausible region",
         "plausible_content": "its posterior content",
     }
     if result.gamma:
         labels["gamma_region"] = f"{float(result.gamma):g}-region"
-    rows = [
-        (f"{label} (not certified)" if name in result.uncertified else label, _shown(result, name))
-        for name, label in labels.items()
-    ]
+    rows = _rows(result, labels)
+    if parameters := result.text("parameters"):
+        rows.append(("posterior", f"{result.family}({', '.join(map('='.join, parameters.items()))})"))
+    if result.conflict is not None:
+        rows += _rows(result, {"conflict": "prior-data conflict check"})
     notes = [f"RB and BF above 1 favour {result.hypothesis}; below 1 they count against it."]
     if result.log_rb is not None and result.log_bf is not None and result.log_rb * result.log_bf < 0:
         notes.append("Here the sharp-prior Bayes factor points the other way.")
-    if reasons := dict.fromkeys(part for reason in result.uncertified.values() for part in reason.split("; ")):
-        notes.append(f"Not certified: {'; '.join(reasons)}.")
-    return f"{_DIRECTIONS[result.evidence]} {result.hypothesis}", rows, notes + result.notes
+    return f"{_DIRECTIONS[result.evidence]} {result.hypothesis}", rows, notes + _doubts(result) + result.notes
+
+
+def _bias(result: Bias) -> Table:
+    rows = _rows(result, {"against": "bias against", "in_favour": "bias in favour"})
+    if result.seeks_size:
+        rows.insert(0, (f"least {' and '.join(result.sizes)}", "not found" if result.n is None else str(result.n)))
+    notes = [
+        f"If {result.hypothesis}, the first is the probability of finding no evidence in its favour. If the truth is "
+        f"{result.delta!r} or more away, the second bounds the probability of finding none against it."
+    ]
+    if result.target is not None and not result.seeks_size and result.is_complete:
+        notes.append(f"The target of {numeral(result.target)} is {'met' if result.meets_target else 'missed'}.")
+    return f"Bias in assessing {result.hypothesis}", rows, notes + _doubts(result) + result.notes
+
+
+def _comparison(result: Comparison) -> Table:
+    labels = {"bf": "Bayes factor BF", "log_bf": "log BF"}
+    rows = _rows(result, labels | ({"log_marginals": "log marginal densities"} if result.log_marginals else {}))
+    first, second = result.models
+    heading = f"The data favour {result.favours}" if result.favours else "The data favour neither model"
+    notes = [f"BF above 1 favours {first}; below 1 it favours {second}.", *_doubts(result), *result.notes]
+    return "Undetermined" if result.bf is None else heading, rows, notes
+
+
+def _elicitation(result: Elicitation) -> Table:
+    chances = result.text("probabilities") or {}
+    rows = [
+        (f"probability that {low!r} < {name} < {high!r}", chances.get(name, "not found"))
+        for name, (low, high) in result.intervals.items()
+    ]
+    values = " ".join(f"{name}={numeral(value)}" for name, value in result.values.items())
+    return f"A prior for {result.model}: {values}", rows, _doubts(result)
 
 
 def value_rows(result: Value) -> tuple[list[tuple[str, str]], list[str]]:
@@ -114,6 +166,12 @@ def table_of(thing: Tabular) -> Table:
     match thing:
         case Evaluation():
             return _evaluation(thing)
+        case Bias():
+            return _bias(thing)
+        case Comparison():
+            return _comparison(thing)
+        case Elicitation():
+            return _elicitation(thing)
         case Value():
             return _value(thing)
         case Check():
@@ -125,10 +183,10 @@ def table_of(thing: Tabular) -> Table:
 
 
 def _model(model: Model) -> list[str]:
-    lines = [
-        f"Model {model.name}, with interest in {symbol(model.interest)}",
-        f"  likelihood {pretty(model.likelihood)}",
-    ]
+    interest = symbol(model.interest) + (f" = {pretty(model.formula)}" if model.formula else "")
+    lines = [f"Model {model.name}" + f", with interest in {interest}" * bool(interest)]
+    lines += [f"  {reduction.sample.name}[i] ~ {reduction.sample.text}" for reduction in model.reductions]
+    lines.append(f"  likelihood {pretty(model.likelihood)}")
     lines += [f"  {symbol(name)} ~ {text}" for name, text in model.prior_texts.items()]
     if model.given:
         lines.append(f"  given {', '.join(map(pretty, model.given))}")

@@ -107,9 +107,9 @@ class Notation:
         refuse_look_alikes({*names_in(terms), *self.sequences.plain, *self.sequences.arities, *self.definitions})
         return terms
 
-    def read_laws(self, text: str, laws: Iterable[str]) -> Term:
+    def read_laws(self, text: str, laws: Iterable[str], bound: Iterable[str] = ()) -> Term:
         """A formula in which distributions may stand, with their keyword arguments."""
-        return self.read_together([parse(text, self.functions, laws)])[0]
+        return self.read_together([parse(text, self.functions, laws)], bound)[0]
 
     def _head(self, text: str) -> Term:
         name = text.partition("(")[0].strip()

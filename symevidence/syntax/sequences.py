@@ -25,6 +25,10 @@ def stem_of(element: Term) -> str:
     return element.name.removesuffix(SEQUENCE)
 
 
+def sequences_in(term: Term | None) -> set[str]:
+    return set(map(stem_of, _elements(term))) if term else set()
+
+
 def _kind(binder: Term) -> str:
     is_counter = binder.op in DISCRETE or binder.op == "Limit" and infinite(binder.args[1]) and binder.name in _COUNTERS
     return "counter" if is_counter else "forall" if binder.op == "forall" else "real"

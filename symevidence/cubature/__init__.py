@@ -1,0 +1,1 @@
+"""Estimates of integrals in up to three dimensions, in floating point. Nothing here is certified."""

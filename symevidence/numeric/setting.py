@@ -1,0 +1,99 @@
+"""In a worker: the quantities of a case as far as they are derived, and the two ways to get numbers from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..enclosure.constants import Ball
+from ..enclosure.integrals import dimensions, new_constants
+from ..errors import InputError
+from ..evidence.engine import Engine, engine, likelihood_result, require_proved
+from ..evidence.model import Model
+from ..evidence.sufficiency import Kind
+from ..evidence.variants import at_numbers
+from ..kernel.balls import precision
+from ..kernel.errors import Rejected
+from ..syntax.substitution import substitute
+from ..syntax.terms import ONE, Term, lift, make, variable
+from ..timelimit import within
+from .cases import Case
+
+if TYPE_CHECKING:
+    from ..cubature.estimator import Estimator
+
+CERTIFYING_SECONDS = 2.0  # for an integral in one dimension, where the rest of the analysis is estimated anyway
+
+
+def is_certifiable(term: Term) -> bool:
+    return dimensions(term) <= 1 and "Product" not in term.ops
+
+
+def _bounds(name: str, ball: Ball) -> Iterator[Term]:
+    """Short fractions on either side of an irrational statistic."""
+    if 2**-200 < abs(ball) < 2**200:
+        middle = Fraction(f"{float(ball):.9e}")
+        yield from (make(way, variable(name), middle + n * abs(middle) / 10**8) for way, n in ((">", -1), ("<", 1)))
+
+
+class Setting:
+    def __init__(self, case: Case) -> None:
+        self.case, model = case, case.model
+        self.numbers = {name: lift(value) for name, value in case.inputs.items() if name != model.interest}
+        self.constants = new_constants()
+        self.constants.update(case.enclosed)
+        if model.reductions:
+            require_proved(likelihood_result(model).checked()[0])
+            idle = {s.name for s in model.statistics if s.kind is Kind.FACTOR} - {*case.inputs, *case.enclosed}
+            self.numbers |= dict.fromkeys(idle, ONE)
+        self._inputs = set(self.numbers)
+        self.engine, self.numbers = self.derived(model)
+        if self.engine.change:
+            require_proved(self.engine.results["change"].checked()[0])
+
+    def derived(self, model: Model) -> tuple[Engine, dict[str, Term]]:
+        """A model of the case, and the values of its names. With samples, it is derived at those values."""
+        if not self.case.model.reductions:
+            return engine(model, for_numbers=True), self.numbers
+        exact = {name: term.number for name, term in self.numbers.items() if term.op == "number"}
+        with precision(128):
+            known = [bound for name, ball in self.case.enclosed.items() for bound in _bounds(name, ball())]
+        special, powers = at_numbers(model, {k: v for k, v in exact.items() if k in self._inputs}, known)
+        return engine(special, for_numbers=True), self.numbers | powers
+
+    def closed(self, term: Term) -> Term:
+        """With the inputs in place."""
+        return substitute(self.engine.model.notation.expand(term), self.numbers)
+
+    @cached_property
+    def estimator(self) -> Estimator:
+        from ..cubature.estimator import Estimator  # NumPy is slow to import, and closed forms do without it
+
+        return Estimator(self.case.enclosed, self.case.rows)
+
+    def require_marginal(self) -> None:
+        """Nothing has a meaning unless the marginal density of the data is positive and finite."""
+        marginal = self.closed(self.engine.quantity("marginal"))
+        if any(prior.is_improper for prior in self.engine.priors.values()) and not self._is_finite(marginal):
+            self.engine.refuse_improper_posterior()
+            raise InputError(
+                "The posterior may be improper: with these data, the integral over the parameters could not be shown "
+                "to be finite. Use a proper prior."
+            )
+        if marginal.ops.isdisjoint(("Integral", "Product")) and "Piecewise" in marginal.ops:
+            with precision(128), suppress(Rejected):
+                if self.constants.ball(marginal).is_zero():
+                    raise InputError("These data cannot occur under any value that the prior allows.")
+
+    def _is_finite(self, marginal: Term) -> bool:
+        with precision(96):
+            if is_certifiable(marginal):
+                with suppress(Rejected):
+                    if within(CERTIFYING_SECONDS, lambda: self.constants.ball(marginal).is_finite()):
+                        return True
+            with suppress(Rejected):
+                return bool(self.estimator.ball(marginal).is_finite())
+        return False
