@@ -12,6 +12,7 @@ TOPICS = (
     "parameters",
     "regions",
     "bayes_factors",
+    "location_normal",
     "normal_gamma",
     "normal_gamma_behaviour",
 )
