@@ -1,11 +1,15 @@
 """The error that bad input raises."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause."""
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def _slips(typed: str, meant: str) -> int:

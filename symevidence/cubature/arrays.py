@@ -180,11 +180,16 @@ class Arrays:
             return _logged(plain)
         if op == "add":
             return _summed(list(map(self._log, args)))
-        if (plainer := spelled_out(term)) is not None:
-            return self._log(plainer)
-        if function and function.floats:
-            return _logged(_called(function.floats, *map(self._saturated, args)))
-        return self._one_by_one(term)
+        plainer = spelled_out(term)
+        if not function or not function.floats or op == "sqrt":
+            return self._one_by_one(term) if plainer is None else self._log(plainer)
+        direct = _logged(_called(function.floats, *map(self._saturated, args)))
+        if plainer is None:
+            return direct
+        # The definition may cancel, so it serves only at the points where the function itself is out of range.
+        return Logged(
+            *(np.where(abs(direct.log) < 700, *pair) for pair in zip(direct, self._log(plainer), strict=True))
+        )
 
     def _power(self, base: Term, exponent: Term) -> Logged:
         (sign, log), power = self._log(base), self._saturated(exponent)

@@ -12,6 +12,7 @@ from ..enclosure.constants import as_fraction, is_exactly_zero
 from ..functions import CORNERED, FUNCTIONS
 from ..kernel.calculus import derivative, spelled_out
 from ..syntax.formulas import instance
+from ..syntax.products import factors_of, product_of
 from ..syntax.substitution import replace, substitute
 from ..syntax.terms import INFINITY, ONE, RELATIONS, TRUE, ZERO, Term, add, all_of, infinite, make, subterms, variable
 
@@ -88,30 +89,13 @@ def _outside_integrals(term: Term) -> Iterator[Term]:
         yield from _outside_integrals(arg)
 
 
-def _factors(term: Term) -> Iterator[Term]:
-    for arg in term.args[: {"mul": None, "div": 1}.get(term.op, 0)]:
-        yield from _factors(arg)
-    yield term
-
-
-def is_factor(part: Term, term: Term) -> bool:
-    """Whether the term is a multiple of the part, by something that does not hold it."""
-    return list(_factors(term)).count(part) == 1 and part not in subterms(_without(term, part, ONE))
-
-
-def _without(term: Term, factor: Term, other: Term) -> Term:
-    """With the other term in place of one of its factors."""
-    if term is factor:
-        return other
-    position = next(i for i, arg in enumerate(term.args) if factor in _factors(arg))
-    return term.with_args(_without(arg, factor, other) if i == position else arg for i, arg in enumerate(term.args))
-
-
 def components(body: Term, x: str) -> list[Term]:
     """The parts of a mixture, one of which may be far narrower than the rest."""
-    for total in (part for part in _factors(body) if part.op == "add" and degree(part, x) is None):
-        if all(arg.op != "neg" and x in arg.free for arg in total.args):
-            return [part for arg in total.args for part in components(_without(body, total, arg), x)]
+    factors = list(factors_of(body))
+    for position, total in enumerate(factors):
+        if total.op == "add" and degree(total, x) is None and all(t.op != "neg" and x in t.free for t in total.args):
+            others = product_of(factors[:position] + factors[position + 1 :])
+            return [part for arg in total.args for part in components(others * arg, x)]
     return [body]
 
 
@@ -212,8 +196,8 @@ def _expanded(term: Term) -> Term | None:
 def swapped(term: Term) -> Term:
     """The same multiple integral with its outermost variable innermost, as far as the ranges allow."""
     (body, low, high), x = term.args, term.name
-    inner = [part for part in subterms(body) if part.op == "Integral" and x in part.free]
-    if len(inner) != 1 or not is_factor(inner[0], body) or any(x in end.free for end in inner[0].args[1:]):
+    inner = [factor for factor in factors_of(body) if "Integral" in factor.ops and x in factor.free]
+    if len(inner) != 1 or inner[0].op != "Integral" or any(x in end.free for end in inner[0].args[1:]):
         return term
     if (t := inner[0].name) in term.free or t == x:
         return term

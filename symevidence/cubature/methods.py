@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
+from flint import arb
 
-from ..enclosure.constants import Constants
-from ..kernel.balls import NoValue, precision
+from ..enclosure.constants import Constants, OutOfReach, is_exactly_zero
+from ..kernel.balls import PRECISIONS, NoValue, Unsure, precision
 from ..syntax.sequences import sequences_in
 from ..syntax.terms import Term
 from .arrays import Array, Arrays, Logged, Rows
@@ -17,16 +19,33 @@ from .panels import Rule, log_integrals
 _MOST_KINKS, _INTEGRALS_AT_ONCE = 1000, 2000
 
 
+def _bits_for(term: Term, constants: Constants) -> int:
+    """A precision at which a constant does not cancel, or at which more would not narrow it."""
+    before = arb("inf")
+    for bits in PRECISIONS:
+        with precision(bits), suppress(Unsure):
+            if (
+                (ball := constants.ball(term)).rel_accuracy_bits() > 60
+                or ball.rad() > before / 2
+                or bits == PRECISIONS[-1]
+                and is_exactly_zero(term)
+            ):
+                return bits
+            before = ball.rad()
+    raise OutOfReach(f"{term!r} could not be evaluated")
+
+
 class Method:
     def __init__(self, rule: Rule, constants: Constants, tables: Mapping[frozenset[str], Rows]) -> None:
         self.rule, self.tables, self._constants = rule, tables, constants
         self._kinks: dict[Term, list[Term]] = {}
         self.constant, self._cuts = cache(self._constant), cache(self._cuts_of)
+        self._prepared = cache(lambda t: on_lines(cut_at_corners(without_differences(in_squares(t))), self._kinks))
         self._number = cache(lambda term: self._integrals(term, [], {}))
 
     def _constant(self, term: Term) -> tuple[float, Logged]:
         try:
-            with precision(256):
+            with precision(_bits_for(term, self._constants)):
                 ball = self._constants.ball(term).mid()
                 return float(ball), Logged(
                     -1.0 if ball < 0 else 1.0, -math.inf if ball == 0 else float(abs(ball).log())
@@ -68,8 +87,7 @@ class Method:
         return np.concatenate(found).reshape(shape)
 
     def logarithms(self, term: Term, point: Mapping[str, Array]) -> Array:
-        prepared = on_lines(cut_at_corners(without_differences(in_squares(term))), self._kinks)
-        return Arrays(self, point).logarithm(prepared)
+        return Arrays(self, point).logarithm(self._prepared(term))
 
     def along(self, line: Line, density: Term) -> Callable[[Array], Array]:
         """The logarithm of a density whose integrals are already cut at their corners, as a density on the line."""

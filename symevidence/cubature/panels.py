@@ -17,7 +17,7 @@ from .arrays import Array
 
 LogFunction = Callable[[Array, Array], Array]  # from the integral that each row belongs to, and rows of points
 DROP = 30.0  # this far below the top, a logarithm leaves 1e-13
-_TOLERANCE, _ROUNDING = 1e-9, 2e-15
+_ROUNDING = 2e-15
 _REACH, _FURTHEST = 30.0, 1e6
 _MOST_ROUNDS, _MOST_PANELS, _ROWS_AT_ONCE = 60, 240, 600
 
@@ -29,6 +29,8 @@ class Rule:
     degree: int
     scale: float  # the line is stretched by sinh beyond this distance from `centre`
     centre: float
+    tolerance: float = 1e-9
+    floor: float = -math.inf  # the logarithm of a size, below which the tolerance is absolute
 
     @cached_property
     def nodes(self) -> Array:
@@ -44,12 +46,18 @@ class Rule:
         points, weights = legendre.leggauss(2 * self.degree + 8)
         return self.to_coefficients @ chebyshev.chebvander(points, self.degree).T, weights
 
+    @cached_property
+    def weights(self) -> Array:
+        """Clenshaw and Curtis's, for the mean."""
+        to_points, weights = self._gauss
+        return to_points @ weights / 2
+
     def mean_of_exp(self, logs: Array) -> Array:
         to_points, weights = self._gauss
         return np.exp(logs @ to_points) @ weights / 2
 
     def misfit(self, logs: Array) -> Array:
-        return abs(logs @ self.to_coefficients[:, -2:]).sum(axis=-1)
+        return abs(logs @ self.to_coefficients[:, -3:]).sum(axis=-1)
 
     def points(self, low: Array, high: Array) -> Array:
         return np.multiply.outer(low, (1 - self.nodes) / 2) + np.multiply.outer(high, (1 + self.nodes) / 2)
@@ -107,8 +115,10 @@ class _Batch:
         self.failed[owner[is_lost.all(axis=1) & (self.top[owner] == -np.inf)]] = True
         shares = np.minimum(most - self.top[owner], most + np.log(high - low) - self.total[owner])
         weight = np.exp(np.minimum(0, shares + depths.max(axis=1) - (most - self.top[owner])))
-        is_done = is_alive & ~is_spoilt & (is_final | self._is_accurate(panels, logs, most, weight, is_full))
-        self._settle(_Panels(*(part[is_done] for part in panels)), logs[is_done], most[is_done])
+        weight[is_full] *= np.exp(np.fmin(0, self.top[owner[is_full]] - self.rule.floor))
+        error, mean = self._estimates(panels, logs - most[:, None], most, is_full)
+        is_done = is_alive & ~is_spoilt & (is_final | (error * weight < self.rule.tolerance))
+        np.logaddexp.at(self.total, owner[is_done], (most + np.log(mean * (high - low)))[is_done])
         goes_on = is_alive & ~is_done
         halved, trimmed = goes_on & is_full, goes_on & ~is_full
         middle = start + (stop - start) * 0.4871
@@ -119,19 +129,19 @@ class _Batch:
         chosen = chosen & ~self.failed[owner]
         return _Panels(owner[chosen], low[chosen], high[chosen])
 
-    def _is_accurate(self, panels: _Panels, logs: Array, most: Array, weight: Array, is_full: Array) -> Array:
-        """For its weight in the whole, or as far as rounding allows."""
-        _, low, high = panels
-        fall = most - logs.min(axis=1)
-        misfit = np.where((fall < 80) | is_full, self.rule.misfit(logs - most[:, None]), np.inf)
-        noise = _ROUNDING * (abs(most) + np.minimum(fall, 80) * (1 + abs(low)) / (high - low))
-        is_close = (misfit < 0.1) & (misfit * weight < _TOLERANCE + noise)
-        return is_close | is_full & (noise > 0.01) | (weight < _TOLERANCE / 100)
+    def _estimates(self, panels: _Panels, logs: Array, most: Array, is_full: Array) -> tuple[Array, Array]:
+        """What exceeds rounding in each panel's error, and its mean, both as shares of its highest point.
 
-    def _settle(self, panels: _Panels, logs: Array, most: Array) -> None:
-        logs = logs - most[:, None]
-        mean = np.where(self.rule.misfit(logs) < 0.1, self.rule.mean_of_exp(logs), np.exp(logs).mean(axis=1))
-        np.logaddexp.at(self.total, panels.owner, most + np.log(mean * (panels.high - panels.low)))
+        Near a zero or a jump, a polynomial follows the function itself better than its logarithm.
+        """
+        (_, low, high), rule, heights = panels, self.rule, np.exp(logs)
+        fall, plain = -logs.min(axis=1), rule.misfit(heights)
+        misfit = np.where((fall < 80) | is_full, rule.misfit(logs), np.inf)
+        noise = _ROUNDING * (abs(most) + np.minimum(fall, 80) * (1 + abs(low)) / (high - low))
+        is_smooth = misfit < np.minimum(plain, 0.1)
+        mean = heights @ rule.weights
+        mean[is_smooth] = rule.mean_of_exp(logs[is_smooth])
+        return np.where(is_smooth, misfit, np.where(is_full, plain, 10)) - np.where(is_full | is_smooth, noise, 0), mean
 
     def _beyond(self, panels: _Panels, logs: Array) -> list[tuple[Array, Array, Array]]:
         """New panels past each open end at which the function has not died out."""
@@ -149,9 +159,10 @@ class _Batch:
 
 def _reaches(logs: Array) -> Array:
     """How high the function may rise near each point. Beside a peak among the points, a higher one may hide."""
-    steps = np.diff(logs, axis=1)
-    steps[~np.isfinite(steps)] = 0
-    rise, fall = np.pad(steps, ((0, 0), (1, 0))), -np.pad(steps, ((0, 0), (0, 1)))
+    steps = np.zeros((len(logs), logs.shape[1] + 1))
+    steps[:, 1:-1] = logs[:, 1:] - logs[:, :-1]
+    steps[np.isinf(steps) | np.isnan(steps)] = 0
+    rise, fall = steps[:, :-1], -steps[:, 1:]
     return logs + np.where((rise >= 0) & (fall >= 0), 2 * np.maximum(rise, fall), 0)
 
 

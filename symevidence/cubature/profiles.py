@@ -67,6 +67,7 @@ class Profile:
         heights, coarse = posterior - self._logs["prior"][0](u), self._ratio(_GRID)
         with np.errstate(invalid="ignore"):
             gaps = np.where(coarse == (other := self._ratio(_GRID, True)), 0, abs(coarse - other))
+            gaps += 1e-15 * abs(self._logs["prior"][0](_GRID))  # far out, the two logarithms cancel
             doubtful = _GRID[~(gaps < 1e-5 + 0.01 * np.maximum(0, np.min(heights, initial=0) - coarse))]
         if not np.isfinite(heights).all() or len(u) and ((doubtful > u[0]) & (doubtful < u[-1])).any():
             raise OutOfReach(_TOO_ROUGH)

@@ -1,5 +1,7 @@
 """The further means of a program that writes a derivation, and must try things out before it takes a step."""
 
+from collections.abc import Sequence
+
 from ..kernel.theorem import Theorem
 from ..syntax.terms import Term
 from ..tactics import computing
@@ -33,11 +35,13 @@ class Workbench(Derivation):
         """A simpler spelling, in the manner of another term."""
         return self.folded(tidy(self.scope, term, self._familiar, like=[model]))
 
-    def value_of(self, term: Term, seconds: float, *, patient: bool, only: str | None = None) -> Term:
+    def value_of(
+        self, term: Term, seconds: float, *, patient: bool, only: str | None = None, given: Sequence[Term] = ()
+    ) -> Term:
         """A proposal for the term with its integrals worked out, or only those over one variable. It is no step."""
         self._ledger.restart_clock(seconds)
         with self.scope.search.patiently(patient):
-            return computing.value_of(self.scope if only else self.scope.deeper(0), term, self._familiar, only)
+            return computing.value_of(self.scope.assuming(*given), term, self._familiar, only)
 
     def follows(self, shown: Term, why: str, theorem: Theorem) -> Step:
         """A step from a theorem that was found elsewhere, whose hypotheses are proved here."""

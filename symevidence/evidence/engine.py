@@ -16,7 +16,7 @@ from ..derivation.ledger import Halt, Step
 from ..derivation.report import Report, Written
 from ..derivation.result import Result
 from ..derivation.workbench import Workbench
-from ..errors import InputError
+from ..errors import InputError, listed
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..syntax.members import Member
@@ -145,12 +145,18 @@ class Engine(Joint):
         return (
             defined[: len(self._scene)] == self._scene
             and [name for name, _ in added] == [self.names[k].name for k in kinds]
-            and all(shown in self.definitions(k) for k, (_, shown) in zip(kinds, added, strict=True))
+            and all(self._is_definition(shown, k) for k, (_, shown) in zip(kinds, added, strict=True))
             and [hypothesis.shown for hypothesis in report.given] == self._given(kind)
             and report.statement is not None
             and report.closed_form is not None
             and report.statement.shown is make("==", self.names[kind], report.closed_form.shown)
         )
+
+    def _is_definition(self, shown: Term, kind: str) -> bool:
+        whole = self.definition(kind)
+        order = [binder.name for binder in reversed(self._integrator.nested(shown))][: len(whole.ranges)]
+        is_order = sorted(order) == sorted(whole.ranges) and whole.mapped(self.model.notation.expand).allows(order)
+        return is_order and shown is whole.in_order(order)
 
     @property
     def _scene(self) -> list[tuple[str, Term]]:
@@ -166,7 +172,8 @@ class Engine(Joint):
     def _chosen(self, kind: str) -> Term:
         """A quantity's definition, in the order of integration that worked."""
         definitions = self.results[kind].checked()[0].definitions
-        return next((d.shown for d in definitions if d.head is self.names[kind]), None) or self.definitions(kind)[0]
+        whole = self.definition(kind)
+        return next((d.shown for d in definitions if d.head is self.names[kind]), whole.in_order(list(whole.ranges)))
 
     def quantity(self, kind: str) -> Term:
         """As far as the kernel has worked it out."""
@@ -180,20 +187,19 @@ class Engine(Joint):
     def _derivation(self, d: Workbench, kind: str) -> Step:
         self._set_the_scene(d, kind)
         if kind == "bf" and not self.has_sharp_prior:
-            raise Halt(f"with {self.x.name} fixed, {' and '.join(self.nuisance)} cannot keep the same prior")
+            raise Halt(f"with {self.x.name} fixed, {listed(self.nuisance)} cannot keep the same prior")
         for earlier in _USES.get(kind, ()):
             if self.results[earlier].checked()[0].is_bad_input:
                 raise Halt(f"it rests on {self.results[earlier].id}, which failed")
             d.let(self.names[earlier].name, self._chosen(earlier))
         uses = [earlier for earlier in _USES.get(kind, ()) if kind != "rb" or earlier != "marginal"]
         known = {self.names[earlier].name: self.quantity(earlier) for earlier in uses}
-        orders = self.definitions(kind)
-        candidates = [substitute(order, known) for order in orders]
-        self._unsolved[kind] = d.expanded(candidates[0])
+        whole = self.definition(kind).mapped(lambda term: d.expanded(substitute(term, known)))
+        self._unsolved[kind] = whole.in_order(list(whole.ranges))
         d.ledger.stop_after(self._seconds)
         hopeless = [binder for term in known.values() for binder in binders_in(term)]
-        position, value, complaint = self._integrator.worked_out(d, list(map(d.expanded, candidates)), hopeless)
-        chosen, shown = orders[position], d.folded(value)
+        order, value, complaint = self._integrator.worked_out(d, whole, hopeless)
+        chosen, shown = self.definition(kind).in_order(order), d.folded(value)
         d.let(self.names[kind].name, chosen)
         if binders_in(value):
             d.leave_unsolved(Written(shown, value))

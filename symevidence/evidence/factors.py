@@ -1,13 +1,40 @@
 """A joint prior as a product of conditional densities, and its integrals."""
 
-from collections.abc import Callable
-from itertools import permutations
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import islice, permutations
+from typing import NamedTuple
 
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, TRUE, Term, make, mul, variable
+from ..syntax.terms import INFINITY, ONE, TRUE, Term, make, mul, variable
 from ..tactics.scope import Scope, right_side
 from .model import Model
 from .priors import Prior
+
+_MOST_ORDERS = 720
+
+
+class Iterated(NamedTuple):
+    """An integral over some parameters, divided by a constant. For a density, all orders of integration agree."""
+
+    body: Term
+    ranges: dict[str, Prior]  # a later one may depend on an earlier one
+    divisor: Term = ONE
+
+    def mapped(self, change: Callable[[Term], Term]) -> "Iterated":
+        return Iterated(change(self.body), {n: p.mapped(change) for n, p in self.ranges.items()}, change(self.divisor))
+
+    def allows(self, order: Sequence[str]) -> bool:
+        """Whether each range holds only variables that are integrated further out."""
+        ends = ((end, order[position:]) for position, name in enumerate(order) for end in self.ranges[name][1:3])
+        return all(end.free.isdisjoint(inner) for end, inner in ends)
+
+    def orders(self) -> Iterator[tuple[str, ...]]:
+        return filter(self.allows, islice(permutations(self.ranges), _MOST_ORDERS))
+
+    def in_order(self, order: Sequence[str]) -> Term:
+        """With the first variable outermost."""
+        return reduce(lambda body, name: self.ranges[name].total(body, name), reversed(order), self.body) / self.divisor
 
 
 class Factors:
@@ -48,18 +75,9 @@ class Factors:
             )
         return mul(*factors)
 
-    def orders(self, body: Term, over: list[str], widened: bool = False) -> list[Term]:
-        """The iterated integral in each order that the ranges allow. For a density, all orders agree."""
-        found = []
-        for order in list(permutations(over))[:24]:
-            integral, is_allowed = body, True
-            for position, name in reversed(list(enumerate(order))):
-                prior = self.hull(self.priors[name]) if widened else self.priors[name]
-                is_allowed &= self.model.names_in(prior.lower, prior.upper).isdisjoint(order[position:])
-                integral = prior.total(integral, name)
-            if is_allowed:
-                found.append(integral)
-        return found
+    def iterated(self, body: Term, over: list[str], divisor: Term = ONE, widened: bool = False) -> Iterated:
+        ranges = {name: self.hull(self.priors[name]) if widened else self.priors[name] for name in over}
+        return Iterated(body, ranges, divisor)
 
     def ancestors(self, name: str) -> list[str]:
         """The parameters on which its prior depends, directly or not, and then itself."""

@@ -19,7 +19,7 @@ from ..tactics.prover import open_scope
 from ..tactics.refuting.witnesses import exactly
 from ..tactics.scope import OutOfTime, Scope, Stuck
 from .change import Change, changed_priors, find_change, within_range
-from .factors import Factors
+from .factors import Factors, Iterated
 from .integrating import SEARCH_SECONDS
 from .mass import has_mass_one
 from .model import Model
@@ -150,28 +150,27 @@ class Joint:
         apart = (other for other in order if name not in self._original.ancestors(other))
         return [self.model.notation.expand(self.priors[other].inside(variable(other))) for other in apart]
 
-    def definitions(self, kind: str) -> list[Term]:
-        """A quantity as an iterated integral, once for each order of integration."""
+    def definition(self, kind: str) -> Iterated:
         original, current, marginal = self._original, self._current, self.names["marginal"]
         everything = list(self.priors)
         if kind == "marginal":
-            return original.orders(self.names["likelihood"] * original.density(everything, everything), everything)
+            return original.iterated(self.names["likelihood"] * original.density(everything, everything), everything)
         if kind == "prior":
             ancestors = current.ancestors(self.x.name)
-            return current.orders(current.density(ancestors, ancestors[:-1]), ancestors[:-1])
+            return current.iterated(current.density(ancestors, ancestors[:-1]), ancestors[:-1])
         if kind == "posterior":
             joint = self.likelihood * current.density(list(current.priors), self.nuisance)
-            return [top / marginal for top in current.orders(joint, self.nuisance)]
+            return current.iterated(joint, self.nuisance, marginal)
         if kind == "rb":
-            return [self.names["posterior"] / self.names["prior"]]
+            return Iterated(self.names["posterior"], {}, self.names["prior"])
         fixed = self.change.old.name if self.change else self.x.name
         is_tied = any(fixed in self.model.names_in(*self.priors[name][:3]) for name in self.nuisance)
         weight = (
-            original.orders(original.density(everything, [fixed]), [fixed])[0]
+            self.priors[fixed].total(original.density(everything, [fixed]), fixed)
             if is_tied
             else original.density(self.nuisance, self.nuisance)
         )
-        return [top / marginal for top in original.orders(self.likelihood * weight, self.nuisance, widened=is_tied)]
+        return original.iterated(self.likelihood * weight, self.nuisance, marginal, widened=is_tied)
 
 
 def where_it_diverges(scope: Scope, integral: Term) -> str | None:

@@ -56,7 +56,7 @@ _TRUE_OF_KIND = {
     "sum of counts": ("integer(total)", "total >= 0"),
     "sum of zeros and ones": ("integer(total)", "total >= 0", "total <= n"),
 }
-MAX_PARAMETERS = 6
+MAX_PARAMETERS = 16
 MAX_FILE_BYTES = 1_000_000
 _KEYS = (
     *("likelihood", "interest", "prior", "given", "title", "sample", "define", "default", "data", "latex"),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..kernel.algebra import UNITY, as_term
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
+from ..syntax.products import factors_of, product_of
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import fresh, replace, substitute
 from ..syntax.terms import ONE, TRUE, ZERO, Term, add, all_of, lift, make, mul, variable
@@ -80,22 +81,6 @@ def _features(term: Term) -> Iterator[Term]:
         yield from (part for arg in term.args for part in _features(arg))
 
 
-def _factors(term: Term, is_below: bool = False) -> Iterator[Term]:
-    """Their product is the term."""
-    if term.op in ("mul", "div"):
-        for position, arg in enumerate(term.args):
-            yield from _factors(arg, is_below != (term.op == "div" and position == 1))
-    elif term.op == "neg":
-        yield from (-ONE, *_factors(term.args[0], is_below))
-    else:
-        yield 1 / term if is_below else term
-
-
-def _product(factors: list[Term]) -> Term:
-    below = [factor for factor in factors if factor.op == "div"]
-    return mul(*(f for f in factors if f not in below)) / mul(*(factor.args[1] for factor in below))
-
-
 class _Reducer:
     def __init__(self, sample: Sample, scope: Scope, parameters: Collection[str], taken: set[str]) -> None:
         self.sample, self.parameters, self.taken = sample, set(parameters), taken
@@ -119,7 +104,7 @@ class _Reducer:
 
     def _in_squares(self, factor: Term) -> Term | None:
         """The product of exp(c*d**2), where d is linear in the row as a normal deviation is, about the means."""
-        parts = list(_factors(factor.args[0])) if factor.op == "exp" else []
+        parts = list(factors_of(factor.args[0])) if factor.op == "exp" else []
         square, *others = [part for part in parts if INDEX.name in part.free] or [ONE]
         if others or square.op != "pow" or square.args[1] is not lift(2):
             return None
@@ -199,17 +184,17 @@ class _Reducer:
         return all_of(*conditions)
 
     def likelihood(self) -> Term:
-        factors = list(_factors(self.sample.density))
-        constant = _product([f for f in factors if INDEX.name not in f.free]) ** self.n
+        factors = list(factors_of(self.sample.density))
+        constant = product_of([f for f in factors if INDEX.name not in f.free]) ** self.n
         found = [min(tidy(self.scope.assuming(*self.facts), constant), constant, key=lambda term: term.size)]
         idle = [f for f in factors if INDEX.name in f.free and f.free.isdisjoint(self.parameters)]
         rest: list[Term] = []
         for factor in (f for f in factors if INDEX.name in f.free and f not in idle):
             squares = self._in_squares(factor)
             found, rest = ([*found, squares], rest) if squares else (found, [*rest, factor])
-        found += [self._by_sums(_product(rest), idle)] if rest else []
+        found += [self._by_sums(product_of(rest), idle)] if rest else []
         if idle:
-            meaning = make("Product", body := _product(idle), 1, self.n, name=INDEX.name)
+            meaning = make("Product", body := product_of(idle), 1, self.n, name=INDEX.name)
             found.insert(0, self._named(f"h_{self.sample.name}", Kind.FACTOR, (body,), meaning))
             self.facts.append(make(">", found[0], 0))
         product = mul(*found)

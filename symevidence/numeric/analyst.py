@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property, partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, ctx
 
 from .. import workers
 from ..enclosure.constants import Ball, OutOfReach, is_exactly_zero
-from ..errors import InputError
+from ..errors import InputError, listed
 from ..kernel.balls import precision
 from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, Term, lift, make, subterms, variable
@@ -19,7 +20,7 @@ from ..tactics.prover import open_scope
 from .certified import Certified
 from .conflict import check_for_conflict
 from .curve import SECONDS
-from .digits import as_mpf, precisions
+from .digits import DEFAULT_DIGITS, as_mpf, precisions
 from .evaluation import STAGES, Evaluation
 from .inputs import Domain
 from .setting import CERTIFYING_SECONDS, Setting, is_certifiable
@@ -28,8 +29,13 @@ from .settling import QUANTITY_SECONDS, certify, estimate
 if TYPE_CHECKING:
     from .estimates import Estimated
 
+    Finder = Certified | Estimated
+
 ANALYSIS_SECONDS = 10 * QUANTITY_SECONDS
-Evaluator = Callable[[Term], Ball]
+
+
+def _is_exactly(n: int, term: Term) -> bool:
+    return is_exactly_zero(make("log", term) if n else term)
 
 
 class Analyst:
@@ -53,6 +59,10 @@ class Analyst:
         self.facts = [expand(h) for h in (*engine.hypotheses, engine.support.inside(self.x))]
         wholes = (make("Integral", self.terms[kind], 0, 1, name=self.x.name) for kind in ("rb", "posterior", "prior"))
         self.is_certified = all(map(is_certifiable, wholes))
+        self._has_failed = False  # to bound an integral
+        is_usual = engine.model.is_from_samples and result.digits <= DEFAULT_DIGITS
+        is_hurried = not self.is_certified or is_usual and "Integral" in self.terms["marginal"].ops
+        self._seconds = CERTIFYING_SECONDS if is_hurried else QUANTITY_SECONDS
 
     def analysis(self) -> Evaluation:
         result = self.result
@@ -75,36 +85,41 @@ class Analyst:
         return result
 
     @cached_property
-    def _finder(self) -> Certified | Estimated:
-        setting, support = self.setting, self.result.support
-        if self.is_certified:
-            rb, posterior, prior = (self.terms[kind] for kind in ("rb", "posterior", "prior"))
-            return Certified(
-                setting.constants, self.x, rb, posterior, prior, self.facts, setting.numbers, support, self.hypothesis
-            )
+    def _certified(self) -> Certified:
+        setting, (rb, posterior, prior) = self.setting, (self.terms[kind] for kind in ("rb", "posterior", "prior"))
+        where = self.result.support, self.hypothesis
+        return Certified(setting.constants, self.x, rb, posterior, prior, self.facts, setting.numbers, *where)
+
+    @cached_property
+    def _estimated(self) -> Estimated:
         from .estimates import Estimated
 
-        posterior, prior = (setting.closed(self.terms[kind]) for kind in ("posterior", "prior"))
-        return Estimated(setting.estimator, self.x, posterior, prior, support, self.hypothesis)
+        posterior, prior = map(self.setting.for_floats, ("posterior", "prior"))
+        return Estimated(self.setting.estimator, self.x, posterior, prior, self.result.support, self.hypothesis)
 
-    def _find(self, name: str, compute: Callable[[], Any]) -> None:
-        (certify if self.is_certified else estimate)(self.result, name, compute)
+    def _find(self, name: str, compute: Callable[[Finder], Any]) -> None:
+        """Once bounds have failed for one quantity, they are not sought for the rest."""
+        if self.is_certified:
+            self.is_certified = certify(self.result, name, lambda: compute(self._certified), self._seconds)
+        if not self.is_certified:
+            estimate(self.result, name, lambda: compute(self._estimated))
+
+    def _there(self, term: Term) -> Term:
+        assert self.hypothesis is not None
+        return substitute(self.setting.closed(term), {self.x.name: self.hypothesis})
 
     def _of_value(self, value: Term) -> None:
-        def there(term: Term) -> Term:
-            return substitute(self.setting.closed(term), {self.x.name: value})
-
-        if is_exactly_zero(there(self.terms["prior"])):
+        if is_exactly_zero(self._there(self.terms["prior"])):
             raise InputError(f"The prior density is zero at {self.result.hypothesis}, so RB has no value there.")
-        self._ratio("rb", there(self.terms["rb"]))
+        self._ratio("rb", self.terms["rb"])
         if (bf := self._bayes_factor(value)) is not None:
-            self._ratio("bf", there(bf))
+            self._ratio("bf", bf)
         if self.result.rb is not None:
-            self._find("strength", lambda: self._finder.strength())
+            self._find("strength", lambda finder: finder.strength())
 
     def _bayes_factor(self, value: Term) -> Term | None:
         engine, name = self.engine, self.x.name
-        others, change = " and ".join(engine.nuisance), engine.change
+        others, change = listed(engine.nuisance), engine.change
         if (change.old if change else self.x).name not in engine.model.names_in(engine.model.likelihood):
             self.result.notes.append(
                 f"BF is 1 because the likelihood does not mention {name}: the sharp prior fixes {name} but leaves "
@@ -112,37 +127,37 @@ class Analyst:
             )
             return ONE
         if change and others:
-            self.result.notes.append(f"Under the sharp prior of BF, the prior of {others} is kept.")
+            self.result.notes.append(
+                f"Under the sharp prior of BF, {others} keep{'s' * (len(engine.nuisance) == 1)} the same prior."
+            )
         if engine.has_sharp_prior or change is None:
             return engine.quantity("bf")
         ranges = map(self.setting.closed, engine.others_inside(change.old.name, engine.priors))
         if open_scope(list(ranges), SECONDS).attempt(substitute(self.setting.closed(change.new_range), {name: value})):
-            likelihood = {engine.names["marginal"].name: self.terms["marginal"]}
-            return substitute(engine.definitions("bf")[0], likelihood)
+            return engine.definition("bf")._replace(divisor=self.terms["marginal"]).in_order(engine.nuisance)
         self.result.notes[-1] = (
-            f"There is no sharp-prior BF: with {self.result.hypothesis}, {others} cannot keep its prior."
+            f"There is no sharp-prior BF: with {self.result.hypothesis}, {others} cannot keep the same prior."
         )
         return None
 
-    def _ratio(self, kind: str, term: Term) -> None:
-        def value(ball_of: Evaluator) -> Ball:
-            if (ball := ball_of(term)) < 0:
+    def _ratio(self, kind: str, formula: Term) -> None:
+        def value(is_estimate: bool) -> Ball:
+            term = self._there(self.setting.for_floats(kind) if is_estimate else formula)
+            if (ball := (self.setting.estimator if is_estimate else self.setting.constants).ball(term)) < 0:
                 raise InputError(f"The likelihood is negative at {self.result.hypothesis}.")
-            return arb(0) if ball.contains(0) and is_exactly_zero(term) else ball
+            return next((arb(n) for n in (0, 1) if ball.contains(n) and _is_exactly(n, term)), ball)
 
-        def logarithm(ball_of: Evaluator) -> Ball:
-            if (ball := value(ball_of)).is_zero():
-                return -arb("inf")
-            return arb(0) if ball.contains(1) and is_exactly_zero(make("log", term)) else ball.log()
+        def logarithm(is_estimate: bool) -> Ball:
+            return -arb("inf") if (ball := value(is_estimate)).is_zero() else ball.log()
 
-        may_certify = is_certifiable(term)
         for name, compute in ((kind, value), (f"log_{kind}", logarithm)):
-            if may_certify:
-                seconds = QUANTITY_SECONDS if self.is_certified else CERTIFYING_SECONDS
-                is_done = certify(self.result, name, partial(compute, self.setting.constants.ball), seconds)
-                may_certify = is_done or self.is_certified
-            if not may_certify:
-                estimate(self.result, name, partial(compute, self.setting.estimator.ball))
+            is_open = "Integral" in formula.ops
+            if is_certifiable(self._there(formula)) and not (is_open and self._has_failed):
+                if certify(self.result, name, partial(compute, False), self._seconds):
+                    continue
+                self._has_failed |= is_open
+                self.is_certified &= not is_open or kind == "bf"
+            estimate(self.result, name, partial(compute, True))
 
     def _of_interval(self) -> None:
         """RB is the ratio of the probabilities, and BF that of the odds."""
@@ -158,34 +173,36 @@ class Analyst:
         outside = [(a, b) for a, b in ((lowest, low), (high, highest)) if a is not b]
 
         @cache
-        def masses(kind: str, _: int) -> tuple[Ball, Ball]:
-            inside, *rest = (self._finder.probability(kind, *ends) for ends in ((low, high), *outside))
+        def masses(finder: Finder, kind: str, _: int) -> tuple[Ball, Ball]:
+            inside, *rest = (finder.probability(kind, *ends) for ends in ((low, high), *outside))
             if kind == "prior" and (inside.is_zero() or sum(rest, arb(0)).is_zero()):
                 raise InputError(
                     f"The prior probability of {result.hypothesis} is 0 or 1, so the data cannot change it."
                 )
             return inside, sum(rest, arb(0))
 
-        def ratio(of_odds: bool) -> Ball:
-            (before, other), (after, rest) = (masses(kind, ctx.prec) for kind in ("prior", "posterior"))
+        def ratio(of_odds: bool, finder: Finder) -> Ball:
+            (before, other), (after, rest) = (masses(finder, kind, ctx.prec) for kind in ("prior", "posterior"))
             return (arb("inf") if rest.is_zero() else after / rest / before * other) if of_odds else after / before
 
-        def logarithm(of_odds: bool) -> Ball:
-            return -arb("inf") if (ball := ratio(of_odds)).is_zero() else ball.log() if ball.is_finite() else ball
+        def logarithm(of_odds: bool, finder: Finder) -> Ball:
+            return (
+                -arb("inf") if (ball := ratio(of_odds, finder)).is_zero() else ball.log() if ball.is_finite() else ball
+            )
 
         for kind in ("prior", "posterior"):
-            self._find(f"{kind}_probability", lambda: masses(kind, ctx.prec)[0])  # noqa: B023
+            self._find(f"{kind}_probability", lambda finder: masses(finder, kind, ctx.prec)[0])  # noqa: B023
         for kind in ("rb", "bf"):
             self._find(kind, partial(ratio, kind == "bf"))
             self._find(f"log_{kind}", partial(logarithm, kind == "bf"))
-        self._find("strength", lambda: masses("posterior", ctx.prec)[0])
+        self._find("strength", lambda finder: masses(finder, "posterior", ctx.prec)[0])
 
     def _regions(self) -> None:
         result = self.result
         for name in ("estimates", "plausible_region", "plausible_content"):
-            self._find(name, lambda: getattr(self._finder, name)())  # noqa: B023
+            self._find(name, methodcaller(name))
         if (gamma := result.gamma) is not None:
-            self._find("gamma_region", lambda: self._finder.gamma_region(gamma))
+            self._find("gamma_region", methodcaller("gamma_region", gamma))
         for name in ("strength", "plausible_content"):  # the middle of a ball around 1 may lie just above it
             setattr(result, name, getattr(result, name) and min(getattr(result, name), as_mpf(arb(1))))
         if result.estimates == []:
@@ -204,7 +221,9 @@ class Analyst:
         plain = constants.plain if self.is_certified else self.setting.estimator.plain
         with precision(next(precisions(self.result.digits))), suppress(OutOfReach):
             for kind in ("prior", "posterior", "rb"):
-                term = plain(self.setting.closed(self.terms[kind]))
+                term = plain(
+                    self.setting.closed(self.terms[kind]) if self.is_certified else self.setting.for_floats(kind)
+                )
                 middles = {name: constants.middle(variable(name)) for name in term.free - {self.x.name}}
                 self.result.curves[kind] = substitute(term, middles)
         self.result.rows = self.setting.case.rows

@@ -2,31 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mpmath
 
 from .. import workers
+from ..enclosure.constants import OutOfReach
 from ..errors import InputError
 from ..evidence.engine import DERIVE_SECONDS
 from ..evidence.model import Model, load_model
-from ..evidence.predictive import require_sufficient
+from ..evidence.predictive import of_statistics, require_sufficient, symbol_for
 from ..evidence.sufficiency import Kind
 from ..syntax.numbers import exact_number
 from ..syntax.printer import numeral
-from ..syntax.terms import Term, lift, make, variable
+from ..syntax.substitution import substitute
+from ..syntax.terms import Term, lift, make
 from .analyst import ANALYSIS_SECONDS
+from .cases import Case
+from .counts import last_where
 from .design import Design
 from .digits import DEFAULT_DIGITS, checked_digits
 from .evaluation import spelled_inputs
-from .inputs import Domain, exact_value, model_inputs
-from .settling import Numbers, certify
+from .inputs import exact_value, model_inputs
+from .setting import Setting
+from .settling import ESTIMATED, Numbers, certify, estimate
 from .ties import holds
+
+if TYPE_CHECKING:
+    from .averaging import Averaged
 
 MOST_SIZE = 1_000_000
 
@@ -39,7 +48,7 @@ class Bias(Numbers):
     target: Fraction | None = None
     against: Any = None
     in_favour: Any = None
-    n: int | None = None  # the least size of each sample that meets the target, if that was asked
+    n: int | None = None  # the size of each sample that meets the target, if that was asked
 
     @property
     def hypothesis(self) -> str:
@@ -128,39 +137,79 @@ def _in_worker(work: Any, *arguments: Any) -> Any:
         raise InputError(f"The bias could not be found: {died}.") from None
 
 
+def _has_nuisance(model: Model) -> bool:
+    return len(model.priors) > 1 or model.formula is not None
+
+
 def _design(result: Bias) -> Design:
-    model = result.model
-    require_sufficient(model)
     numbers = {name: lift(value) for name, value in result.inputs.items() if name not in result.sizes}
-    if len(model.priors) > 1 or model.formula is not None:
-        raise InputError("The bias needs a model with one parameter.")
-    inside = model.notation.expand(model.priors[model.interest].inside(variable(model.interest)))
-    Domain([inside]).require(result.inputs)
-    return Design(model, numbers, result.sizes, result.delta)
+    return Design(result.model, numbers, result.sizes, result.delta)
 
 
-def _at(design: Design, size: Term, result: Bias) -> Bias:
-    for name in ("against", "in_favour"):
-        certify(result, name, partial(getattr(design, name), size))
+def _averaged(result: Bias, size: int | None) -> Averaged:
+    from .averaging import Averaged
+
+    model, inputs = result.model, result.inputs | dict.fromkeys(result.sizes if size else (), Fraction(size or 0))
+    numbers = {name: lift(value) for name, value in inputs.items()}
+    laws = {name: law for name, law in model.sufficient.items() if holds(substitute(law.conditions, numbers))}
+    (model := copy(model)).sufficient = laws  # one observation has no spread
+    statistics = of_statistics(model, {name: symbol_for(model, name) for name in laws}, keeps_interest=True)
+    return Averaged(Setting(Case(model, inputs), statistics), result.delta)
+
+
+def _at(blank: Bias, size: int | None = None) -> Bias:
+    """With this size for every sample, or else with the sizes that were given."""
+    result = replace(blank, uncertified={}, errors={}, n=size)
+    if _has_nuisance(result.model):
+        averaged = _averaged(result, size)
+        for name in ("against", "in_favour"):
+            estimate(result, name, getattr(averaged, name), is_absolute=True)
+    else:
+        design = _design(result)
+        for name in ("against", "in_favour"):
+            certify(result, name, partial(getattr(design, name), lift(size or result.inputs[result.sizes[0]])))
     return result
 
 
 def _at_sizes(blank: Bias, sizes: list[int]) -> list[Bias]:
-    design = _design(blank)
-    return [_at(design, lift(n), replace(blank, uncertified={}, errors={})) for n in sizes]
+    return [_at(blank, size) for size in sizes]
 
 
 def _judged(result: Bias) -> Bias:
-    design = _design(result)
+    require_sufficient(result.model)
     if not result.seeks_size:
-        return _at(design, lift(result.inputs[result.sizes[0]]), result)
-    assert result.target is not None
-    for n in design.candidates(float(result.target), MOST_SIZE):
-        trial = _at(design, lift(n), replace(result, uncertified={}, errors={}, n=n, digits=max(result.digits, 30)))
-        if not trial.is_complete:
-            result.uncertified["n"] = f"the biases at the size {n} were not found"
-            return result
-        if trial.meets_target:
-            return replace(trial, digits=result.digits)
-    result.uncertified["n"] = f"no size up to {MOST_SIZE:,} meets the target"
-    return result
+        return _at(result)
+    try:
+        return _by_halving(result) if _has_nuisance(result.model) else _least(result)
+    except OutOfReach as complaint:
+        result.uncertified["n"] = str(complaint)
+        return result
+
+
+def _meets_target(trial: Bias) -> bool:
+    if not trial.is_complete:
+        raise OutOfReach(f"at the size {trial.n}, {next(r for r in trial.uncertified.values() if r != ESTIMATED)}")
+    return trial.meets_target
+
+
+def _least(blank: Bias) -> Bias:
+    """With counts, the biases do not fall steadily as the size grows, so every size is tried."""
+    for size in _design(blank).candidates(float(blank.target or 0), MOST_SIZE):
+        if _meets_target(trial := _at(replace(blank, digits=max(blank.digits, 30)), size)):
+            return replace(trial, digits=blank.digits)
+    raise OutOfReach(f"no size up to {MOST_SIZE:,} meets the target")
+
+
+def _by_halving(blank: Bias) -> Bias:
+    """First by the values at the least distance alone, which is quicker and mostly decides."""
+    at = cache(partial(_at, blank))
+    tests: list[Callable[[int], bool]] = [
+        lambda size: _averaged(blank, size).at_the_nearest() > (blank.target or 0),
+        lambda size: not _meets_target(at(size)),
+    ]
+    size = 1
+    for misses in tests:
+        if (size := int(last_where(misses, size, MOST_SIZE)) + 1) > MOST_SIZE:
+            raise OutOfReach(f"no size up to {MOST_SIZE:,} meets the target")
+    at(size).notes = ["The size was found by halving: one less misses the target, but not every smaller one was tried."]
+    return at(size)

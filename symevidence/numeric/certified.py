@@ -17,7 +17,7 @@ from .curve import SECONDS, Formulas, Level, Stretch
 from .regions import NO_EVIDENCE, Interval, Landscape
 
 
-@dataclass
+@dataclass(eq=False)
 class Certified:
     """The formulas keep their symbols, for which `facts` hold and `numbers` gives the values."""
 

@@ -114,8 +114,9 @@ def _compared(cases: list[Case], result: Comparison) -> Comparison:
         setting.require_marginal()
 
     def marginals(are_certified: bool) -> list[Ball]:
-        pairs = zip(settings, terms, strict=True)
-        return [(setting.constants if are_certified else setting.estimator).ball(term) for setting, term in pairs]
+        if are_certified:
+            return [setting.constants.ball(term) for setting, term in zip(settings, terms, strict=True)]
+        return [setting.estimator.ball(setting.for_floats("marginal")) for setting in settings]
 
     def bf(are_certified: bool) -> Ball:
         top, bottom = marginals(are_certified)

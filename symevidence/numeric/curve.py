@@ -14,14 +14,14 @@ from ..enclosure.charts import between
 from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
 from ..enclosure.pieces import smooth_ranges
 from ..enclosure.zeros import in_order, zeros
-from ..kernel.algebra import as_term
+from ..kernel.algebra import NOUGHT, as_term
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
 from ..syntax.members import Member
 from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, infinite, lift, make, subterms, variable
-from ..tactics.algebra.shapes import powers, roots, summands
+from ..tactics.algebra.shapes import polynomial_of, powers, roots, summands
 from ..tactics.probability.families import recognise
 from ..tactics.prover import open_scope
 from ..tactics.scope import Scope, right_side
@@ -159,25 +159,38 @@ class _Certified(Stretch):
         return zeros(self.constants, slope, x.name, self.low, self.high)
 
     @cached_property
-    def _components(self) -> list[tuple[Member, Term]] | None:
-        """The posterior as a mixture of named distributions, if it is one."""
-        scope, numbers, posterior = self.formulas.scope, self.formulas.numbers, self.formulas.symbolic_posterior
-        for terms in ([posterior], summands(posterior, self.x)):
-            with suppress(Rejected):
-                parts = [part for part in map(scope.form, terms) if part.coefficient]
-                if all(found := [recognise(scope, part, self.x, self.low, self.high) for part in parts]):
-                    return [(m.given(numbers), substitute(as_term(w), numbers)) for m, w in filter(None, found)]
+    def _components(self) -> tuple[list[tuple[Member, Term]], Term] | None:
+        """The posterior as a mixture of named distributions, if it is one in some unit, and that unit."""
+        scope, numbers, x = self.formulas.scope, self.formulas.numbers, self.x
+        for unit in self._units():
+            posterior = unit * self._at(self.formulas.symbolic_posterior, unit * x)
+            ends = (self.low, self.high) if unit is ONE else (ZERO, INFINITY)
+            for terms in ([posterior], summands(posterior, x)):
+                with suppress(Rejected):
+                    parts = [part for part in map(scope.form, terms) if part.coefficient]
+                    if all(found := [recognise(scope, part, x, *ends) for part in parts]):
+                        members = [(m.given(numbers), substitute(as_term(w), numbers)) for m, w in filter(None, found)]
+                        return members, substitute(unit, numbers)
         return None
+
+    def _units(self) -> Iterator[Term]:
+        """x**a/(p + q*x)**b, the shape of a ratio of two gamma variables, is a law with no scale in one unit only."""
+        scope, x = self.formulas.scope, self.x
+        yield ONE
+        with suppress(Rejected):
+            bases, exponent = powers(scope, scope.form(self.formulas.symbolic_posterior), x)
+            above = as_term(bases.pop(x, NOUGHT)) + 1
+            for base, power in bases.items() if len(bases) == 1 and not exponent.coefficient else ():
+                if (line := polynomial_of(scope, scope.form(base), x, 1)) and scope.shows(x, ">", 0):
+                    yield line[0] / line[1] * above / (-as_term(power) - above)
 
     def mass(self, low: Term, high: Term) -> Ball:
         """The tails of a named distribution are quicker than quadrature, at many digits above all."""
         with suppress(Unsure):
             if self._components is not None:
-                parts = (
-                    self.constants.ball(w) * probability(self.constants, member, low, high)
-                    for member, w in self._components
-                )
-                return sum(parts, arb(0))
+                members, unit = self._components
+                ends = [end if infinite(end) or end is ZERO else end / unit for end in (low, high)]
+                return sum((self.constants.ball(w) * probability(self.constants, m, *ends) for m, w in members), arb(0))
         return self.constants.ball(make("Integral", self.formulas.posterior, low, high, name=self.x.name))
 
 

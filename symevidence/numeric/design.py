@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import arb
 
-from ..enclosure.constants import Ball
+from ..enclosure.constants import Ball, Constants
 from ..enclosure.integrals import new_constants
 from ..errors import InputError
 from ..evidence.engine import engine
@@ -30,6 +30,16 @@ from .counts import last_where
 from .curve import SECONDS
 from .regions import Axis, zero_on_the_line
 from .tails import is_same, law_formula, probability
+
+
+def far_sides(constants: Constants, name: str, value: Term, delta: Term, support: list[Term]) -> list[tuple[int, Term]]:
+    """Each direction in which the range goes on for at least delta, with the value at that distance."""
+    if not constants.order(support[0], value) < 0 < constants.order(support[1], value):
+        raise InputError(f"{name} = {value!r} must lie strictly between {support[0]!r} and {support[1]!r}.")
+    sides = ((way, value + way * delta, end) for way, end in zip((-1, 1), support, strict=True))
+    if not (found := [(way, near) for way, near, end in sides if constants.order(near, end) != way]):
+        raise InputError(f"No value of {name} lies {delta!r} or more away from {value!r}.")
+    return found
 
 
 class Design:
@@ -53,10 +63,7 @@ class Design:
             raise InputError(
                 "The bias needs RB in closed form, and a statistic of an exponential family that grows with it."
             )
-        sides = ((way, self._hypothesis + way * delta, end) for way, end in zip((-1, 1), self._support, strict=True))
-        self._far = [(way, near) for way, near, end in sides if self._constants.order(near, end) != way]
-        if not self._far:
-            raise InputError(f"No value of {name} lies {delta!r} or more away from {self._hypothesis!r}.")
+        self._far = far_sides(self._constants, name, self._hypothesis, delta, self._support)
 
     def _law_at(self, value: Term, n: Term) -> Member:
         return self._law.given({self._name: value, **dict.fromkeys(self._sizes, n)})

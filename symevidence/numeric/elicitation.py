@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,13 @@ DIGITS = 6  # of a hyperparameter. It is a choice, and the probability that is s
 Ends = tuple[Term, Term]
 
 
+def _decimal(value: Fraction) -> str:
+    """Or a fraction, if it was given as one that does not end."""
+    with localcontext(prec=100):
+        short = Decimal(value.numerator) / value.denominator
+    return format(short, "f" if abs(short) > 1e-6 else "g") if short == value else numeral(value)
+
+
 @dataclass(repr=False)
 class Elicitation(Numbers):
     model: str
@@ -43,11 +51,15 @@ class Elicitation(Numbers):
     values: dict[str, Fraction] = field(default_factory=dict)  # ready for `evaluate` and `bias`
     probabilities: dict[str, Any] | None = None  # of each interval, under those values
 
+    @property
+    def decimals(self) -> dict[str, str]:
+        return {name: _decimal(value) for name, value in self.values.items()}
+
     def to_json(self) -> dict[str, Any]:
         return {
-            "values": {name: numeral(value) for name, value in self.values.items()},
+            "values": self.decimals,
             "probabilities": self.text("probabilities"),
-            "certainty": numeral(self.certainty),
+            "certainty": _decimal(self.certainty),
         }
 
 

@@ -143,9 +143,7 @@ class Estimated:
         floor, found = top - 10 * self._error(top), list[Ball]()
         for place in (place for profile in self._profiles for place in profile.summits(floor)):
             found += [] if any(place == other or place.overlaps(other) for other in found) else [place]
-        if len(found) != 1:
-            raise OutOfReach("RB is about as great at several values")
-        return found
+        return sorted(found, key=arb.mid)
 
     def probability(self, kind: str, low: Term, high: Term) -> Ball:
         """Under the prior or the posterior."""

@@ -58,6 +58,11 @@ class Evaluation(Numbers):
             return f"{self.interest} > {low!r}"
         return f"{low!r} < " * (not infinite(low)) + f"{self.interest} < {high!r}"
 
+    @property
+    def is_complete(self) -> bool:
+        """The check for conflict is no part of the inference."""
+        return all(getattr(self, name) is not None for name in self.uncertified.keys() - {"conflict"})
+
     def to_json(self) -> dict[str, Any]:
         names = ["rb", "bf", "log_rb", "log_bf", "strength", "estimates", "plausible_region", "plausible_content"]
         names += ["conflict", *["prior_probability", "posterior_probability"] * bool(self.interval)]

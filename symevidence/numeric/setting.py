@@ -12,13 +12,15 @@ from ..enclosure.constants import Ball
 from ..enclosure.integrals import dimensions, new_constants
 from ..errors import InputError
 from ..evidence.engine import Engine, engine, likelihood_result, require_proved
+from ..evidence.joint import TITLES
 from ..evidence.model import Model
 from ..evidence.sufficiency import Kind
 from ..evidence.variants import at_numbers
+from ..functions import ABBREVIATIONS, TRANSCENDENTAL
 from ..kernel.balls import precision
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
-from ..syntax.terms import ONE, Term, lift, make, variable
+from ..syntax.terms import ONE, Term, lift, make, subterms, variable
 from ..timelimit import within
 from .cases import Case
 
@@ -26,10 +28,16 @@ if TYPE_CHECKING:
     from ..cubature.estimator import Estimator
 
 CERTIFYING_SECONDS = 2.0  # for an integral in one dimension, where the rest of the analysis is estimated anyway
+_SPECIAL = TRANSCENDENTAL - ABBREVIATIONS - {"exp", "log"}
 
 
 def is_certifiable(term: Term) -> bool:
     return dimensions(term) <= 1 and "Product" not in term.ops
+
+
+def _cancels(term: Term) -> bool:
+    sums = (t for t in subterms(term, under_binders=True) if t.op == "add" and t.free)
+    return any(t.ops & _SPECIAL or sum("exp" in arg.ops for arg in t.args) > 1 and "neg" in t.ops for t in sums)
 
 
 def _bounds(name: str, ball: Ball) -> Iterator[Term]:
@@ -40,7 +48,8 @@ def _bounds(name: str, ball: Ball) -> Iterator[Term]:
 
 
 class Setting:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, variant: Model | None = None) -> None:
+        """`variant` is another model to derive in place of the case's own, with the same inputs."""
         self.case, model = case, case.model
         self.numbers = {name: lift(value) for name, value in case.inputs.items() if name != model.interest}
         self.constants = new_constants()
@@ -50,7 +59,7 @@ class Setting:
             idle = {s.name for s in model.statistics if s.kind is Kind.FACTOR} - {*case.inputs, *case.enclosed}
             self.numbers |= dict.fromkeys(idle, ONE)
         self._inputs = set(self.numbers)
-        self.engine, self.numbers = self.derived(model)
+        self.engine, self.numbers = self.derived(variant or model)
         if self.engine.change:
             require_proved(self.engine.results["change"].checked()[0])
 
@@ -67,6 +76,19 @@ class Setting:
     def closed(self, term: Term) -> Term:
         """With the inputs in place."""
         return substitute(self.engine.model.notation.expand(term), self.numbers)
+
+    def for_floats(self, kind: str) -> Term:
+        """A quantity with the inputs in place. An exact integral that cancels, as erf(b) - erf(a) does, is undone."""
+        names, whole = self.engine.names, self.engine.definition(kind)
+        used = (k for k in TITLES if names[k].name in (whole.body / whole.divisor).free)
+        known = {names["likelihood"].name: self.engine.model.likelihood} | {
+            names[k].name: self.for_floats(k) for k in used
+        }
+        plain = whole.mapped(lambda term: self.closed(substitute(term, known))).in_order(list(whole.ranges))
+        if kind == "bf" and not self.engine.has_sharp_prior:
+            return plain
+        found = self.closed(self.engine.quantity(kind))
+        return plain if _cancels(found) and not _cancels(plain) and dimensions(plain) <= 3 else found
 
     @cached_property
     def estimator(self) -> Estimator:
@@ -95,5 +117,5 @@ class Setting:
                     if within(CERTIFYING_SECONDS, lambda: self.constants.ball(marginal).is_finite()):
                         return True
             with suppress(Rejected):
-                return bool(self.estimator.ball(marginal).is_finite())
+                return bool(self.estimator.ball(self.for_floats("marginal")).is_finite())
         return False

@@ -110,7 +110,15 @@ def certify(result: Numbers, name: str, compute: Callable[[], Any], seconds: flo
     return _attempt(result, name, work, seconds)
 
 
-def estimate(result: Numbers, name: str, compute: Callable[[], Any], seconds: float = 5 * QUANTITY_SECONDS) -> None:
+def estimate(
+    result: Numbers,
+    name: str,
+    compute: Callable[[], Any],
+    seconds: float = 5 * QUANTITY_SECONDS,
+    is_absolute: bool = False,
+) -> None:
+    """An error is judged beside the number itself, unless 0 is an ordinary value of it."""
+
     def work() -> str:
         try:
             with precision(128):
@@ -121,10 +129,9 @@ def estimate(result: Numbers, name: str, compute: Callable[[], Any], seconds: fl
             return str(complaint) or _UNSETTLED
         balls = list(_leaves(value))
         size = max((abs(ball).mid() for ball in balls if ball.is_finite()), default=arb(0))
-        is_absolute = name.startswith("log_") or isinstance(value, list)  # 0 is then an ordinary value
-        if not all(
-            ball.rad() < 1e-3 * (max(size, arb(1)) if is_absolute else size) for ball in filter(_is_bounded, balls)
-        ):
+        if is_absolute or name.startswith("log_") or isinstance(value, list):
+            size = max(size, arb(1))
+        if not all(ball.rad() < 1e-3 * size for ball in filter(_is_bounded, balls)):
             return "too few of its digits are safe"
         setattr(result, name, _mapped(as_mpf, value))
         result.errors[name] = [as_mpf(ball.rad()) if _is_bounded(ball) else 0 for ball in balls]

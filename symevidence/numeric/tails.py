@@ -28,8 +28,7 @@ def probability(constants: Constants, member: Member, low: Term, high: Term) -> 
     def at(kind: str, end: Term) -> Ball:
         return constants.ball(derived_here(law_result(member, kind)), parameters | {"t": constants.value(end)})
 
-    if starts or stops:
-        return arb(1) if starts and stops else at("cdf", high) if starts else at("tail", before)
-    if (below := at("cdf", high) - at("cdf", before)).rel_accuracy_bits() > ctx.prec * 3 // 4:
+    below = (arb(1) if stops else at("cdf", high)) - (0 if starts else at("cdf", before))
+    if starts or below.rel_accuracy_bits() > ctx.prec * 3 // 4:
         return below
-    return min(below, at("tail", before) - at("tail", high), key=arb.rad)
+    return min(below, at("tail", before) - (0 if stops else at("tail", high)), key=arb.rad)

@@ -78,7 +78,13 @@ def _evaluation(result: Evaluation) -> Table:
 def _bias(result: Bias) -> Table:
     rows = _rows(result, {"against": "bias against", "in_favour": "bias in favour"})
     if result.seeks_size:
-        rows.insert(0, (f"least {' and '.join(result.sizes)}", "not found" if result.n is None else str(result.n)))
+        rows.insert(
+            0,
+            (
+                ("least " if len(result.model.priors) == 1 else "") + " and ".join(result.sizes),
+                "not found" if result.n is None else str(result.n),
+            ),
+        )
     notes = [
         f"If {result.hypothesis}, the first is the probability of finding no evidence in its favour. If the truth is "
         f"{result.delta!r} or more away, the second bounds the probability of finding none against it."
@@ -103,7 +109,7 @@ def _elicitation(result: Elicitation) -> Table:
         (f"probability that {low!r} < {name} < {high!r}", chances.get(name, "not found"))
         for name, (low, high) in result.intervals.items()
     ]
-    values = " ".join(f"{name}={numeral(value)}" for name, value in result.values.items())
+    values = " ".join(map("=".join, result.decimals.items()))
     return f"A prior for {result.model}: {values}", rows, _doubts(result)
 
 
