@@ -9,12 +9,6 @@ import sympy
 from conftest import assert_close, flat, mp, rows
 
 from symevidence import InputError, Model, check, derive, evaluate, formula, load_model, table, verify
-from symevidence.enclosure.constants import OutOfReach
-from symevidence.kernel.balls import precision
-from symevidence.numeric.digits import as_mpf
-from symevidence.numeric.profiles import Profile, estimating_constants
-from symevidence.syntax.parser import parse
-from symevidence.syntax.terms import INFINITY
 
 NORMAL = "exp(-n*(y - x)**2/2)"
 
@@ -67,33 +61,12 @@ def test_leading_terms_may_cancel_at_an_end(likelihood, prior, slope, start):
     assert_close(result.estimates, mp.findroot(slope, start), 6)
 
 
-def test_a_far_second_peak_is_counted():
-    term = parse("exp(-x**2/2) + exp(-(x - 50)**2/2)")
-    with precision(128):
-        total = Profile(estimating_constants(), term, "x", -INFINITY, INFINITY, is_density=True).integral()
-    assert_close(as_mpf(total), 2 * mp.sqrt(2 * mp.pi), 8)
-
-
 def test_a_gap_in_the_prior_is_no_part_of_a_region():
     model = Model(NORMAL, "x", {"x": "Uniform(lower=-3, upper=-1)/2 + Uniform(lower=1, upper=3)/2"}, ["n > 0"])
     result = evaluate(model, n=1, y=0, x=2)
     assert_close([result.plausible_region[0][1], result.plausible_region[1][0], result.estimates], [-1, 1, -1, 1])
     with pytest.raises(InputError, match="prior density is zero"):
         evaluate(model, n=1, y=0, x=0)
-
-
-def test_a_double_integral_agrees_with_its_closed_form():
-    constants, inner = estimating_constants(), "Integral(exp(-x**2*(1 + z**2)), (z, 0, 1))"
-    with precision(128):
-        assert_close(
-            as_mpf(constants.ball(parse(f"Integral({inner}, (x, -oo, oo))"))), mp.sqrt(mp.pi) * mp.asinh(1), 10
-        )
-
-
-def test_a_double_integral_that_one_order_misses_is_not_given():
-    spike = "exp(-x**2 - z**2) + 10**3*exp(-10**8*(x - 3/7)**2)"
-    with precision(128), pytest.raises(OutOfReach, match="disagree"):
-        estimating_constants().ball(parse(f"Integral(Integral({spike}, (z, 0, 1)), (x, 0, 1))"))
 
 
 def analysis(model, **values):

@@ -1,5 +1,6 @@
 """Balls around integrals and products of data, from the agreement of two methods. They are not bounds."""
 
+import dataclasses
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -27,13 +28,10 @@ def agreed(first: float, second: float, what: str) -> Ball:
     if first == second == -math.inf:
         return -arb("inf")
     if not (gap := abs(first - second)) < _MOST_ERROR:
-        raise OutOfReach(f"{what} could not be integrated" if math.isnan(gap) else f"two methods disagree on {what}")
+        raise OutOfReach(
+            f"{what} could not be integrated" if not math.isfinite(gap) else f"two methods disagree on {what}"
+        )
     return arb(first, max(4 * gap, LEAST_ERROR, 2e-15 * abs(first)))
-
-
-def require_few_dimensions(term: Term) -> None:
-    if (count := dimensions(term)) > MOST_DIMENSIONS:
-        raise OutOfReach(f"it needs an integral in {count} dimensions, and the limit is {MOST_DIMENSIONS}")
 
 
 def _rows(columns: tuple[str, ...], counts: Counter[Any]) -> Rows:
@@ -44,18 +42,25 @@ def _rows(columns: tuple[str, ...], counts: Counter[Any]) -> Rows:
 class Estimator:
     """The methods differ in their points, their stretching of the line and, if they can, the order of integration."""
 
-    def __init__(self, known: Mapping[str, Callable[[], Ball]], data: Mapping[tuple[str, ...], Counter[Any]]) -> None:
+    def __init__(
+        self,
+        known: Mapping[str, Callable[[], Ball]],
+        data: Mapping[tuple[str, ...], Counter[Any]],
+        is_strict: bool = False,
+    ) -> None:
+        """Where an integral may diverge, `is_strict` takes no inner one to be negligible."""
         self.constants = Constants(lambda _, term: self._estimate(term))
         self.constants.update(known)
         tables = {frozenset(columns): _rows(columns, counts) for columns, counts in data.items()}
-        self.methods = [Method(rule, self.constants, tables) for rule in (FIRST, SECOND)]
+        self.methods = [
+            Method(dataclasses.replace(rule, is_strict=is_strict), self.constants, tables) for rule in (FIRST, SECOND)
+        ]
         self._logarithm = cache(self._by_both)
         self.error = 0.0  # of the logarithms of the integrals that `plain` has named
 
     def _by_both(self, term: Term) -> Ball | OutOfReach:
         first, second = self.methods
         try:
-            require_few_dimensions(term)
             other = swapped(term) if term.op == "Integral" else term
             return agreed(float(first.logarithms(term, {})), float(second.logarithms(other, {})), "an integral")
         except OutOfReach as complaint:
@@ -67,6 +72,8 @@ class Estimator:
         return found.exp() if found.is_finite() else arb(0)
 
     def _closed_parts(self, term: Term) -> list[Term]:
+        if (count := dimensions(term)) > MOST_DIMENSIONS:
+            raise OutOfReach(f"it needs an integral in {count} dimensions, and the limit is {MOST_DIMENSIONS}")
         return [t for t in subterms(term) if t.op in ("Integral", "Product") and t.free <= self.constants.keys()]
 
     def _named(self, term: Term) -> Term:

@@ -112,17 +112,21 @@ def _cut(body: Term, x: str, low: Term, high: Term, points: list[Term]) -> Term:
 
 @lru_cache(maxsize=1 << 8)
 def cut_at_corners(term: Term) -> Term:
-    """With each integral in parts that are smooth. The cases that this needs show as corners to the next one out."""
+    """With each integral in smooth parts, and its constant factors in front.
+
+    The cases that this needs, and a mixture in an outer variable, then show to the next integral out.
+    """
     if "Integral" not in term.ops:
         return term
     term = term.with_args(map(cut_at_corners, term.args))
     if term.op != "Integral":
         return term
-    (body, low, high), points = term.args, list[Term]()
+    (body, low, high), points, factors = term.args, list[Term](), list(factors_of(term.args[0]))
+    outside, body = (product_of(f for f in factors if (term.name in f.free) == side) for side in (False, True))
     for point in corners(body, term.name):
         if "call" not in point.ops and not any(is_exactly_zero(point - other) for other in points):
             points.append(point)
-    return _cut(body, term.name, low, high, points[:_MOST_CUTS])
+    return outside * _cut(body, term.name, low, high, points[:_MOST_CUTS])
 
 
 def on_lines(term: Term, kinks: dict[Term, list[Term]]) -> Term:

@@ -17,7 +17,7 @@ from .arrays import Array
 
 LogFunction = Callable[[Array, Array], Array]  # from the integral that each row belongs to, and rows of points
 DROP = 30.0  # this far below the top, a logarithm leaves 1e-13
-_ROUNDING = 2e-15
+_ROUNDING, _LEAST_FALL = 2e-15, 1e-5
 _REACH, _FURTHEST = 30.0, 1e6
 _MOST_ROUNDS, _MOST_PANELS, _ROWS_AT_ONCE = 60, 240, 600
 
@@ -30,6 +30,7 @@ class Rule:
     scale: float  # the line is stretched by sinh beyond this distance from `centre`
     centre: float
     tolerance: float = 1e-9
+    is_strict: bool = False  # an inner integral that diverges then spoils the whole, however little its place matters
     floor: float = -math.inf  # the logarithm of a size, below which the tolerance is absolute
 
     @cached_property
@@ -79,7 +80,7 @@ class _Batch:
     def __init__(self, f: LogFunction, count: int, rule: Rule, ends: tuple[float, float], cuts: Sequence[float]):
         self.f, self.rule, self.ends = f, rule, ends
         self.top, self.total = np.full(count, -np.inf), np.full(count, -np.inf)
-        self.failed, self.used = np.zeros(count, bool), np.zeros(count, int)
+        self.failed, self.diverges, self.used = np.zeros(count, bool), np.zeros(count, bool), np.zeros(count, int)
         low, high = ends
         first = low if low > -math.inf else min(-_REACH, high - _REACH)
         last = high if high < math.inf else max(_REACH, low + _REACH)
@@ -98,6 +99,7 @@ class _Batch:
     def refined(self, panels: _Panels, is_last: bool) -> _Panels:
         owner, low, high = panels
         logs = self._logs(panels, w := self.rule.points(low, high))
+        self.diverges[owner[(logs == np.inf).any(axis=1) & self.rule.is_strict]] = True
         is_lost = ~(logs < np.inf)
         logs[is_lost] = -np.inf
         np.maximum.at(self.top, owner, most := logs.max(axis=1))
@@ -126,7 +128,7 @@ class _Batch:
         return _Panels(*map(np.concatenate, zip(*(self._kept(owner, *part) for part in parts), strict=True)))
 
     def _kept(self, owner: Array, chosen: Array, low: Array, high: Array) -> _Panels:
-        chosen = chosen & ~self.failed[owner]
+        chosen = chosen & ~(self.failed | self.diverges)[owner]
         return _Panels(owner[chosen], low[chosen], high[chosen])
 
     def _estimates(self, panels: _Panels, logs: Array, most: Array, is_full: Array) -> tuple[Array, Array]:
@@ -141,6 +143,7 @@ class _Batch:
         is_smooth = misfit < np.minimum(plain, 0.1)
         mean = heights @ rule.weights
         mean[is_smooth] = rule.mean_of_exp(logs[is_smooth])
+        misfit /= 10  # the error of a polynomial changes sign at every point, so most of it cancels in the integral
         return np.where(is_smooth, misfit, np.where(is_full, plain, 10)) - np.where(is_full | is_smooth, noise, 0), mean
 
     def _beyond(self, panels: _Panels, logs: Array) -> list[tuple[Array, Array, Array]]:
@@ -148,22 +151,29 @@ class _Batch:
         found, owner = [], panels.owner
         for side, way, edge, outer, inner in ((0, -1, panels.low, 0, 1), (1, 1, panels.high, -1, -2)):
             if math.isinf(self.ends[side]):
+                # A level tail has an infinite integral, however low it lies.
+                is_level = (logs[:, outer] > logs[:, inner] - _LEAST_FALL) & (abs(logs[:, outer]) < 1e8)
                 is_high = (logs[:, outer] > self.top[owner] - DROP + 5) | (logs[:, outer] > logs[:, inner] + 1e-3)
-                goes_on = is_high & (edge == self.reach[side][owner])
+                goes_on = (is_high | is_level) & (edge == self.reach[side][owner])
                 is_far = abs(edge) > self.rule.warped(_FURTHEST)
-                self.failed[owner[goes_on & is_far]] = True
+                self.diverges[owner[goes_on & is_far]] = True
                 self.reach[side][owner[goes_on]] += way
                 found.append((goes_on, np.minimum(edge, edge + way), np.maximum(edge, edge + way)))
         return found
 
 
 def _reaches(logs: Array) -> Array:
-    """How high the function may rise near each point. Beside a peak among the points, a higher one may hide."""
+    """How high the function may rise near each point.
+
+    Beside a peak among the points, a higher one may hide: far higher, if its sides fall like a power, as Student's do.
+    """
     steps = np.zeros((len(logs), logs.shape[1] + 1))
     steps[:, 1:-1] = logs[:, 1:] - logs[:, :-1]
-    steps[np.isinf(steps) | np.isnan(steps)] = 0
+    steps[~np.isfinite(steps)] = 0
     rise, fall = steps[:, :-1], -steps[:, 1:]
-    return logs + np.where((rise >= 0) & (fall >= 0), 2 * np.maximum(rise, fall), 0)
+    drops = np.maximum(rise, fall)
+    drops[:, 0], drops[:, -1] = np.maximum(fall[:, 0], fall[:, 1] / 3), np.maximum(rise[:, -1], rise[:, -2] / 3)
+    return logs + np.where((rise >= 0) & (fall >= 0), drops * np.clip(4 * drops, 2, 40), 0)
 
 
 def log_integrals(
@@ -173,7 +183,7 @@ def log_integrals(
     ends: tuple[float, float] = (-math.inf, math.inf),
     cuts: Sequence[float] = (),
 ) -> Array:
-    """The logarithm of each integral: NaN if the function has no value where it matters, or does not die out.
+    """The logarithm of each integral: NaN if the function has no value where it matters, inf if it does not die out.
 
     An integral that cannot be resolved gets a rough value, so the result counts only if another rule confirms it.
     """
@@ -183,4 +193,4 @@ def log_integrals(
         for turn in range(_MOST_ROUNDS + 1):
             if not len((panels := batch.refined(panels, turn == _MOST_ROUNDS)).owner):
                 break
-    return np.where(batch.failed, np.nan, batch.total)
+    return np.where(batch.diverges, np.inf, np.where(batch.failed, np.nan, batch.total))

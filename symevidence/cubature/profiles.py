@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..enclosure.constants import Ball, OutOfReach
 from ..syntax.terms import ZERO, Term
 from .arrays import Array
 from .estimator import Estimator
-from .lines import Line, corners
+from .lines import Line, components, corners
 from .panels import FIRST, SECOND, Rule, log_integrals
 
 _STEPS = np.concatenate([np.arange(0.25, 4, 0.25), np.arange(4, 8, 0.5), np.arange(8, 16), np.arange(16, 37, 4)])
@@ -32,6 +32,10 @@ class Profile:
             kind: [method.along(line, term) for method in estimator.methods]
             for kind, term in (("posterior", posterior), ("prior", prior))
         }
+        self._parts = {
+            kind: [[method.along(line, part) for part in components(term, line.x)] for method in estimator.methods]
+            for kind, term in (("posterior", posterior), ("prior", prior))
+        }
         self._kinks = estimator.methods[0].kinks([line.along(c) for c in corners(posterior, line.x, deep=True)])
         self._seen: dict[float, float] = {}  # the posterior at the points of its quadratures
         self.log_mass, self._fit = cache(self._log_mass), cache(self._fitted)
@@ -39,13 +43,17 @@ class Profile:
     def _log_mass(
         self, kind: str, ends: tuple[float, float] = (-math.inf, math.inf), confirming: bool = False
     ) -> float:
-        def logs(_: Array, u: Array) -> Array:
-            found = self._logs[kind][confirming](u)
+        parts, rule = self._parts[kind][confirming], SECOND if confirming else FIRST
+
+        def logs(part: Callable[[Array], Array], _: Array, u: Array) -> Array:
+            found = part(u)
             if kind == "posterior" and not confirming:
-                self._seen.update(zip(u.flat, found.flat, strict=True))
+                self._seen.update(zip(u.flat, (self._logs[kind][0](u) if parts[1:] else found).flat, strict=True))
             return found
 
-        return float(log_integrals(logs, 1, SECOND if confirming else FIRST, ends, self._kinks)[0])
+        return float(
+            np.logaddexp.reduce([log_integrals(partial(logs, p), 1, rule, ends, self._kinks)[0] for p in parts])
+        )
 
     def log_sliver(self, low: float, high: float) -> float:
         """About the posterior mass of an interval, which is mostly very short."""
@@ -169,7 +177,7 @@ class Profile:
         """Past the last points, log RB must stay on its side of the level."""
         knots = self._knots
         for (_, outer), (_, inner) in (knots[:2], knots[:-3:-1]) if knots[1:] else ():
-            if outer > -math.inf and (outer - inner) * np.sign(level - outer) > 1e-3 * min(1, abs(level - outer)):
+            if outer > -math.inf and (outer - inner) * np.sign(level - outer) > 0.01 * abs(level - outer):
                 raise OutOfReach("RB may cross the level further out than it could be followed")
 
     def summits(self, floor: float) -> Iterator[Ball]:
@@ -190,7 +198,7 @@ class Profile:
     @property
     def _spread(self) -> float:
         top = np.nanmax(list(self._seen.values()))
-        return float(np.ptp([u for u, height in self._seen.items() if height > top - 8]))
+        return float(np.ptp([u for u, height in self._seen.items() if height > top - 20]))
 
     def place(self, a: float, b: float) -> Ball:
         """A ball around the parameter's values at two points of the line."""

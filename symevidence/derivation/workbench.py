@@ -6,6 +6,7 @@ from ..kernel.theorem import Theorem
 from ..syntax.terms import Term
 from ..tactics import computing
 from ..tactics.algebra.tidy import tidy
+from ..tactics.logic import restored
 from ..tactics.scope import Scope
 from .derivation import Derivation
 from .families import Membership
@@ -46,6 +47,11 @@ class Workbench(Derivation):
     def follows(self, shown: Term, why: str, theorem: Theorem) -> Step:
         """A step from a theorem that was found elsewhere, whose hypotheses are proved here."""
         return self._step(shown, why, lambda _: self.scope.settle(theorem))
+
+    def by_substituting(self, shown: Term, why: str, equations: list[Step]) -> Step:
+        """A step that follows once the equations are put in. The search then need not see them, which can be slow."""
+        theorems = [step.theorem for step in equations if step.theorem is not None]
+        return self._step(shown, why, lambda goal: restored(goal, theorems, self._scope([]).prove))
 
     def leave_unsolved(self, integral: Written) -> None:
         """Report this integral in place of a closed form."""

@@ -112,7 +112,7 @@ class Engine(Joint):
         return Result(heading.id, lambda d: derive_change(d, change, given), heading, question=question)
 
     def refuse_improper_posterior(self) -> None:
-        if any(prior.is_improper for prior in self.priors.values()):
+        if self.model.is_improper:
             scope, integrals = self._scope(), self._integrator.nested(self.quantity("marginal"))
             for integral in (t for t in integrals[:1] if "Product" not in t.ops):
                 ranges = (h for h in self.model.ranges if h.free <= integral.free and h.free & self.priors.keys())
@@ -204,8 +204,10 @@ class Engine(Joint):
         if binders_in(value):
             d.leave_unsolved(Written(shown, value))
             raise Halt(f"no closed form was found{missing_hypothesis(complaint)}")
-        for earlier in uses:
-            d.use(self.results[earlier])
+        equations = [d.use(self.results[earlier]) for earlier in uses]
+        if kind == "rb":
+            ratio = d.by_substituting(make("==", self.names[kind], shown), "substitute and simplify", equations)
+            return d.conclude(ratio, formula=ratio)
         if "marginal" in uses and not d.scope.shows(self.quantity("marginal"), "!=", 0):
             d.have(make(">", d.folded(self.quantity("marginal")), 0), "the marginal density is positive")
         chain = d.calc(self.names[kind])

@@ -222,6 +222,10 @@ class Model(Displayed):
         return other
 
     @property
+    def is_improper(self) -> bool:
+        return any(prior.is_improper for prior in self.priors.values())
+
+    @property
     def ranges(self) -> list[Term]:
         inside = (self.notation.expand(prior.inside(variable(name))) for name, prior in self.priors.items())
         return [part for condition in inside for part in conjuncts(condition)]

@@ -53,7 +53,7 @@ def _check(setting: Setting, parameter: str, earlier: list[str], digits: int) ->
 
 def check_for_conflict(setting: Setting, result: Evaluation) -> None:
     model, checks = setting.case.model, dict[str, _Check]()
-    if any(prior.is_improper for prior in model.priors.values()):
+    if model.is_improper:
         raise InputError("An improper prior has no predictive law, so the model can have no [sufficient] table.")
     require_sufficient(model)
     for parameter, law in model.sufficient.items():

@@ -23,6 +23,7 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, Term, lift, make, subterms, variable
 from ..timelimit import within
 from .cases import Case
+from .digits import DEFAULT_DIGITS, precisions
 
 if TYPE_CHECKING:
     from ..cubature.estimator import Estimator
@@ -85,7 +86,7 @@ class Setting:
             names[k].name: self.for_floats(k) for k in used
         }
         plain = whole.mapped(lambda term: self.closed(substitute(term, known))).in_order(list(whole.ranges))
-        if kind == "bf" and not self.engine.has_sharp_prior:
+        if not whole.ranges or kind == "bf" and not self.engine.has_sharp_prior:
             return plain
         found = self.closed(self.engine.quantity(kind))
         return plain if _cancels(found) and not _cancels(plain) and dimensions(plain) <= 3 else found
@@ -94,20 +95,20 @@ class Setting:
     def estimator(self) -> Estimator:
         from ..cubature.estimator import Estimator  # NumPy is slow to import, and closed forms do without it
 
-        return Estimator(self.case.enclosed, self.case.rows)
+        return Estimator(self.case.enclosed, self.case.rows, self.case.model.is_improper)
 
     def require_marginal(self) -> None:
         """Nothing has a meaning unless the marginal density of the data is positive and finite."""
         marginal = self.closed(self.engine.quantity("marginal"))
-        if any(prior.is_improper for prior in self.engine.priors.values()) and not self._is_finite(marginal):
+        if self.case.model.is_improper and not self._is_finite(marginal):
             self.engine.refuse_improper_posterior()
             raise InputError(
                 "The posterior may be improper: with these data, the integral over the parameters could not be shown "
                 "to be finite. Use a proper prior."
             )
-        if marginal.ops.isdisjoint(("Integral", "Product")) and "Piecewise" in marginal.ops:
-            with precision(128), suppress(Rejected):
-                if self.constants.ball(marginal).is_zero():
+        if "Piecewise" in self.engine.model.likelihood.ops and is_certifiable(marginal):
+            with precision(next(precisions(DEFAULT_DIGITS))), suppress(Rejected):
+                if within(CERTIFYING_SECONDS, lambda: self.constants.ball(marginal).is_zero()):
                     raise InputError("These data cannot occur under any value that the prior allows.")
 
     def _is_finite(self, marginal: Term) -> bool:
