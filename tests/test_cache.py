@@ -143,7 +143,7 @@ def test_an_unwritable_cache_only_costs_time(folder):
 
 def test_a_model_takes_only_its_own_quantities(folder):
     def prior(rate):
-        return Engine(Model("exp(-t)", "t", {"t": f"Gamma(shape=2, rate={rate})"}), 10).results["prior"]
+        return Engine(Model("exp(-t)", "t", {"t": f"Gamma(shape=2, rate={rate})"}), False).results["prior"]
 
     first, second = prior(1), prior(3)
     assert cache.replayed(first.question, first.heading, False) is None

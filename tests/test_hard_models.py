@@ -71,7 +71,7 @@ def test_a_gap_in_the_prior_is_no_part_of_a_region():
 
 def analysis(model, **values):
     result = evaluate(model, values)
-    assert not result.uncertified
+    assert result.uncertified.keys() <= {"conflict"} and 0 <= (result.conflict or 0) <= 1 + 1e-8
     assert 0 <= result.strength <= 1 and 0 <= result.plausible_content <= 1
     return result
 

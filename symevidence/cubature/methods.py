@@ -92,7 +92,12 @@ class Method:
     def along(self, line: Line, density: Term) -> Callable[[Array], Array]:
         """The logarithm of a density whose integrals are already cut at their corners, as a density on the line."""
         body = line.pulled_back(on_lines(without_differences(in_squares(density)), self._kinks)) * line.speed
-        return lambda u: Arrays(self, {line.u.name: u}).logarithm(body)
+
+        def logs(u: Array) -> Array:
+            found = Arrays(self, {line.u.name: u}).logarithm(body) if np.size(u) else u
+            return np.where(found == np.inf, np.nan, found)
+
+        return logs
 
     def values(self, term: Term, /, **point: Array) -> Array:
         return Arrays(self, point).value(term)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -10,8 +10,8 @@ from ..syntax.conventions import indicator
 from ..syntax.names import SEQUENCE
 from ..syntax.notation import Notation
 from ..syntax.sequences import is_element, sequences_in
-from ..syntax.substitution import substitute
-from ..syntax.terms import Term, all_of, conjuncts, infinite, make, subterms, variable
+from ..syntax.substitution import Lambda, substitute
+from ..syntax.terms import Operand, Term, all_of, conjuncts, infinite, lift, make, subterms, variable
 from ..tactics.scope import Scope
 from .priors import Prior, read_prior
 
@@ -20,6 +20,11 @@ INDEX = variable("i")
 
 def element(stem: str) -> Term:
     return make("call", INDEX, name=stem + SEQUENCE)
+
+
+def with_row(term: Term, columns: Iterable[str], values: Iterable[Operand]) -> Term:
+    """With a value in place of each column's element."""
+    return substitute(term, {}, {c + SEQUENCE: Lambda(("#i",), lift(v)) for c, v in zip(columns, values, strict=True)})
 
 
 class Sample(NamedTuple):

@@ -51,8 +51,8 @@ class Analyst:
         self.hypothesis = None if result.interval else lift(result.inputs[self.x.name])
         if self.hypothesis is not None:
             Domain([setting.closed(engine.support.inside(self.x))]).require(result.inputs)
-        self.terms = {kind: engine.quantity(kind) for kind in ("marginal", "prior", "posterior")}
-        self.terms["rb"] = engine.quantity("rb" if engine.nuisance else "bf")
+        self.terms = {kind: setting.for_balls(kind) for kind in ("marginal", "prior", "posterior")}
+        self.terms["rb"] = setting.for_balls("rb" if engine.nuisance else "bf")
         parts = (part for term in self.terms.values() for part in subterms(term, under_binders=True))
         for name in sorted({part.name for part in parts if part.op == "Sum"} & engine.priors.keys()):
             raise InputError(f"{name} has a discrete prior, and no closed form was found for the sum over it.")
@@ -131,7 +131,7 @@ class Analyst:
                 f"Under the sharp prior of BF, {others} keep{'s' * (len(engine.nuisance) == 1)} the same prior."
             )
         if engine.has_sharp_prior or change is None:
-            return engine.quantity("bf")
+            return self.setting.for_balls("bf")
         ranges = map(self.setting.closed, engine.others_inside(change.old.name, engine.priors))
         if open_scope(list(ranges), SECONDS).attempt(substitute(self.setting.closed(change.new_range), {name: value})):
             return engine.definition("bf")._replace(divisor=self.terms["marginal"]).in_order(engine.nuisance)

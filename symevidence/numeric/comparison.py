@@ -20,8 +20,8 @@ from .analyst import ANALYSIS_SECONDS
 from .cases import Case, case_of
 from .digits import DEFAULT_DIGITS, checked_digits
 from .observations import Source
-from .setting import Setting, is_certifiable
-from .settling import Numbers, certify, estimate
+from .setting import CERTIFYING_SECONDS, Setting, is_certifiable
+from .settling import QUANTITY_SECONDS, Numbers, certify, estimate
 
 
 @dataclass(repr=False)
@@ -109,7 +109,7 @@ def compare(
 
 def _compared(cases: list[Case], result: Comparison) -> Comparison:
     settings = list(map(Setting, cases))
-    terms = [setting.closed(setting.engine.quantity("marginal")) for setting in settings]
+    terms = [setting.closed(setting.for_balls("marginal")) for setting in settings]
     for setting in settings:
         setting.require_marginal()
 
@@ -123,10 +123,11 @@ def _compared(cases: list[Case], result: Comparison) -> Comparison:
         is_plain = are_certified and not any(case.enclosed for case in cases)
         return arb(1) if top.overlaps(bottom) and is_plain and is_exactly_zero(terms[0] - terms[1]) else top / bottom
 
+    seconds = CERTIFYING_SECONDS if result.digits <= DEFAULT_DIGITS else QUANTITY_SECONDS
     wanted = {"bf": bf, "log_bf": lambda are_certified: bf(are_certified).log()}
     if cases[0].model.reductions and not _improper(cases[0].model):
         wanted["log_marginals"] = lambda are_certified: [ball.log() for ball in marginals(are_certified)]
     for name, compute in wanted.items():
-        if not all(map(is_certifiable, terms)) or not certify(result, name, partial(compute, True)):
+        if not all(map(is_certifiable, terms)) or not certify(result, name, partial(compute, True), seconds):
             estimate(result, name, partial(compute, False))
     return result

@@ -14,13 +14,15 @@ from ..errors import InputError
 from ..evidence.engine import Engine, engine, likelihood_result, require_proved
 from ..evidence.joint import TITLES
 from ..evidence.model import Model
+from ..evidence.samples import with_row
 from ..evidence.sufficiency import Kind
 from ..evidence.variants import at_numbers
 from ..functions import ABBREVIATIONS, TRANSCENDENTAL
 from ..kernel.balls import precision
 from ..kernel.errors import Rejected
+from ..syntax.sequences import sequences_in
 from ..syntax.substitution import substitute
-from ..syntax.terms import ONE, Term, lift, make, subterms, variable
+from ..syntax.terms import ONE, Term, lift, make, mul, subterms, variable
 from ..timelimit import within
 from .cases import Case
 from .digits import DEFAULT_DIGITS, precisions
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from ..cubature.estimator import Estimator
 
 CERTIFYING_SECONDS = 2.0  # for an integral in one dimension, where the rest of the analysis is estimated anyway
+_MOST_ROWS_WRITTEN_OUT = 30
 _SPECIAL = TRANSCENDENTAL - ABBREVIATIONS - {"exp", "log"}
 
 
@@ -78,6 +81,19 @@ class Setting:
         """With the inputs in place."""
         return substitute(self.engine.model.notation.expand(term), self.numbers)
 
+    def for_balls(self, kind: str) -> Term:
+        """A quantity that keeps its symbols. A product over a few rows of data is written out, so it can be bounded."""
+        term = self.engine.quantity(kind)
+        return self._written_out(term) if dimensions(term) <= 1 else term
+
+    def _written_out(self, term: Term) -> Term:
+        for columns, rows in self.case.rows.items() if term.op == "Product" else ():
+            if set(columns) == sequences_in(term) and len(rows) <= _MOST_ROWS_WRITTEN_OUT:
+                return mul(
+                    *(with_row(term.args[0], columns, [Fraction(c) for c in row]) ** n for row, n in rows.items())
+                )
+        return term.with_args(map(self._written_out, term.args)) if "Product" in term.ops else term
+
     def for_floats(self, kind: str) -> Term:
         """A quantity with the inputs in place. An exact integral that cancels, as erf(b) - erf(a) does, is undone."""
         names, whole = self.engine.names, self.engine.definition(kind)
@@ -99,7 +115,7 @@ class Setting:
 
     def require_marginal(self) -> None:
         """Nothing has a meaning unless the marginal density of the data is positive and finite."""
-        marginal = self.closed(self.engine.quantity("marginal"))
+        marginal = self.closed(self.for_balls("marginal"))
         if self.case.model.is_improper and not self._is_finite(marginal):
             self.engine.refuse_improper_posterior()
             raise InputError(

@@ -10,10 +10,10 @@ from flint import arb, fmpq
 
 from ..enclosure.constants import Ball
 from ..errors import InputError
-from ..evidence.samples import element
+from ..evidence.samples import with_row
 from ..evidence.sufficiency import Kind, Reduction, Statistic
 from ..kernel import balls
-from ..syntax.substitution import replace, substitute
+from ..syntax.substitution import substitute
 from ..syntax.terms import Term, make, variable
 from .inputs import Domain, Exact, as_term
 from .observations import Number
@@ -57,9 +57,7 @@ class Tally:
 
     def _plain(self, term: Term) -> Term:
         """With a variable for each column, and the inputs in place."""
-        for column in self._columns:
-            term = replace(term, element(column), variable(column))
-        return substitute(term, self._numbers)
+        return substitute(with_row(term, self._columns, map(variable, self._columns)), self._numbers)
 
     def add(self, row: Row, place: str, number: int) -> None:
         if row not in self._batch:

@@ -68,7 +68,7 @@ def _evaluation(result: Evaluation) -> Table:
     if parameters := result.text("parameters"):
         rows.append(("posterior", f"{result.family}({', '.join(map('='.join, parameters.items()))})"))
     if result.conflict is not None:
-        rows += _rows(result, {"conflict": "prior-data conflict check"})
+        rows += _rows(result, {"conflict": "check for conflict"})
     notes = [f"RB and BF above 1 favour {result.hypothesis}; below 1 they count against it."]
     if result.log_rb is not None and result.log_bf is not None and result.log_rb * result.log_bf < 0:
         notes.append("Here the sharp-prior Bayes factor points the other way.")
