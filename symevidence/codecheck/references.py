@@ -13,7 +13,7 @@ from ..derivation.report import Report
 from ..derivation.result import look_up, shipped
 from ..enclosure.integrals import dimensions
 from ..errors import InputError, suggestion
-from ..evidence.engine import DERIVE_SECONDS, engine
+from ..evidence.engine import DERIVE_SECONDS, engine, require_foundations
 from ..evidence.joint import TITLES
 from ..evidence.model import BUILT_IN_MODELS, Model, load_model
 from ..evidence.targets import quantity_named, result_in_file
@@ -91,7 +91,15 @@ def _in_catalogue(id: str) -> Formula:
 
 
 def _in_model(model: Model, kind: str) -> Formula:
+    model.require_interest()
+    if kind not in TITLES:
+        raise InputError(f"{model.name}.{kind} has no formula in numbers alone.")
+    if not all(reduction.is_reduced for reduction in model.reductions):
+        raise InputError(
+            f"The model {model.name} has no sufficient statistics, so it gives no formula. Use eval --data."
+        )
     derived, expand = engine(model), model.notation.expand
+    require_foundations(model, derived)
     given = [*derived.hypotheses, *([derived.support.inside(derived.x)] if kind != "marginal" else [])]
     return formula_from(derived.results[kind].id, derived.quantity(kind), map(expand, given))
 

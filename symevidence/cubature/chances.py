@@ -52,7 +52,10 @@ class Continuum:
     """Statistics with densities. Along the last one, RB crosses 1 at points that are sought outwards from `centre`."""
 
     def __init__(self, method: Method, lines: list[Line], rb: Term, density: Term, centre: float) -> None:
-        self._method, self._rule = method, replace(method.rule, tolerance=10 * TOLERANCE, floor=-1.0)
+        self._method, self._rule = (
+            method,
+            replace(method.rule, tolerance=TOLERANCE * 10.0 ** (2 * len(lines) - 5), floor=-1.0),
+        )
         *self._outer, self._last = lines
         for line in lines:
             rb, density = line.pulled_back(rb), line.pulled_back(density) * line.speed
@@ -71,7 +74,11 @@ class Continuum:
             low, width = ends[0][owner, None], (ends[1] - ends[0])[owner, None]
             return self._method.logarithms(self._density, outer | {name: low + width * v}) + np.log(width)
 
-        return log_integrals(logs, count, self._rule, (-math.inf, math.inf) if ends is None else (0, 1))
+        return (
+            log_integrals(logs, count, self._method.rule)
+            if ends is None
+            else log_integrals(logs, count, self._rule, (0, 1))
+        )
 
     def _where_favoured(self, point: dict[str, Array]) -> Array:
         def favours(rows: Array, u: Array) -> Array:
@@ -100,7 +107,7 @@ class Continuum:
             outer = {key: values[owner].repeat(u.shape[1]) for key, values in point.items()}
             return self._nested(lines[1:], outer | {lines[0].u.name: u.ravel()}, is_whole).reshape(u.shape)
 
-        return log_integrals(logs, len(next(iter(point.values()))), self._rule)
+        return log_integrals(logs, len(next(iter(point.values()))), self._method.rule if is_whole else self._rule)
 
     def _total(self, at: Mapping[str, float], is_whole: bool) -> float:
         with np.errstate(all="ignore"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -35,6 +36,7 @@ from .sampling import derive_likelihood, likelihood_statement
 from .variants import with_symbolic_shapes
 
 DERIVE_SECONDS, _HURRIED_SECONDS = 90.0, 1.5
+FOUNDATIONS = ("likelihood", "change")  # results that only some models have
 _USES = {"posterior": ["marginal"], "rb": ["marginal", "prior", "posterior"], "bf": ["marginal"]}
 
 
@@ -51,17 +53,22 @@ def derive(model: str | Path | Model) -> dict[str, Report]:
 
 
 def _cross_checked(model: Model) -> dict[str, Report]:
-    results = ({"likelihood": likelihood_result(model)} if model.reductions else {}) | engine(model).results
+    derived = engine(model)
+    results = ({"likelihood": likelihood_result(model)} if model.reductions else {}) | derived.results
     reports = {kind: result.cross_checked() for kind, result in results.items()}
-    for kind in reports.keys() - TITLES.keys():
-        require_proved(reports[kind])
-    engine(model).refuse_improper_posterior()
+    _require_proved(report for kind, report in reports.items() if kind in FOUNDATIONS)
+    derived.refuse_improper_posterior()
     return reports
 
 
-def require_proved(report: Report) -> None:
-    """All that follows rests on the likelihood and on the change of variables."""
-    if report.verdict != "proved":
+def require_foundations(model: Model, derived: Engine) -> None:
+    """All else rests on the likelihood of the samples and on the change of variables."""
+    results = [likelihood_result(model)] if model.reductions else []
+    _require_proved(result.checked()[0] for result in (*results, derived.results.get("change")) if result)
+
+
+def _require_proved(reports: Iterable[Report]) -> None:
+    for report in (report for report in reports if report.verdict != "proved"):
         cause = next((step.problem for step in report.steps if step.problem), report.cause)
         raise InputError(f"{report.id} could not be proved: {cause}.")
 

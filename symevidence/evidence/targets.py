@@ -9,7 +9,7 @@ from ..derivation.checking import RESULT_SECONDS, Target
 from ..derivation.report import Report
 from ..derivation.result import catalogue
 from ..errors import InputError
-from .engine import derive
+from .engine import FOUNDATIONS, derive
 from .joint import TITLES
 from .model import BUILT_IN_MODELS
 
@@ -22,7 +22,7 @@ class Reports(list[Report]):
 def quantity_named(name: str) -> tuple[str, str] | None:
     """The model and the kind of quantity. The catalogue's own result comes before a built-in model's."""
     path, _, kind = name.rpartition(":")
-    if path.lower().endswith(".toml") and kind not in TITLES or name.lower().endswith(".toml"):
+    if path.lower().endswith(".toml") and kind not in (*TITLES, *FOUNDATIONS) or name.lower().endswith(".toml"):
         raise InputError(
             f"Say which of the model's quantities is meant, as in MODEL.toml:rb; the choices are {', '.join(TITLES)}. "
             "derive gives them all."
@@ -52,7 +52,9 @@ def verifying(*targets: Target, timeout: float = RESULT_SECONDS, jobs: int | Non
         if (report := result_in_file(name, timeout)) is not None:
             yield report
         elif found := quantity_named(name):
-            yield derive(found[0])[found[1]]
+            if found[1] not in (reports := derive(found[0])):
+                raise InputError(f"The model has no result '{found[1]}'; it has {', '.join(reports)}.")
+            yield reports[found[1]]
 
 
 def verify(*targets: Target, timeout: float = RESULT_SECONDS, jobs: int | None = None) -> list[Report]:

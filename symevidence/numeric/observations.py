@@ -39,6 +39,11 @@ class _Sheet(NamedTuple):
 def _from_file(source: Source, names: Sequence[str], may_be_bare: bool) -> Iterator[_Sheet]:
     words, known = TRUTHS | {mark: mark and "NA" for mark in MISSING}, [*names, *filter(None, [source.group])]
     with open_table(source.data, known, source.sheet) as table:
+        for name in (name for name in names if table.header and not table.has(name) and name != source.column):
+            advice = suggestion(name, table.header) or f" To use another, write {name}=COLUMN."
+            raise InputError(
+                f"{table.origin} has no column '{name}'. Its columns are {table.listed_columns()}.{advice}"
+            )
         columns = [Column(table, None if may_be_bare and not table.header else name, words) for name in names]
         position = table.position(source.group) if source.group else None
 

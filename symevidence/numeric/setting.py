@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..enclosure.constants import Ball
 from ..enclosure.integrals import dimensions, new_constants
 from ..errors import InputError
-from ..evidence.engine import Engine, engine, likelihood_result, require_proved
+from ..evidence.engine import Engine, engine, require_foundations
 from ..evidence.joint import TITLES
 from ..evidence.model import Model
 from ..evidence.samples import with_row
@@ -59,13 +59,11 @@ class Setting:
         self.constants = new_constants()
         self.constants.update(case.enclosed)
         if model.reductions:
-            require_proved(likelihood_result(model).checked()[0])
             idle = {s.name for s in model.statistics if s.kind is Kind.FACTOR} - {*case.inputs, *case.enclosed}
             self.numbers |= dict.fromkeys(idle, ONE)
         self._inputs = set(self.numbers)
         self.engine, self.numbers = self.derived(variant or model)
-        if self.engine.change:
-            require_proved(self.engine.results["change"].checked()[0])
+        require_foundations(model, self.engine)
 
     def derived(self, model: Model) -> tuple[Engine, dict[str, Term]]:
         """A model of the case, and the values of its names. With samples, it is derived at those values."""
