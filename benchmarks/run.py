@@ -1,6 +1,7 @@
 """Print the figures of docs/figures.md. Name sections to run only those: python benchmarks/run.py claims check."""
 
 import json
+import math
 import os
 import random
 import statistics
@@ -11,6 +12,8 @@ import time
 import timeit
 from collections import Counter
 from fractions import Fraction
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 import mpmath
@@ -192,6 +195,35 @@ def evaluation(folder):
         )
 
 
+def studies(folder):
+    """Each model from its file and a CSV of its data, and whether the four numbers agree with the reference to 6 digits."""
+    for name in ("studies", "studies-fresh"):
+        times, right = [], 0
+        rows = [row for row in map(json.loads, (DATA / f"{name}.jsonl").open()) if row["kind"] == "model"]
+        for row in rows:
+            (model := folder / "study.toml").write_text(row["toml"])
+            lines = [row["data"], *zip_longest(*row["data"].values(), fillvalue="")]
+            (data := folder / "study.csv").write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
+            repeats = 3 if name == "studies" else 1
+            taken, output = command(row["id"], "eval", model, row["at"], "--data", data, "--json", repeats=repeats)
+            keys = ("rb", "strength", "plausible_region", "plausible_content")
+            found, wanted = (flat([answer[key] for key in keys]) for answer in (json.loads(output), row))
+            right += len(found) == len(wanted) and all(map(partial(math.isclose, rel_tol=1e-6), found, wanted))
+            times.append(taken / IMPORT)
+        print(
+            f"{name}: {right} of {len(rows)} right; median {statistics.median(times):.1f} imports, most {max(times):.1f}"
+        )
+    command("elicit normal-gamma", "elicit", "normal-gamma", "mu=-5:5", "sd=0.5:5")
+    command(
+        "bias, the least n", "bias", "beta-binomial", *"alpha0=4 beta0=4 theta=0.5 --delta 0.1 --target 0.1".split()
+    )
+    command("bias normal-gamma", "bias", "normal-gamma", *"n=10 mu0=0 tau0=1 alpha0=2 beta0=2 --delta 1".split())
+
+
+def flat(values):
+    return [x for value in values for x in flat(value)] if isinstance(values, list) else [float(values or "nan")]
+
+
 def combine(folder):
     def weights(count):
         return [random.randint(1, 1000) for _ in range(count)]
@@ -224,6 +256,6 @@ if __name__ == "__main__":
     IMPORT = min(cold("-c", "import sympy")[0] for _ in range(9))
     print(f"import sympy: {IMPORT:.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
-        for section in (verify, derive, evaluation, combine, check, claims, scaling):
+        for section in (verify, derive, evaluation, studies, combine, check, claims, scaling):
             if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 section(Path(scratch))

@@ -18,9 +18,10 @@ mp.dps = 60
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 
-# Each run, and each of its processes, begins with an empty cache that is not the user's.
+# Each run begins with an empty cache that is not the user's. Its processes share it.
 _cache = tempfile.TemporaryDirectory(prefix="symevidence-", ignore_cleanup_errors=True)
-os.environ["SYMEVIDENCE_CACHE"] = _cache.name
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    os.environ["SYMEVIDENCE_CACHE"] = _cache.name
 
 
 def pytest_unconfigure():

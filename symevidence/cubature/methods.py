@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb
 
 from ..enclosure.constants import Constants, OutOfReach, is_exactly_zero
+from ..enclosure.integrals import dimensions
 from ..kernel.balls import PRECISIONS, NoValue, Unsure, precision
 from ..syntax.sequences import sequences_in
 from ..syntax.terms import Term
@@ -73,6 +74,7 @@ class Method:
         return self._integrals(term, names, point) if names else self._number(term)
 
     def _integrals(self, term: Term, names: list[str], point: Mapping[str, Array]) -> Array:
+        rule = self.rule.scanning(len(names) + dimensions(term), len(names))
         arrays = np.broadcast_arrays(*(point[name] for name in names))
         shape, found = arrays[0].shape if names else (), []
         for start in range(0, size := math.prod(shape), _INTEGRALS_AT_ONCE):
@@ -83,7 +85,7 @@ class Method:
                 return Arrays(self, outer | {term.name: u}).logarithm(term.args[0])
 
             count = min(_INTEGRALS_AT_ONCE, size - start)
-            found.append(log_integrals(logs, count, self.rule, cuts=self._cuts(term.name)))
+            found.append(log_integrals(logs, count, rule, cuts=self._cuts(term.name)))
         return np.concatenate(found).reshape(shape)
 
     def logarithms(self, term: Term, point: Mapping[str, Array]) -> Array:

@@ -6,8 +6,8 @@ trimmed to the points that matter, and halved until a polynomial follows the log
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class Rule:
     scale: float  # the line is stretched by sinh beyond this distance from `centre`
     centre: float
     tolerance: float = 1e-9
+    first_panels: int = 1
     is_strict: bool = False  # an inner integral that diverges then spoils the whole, however little its place matters
     floor: float = -math.inf  # the logarithm of a size, below which the tolerance is absolute
 
@@ -63,6 +64,11 @@ class Rule:
     def points(self, low: Array, high: Array) -> Array:
         return np.multiply.outer(low, (1 - self.nodes) / 2) + np.multiply.outer(high, (1 + self.nodes) / 2)
 
+    @cache  # noqa: B019  (there are only a few rules)
+    def scanning(self, dimensions: int, depth: int) -> "Rule":
+        """A second peak shows only to a point on its side of the valley, so the first scan is as fine as it can be."""
+        return replace(self, first_panels=7 if dimensions < 3 else 1 if depth else 3)
+
     def warped(self, u: float) -> float:
         return math.asinh((u - self.centre) / self.scale)
 
@@ -84,7 +90,8 @@ class _Batch:
         low, high = ends
         first = low if low > -math.inf else min(-_REACH, high - _REACH)
         last = high if high < math.inf else max(_REACH, low + _REACH)
-        edges = np.array([rule.warped(u) for u in (first, *sorted(u for u in cuts if first < u < last), last)])
+        scan = np.linspace(rule.warped(first), rule.warped(last), rule.first_panels + 1)
+        edges = np.unique([*scan, *(rule.warped(u) for u in cuts if first < u < last)])
         self.reach = [np.full(count, edges[0]), np.full(count, edges[-1])]
         self.allowed = _MOST_PANELS + 3 * len(edges)
         self.start = _Panels(
@@ -124,7 +131,12 @@ class _Batch:
         goes_on = is_alive & ~is_done
         halved, trimmed = goes_on & is_full, goes_on & ~is_full
         middle = start + (stop - start) * 0.4871
-        parts = [(trimmed, start, stop), (halved, start, middle), (halved, middle, stop), *self._beyond(panels, logs)]
+        parts = [
+            (trimmed, start, stop),
+            (halved, start, middle),
+            (halved, middle, stop),
+            *self._beyond(panels, w, logs),
+        ]
         return _Panels(*map(np.concatenate, zip(*(self._kept(owner, *part) for part in parts), strict=True)))
 
     def _kept(self, owner: Array, chosen: Array, low: Array, high: Array) -> _Panels:
@@ -146,17 +158,19 @@ class _Batch:
         misfit /= 10  # the error of a polynomial changes sign at every point, so most of it cancels in the integral
         return np.where(is_smooth, misfit, np.where(is_full, plain, 10)) - np.where(is_full | is_smooth, noise, 0), mean
 
-    def _beyond(self, panels: _Panels, logs: Array) -> list[tuple[Array, Array, Array]]:
+    def _beyond(self, panels: _Panels, w: Array, logs: Array) -> list[tuple[Array, Array, Array]]:
         """New panels past each open end at which the function has not died out."""
         found, owner = [], panels.owner
-        for side, way, edge, outer, inner in ((0, -1, panels.low, 0, 1), (1, 1, panels.high, -1, -2)):
-            if math.isinf(self.ends[side]):
-                # A level tail has an infinite integral, however low it lies.
-                is_level = (logs[:, outer] > logs[:, inner] - _LEAST_FALL) & (abs(logs[:, outer]) < 1e8)
-                is_high = (logs[:, outer] > self.top[owner] - DROP + 5) | (logs[:, outer] > logs[:, inner] + 1e-3)
-                goes_on = (is_high | is_level) & (edge == self.reach[side][owner])
-                is_far = abs(edge) > self.rule.warped(_FURTHEST)
-                self.diverges[owner[goes_on & is_far]] = True
+        for side, way, edge in ((0, -1, panels.low), (1, 1, panels.high)):
+            if math.isinf(self.ends[side]) and (is_last := edge == self.reach[side][owner]).any():
+                # Far out, rounding can be large, so the fall is taken over a long way.
+                outer, inner = (
+                    logs[:, -side],
+                    logs[np.arange(len(w)), abs(w - (edge - way / 4)[:, None]).argmin(axis=1)],
+                )
+                is_level = (outer > inner - _LEAST_FALL) & (abs(outer) < 1e8)  # its integral is infinite, however low
+                goes_on = is_last & ((outer > self.top[owner] - DROP + 5) | (outer > inner + 1e-3) | is_level)
+                self.diverges[owner[goes_on & (abs(edge) > self.rule.warped(_FURTHEST))]] = True
                 self.reach[side][owner[goes_on]] += way
                 found.append((goes_on, np.minimum(edge, edge + way), np.maximum(edge, edge + way)))
         return found

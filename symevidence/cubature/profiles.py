@@ -10,6 +10,7 @@ from flint import arb
 from numpy.polynomial import Chebyshev
 
 from ..enclosure.constants import Ball, OutOfReach
+from ..enclosure.integrals import dimensions
 from ..syntax.terms import ZERO, Term
 from .arrays import Array
 from .estimator import Estimator
@@ -36,6 +37,7 @@ class Profile:
             kind: [[method.along(line, part) for part in components(term, line.x)] for method in estimator.methods]
             for kind, term in (("posterior", posterior), ("prior", prior))
         }
+        self._dimensions = 1 + dimensions(posterior)
         self._kinks = estimator.methods[0].kinks([line.along(c) for c in corners(posterior, line.x, deep=True)])
         self._seen: dict[float, float] = {}  # the posterior at the points of its quadratures
         self.log_mass, self._fit = cache(self._log_mass), cache(self._fitted)
@@ -43,7 +45,7 @@ class Profile:
     def _log_mass(
         self, kind: str, ends: tuple[float, float] = (-math.inf, math.inf), confirming: bool = False
     ) -> float:
-        parts, rule = self._parts[kind][confirming], SECOND if confirming else FIRST
+        parts, rule = self._parts[kind][confirming], (SECOND if confirming else FIRST).scanning(self._dimensions, 0)
 
         def logs(part: Callable[[Array], Array], _: Array, u: Array) -> Array:
             found = part(u)

@@ -123,7 +123,7 @@ class Engine(Joint):
             scope, integrals = self._scope(), self._integrator.nested(self.quantity("marginal"))
             for integral in (t for t in integrals[:1] if "Product" not in t.ops):
                 ranges = (h for h in self.model.ranges if h.free <= integral.free and h.free & self.priors.keys())
-                if (where := where_it_diverges(scope.assuming(*ranges), integral)) is not None:
+                if (where := where_it_diverges(scope.assuming(*ranges), integral, 1, 1.0)) is not None:
                     raise InputError(f"The posterior is improper: the integral over {integral.name} diverges{where}.")
 
     def _result(self, kind: str) -> Result:

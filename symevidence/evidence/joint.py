@@ -173,11 +173,11 @@ class Joint:
         return original.iterated(self.likelihood * weight, self.nuisance, marginal, widened=is_tied)
 
 
-def where_it_diverges(scope: Scope, integral: Term) -> str | None:
+def where_it_diverges(scope: Scope, integral: Term, count: int = 3, seconds: float = SEARCH_SECONDS) -> str | None:
     """Words for a point at which the integral is shown to have no value."""
-    for point in Sampler(scope.given, integral.free).points(count=3, tries=20):
+    for point in Sampler(scope.given, integral.free).points(count=count, tries=20):
         with suppress(Rejected, OutOfTime):
-            has_no_value(open_scope([], SEARCH_SECONDS), substitute(integral, exactly(point)))
+            has_no_value(open_scope([], seconds), substitute(integral, exactly(point)))
             values = ", ".join(f"{name} = {value}" for name, value in point.items() if name in integral.free)
             return f" at {values}" if values else ""
     return None

@@ -161,11 +161,11 @@ def described(thing: Report | Outcome | Model | Tabular) -> str:
             rf"\pi({tex.symbol(name)}) {'=' if prior.components else chr(92) + 'propto'} {tex(prior.density)}"
             for name, prior in thing.priors.items()
         ]
+        interest = make("==", variable(thing.interest), thing.formula) if thing.formula else variable(thing.interest)
         given: list[Piece] = [piece for h in thing.given for piece in (", ", Math(tex.inline(h)))]
         pieces: list[Piece] = [
             *map(Display, [*map(tex, formulas), *priors]),
-            "The parameter of interest is ",
-            Math(tex.symbol(thing.interest)),
+            *(["The parameter of interest is ", Math(tex.inline(interest))] if thing.interest else ["A model"]),
             *given,
             ".",
         ]
