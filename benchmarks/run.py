@@ -196,7 +196,7 @@ def evaluation(folder):
 
 
 def studies(folder):
-    """Each model from its file and a CSV of its data, and whether the four numbers agree with the reference to 6 digits."""
+    """Each model from its file and a CSV of its data, and whether its numbers are right to 6 digits."""
     for name in ("studies", "studies-fresh"):
         times, right = [], 0
         rows = [row for row in map(json.loads, (DATA / f"{name}.jsonl").open()) if row["kind"] == "model"]
@@ -210,9 +210,8 @@ def studies(folder):
             found, wanted = (flat([answer[key] for key in keys]) for answer in (json.loads(output), row))
             right += len(found) == len(wanted) and all(map(partial(math.isclose, rel_tol=1e-6), found, wanted))
             times.append(taken / IMPORT)
-        print(
-            f"{name}: {right} of {len(rows)} right; median {statistics.median(times):.1f} imports, most {max(times):.1f}"
-        )
+        middle, most = statistics.median(times), max(times)
+        print(f"{name}: {right} of {len(rows)} right; median {middle:.1f} imports, most {most:.1f}")
     command("elicit normal-gamma", "elicit", "normal-gamma", "mu=-5:5", "sd=0.5:5")
     command(
         "bias, the least n", "bias", "beta-binomial", *"alpha0=4 beta0=4 theta=0.5 --delta 0.1 --target 0.1".split()

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
         update as update,
     )
     from .evidence.engine import derive as derive
-    from .evidence.model import Model as Model, load_model as load_model
+    from .evidence.loading import load_model as load_model
+    from .evidence.model import Model as Model
     from .evidence.priors import prior as prior
     from .evidence.targets import verify as verify, verifying as verifying
     from .numeric.analysis import evaluate as evaluate
@@ -60,7 +61,8 @@ _HOMES = {
     "errors": "InputError",
     "evidence.distributions": "distance logarithmic_pool relative_entropy update",
     "evidence.engine": "derive",
-    "evidence.model": "Model load_model",
+    "evidence.loading": "load_model",
+    "evidence.model": "Model",
     "evidence.priors": "prior",
     "numeric.analysis": "evaluate",
     "numeric.biases": "bias",

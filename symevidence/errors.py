@@ -55,3 +55,12 @@ def reading(path: object) -> Iterator[None]:
         raise InputError(f"'{path}' is not text, or its encoding cannot be read. Save it as UTF-8.") from None
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
+
+
+@contextmanager
+def within_part(place: str) -> Iterator[None]:
+    """Say in which part of the input a complaint arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"In {place}: {error}") from None

@@ -15,7 +15,8 @@ from ..enclosure.integrals import dimensions
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine, require_foundations
 from ..evidence.joint import TITLES
-from ..evidence.model import BUILT_IN_MODELS, Model, load_model
+from ..evidence.loading import BUILT_IN_MODELS, load_model
+from ..evidence.model import Model
 from ..evidence.targets import quantity_named, result_in_file
 from ..kernel import balls
 from ..numeric.digits import Ball

@@ -11,15 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from flint import arb
-
 from .. import workers
 from ..display import Displayed
 from ..errors import InputError, suggestion
-from ..evidence.model import BUILT_IN_MODELS
+from ..evidence.loading import BUILT_IN_MODELS
 from ..kernel.balls import NoValue, Unsure, precision
 from ..kernel.calculus import domain
-from ..numeric.digits import DEFAULT_DIGITS, Ball, as_mpf, as_text, bits_for, checked_digits, is_narrow
+from ..numeric.digits import DEFAULT_DIGITS, Ball, as_mpf, as_text, bits_for, checked_digits, is_narrow, logarithm
 from ..numeric.inputs import Point
 from ..numeric.searching import needs_search, plainest, proves, settled
 from ..numeric.ties import holds, rationalised
@@ -156,7 +154,7 @@ def _require(hypothesis: Term, point: Point) -> None:
 def _logarithm(ball: Ball, digits: int) -> Ball | None:
     """None if the value is too near 1 for its digits."""
     with precision(bits_for(digits) + 20):
-        log = -arb("inf") if ball.is_zero() else ball if ball == arb("inf") else ball.log()
+        log = logarithm(ball)
     return log if is_narrow(log, digits - 3) or not ball.is_finite() else None
 
 

@@ -31,7 +31,8 @@ from ..tactics.scope import OutOfTime
 from .change import Change, derive_change
 from .integrating import Integrator
 from .joint import TITLES, Joint, missing_hypothesis, where_it_diverges
-from .model import Model, load_model
+from .loading import load_model
+from .model import Model
 from .sampling import derive_likelihood, likelihood_statement
 from .variants import with_symbolic_shapes
 

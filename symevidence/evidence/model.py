@@ -1,82 +1,37 @@
-"""A model: a likelihood or sampling laws, priors and hypotheses, from Python or from a TOML file."""
+"""A model: a likelihood or sampling laws, priors and hypotheses."""
 
 from __future__ import annotations
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from copy import copy
-from decimal import Decimal
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..display import Displayed
-from ..errors import InputError, reading, suggestion
+from ..errors import InputError, suggestion, within_part
 from ..syntax.ambiguity import refuse_ambiguous, refuse_look_alikes
 from ..syntax.members import Member
 from ..syntax.names import is_name
 from ..syntax.notation import Notation, read, statement_of
-from ..syntax.parser import parse
 from ..syntax.sequences import sequences_in
-from ..syntax.substitution import substitute
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import ONE, Term, all_of, conjuncts, make, mul, variable
+from ..syntax.terms import ONE, Term, all_of, conjuncts, mul, variable
 from ..tactics.prover import open_scope
 from ..tactics.scope import OutOfTime
 from .priors import Prior, PriorText, read_prior
 from .samples import INDEX, read_sample, with_requirements
-from .sufficiency import Kind, Reduction, Statistic, reduced
+from .sufficiency import Reduction, Statistic, reduced
+from .summaries import STATISTICS
 
-BUILT_IN_MODELS = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.toml"))}
-STATISTICS = (
-    "count",
-    "mean",
-    "sum",
-    "squared deviations",
-    "sum of squares",
-    "minimum",
-    "maximum",
-    "sum of counts",
-    "sum of zeros and ones",
-)
-_SHORT_NAMES = {
-    **{"count": "n", "mean": "mean", "minimum": "least", "maximum": "most"},
-    **{"squared deviations": "spread", "sum of squares": "squares"},
-}
-_TRUE_OF_ALL_DATA = (
-    *("spread >= 0", "squares >= 0", "squares >= n*mean**2", "squares == spread + n*mean**2"),
-    *("least <= most", "least <= mean", "mean <= most"),
-    *(
-        f"n != 1 or {rule}"
-        for rule in ("spread == 0", "squares == mean**2", "least == most", "least == mean", "most == mean")
-    ),
-)
-_TRUE_OF_KIND = {
-    "sum of counts": ("integer(total)", "total >= 0"),
-    "sum of zeros and ones": ("integer(total)", "total >= 0", "total <= n"),
-}
 MAX_PARAMETERS = 16
-MAX_FILE_BYTES = 1_000_000
-_KEYS = (
-    *("likelihood", "interest", "prior", "given", "title", "sample", "define", "default", "data", "latex"),
-    *("functions", "sufficient"),
-)
+_TOP_KEYS = ("likelihood", "interest", "prior", "given")
 _SECONDS = 9.0
-
-
-@contextmanager
-def _reading(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"In {place}: {error}") from None
 
 
 def _table(value: Any, key: str) -> dict[str, Any]:
     if not isinstance(value or {}, Mapping):
         raise InputError(f"'{key}' must be a table of names, written [{key}].")
-    if misplaced := [name for name in value or {} if name in _KEYS[:4] and key != "define"]:
+    if misplaced := [name for name in value or {} if name in _TOP_KEYS and key != "define"]:
         raise InputError(f"'{misplaced[0]}' stands inside [{key}]; move it above that heading.")
     if wrong := [name for name in map(str, value or {}) if not is_name(name)]:
         raise InputError(f"'{wrong[0]}' in [{key}] is not a name.")
@@ -91,7 +46,7 @@ def _in_order_of_use(definitions: dict[str, Any]) -> list[str]:
         if name in users:
             raise InputError(f"In [define], {name} is defined through itself.")
         if name not in order:
-            with _reading(f"the definition of {name}"):
+            with within_part(f"the definition of {name}"):
                 used = read(definitions[name]).free
             for other in (other for other in definitions if other in used):
                 visit(other, (*users, name))
@@ -131,30 +86,31 @@ class Model(Displayed):
         latex: Mapping[str, str] | None = None,
     ) -> None:
         self.name, self.title = re.sub(r"\s+", "-", name), str(title)
-        if (likelihood is None) == (not sample):
-            raise InputError("A model needs either 'likelihood' or a [sample] table" + ", not both." * bool(sample))
         self.notation, hypotheses = Notation(), list(given) if isinstance(given, list | tuple) else [given]
         definitions, texts = _table(define, "define"), _table(prior, "prior")
+        laws = {name: str(text) for name, text in _table(sample, "sample").items()}
+        if (likelihood is None) == (not laws):
+            raise InputError("A model needs either 'likelihood' or a [sample] table" + (", not both." if laws else "."))
         for abbreviation in _in_order_of_use(definitions):
-            with _reading(f"the definition of {abbreviation}"):
+            with within_part(f"the definition of {abbreviation}"):
                 self.notation.define(abbreviation, definitions[abbreviation])
-        with _reading("the likelihood"):
+        with within_part("the likelihood"):
             self.likelihood = self.notation.read(1 if likelihood is None else likelihood)
             if self.likelihood.is_statement:
                 raise InputError("it must be a formula, not a comparison.")
         self.priors: dict[str, Prior] = {}
         self.prior_texts = {parameter: str(text) for parameter, text in texts.items()}
         for parameter, text in self.prior_texts.items():
-            with _reading(f"the prior of {parameter}"):
+            with within_part(f"the prior of {parameter}"):
                 self.priors[parameter] = read_prior(text, variable(parameter), self.notation)
-        with _reading("given"):
+        with within_part("given"):
             sources = [source for text in texts.values() if isinstance(text, PriorText) for source in text.sources]
             self.notation.read_together(sources)
             assumed = (
                 h for source in (likelihood, *hypotheses, *definitions.values(), *sources) for h in assumptions(source)
             )
             self.given = list(dict.fromkeys([*(statement_of(self.notation.read(h)) for h in hypotheses), *assumed]))
-        with _reading("[default]"):
+        with within_part("[default]"):
             self.defaults = {
                 k: self.notation.expand(self.notation.read(v)) for k, v in _table(default, "default").items()
             }
@@ -162,13 +118,13 @@ class Model(Displayed):
             _table(data, "data"),
             {key: str(value) for key, value in _table(latex, "latex").items()},
         )
-        with _reading("[functions]"):
+        with within_part("[functions]"):
             self.functions = {k: self._formula(v) for k, v in _table(functions, "functions").items()}
-        with _reading("[sufficient]"):
+        with within_part("[sufficient]"):
             self.sufficient = {k: self._sufficient(k, str(v)) for k, v in _table(sufficient, "sufficient").items()}
         self._choose(str(interest))
         self._check_priors()
-        self.reductions = self._reduced({name: str(text) for name, text in _table(sample, "sample").items()})
+        self.reductions = self._reduced(laws)
         self.is_from_samples = bool(sample)
         self._validate()
 
@@ -190,10 +146,10 @@ class Model(Displayed):
         return Sufficient(term, written.components[0][1], all_of(*needs))
 
     def _choose(self, interest: str) -> None:
-        """A parameter, a name in [functions] or [define], or `name = formula`."""
+        """A parameter, a name in [functions], or `name = formula`."""
         self.interest, equals, text = map(str.strip, interest.partition("="))
         self.formula: Term | None = self.functions.get(self.interest)  # of the parameters, unless it is one of them
-        with _reading("interest"):
+        with within_part("interest"):
             if self.interest and not is_name(self.interest):
                 raise InputError(f"give it a name, as in 'psi = {interest}'.")
             if self.interest in self.notation.definitions:
@@ -238,7 +194,7 @@ class Model(Displayed):
             raise InputError("A model with a [sample] table has no [data] table, and no parameter named i.")
         samples, found = [], list[Reduction]()
         for position, (name, text) in enumerate(texts.items()):
-            with _reading(f"the law of {name}"):
+            with within_part(f"the law of {name}"):
                 samples.append(read_sample(name, text, self.notation, list(texts)[position:]))
         of_rows = [part for h in self.given if "call" in h.ops for part in conjuncts(self.notation.expand(h))]
         self.given = [h for h in self.given if "call" not in h.ops]
@@ -308,46 +264,8 @@ class Model(Displayed):
         return {name for term in terms for name in self.notation.expand(term).free}
 
     @property
-    def possible_data(self) -> list[Term]:
-        """What the statistics of any sample satisfy."""
-        known = {_SHORT_NAMES.get(kind, "total"): variable(name) for name, kind in self.data.items()}
-        if {"total", "n"} <= known.keys():
-            known.setdefault("mean", known["total"] / known["n"])
-        rules = [*_TRUE_OF_ALL_DATA, *(rule for kind in self.data.values() for rule in _TRUE_OF_KIND.get(kind, ()))]
-        found = [substitute(rule, known) for rule in map(parse, rules) if rule.free <= known.keys()]
-        for reduction in self.reductions:
-            spreads = (variable(s.name) for s in reduction.statistics if s.kind is Kind.SPREAD)
-            found += (make("or", make("!=", reduction.size, 1), make("==", spread, 0)) for spread in spreads)
-        return found
-
-    @property
     def inputs(self) -> list[str]:
         """The names that need values: the data, the hyperparameters, and the parameter of interest."""
         terms = [self.likelihood, self.formula or ONE, *(term for prior in self.priors.values() for term in prior[:3])]
         names = self.names_in(*terms) | {statistic.name for statistic in self.statistics}
         return [*sorted(names - self.priors.keys()), *filter(None, [self.interest])]
-
-
-def load_model(source: str | Path | Model) -> Model:
-    """A built-in model by name, or a TOML file."""
-    if isinstance(source, Model):
-        return source
-    path = BUILT_IN_MODELS.get(str(source).lower(), Path(source))
-    if not path.suffix and not path.is_file():
-        raise InputError(
-            f"There is no model '{source}'.{suggestion(str(source), BUILT_IN_MODELS)} Give a .toml "
-            f"file or one of {', '.join(BUILT_IN_MODELS)}."
-        )
-    with reading(path):
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"'{path}' is larger than the limit of {MAX_FILE_BYTES:,} bytes for a model.")
-        text = path.read_text(encoding="utf-8-sig")
-    with _reading(f"'{path}'"):
-        try:
-            content = {key.lower(): value for key, value in tomllib.loads(text, parse_float=Decimal).items()}
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"this is not valid TOML: {error}.") from None
-        for key in content.keys() - set(_KEYS):
-            raise InputError(f"unknown key '{key}'.{suggestion(key, _KEYS)}")
-        _table(content.get("prior"), "prior")
-        return Model(**content, name=path.stem)

@@ -11,7 +11,7 @@ from ..derivation.result import catalogue
 from ..errors import InputError
 from .engine import FOUNDATIONS, derive
 from .joint import TITLES
-from .model import BUILT_IN_MODELS
+from .loading import BUILT_IN_MODELS
 
 
 class Reports(list[Report]):

@@ -9,7 +9,8 @@ from typing import Any
 from .. import workers
 from ..errors import InputError
 from ..evidence.engine import DERIVE_SECONDS
-from ..evidence.model import Model, load_model
+from ..evidence.loading import load_model
+from ..evidence.model import Model
 from ..syntax.numbers import exact_number
 from .analyst import ANALYSIS_SECONDS, Analyst
 from .cases import Case, case_of

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
-from flint import arb, ctx
+from flint import arb
 
 from .. import workers
 from ..enclosure.constants import Ball, OutOfReach, is_exactly_zero
@@ -20,9 +20,10 @@ from ..tactics.prover import open_scope
 from .certified import Certified
 from .conflict import check_for_conflict
 from .curve import SECONDS
-from .digits import DEFAULT_DIGITS, as_mpf, precisions
+from .digits import DEFAULT_DIGITS, as_mpf, logarithm, precisions
 from .evaluation import STAGES, Evaluation
 from .inputs import Domain
+from .intervals import IntervalHypothesis
 from .setting import CERTIFYING_SECONDS, Setting, is_certifiable
 from .settling import QUANTITY_SECONDS, certify, estimate
 
@@ -69,7 +70,8 @@ class Analyst:
         workers.mark(STAGES.index("finding RB"))
         self.setting.require_marginal()
         if self.hypothesis is None:
-            self._of_interval()
+            for name, compute in IntervalHypothesis(self.setting.constants, result).quantities().items():
+                self._find(name, compute)
         else:
             self._of_value(self.hypothesis)
         if result.log_rb is not None and not result.may_be_zero("log_rb"):
@@ -118,27 +120,30 @@ class Analyst:
             self._find("strength", lambda finder: finder.strength())
 
     def _bayes_factor(self, value: Term) -> Term | None:
-        engine, name = self.engine, self.x.name
+        engine, name, notes = self.engine, self.x.name, self.result.notes
         others, change = listed(engine.nuisance), engine.change
+        if change and not engine.has_sharp_prior:
+            ranges = list(map(self.setting.closed, engine.others_inside(change.old.name, engine.priors)))
+            if not open_scope(ranges, SECONDS).attempt(
+                substitute(self.setting.closed(change.new_range), {name: value})
+            ):
+                notes.append(
+                    f"There is no sharp-prior BF: with {self.result.hypothesis}, {others} cannot keep the same prior."
+                )
+                return None
         if (change.old if change else self.x).name not in engine.model.names_in(engine.model.likelihood):
-            self.result.notes.append(
+            notes.append(
                 f"BF is 1 because the likelihood does not mention {name}: the sharp prior fixes {name} but leaves "
                 f"{others} the same prior, so the data cannot tell the two apart. RB lets {name} act through {others}."
             )
             return ONE
         if change and others:
-            self.result.notes.append(
+            notes.append(
                 f"Under the sharp prior of BF, {others} keep{'s' * (len(engine.nuisance) == 1)} the same prior."
             )
-        if engine.has_sharp_prior or change is None:
+        if engine.has_sharp_prior:
             return self.setting.for_balls("bf")
-        ranges = map(self.setting.closed, engine.others_inside(change.old.name, engine.priors))
-        if open_scope(list(ranges), SECONDS).attempt(substitute(self.setting.closed(change.new_range), {name: value})):
-            return engine.definition("bf")._replace(divisor=self.terms["marginal"]).in_order(engine.nuisance)
-        self.result.notes[-1] = (
-            f"There is no sharp-prior BF: with {self.result.hypothesis}, {others} cannot keep the same prior."
-        )
-        return None
+        return engine.definition("bf")._replace(divisor=self.terms["marginal"]).in_order(engine.nuisance)
 
     def _ratio(self, kind: str, formula: Term) -> None:
         def value(is_estimate: bool) -> Ball:
@@ -147,10 +152,7 @@ class Analyst:
                 raise InputError(f"The likelihood is negative at {self.result.hypothesis}.")
             return next((arb(n) for n in (0, 1) if ball.contains(n) and _is_exactly(n, term)), ball)
 
-        def logarithm(is_estimate: bool) -> Ball:
-            return -arb("inf") if (ball := value(is_estimate)).is_zero() else ball.log()
-
-        for name, compute in ((kind, value), (f"log_{kind}", logarithm)):
+        for name, compute in ((kind, value), (f"log_{kind}", lambda is_estimate: logarithm(value(is_estimate)))):
             is_open = "Integral" in formula.ops
             if is_certifiable(self._there(formula)) and not (is_open and self._has_failed):
                 if certify(self.result, name, partial(compute, False), self._seconds):
@@ -158,44 +160,6 @@ class Analyst:
                 self._has_failed |= is_open
                 self.is_certified &= not is_open or kind == "bf"
             estimate(self.result, name, partial(compute, True))
-
-    def _of_interval(self) -> None:
-        """RB is the ratio of the probabilities, and BF that of the odds."""
-        result, order, (lowest, highest) = self.result, self.setting.constants.order, self.result.support
-        assert result.interval is not None
-        low, high = (
-            end if order(end, bound) == way else bound
-            for end, bound, way in zip(result.interval, result.support, (1, -1), strict=True)
-        )
-        if order(low, high) >= 0 or (low, high) == result.support:
-            problem = "holds no value" if order(low, high) >= 0 else "holds every value"
-            raise InputError(f"{result.hypothesis} {problem} that the prior allows, from {lowest!r} to {highest!r}.")
-        outside = [(a, b) for a, b in ((lowest, low), (high, highest)) if a is not b]
-
-        @cache
-        def masses(finder: Finder, kind: str, _: int) -> tuple[Ball, Ball]:
-            inside, *rest = (finder.probability(kind, *ends) for ends in ((low, high), *outside))
-            if kind == "prior" and (inside.is_zero() or sum(rest, arb(0)).is_zero()):
-                raise InputError(
-                    f"The prior probability of {result.hypothesis} is 0 or 1, so the data cannot change it."
-                )
-            return inside, sum(rest, arb(0))
-
-        def ratio(of_odds: bool, finder: Finder) -> Ball:
-            (before, other), (after, rest) = (masses(finder, kind, ctx.prec) for kind in ("prior", "posterior"))
-            return (arb("inf") if rest.is_zero() else after / rest / before * other) if of_odds else after / before
-
-        def logarithm(of_odds: bool, finder: Finder) -> Ball:
-            return (
-                -arb("inf") if (ball := ratio(of_odds, finder)).is_zero() else ball.log() if ball.is_finite() else ball
-            )
-
-        for kind in ("prior", "posterior"):
-            self._find(f"{kind}_probability", lambda finder: masses(finder, kind, ctx.prec)[0])  # noqa: B023
-        for kind in ("rb", "bf"):
-            self._find(kind, partial(ratio, kind == "bf"))
-            self._find(f"log_{kind}", partial(logarithm, kind == "bf"))
-        self._find("strength", lambda finder: masses(finder, "posterior", ctx.prec)[0])
 
     def _regions(self) -> None:
         result = self.result

@@ -16,7 +16,8 @@ from .. import workers
 from ..enclosure.constants import OutOfReach
 from ..errors import InputError
 from ..evidence.engine import DERIVE_SECONDS
-from ..evidence.model import Model, load_model
+from ..evidence.loading import load_model
+from ..evidence.model import Model
 from ..evidence.predictive import of_statistics, require_sufficient, symbol_for
 from ..evidence.sufficiency import Kind
 from ..syntax.numbers import exact_number

@@ -14,7 +14,8 @@ from .. import workers
 from ..enclosure.constants import Ball, is_exactly_zero
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS
-from ..evidence.model import Model, load_model
+from ..evidence.loading import load_model
+from ..evidence.model import Model
 from ..syntax.terms import Term
 from .analyst import ANALYSIS_SECONDS
 from .cases import Case, case_of

@@ -48,6 +48,11 @@ def certified(compute: Callable[[], Ball], digits: int, doublings: int = 7) -> B
     raise Unsure(f"the value could not be certified to {digits} digits")
 
 
+def logarithm(ball: Ball) -> Ball:
+    """Also of 0 and of infinity."""
+    return -arb("inf") if ball.is_zero() else ball if ball == arb("inf") else ball.log()
+
+
 def as_mpf(ball: Ball) -> Any:
     """The midpoint with all its bits, whatever mpmath's global precision is."""
     if not ball.is_finite():

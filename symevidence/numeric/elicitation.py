@@ -15,7 +15,8 @@ from .. import workers
 from ..enclosure.integrals import new_constants
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine
-from ..evidence.model import Model, load_model
+from ..evidence.loading import load_model
+from ..evidence.model import Model
 from ..evidence.predictive import parameters_behind
 from ..evidence.variants import at_numbers, prior_alone
 from ..kernel.balls import NoValue, precision

@@ -9,6 +9,7 @@ from flint import fmpq
 
 from ..errors import InputError, suggestion
 from ..evidence.model import Model
+from ..evidence.summaries import true_of_all_data
 from ..kernel import balls
 from ..syntax.conventions import in_kernel_terms
 from ..syntax.names import SEQUENCE
@@ -196,7 +197,7 @@ def model_inputs(model: Model, values: Mapping[str, Any], without: Collection[st
         except InputError:
             raise InputError(f"The default of {name}, {default!r}, has no value here. Give its value.") from None
     Domain(h for h in map(model.notation.expand, model.given) if h.free <= point.keys()).require(point)
-    Domain(h for h in model.possible_data if h.free <= point.keys()).require(
+    Domain(h for h in true_of_all_data(model.data, model.reductions) if h.free <= point.keys()).require(
         point, "cannot come from any data, which need"
     )
     return {name: point[name] for name in names}

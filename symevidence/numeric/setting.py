@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ from ..evidence.samples import with_row
 from ..evidence.sufficiency import Kind
 from ..evidence.variants import at_numbers
 from ..functions import ABBREVIATIONS, TRANSCENDENTAL
-from ..kernel.balls import precision
+from ..kernel.balls import Unsure, precision, truth
 from ..kernel.errors import Rejected
 from ..syntax.sequences import sequences_in
 from ..syntax.substitution import substitute
@@ -72,8 +73,20 @@ class Setting:
         exact = {name: term.number for name, term in self.numbers.items() if term.op == "number"}
         with precision(128):
             known = [bound for name, ball in self.case.enclosed.items() for bound in _bounds(name, ball())]
+            given = [h for h in map(model.notation.expand, model.given) if self._stands(h)]
+        (model := copy(model)).given = given
         special, powers = at_numbers(model, {k: v for k, v in exact.items() if k in self._inputs}, known)
         return engine(special, for_numbers=True), self.numbers | powers
+
+    def _stands(self, hypothesis: Term) -> bool:
+        """One on an irrational statistic is kept only if balls confirm it. The others were tested exactly."""
+        if hypothesis.free.isdisjoint(self.case.enclosed):
+            return True
+        with suppress(Unsure):
+            if not truth(substitute(hypothesis, self.numbers), self.constants):
+                raise InputError(f"The data do not meet the hypothesis {hypothesis!r}.")
+            return True
+        return False
 
     def closed(self, term: Term) -> Term:
         """With the inputs in place."""

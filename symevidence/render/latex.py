@@ -10,7 +10,8 @@ from ..derivation.report import Report
 from ..derivation.result import catalogue
 from ..errors import InputError
 from ..evidence.engine import derive
-from ..evidence.model import BUILT_IN_MODELS, Model
+from ..evidence.loading import BUILT_IN_MODELS
+from ..evidence.model import Model
 from ..evidence.targets import verify
 from ..syntax.notation import Definition
 from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
