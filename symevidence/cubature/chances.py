@@ -1,7 +1,7 @@
 """The probability that data favour a hypothesis, from the density of their statistics and their RB."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +14,7 @@ from .methods import Method
 from .panels import log_integrals
 
 TOLERANCE = 3e-6
+_GUIDE = 1e-3  # this share of the whole density is added, to lead the quadrature to where the data lie
 _TIE, _MOST_CELLS = 1e-8, 400_000
 
 
@@ -49,9 +50,10 @@ class Table:
 
 
 class Continuum:
-    """Statistics with densities. Along the last one, RB crosses 1 at points that are sought outwards from `centre`."""
+    """Statistics with densities. Along the last one, RB crosses 1 at points that are sought outwards from its mean."""
 
-    def __init__(self, method: Method, lines: list[Line], rb: Term, density: Term, centre: float) -> None:
+    def __init__(self, method: Method, lines: list[Line], rb: Term, density: Term, centres: Sequence[float]) -> None:
+        """`centres` are the means of that statistic: under the hypothesis, and then at a distance that matters."""
         self._method, self._rule = (
             method,
             replace(method.rule, tolerance=TOLERANCE * 10.0 ** (2 * len(lines) - 5), floor=-1.0),
@@ -60,9 +62,12 @@ class Continuum:
         for line in lines:
             rb, density = line.pulled_back(rb), line.pulled_back(density) * line.speed
         self._rb, self._density = rb, density
-        origin = float(method.values(self._last.along(variable("#centre")), **{"#centre": centre}))
-        distances = np.geomspace(1e-9 * self._rule.scale, 20 * self._rule.scale, self._rule.degree)
-        self._grid = origin + np.concatenate([-distances[::-1], distances])
+        origin, other = method.values(self._last.along(variable("#centre")), **{"#centre": np.array(centres)})
+        nearest = 1e-7 * np.fmin(1, abs(other - origin) or 1) * self._rule.scale
+        distances = np.geomspace(
+            nearest, 20 * self._rule.scale, self._rule.degree + int(-np.log(nearest * 1e9).clip(max=0))
+        )
+        self._grid = origin + np.concatenate([-distances[::-1], [0], distances])
 
     def _over_the_last(self, point: dict[str, Array], ends: tuple[Array, Array] | None) -> Array:
         count, name = len(next(iter(point.values()))), self._last.u.name
@@ -101,7 +106,8 @@ class Continuum:
 
     def _nested(self, lines: list[Line], point: dict[str, Array], is_whole: bool) -> Array:
         if not lines:
-            return self._over_the_last(point, None) if is_whole else self._where_favoured(point)
+            whole = self._over_the_last(point, None)
+            return whole if is_whole else np.logaddexp(self._where_favoured(point), whole + math.log(_GUIDE))
 
         def logs(owner: Array, u: Array) -> Array:
             outer = {key: values[owner].repeat(u.shape[1]) for key, values in point.items()}
@@ -119,4 +125,4 @@ class Continuum:
         return self._total(at, True)
 
     def favouring(self, at: Mapping[str, float], with_ties: bool) -> float:
-        return self._total(at, False)
+        return self._total(at, False) - _GUIDE

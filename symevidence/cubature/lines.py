@@ -79,7 +79,12 @@ def corners(term: Term, x: str, deep: bool = False) -> Iterator[Term]:
     for part in subterms(term, under_binders=True) if deep else _outside_integrals(term):
         if part.op in RELATIONS or part.op in CORNERED - {"floor"}:
             for a, b in combinations(part.args, 2) if part.args[1:] else [(part.args[0], ZERO)]:
-                if not infinite(a) and not infinite(b) and degree(a - b, x) == 1:
+                if (
+                    not infinite(a)
+                    and not infinite(b)
+                    and degree(a - b, x) == 1
+                    and not is_exactly_zero(derivative(a - b, x))
+                ):
                     yield -substitute(a - b, {x: ZERO}) / derivative(a - b, x)
 
 

@@ -1,9 +1,11 @@
 """A posterior, its prior and their ratio along a line on which they are smooth."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -11,6 +13,7 @@ from numpy.polynomial import Chebyshev
 
 from ..enclosure.constants import Ball, OutOfReach
 from ..enclosure.integrals import dimensions
+from ..syntax.products import factors_of, product_of
 from ..syntax.terms import ZERO, Term
 from .arrays import Array
 from .estimator import Estimator
@@ -20,8 +23,25 @@ from .panels import FIRST, SECOND, Rule, log_integrals
 _STEPS = np.concatenate([np.arange(0.25, 4, 0.25), np.arange(4, 8, 0.5), np.arange(8, 16), np.arange(16, 37, 4)])
 _GRID = np.concatenate([-_STEPS[::-1], [0], _STEPS]) + 0.0071
 _NOISE, _FIT, _MOST_TURNS = 1e-7, 1e-9, 40
-_SHORT = Rule(10, 1.0, 0.0)
+_SHORT, _SCAN, _GRID_POINTS_A_PANEL, _MOST_HALVINGS = Rule(10, 1.0, 0.0), Rule(14, 1.0, 0.0), 6, 14
+_CUT_SHORT = "RB could not be followed far enough out"
 _TOO_ROUGH = "RB could not be followed along the parameter"
+
+
+class _Samples(NamedTuple):
+    """log RB, as far out as the methods agree."""
+
+    places: Array
+    heights: Array
+    on_the_grid: Array
+    gaps: Array  # between the methods, on the grid
+    is_cut_short: tuple[bool, bool]
+
+
+def _in_lowest_terms(posterior: Term, prior: Term) -> list[tuple[str, Term]]:
+    """RB as a fraction, without the factors that its two parts share."""
+    above, below = Counter(factors_of(posterior)), Counter(factors_of(prior))
+    return [("above", product_of((above - below).elements())), ("below", product_of((below - above).elements()))]
 
 
 class Profile:
@@ -31,7 +51,7 @@ class Profile:
         self.line, self._estimator, self._is_zero = line, estimator, posterior is ZERO
         self._logs = {
             kind: [method.along(line, term) for method in estimator.methods]
-            for kind, term in (("posterior", posterior), ("prior", prior))
+            for kind, term in (("posterior", posterior), ("prior", prior), *_in_lowest_terms(posterior, prior))
         }
         self._parts = {
             kind: [[method.along(line, part) for part in components(term, line.x)] for method in estimator.methods]
@@ -65,32 +85,51 @@ class Profile:
 
     def _ratio(self, u: Array, confirming: bool = False) -> Array:
         with np.errstate(invalid="ignore"):
-            return self._logs["posterior"][confirming](u) - self._logs["prior"][confirming](u)
+            return self._logs["above"][confirming](u) - self._logs["below"][confirming](u)
 
     @cached_property
-    def _sampled(self) -> tuple[Array, Array, Array]:
-        """Points with their log RB, as far out as the methods agree. Then log RB on the grid, and their gap there."""
+    def _sampled(self) -> _Samples:
         self.log_mass("posterior")
         u, posterior = map(np.array, zip(*sorted(self._seen.items()), strict=True))
-        matters = posterior > np.nanmax(posterior) - 25
+        matters = posterior > np.nanmax(posterior) - 19
         u, posterior = u[matters], posterior[matters]
         heights, coarse = posterior - self._logs["prior"][0](u), self._ratio(_GRID)
         with np.errstate(invalid="ignore"):
             gaps = np.where(coarse == (other := self._ratio(_GRID, True)), 0, abs(coarse - other))
-            gaps += 1e-15 * abs(self._logs["prior"][0](_GRID))  # far out, the two logarithms cancel
-            doubtful = _GRID[~(gaps < 1e-5 + 0.01 * np.maximum(0, np.min(heights, initial=0) - coarse))]
-        if not np.isfinite(heights).all() or len(u) and ((doubtful > u[0]) & (doubtful < u[-1])).any():
+            gaps += 1e-15 * abs(self._logs["below"][0](_GRID))  # far out, the two logarithms cancel
+            doubtful = _GRID[
+                ~(gaps < 1e-5 + 0.01 * np.maximum(0, np.min(heights, initial=0) - coarse) + 1e-12 * coarse.clip(0))
+            ]
+        if not np.isfinite(heights).all() or not len(u) or ((doubtful > u[0]) & (doubtful < u[-1])).any():
             raise OutOfReach(_TOO_ROUGH)
-        centre = u[0] if len(u) else 0
-        low, high = doubtful[doubtful <= centre].max(initial=-np.inf), doubtful[doubtful > centre].min(initial=np.inf)
+        low, high = doubtful[doubtful <= u[0]].max(initial=-np.inf), doubtful[doubtful > u[0]].min(initial=np.inf)
         kept = (low < _GRID) & (high > _GRID)
-        places, order = np.unique(np.concatenate([u, _GRID[kept]]), return_index=True)
-        return places, np.concatenate([heights, coarse[kept]])[order], np.array([coarse[kept], gaps[kept]])
+        parts = [(u, heights), (_GRID[kept], coarse[kept]), *self._followed(_GRID[kept])]
+        places, order = np.unique(np.concatenate([places for places, _ in parts]), return_index=True)
+        found = np.concatenate([heights for _, heights in parts])[order]
+        return _Samples(places, found, coarse[kept], gaps[kept], (not kept[0], not kept[-1]))
+
+    def _followed(self, grid: Array) -> Iterator[tuple[Array, Array]]:
+        """RB may have peaks where the posterior has no mass. A polynomial then misfits it, even from afar."""
+        edges = np.unique([*grid[::_GRID_POINTS_A_PANEL], *grid[-1:]])
+        low, high = edges[:-1], edges[1:]
+        for _ in range(_MOST_HALVINGS):
+            if not len(low):
+                return
+            heights = self._ratio(u := _SCAN.points(low, high))
+            yield u[~np.isnan(heights)], heights[~np.isnan(heights)]
+            with np.errstate(invalid="ignore"):
+                most = heights.max(axis=1)
+                is_rough = _SCAN.misfit(heights) > 0.003 * np.maximum(10, np.maximum(-most, 1e-3 * most))
+            if np.count_nonzero(is_rough) > _MOST_TURNS:
+                raise OutOfReach("RB has too many peaks")
+            middle = (low + high)[is_rough] / 2
+            low, high = np.concatenate([low[is_rough], middle]), np.concatenate([middle, high[is_rough]])
 
     @cached_property
     def _turns(self) -> list[tuple[float, float, float]]:
         """Each peak and each trough: its place, the error of that, and its height."""
-        places, heights, _ = self._sampled
+        places, heights = self._sampled[:2]
         kept = [0]
         for i, height in enumerate(heights):  # a plateau wavers within the error
             kept += (
@@ -132,7 +171,7 @@ class Profile:
         """Between one and the next, log RB is taken only to rise or only to fall."""
         if self._is_zero or self.log_mass("posterior") == -math.inf:
             return [(0.0, -math.inf)]
-        places, heights, _ = self._sampled
+        places, heights = self._sampled[:2]
         return sorted([*zip(places, heights, strict=True), *((place, height) for place, _, height in self._turns)])
 
     @property
@@ -169,22 +208,34 @@ class Profile:
         if self.top == -math.inf:
             return 0.0
         places = [end for pair in self.above(level) for end in pair if math.isfinite(end)]
-        heights, gaps = self._sampled[2]
+        heights, gaps = self._sampled[2:4]
         found = [*gaps[abs(heights - level) < 1], *(abs(self._ratio(np.array(places), True) - level) if places else ())]
         if not (error := 4 * float(np.max(found, initial=0))) < 1e-4:
             raise OutOfReach("two methods disagree on RB")
         return error
 
+    def require_reach(self, value: Term) -> None:
+        """If the value is on this line, RB must have been followed as far."""
+        u = self._estimator.methods[0].values(self.line.along(value))
+        if self.top > -math.inf and np.isfinite(u) and not self._sampled.places[0] <= u <= self._sampled.places[-1]:
+            raise OutOfReach(_CUT_SHORT)
+
     def require_settled_ends(self, level: float) -> None:
         """Past the last points, log RB must stay on its side of the level."""
-        knots = self._knots
-        for (_, outer), (_, inner) in (knots[:2], knots[:-3:-1]) if knots[1:] else ():
-            if outer > -math.inf and (outer - inner) * np.sign(level - outer) > 0.01 * abs(level - outer):
-                raise OutOfReach("RB may cross the level further out than it could be followed")
+        if self.top == -math.inf:
+            return
+        heights = self._sampled.on_the_grid
+        for (outer, inner), is_cut_short in zip(
+            (heights[:2], heights[:-3:-1]), self._sampled.is_cut_short, strict=True
+        ):
+            is_nearing = outer > -math.inf and (outer - inner) * np.sign(level - outer) > 0.01 * abs(level - outer)
+            if is_nearing or is_cut_short and outer > level and abs(outer - inner) > 1e-4:
+                raise OutOfReach(_CUT_SHORT)
 
     def summits(self, floor: float) -> Iterator[Ball]:
         """The peaks above this height, or an end at which log RB is above it."""
         knots = self._knots
+        self.require_settled_ends(floor)
         ends = [way for way, (_, height) in ((-1, knots[0]), (1, knots[-1])) if height > floor]
         if ends and self.log_mass("posterior") - 7 < max(
             self.log_mass("posterior", span) for span in self.above(floor)

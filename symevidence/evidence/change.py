@@ -97,8 +97,9 @@ def _undone(term: Term, position: int, value: Term) -> Term | None:
     return substitute(parsed(solved), {"x": value}) if solved else None
 
 
-def _changes(scope: Scope, new: Term, formula: Term, old: Term, prior: Prior) -> Iterator[Change]:
+def _changes(scope: Scope, new: Term, formula: Term, old: Term, priors: Mapping[str, Prior]) -> Iterator[Change]:
     """The scope holds the ranges of the other parameters."""
+    prior, continuous = priors[old.name], {name for name, other in priors.items() if not other.is_discrete}
     inside = scope.assuming(old_range := prior.inside(old))
     slope, apart_from = tidy(inside, derivative(formula, old.name)), TRUE
     way = next((way for way in (1, -1) if inside.shows(way * slope, ">", 0)), 0)
@@ -109,7 +110,12 @@ def _changes(scope: Scope, new: Term, formula: Term, old: Term, prior: Prior) ->
         ]
         ends = [end if infinite(end) else tidy(scope, end) for end in ends[::way]]
         size = tidy(inside, way / slope)
-    elif old_range is TRUE and old.name not in slope.free and slope.ops <= _RATIONAL and scope.form(slope).coefficient:
+    elif (
+        old_range is TRUE
+        and slope.free <= continuous - {old.name}
+        and slope.ops <= _RATIONAL
+        and scope.form(slope).coefficient
+    ):
         # As for a ratio of two means: the slope has a value, and is not 0, but for a set of no volume.
         factors = (base for base, _ in scope.form(slope).powers)
         apart_from, ends = all_of(*(make("!=", base, 0) for base in factors)), [-INFINITY, INFINITY]
@@ -138,7 +144,7 @@ def find_change(
         order = [*(other for other in names[: last + 1] if other != name), name, *names[last + 1 :]]
         scope = scope_with(*(priors[other].inside(variable(other)) for other in order[:last]))
         with suppress(Rejected, OutOfTime):
-            found += [(c, order) for c in islice(_changes(scope, new, formula, variable(name), priors[name]), 1)]
+            found += [(c, order) for c in islice(_changes(scope, new, formula, variable(name), priors), 1)]
     if found:  # the last one whose range does not move, if there is one
         return min(found, key=lambda pair: not (pair[0].lower.free | pair[0].upper.free).isdisjoint(priors))
     raise InputError(

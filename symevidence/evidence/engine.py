@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -119,13 +119,19 @@ class Engine(Joint):
         question = _stating(make("and", *change.statements.values()), heading.id, given)
         return Result(heading.id, lambda d: derive_change(d, change, given), heading, question=question)
 
-    def refuse_improper_posterior(self) -> None:
+    def refuse_improper_posterior(self, numbers: Mapping[str, Term] | None = None) -> None:
         if self.model.is_improper:
-            scope, integrals = self._scope(), self._integrator.nested(self.quantity("marginal"))
+            scope, integrals = (
+                self._scope(),
+                self._integrator.nested(substitute(self.quantity("marginal"), numbers or {})),
+            )
             for integral in (t for t in integrals[:1] if "Product" not in t.ops):
                 ranges = (h for h in self.model.ranges if h.free <= integral.free and h.free & self.priors.keys())
                 if (where := where_it_diverges(scope.assuming(*ranges), integral, 1, 1.0)) is not None:
-                    raise InputError(f"The posterior is improper: the integral over {integral.name} diverges{where}.")
+                    advice = "" if numbers or not where else " If your data rule that out, say so in 'given'."
+                    raise InputError(
+                        f"The posterior is improper: the integral over {integral.name} diverges{where}.{advice}"
+                    )
 
     def _result(self, kind: str) -> Result:
         heading = _heading(self.model, kind, TITLES[kind].format(self.model.interest))

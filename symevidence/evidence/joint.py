@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from ..errors import InputError
 from ..kernel.calculus import domain
@@ -43,7 +44,7 @@ class Joint:
         self.names = {kind: variable(fresh(kind, taken)) for kind in (*TITLES, "likelihood")}
         self.change: Change | None = None
         self.likelihood = self.names["likelihood"]  # as a function of the parameter of interest and the nuisance
-        self.has_sharp_prior = True  # the nuisance parameters can keep their prior at any value of the interest
+        self.range_moves = False  # that of a function of interest, with the nuisance parameters
         self._original = Factors(model, self.priors, self._scope)
         self._current = self._original if model.formula is None else self._changed(model.formula)
         self.nuisance = [name for name in self._current.priors if name != model.interest]
@@ -55,6 +56,9 @@ class Joint:
                         f"RB needs a proper prior for {model.interest}, but it rests on an improper one. "
                         "Only a nuisance parameter may have that."
                     )
+            for name, prior in self._current.priors.items():
+                if prior.is_improper and {*self._current.ancestors(name)} & {*self._current.ancestors(model.interest)}:
+                    raise InputError(f"The improper prior of {name} may not depend on the prior of {model.interest}.")
 
     def _scope(self, *statements: Term) -> Scope:
         return open_scope([self.model.notation.expand(s) for s in (*self.hypotheses, *statements)], 3 * SEARCH_SECONDS)
@@ -140,10 +144,30 @@ class Joint:
         hull = self._original.hull(Prior(ONE, *ends, TRUE))
         inside = self._scope(*self.others_inside(old, order), self.change.apart_from, self.change.new_range)
         self.likelihood = within_range(self.change, self.change.in_new(expand(self.model.likelihood)), hull, inside)
-        self.has_sharp_prior = ends == hull[1:3]
+        self.range_moves = ends != hull[1:3]
         return Factors(
             self.model, changed_priors(self.change, {n: priors[n] for n in order}, inside, hull), self._scope
         )
+
+    @cached_property
+    def likelihood_extends(self) -> bool:
+        """Whether it exists all over the marginal ranges, which may hold points that the joint range lacks."""
+        fixed, expand = self.change.old.name if self.change else self.x.name, self.model.notation.expand
+        ends = {name: self.model.names_in(prior.lower, prior.upper) for name, prior in self.priors.items()}
+        if not any(
+            names & self.priors.keys() and fixed in self._original.ancestors(name) for name, names in ends.items()
+        ):
+            return True
+        scope = self._scope(*(self._original.hull(prior).inside(variable(name)) for name, prior in self.priors.items()))
+        needs = self.model.laws_need if self.model.is_from_samples else [make(">=", expand(self.model.likelihood), 0)]
+        with suppress(OutOfTime):
+            return all(map(scope.attempt, needs))
+        return False
+
+    @property
+    def has_sharp_prior(self) -> bool:
+        """Whether the nuisance parameters can keep their marginal prior, at every value of the interest."""
+        return not self.range_moves and self.likelihood_extends
 
     def others_inside(self, name: str, order: Iterable[str]) -> list[Term]:
         """The ranges of the parameters that do not rest on this one."""

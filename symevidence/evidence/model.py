@@ -15,7 +15,7 @@ from ..syntax.names import is_name
 from ..syntax.notation import Notation, read, statement_of
 from ..syntax.sequences import sequences_in
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import ONE, Term, all_of, conjuncts, mul, variable
+from ..syntax.terms import ONE, Term, all_of, conjuncts, make, mul, variable
 from ..tactics.prover import open_scope
 from ..tactics.scope import OutOfTime
 from .priors import Prior, PriorText, read_prior
@@ -126,6 +126,8 @@ class Model(Displayed):
         self._check_priors()
         self.reductions = self._reduced(laws)
         self.is_from_samples = bool(sample)
+        # Where the laws of the samples exist.
+        self.laws_need = [make("when", all_of(*r.sample.needs), r.sample.conditions) for r in self.reductions]
         self._validate()
 
     def _formula(self, source: Any) -> Term:

@@ -15,7 +15,12 @@ from .model import Model
 
 def symbol_for(model: Model, parameter: str) -> Term:
     """For the statistic that goes with a parameter."""
-    return variable(fresh(f"statistic{list(model.sufficient).index(parameter)}", {*model.inputs, *model.priors}))
+    return variable(
+        fresh(
+            f"statistic{list(model.sufficient).index(parameter)}",
+            {*model.inputs, *model.priors, *model.notation.definitions},
+        )
+    )
 
 
 def parameters_behind(model: Model, *terms: Term) -> list[str]:

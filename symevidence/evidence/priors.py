@@ -130,7 +130,9 @@ def covers(member: Member, x: Term) -> Term:
     return member.between_ends(x) if member.law.is_discrete else member.inside(x)
 
 
-def mixed(mixture: Term, members: list[Member], x: Term, conditions: Term) -> Prior:
+def mixed(
+    mixture: Term, members: list[Member], x: Term, conditions: Term, covers: Callable[[Member, Term], Term] = covers
+) -> Prior:
     weights, supports = _weights(mixture), [(member.part("lower"), member.part("upper")) for member in members]
     lower, upper = (
         next(filter(infinite, ends), ends[0] if len(set(ends)) == 1 else make(op, *dict.fromkeys(ends)))

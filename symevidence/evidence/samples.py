@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..syntax.conventions import indicator
+from ..syntax.members import Member
 from ..syntax.names import SEQUENCE
 from ..syntax.notation import Notation
 from ..syntax.sequences import is_element, sequences_in
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.terms import Operand, Term, all_of, conjuncts, infinite, lift, make, subterms, variable
-from ..tactics.scope import Scope
-from .priors import Prior, read_prior
+from ..tactics.scope import Scope, Search
+from .priors import Prior, mixed, read_prior
 
 INDEX = variable("i")
 
@@ -54,10 +55,29 @@ class Sample(NamedTuple):
         return self.density * indicator(all_of(*self.bounds)) if self.bounds else self.density
 
 
+def _ends(x: Term, density: Term, ends: tuple[Term, Term], scope: Scope) -> Iterator[Term]:
+    """An end belongs to the support if the density is positive there, as in R."""
+    for end, way in zip(ends, "><", strict=True):
+        if not infinite(end):
+            there = scope.assuming(make("==", x, end))
+            yield make(way + "=" * (there.holds(make("defined", density)) and there.shows(density, ">", 0)), x, end)
+
+
+def _reached(member: Member, x: Term) -> Term:
+    """That an observation is in the support of one part of a mixture."""
+    if member.law.is_discrete:
+        return member.between_ends(x)
+    general = Member(member.family, {keyword: variable(f"#{keyword}") for keyword in member.parameters})
+    scope, ends = Scope(Search.idle()).assuming(general.part("conditions")), map(general.part, ("lower", "upper"))
+    inside = all_of(*_ends(x, general.part("density", x), (next(ends), next(ends)), scope))
+    return substitute(inside, {f"#{keyword}": value for keyword, value in member.parameters.items()})
+
+
 def read_sample(name: str, text: str, notation: Notation, later: Collection[str]) -> Sample:
     law: Prior = read_prior(text, variable(name), notation, bound=[INDEX.name])
     if not law.components:
         raise InputError("a sample needs a named law, or a mixture of them.")
+    law = mixed(law.mixture, [member for _, member in law.components], variable(name), law.conditions, _reached)
     density, conditions, lower, upper = (
         substitute(notation.expand(term), {name: element(name)}) for term in (law.density, law.conditions, *law[1:3])
     )
@@ -71,22 +91,16 @@ def read_sample(name: str, text: str, notation: Notation, later: Collection[str]
     for part in filter(is_element, subterms(written, under_binders=True)):
         if part.args != (INDEX,) or "Sum" in written.ops:
             raise InputError(f"a law may use only its own row of the data, with the index i, not {part!r} or a sum.")
+    if INDEX.name in with_row(written, stems := sequences_in(written), [0] * len(stems)).free:
+        raise InputError("i may stand only as an index. For a trend, put the times in a column, and write time[i].")
     return Sample(name, text, density, conditions, law.is_discrete, lower, upper)
 
 
 def _support(sample: Sample, scope: Scope, parameters: Collection[str]) -> Iterator[Term]:
-    """An end belongs to it if the density is positive there, as in R."""
-    x = sample.x
-    yield from [make("integer", x)] * sample.is_discrete
-    for end, way in ((sample.lower, ">"), (sample.upper, "<")):
-        if not infinite(end):
-            is_closed = sample.is_discrete or end.free & set(parameters) or _is_positive_at(sample, end, scope)
-            yield make(way + "=" * bool(is_closed), x, end)
-
-
-def _is_positive_at(sample: Sample, end: Term, scope: Scope) -> bool:
-    there = scope.assuming(make("==", sample.x, end))
-    return there.holds(make("defined", sample.density)) and there.shows(sample.density, ">", 0)
+    yield from [make("integer", sample.x)] * sample.is_discrete
+    for bound in _ends(sample.x, sample.density, (sample.lower, sample.upper), scope):
+        is_closed = sample.is_discrete or not bound.free.isdisjoint(parameters)
+        yield make(bound.op[0] + "=", *bound.args) if is_closed else bound
 
 
 def with_requirements(

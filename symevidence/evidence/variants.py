@@ -75,6 +75,7 @@ def at_numbers(model: Model, values: Mapping[str, Fraction], given: list[Term]) 
     special.likelihood, special.formula = shapes.in_powers(at(model.likelihood)), model.formula and at(model.formula)
     special.given = [h for h in map(at, (*model.given, *given)) if h.free]
     special.given += [make(">", variable(name), _HIGH_POWER) for name in shapes]
+    special.laws_need = list(map(at, model.laws_need))
     special.notation, special.reductions = Notation(), []
     return special, dict(shapes)
 

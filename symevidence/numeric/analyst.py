@@ -63,7 +63,7 @@ class Analyst:
         self._has_failed = False  # to bound an integral
         is_usual = engine.model.is_from_samples and result.digits <= DEFAULT_DIGITS
         is_hurried = not self.is_certified or is_usual and "Integral" in self.terms["marginal"].ops
-        self._seconds = CERTIFYING_SECONDS if is_hurried else QUANTITY_SECONDS
+        self._seconds = CERTIFYING_SECONDS if is_hurried else 5 * CERTIFYING_SECONDS if is_usual else QUANTITY_SECONDS
 
     def analysis(self) -> Evaluation:
         result = self.result
@@ -119,18 +119,22 @@ class Analyst:
         if self.result.rb is not None:
             self._find("strength", lambda finder: finder.strength())
 
+    def _has_sharp_prior_at(self, value: Term) -> bool:
+        """As for a difference of two proportions, at 0."""
+        engine, closed = self.engine, self.setting.closed
+        if engine.change is None or not engine.likelihood_extends:
+            return False
+        scope = open_scope(list(map(closed, engine.others_inside(engine.change.old.name, engine.priors))), SECONDS)
+        return scope.attempt(substitute(closed(engine.change.new_range), {self.x.name: value})) is not None
+
     def _bayes_factor(self, value: Term) -> Term | None:
         engine, name, notes = self.engine, self.x.name, self.result.notes
         others, change = listed(engine.nuisance), engine.change
-        if change and not engine.has_sharp_prior:
-            ranges = list(map(self.setting.closed, engine.others_inside(change.old.name, engine.priors)))
-            if not open_scope(ranges, SECONDS).attempt(
-                substitute(self.setting.closed(change.new_range), {name: value})
-            ):
-                notes.append(
-                    f"There is no sharp-prior BF: with {self.result.hypothesis}, {others} cannot keep the same prior."
-                )
-                return None
+        if not engine.has_sharp_prior and not self._has_sharp_prior_at(value):
+            notes.append(
+                f"There is no sharp-prior BF: with {self.result.hypothesis}, {others} cannot keep the same prior."
+            )
+            return None
         if (change.old if change else self.x).name not in engine.model.names_in(engine.model.likelihood):
             notes.append(
                 f"BF is 1 because the likelihood does not mention {name}: the sharp prior fixes {name} but leaves "

@@ -48,12 +48,11 @@ class Averaged:
         if all(law.member.law.is_discrete for law in laws.values()):
             return [Table(m, lines, *terms, {self._x: float(self._values(self._hypothesis))}) for m in methods]
         mean = law_formula(laws[own].member, "mean") if own in laws else None
-        centre = mean and substitute(
-            setting.closed(change.in_new(mean) if change else mean), {self._x: self._hypothesis}
-        )
-        if centre is None or centre.free or any(law.member.law.is_discrete for law in laws.values()):
+        centre = mean and setting.closed(change.in_new(mean) if change else mean)
+        if centre is None or centre.free != {self._x} or any(law.member.law.is_discrete for law in laws.values()):
             raise InputError(f"The bias for {self._x} needs a statistic whose mean depends on {self._x} alone.")
-        return [Continuum(method, lines, *terms, float(self._values(centre))) for method in methods]
+        centres = [self._values(substitute(centre, {self._x: value})) for value in (self._hypothesis, self._far[0][1])]
+        return [Continuum(method, lines, *terms, centres) for method in methods]
 
     def _confirmed(self, value: float, with_ties: bool) -> Ball:
         at = {self._x: value}
@@ -63,7 +62,10 @@ class Averaged:
         return arb(first, 2 * gap + TOLERANCE)
 
     def against(self) -> Ball:
-        return 1 - self._confirmed(float(self._values(self._hypothesis)), with_ties=False)
+        favouring = self._confirmed(float(self._values(self._hypothesis)), with_ties=False)
+        if favouring.contains(0) and isinstance(self._ways[0], Continuum):
+            raise OutOfReach("no data were found that favour the hypothesis")
+        return 1 - favouring
 
     def at_the_nearest(self) -> float:
         """The greater bias, as far as the values at the least distance show it."""

@@ -62,7 +62,7 @@ class Bias(Numbers):
 
     @property
     def seeks_size(self) -> bool:
-        return self.inputs.keys().isdisjoint(self.sizes)
+        return bool(self.sizes) and self.inputs.keys().isdisjoint(self.sizes)
 
     @property
     def meets_target(self) -> bool:
@@ -121,9 +121,10 @@ def bias(
     if result.target is not None and not 0 < result.target < 1:
         raise InputError("The target is a probability, between 0 and 1.")
     data = {*model.data, *(statistic.name for statistic in model.statistics)} - set(result.sizes)
+    data |= {law.statistic.name for law in model.sufficient.values() if law.statistic.op == "variable"}
     for name in sorted(data & given.keys()):
         raise InputError(f"The bias is judged before the data are seen, so it takes no {name}.")
-    if given.keys().isdisjoint(result.sizes) and target is None:
+    if result.sizes and given.keys().isdisjoint(result.sizes) and target is None:
         raise InputError(f"Give the size, {' and '.join(result.sizes)}, or a target for which to find it.")
     result.inputs = model_inputs(
         model, given, data.union(result.sizes if given.keys().isdisjoint(result.sizes) else ())
@@ -166,9 +167,9 @@ def _at(blank: Bias, size: int | None = None) -> Bias:
         for name in ("against", "in_favour"):
             estimate(result, name, getattr(averaged, name), is_absolute=True)
     else:
-        design = _design(result)
+        design, sizes = _design(result), {name: lift(size or result.inputs[name]) for name in result.sizes}
         for name in ("against", "in_favour"):
-            certify(result, name, partial(getattr(design, name), lift(size or result.inputs[result.sizes[0]])))
+            certify(result, name, partial(getattr(design, name), sizes))
     return result
 
 

@@ -27,14 +27,17 @@ class _Check(Numbers):
 
 
 def _check(setting: Setting, parameter: str, earlier: list[str], digits: int) -> _Check:
-    """Given the earlier statistics that share a parameter with it, so that each prior is judged once."""
+    """Given the earlier statistics that are tied to it, so that each prior is judged once."""
     model, result = setting.case.model, _Check(digits=digits)
     law, x = model.sufficient[parameter], symbol_for(model, parameter)
     behind = {
-        name: set(parameters_behind(model, *model.sufficient[name].member.parameters.values()))
-        for name in model.sufficient
+        name: set(parameters_behind(model, *other.member.parameters.values()))
+        for name, other in model.sufficient.items()
     }
-    given = {name: model.sufficient[name].statistic for name in earlier if behind[name] & behind[parameter]}
+    tied = behind[parameter]
+    for name in earlier * len(earlier):  # through a chain as well
+        tied = tied | behind[name] if behind[name] & tied else tied
+    given = {name: model.sufficient[name].statistic for name in earlier if behind[name] & tied}
     engine, numbers = setting.derived(of_statistics(model, given | {parameter: x}))
     density, facts = engine.quantity("marginal"), list(map(engine.model.notation.expand, engine.hypotheses))
     seen, *ends = (substitute(t, numbers) for t in (law.statistic, *map(law.member.part, ("lower", "upper"))))

@@ -56,9 +56,8 @@ class Counts:
         (first, last), constants = self._support, self._constants
         if is_exactly_zero(self._ratio - 1):
             return [], [self._support]
-        turns = zeros(
-            constants, self._ratio - 1, self._k, first - HALF, INFINITY if math.isinf(last) else int(last) - HALF
-        )
+        before_last = INFINITY if math.isinf(last) else lift(int(last) - 1)
+        turns = zeros(constants, self._ratio - 1, self._k, lift(first), before_last) if last > first + 1 else []
         edges = sorted({first, *(math.ceil(constants.middle(turn).number) for turn in turns)})
         more, less = list[Run](), list[Run]()
         for start, stop in pairwise([*edges, last + 1]):

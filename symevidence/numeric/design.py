@@ -31,6 +31,8 @@ from .curve import SECONDS
 from .regions import Axis, zero_on_the_line
 from .tails import is_same, law_formula, probability
 
+Sizes = dict[str, Term]  # of each sample
+
 
 def far_sides(constants: Constants, name: str, value: Term, delta: Term, support: list[Term]) -> list[tuple[int, Term]]:
     """Each direction in which the range goes on for at least delta, with the value at that distance."""
@@ -65,13 +67,13 @@ class Design:
             )
         self._far = far_sides(self._constants, name, self._hypothesis, delta, self._support)
 
-    def _law_at(self, value: Term, n: Term) -> Member:
-        return self._law.given({self._name: value, **dict.fromkeys(self._sizes, n)})
+    def _law_at(self, value: Term, sizes: Sizes) -> Member:
+        return self._law.given({self._name: value, **sizes})
 
-    def _favouring(self, n: Term, with_ties: bool) -> list[Term]:
+    def _favouring(self, sizes: Sizes, with_ties: bool) -> list[Term]:
         """The ends of the interval on which RB is above 1, or not below it."""
-        constants, law = self._constants, self._law_at(self._hypothesis, n)
-        log_rb, centre = substitute(self._log_rb, dict.fromkeys(self._sizes, n)), law_formula(law, "mean")
+        constants, law = self._constants, self._law_at(self._hypothesis, sizes)
+        log_rb, centre = substitute(self._log_rb, sizes), law_formula(law, "mean")
 
         def favours(count: int) -> bool:
             return constants.order(substitute(log_rb, {self._x.name: lift(count)}), ZERO) >= (0 if with_ties else 1)
@@ -89,17 +91,17 @@ class Design:
         find = last_count if law.law.is_discrete else crossing
         return [find(way, law.part(side)) for way, side in ((-1, "lower"), (1, "upper"))]
 
-    def against(self, size: Term) -> Ball:
-        law, (low, high) = self._law_at(self._hypothesis, size), self._favouring(size, with_ties=False)
+    def against(self, sizes: Sizes) -> Ball:
+        law, (low, high) = self._law_at(self._hypothesis, sizes), self._favouring(sizes, with_ties=False)
         step, order = int(law.law.is_discrete), self._constants.order
         if order(low, high) > 0:
             return arb(1)
         tails = ((law.part("lower"), low - step), (high + step, law.part("upper")))
         return sum((probability(self._constants, law, *tail) for tail in tails if order(*tail) <= 0), arb(0))
 
-    def in_favour(self, size: Term) -> Ball:
-        constants, (low, high) = self._constants, self._favouring(size, with_ties=True)
-        peak = self._peak(size, low, high)
+    def in_favour(self, sizes: Sizes) -> Ball:
+        constants, (low, high) = self._constants, self._favouring(sizes, with_ties=True)
+        peak = self._peak(sizes, low, high)
 
         def greatest(way: int, near: Term) -> Ball:
             if infinite(peak):
@@ -108,15 +110,15 @@ class Design:
             return chance(near if way * constants.ball(peak - near) < 0 else nearest)
 
         def chance(value: Term) -> Ball:
-            law = self._law_at(value, size)
+            law = self._law_at(value, sizes)
             return probability(constants, law, low, high)
 
         first, *others = (greatest(*side) for side in self._far)
         return first.max(others[0]) if others else first
 
-    def _peak(self, n: Term, low: Term, high: Term) -> Term:
+    def _peak(self, sizes: Sizes, low: Term, high: Term) -> Term:
         """The value of the parameter at which the interval is most probable."""
-        law, name = self._law.given(dict.fromkeys(self._sizes, n)), self._name
+        law, name = self._law.given(sizes), self._name
         for end, side, bound in zip((low, high), ("lower", "upper"), self._support, strict=True):
             if is_same(end, law.part(side)):
                 return bound
@@ -136,15 +138,15 @@ class Design:
         while start <= most:
             sizes = np.arange(start, stop := min(start + min(2 * start + 64, 50_000), most + 1), dtype=float)
             values = partial(method.values, **{n.name: sizes})
-            bounds = self._lower_bounds(n, values)
+            bounds = self._lower_bounds(dict.fromkeys(self._sizes, n), values)
             yield from map(int, sizes[~np.any([bound > target + 1e-7 for bound in bounds], axis=0)])
             start = stop
 
-    def _lower_bounds(self, n: Term, values: Any) -> Iterator[Any]:
+    def _lower_bounds(self, sizes: Sizes, values: Any) -> Iterator[Any]:
         """On each bias, at many sizes at once. A count within rounding of a tie goes to whichever side lowers it."""
         import numpy as np
 
-        law, log_rb = self._law_at(self._hypothesis, n), substitute(self._log_rb, dict.fromkeys(self._sizes, n))
+        law, log_rb = self._law_at(self._hypothesis, sizes), substitute(self._log_rb, sizes)
         centre, crossings = values(law_formula(law, "mean")), []
         lowest, highest = (
             infinite(end) * np.inf if infinite(end) else values(end) for end in map(law.part, ("lower", "upper"))
@@ -160,7 +162,7 @@ class Design:
             low, high = crossings
             if law.law.is_discrete:
                 low, high = np.ceil(low - slack) - 1, np.floor(high + slack)
-            cdf = law_formula(self._law_at(value, n), "cdf", self._x)
+            cdf = law_formula(self._law_at(value, sizes), "cdf", self._x)
             below, above = (
                 np.where(t < lowest, 0, np.where(t >= highest, 1, values(cdf, **{self._x.name: t})))
                 for t in (low, high)

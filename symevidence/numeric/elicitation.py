@@ -125,6 +125,8 @@ def _marginal_law(model: Model, parameter: str, known: dict[str, Fraction]) -> M
         raise InputError(f"The prior of {parameter} is not one named law, so it cannot be elicited.")
     if member.law.is_discrete:
         raise InputError(f"The prior of {parameter} is discrete, so it cannot be elicited.")
+    if member.part("lower").free or member.part("upper").free:
+        raise InputError(f"An end of the range of {parameter} is unknown. Give its value, since it is not elicited.")
     return member.given(powers)
 
 
@@ -134,7 +136,7 @@ def _for_parameter(model: Model, name: str, parameter: str, ends: Ends, member: 
     joint = None if name == parameter else engine(prior_alone(model, parameter).with_interest(name))
     lowest, highest = joint.support[1:3] if joint else whole
     for end, bound, way in ((ends[0], lowest, -1), (ends[1], highest, 1)):
-        if not bound.free and constants.order(end, bound) == way:
+        if constants.order(end, bound) == way:
             raise InputError(f"The interval of {name} must lie between {lowest!r} and {highest!r}.")
     if joint is None or joint.change is None:
         return ends

@@ -96,6 +96,8 @@ class Estimated:
         if (ball := self._estimator.ball(rb, {self._x: self._hypothesis})).is_zero():
             return ball
         level = float(ball.log())
+        for profile in self._profiles:
+            profile.require_reach(self._hypothesis)
         return self._content(list(self._below(level)), level, self._error(level) + float(ball.log().rad()))
 
     def plausible_content(self) -> Ball:

@@ -128,7 +128,7 @@ class Setting:
         """Nothing has a meaning unless the marginal density of the data is positive and finite."""
         marginal = self.closed(self.for_balls("marginal"))
         if self.case.model.is_improper and not self._is_finite(marginal):
-            self.engine.refuse_improper_posterior()
+            self.engine.refuse_improper_posterior(self.numbers)
             raise InputError(
                 "The posterior may be improper: with these data, the integral over the parameters could not be shown "
                 "to be finite. Use a proper prior."

@@ -69,6 +69,8 @@ def _heights(result: Evaluation, term: Term, grid: list[Fraction]) -> Any:
 
 
 def _biases(figure: Any, result: Bias) -> None:
+    if not result.sizes:
+        raise InputError("The model names no sample size, so there is nothing to draw the bias against.")
     marked = result.n or max((int(lift(result.inputs.get(name, 0)).number) for name in result.sizes), default=0)
     most, count = max(2 * marked, 10), 120 if len(result.model.priors) == 1 else 8
     sizes = sorted({max(1, round(most * (i / count) ** 1.5)) for i in range(count + 1)} | {marked} - {0})
