@@ -70,6 +70,19 @@ def test_conflict_checks_the_precision_and_then_the_mean():
     assert evaluate("normal-gamma", NORMAL_GAMMA, n=1, xbar=2, ss=0).conflict["t"] is None
 
 
+def test_the_biases_use_the_size_of_each_sample():
+    laws, statistic = dict.fromkeys("xy", "Poisson(rate=r)"), "sum_x + sum_y ~ Poisson(rate=(n_x + n_y)*r)"
+    model = Model(sample=laws, prior={"r": "Gamma(shape=3, rate=1)"}, interest="r", sufficient={"r": statistic})
+    pooled = bias("gamma-poisson", n=10, alpha0=3, beta0=1, rate=2, delta=0.5)
+    assert_close(bias(model, n_x=1, n_y=9, r=2, delta=0.5).in_favour, pooled.in_favour, 14)
+
+
+def test_the_most_probable_statistic_is_in_no_conflict():
+    assert evaluate("location-normal", n=2, xbar="sqrt(4)", sigma=1, mu0=2, tau0=1, mu=2).conflict == 1
+    result = evaluate("beta-binomial", n=10, successes=9, alpha0=2, beta0=0.3, theta=0.5)
+    assert_close(result.conflict, stats.betabinom.cdf(9, 10, 2, 0.3), 12)
+
+
 def test_conflict_for_a_large_count_is_marked():
     result, k = evaluate("beta-binomial", n=10**5, successes=60_000, alpha0=3, beta0=5, theta=0.6), np.arange(10**5 + 1)
     masses = np.exp(special.betaln(k + 3, 10**5 - k + 5) - special.betaln(k + 1, 10**5 - k + 1))

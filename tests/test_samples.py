@@ -135,6 +135,28 @@ def test_a_difference_of_proportions_has_a_bayes_factor_only_at_0():
     assert_close(content, 0.5, 6)
 
 
+def test_there_is_no_bayes_factor_where_the_law_would_not_exist():
+    priors = {"a": GAMMA, "b": "Uniform(lower=0, upper=a)"}
+    result = evaluate(Model(sample={"x": "Bernoulli(p=b/a)"}, prior=priors, interest="a"), a=1, n_x=6, sum_x=4)
+    assert (result.rb, result.bf) == (1, None)
+
+
+def test_a_part_of_a_mixture_holds_the_end_of_its_support():
+    mixed, known = (
+        Model(sample={"x": law})
+        for law in ("Exponential(rate=2)/2 + Normal(mean=0, sd=1)/2", "Laplace(location=0, scale=1)")
+    )
+    assert_close(compare(mixed, known, data=[0]).bf, 2 + mp.npdf(0), 14)
+
+
+def test_peaks_of_rb_count_where_the_posterior_has_no_mass():
+    data = [centre + step / 100 for centre, count in ((0, 10), (300, 15), (420, 19)) for step in range(count)]
+    model = Model(sample={"x": "Cauchy(location=m, scale=1)"}, prior={"m": "Normal(mean=0, sd=10)"}, interest="m")
+    result = evaluate(model, m=0, data=data)
+    peak = mp.findroot(lambda m: sum((x - m) / (1 + (x - m) ** 2) for x in data), 420.05)
+    assert_close(result.estimates, [peak], 7)
+
+
 def test_a_hierarchy_says_why_its_bayes_factor_is_1():
     model = Model(sample={"x": "Normal(mean=a, sd=1)"}, prior={"m": NORMAL, "a": "Normal(mean=m, sd=2)"}, interest="m")
     result = evaluate(model, m=1, data=[2])
@@ -196,6 +218,10 @@ def test_two_models_are_compared_with_all_their_constants():
         ("Normal(mean=m, sd=sigam)", {"m": NORMAL, "sigma": GAMMA}, "m", [1], "Did you mean 'sigam'"),
         ("Normal(mean=a*z, sd=1)", {"a": NORMAL}, "m = 2*a", [1], r"z\[i\]"),
         ("Normal(mean=a + z[i - 1], sd=1)", {"a": NORMAL}, "a", [1], "own row"),
+        ("Poisson(rate=exp(m*i))", {"m": NORMAL}, "m", [1], "only as an index"),
+        ("Normal(mean=k*a, sd=1)", {"k": "Bernoulli(p=1/2)", "a": NORMAL}, "m = a/k", [1], "one to one"),
+        ("Normal(mean=b, sd=1)", {"m": GAMMA, "b": "Improper(1, lower=0, upper=m)"}, "m", [1], "may not depend"),
+        ("Normal(mean=m, sd=1)", {"m": NORMAL}, "m", {"x": {0: 5, 1: 7}}, "not dict"),
         ("Normal(mean=a, sd=1)", {"a": NORMAL}, "m = a**2", [1], "one to one"),
         ("Normal(mean=a, sd=1)", {"a": NORMAL}, "2*a", [1], "give it a name"),
         ("Uniform(lower=0, upper=m)", {"m": "Uniform(lower=0, upper=2)"}, "m", [3], "cannot occur under"),
@@ -221,6 +247,7 @@ def read(tmp_path, text, **options):
         ("x,y,z\n1,0,0.5\nNA,7,\n2,4,2\n,,\n5,,\n", {"drop_missing": True}),
         ("a,b,years\n1,0,0.5\n2,4,2\n5,,\n", {"x": "a", "y": "b", "z": "years"}),
         ("k,g,z\n0,10,0.5\n1,2,\n2,2.0,\n4,10,2\n5,2,\n", {"column": "k", "group": "g"}),
+        ("k;g;z\n0;10 mg;0,5\n1;5 mg;\n2;5 mg;\n4;10 mg;2\n5;5 mg;\n", {"column": "k", "group": "g"}),
         ("k,g,z\n0,Y,0.5\n1,x,\n2,x,\n4,Y,2\n5,x,\n", {"column": "k", "group": "g"}),
         ("k,g,z\n0,a,0.5\n1,c,\n9,b,1\n2,c,\n4,a,2\n5,c,\n", {"column": "k", "group": "g", "x": "c", "y": "a"}),
     ],
@@ -241,6 +268,11 @@ def test_samples_come_from_columns_or_groups(tmp_path, text, options):
         ("k,g,z\n0,a,1\n1,A,1\n", {"column": "k", "group": "g"}, "letter case"),
         ("k,g,z\n0,a,1\n1,,1\n1,b,1\n", {"column": "k", "group": "g"}, "row 3: the value in column 'g' is missing"),
         ("k,g,z\n0,a,1\n1,b,1\n", {"group": "g"}, "--column"),
+        ("k,g,z\n0,x,1\n1,y,1\n2,xx,1\n", {"column": "k", "group": "g"}, "Say which is which"),
+        ("k,g,z\n0,Y,1\n1,Z,1\n", {"column": "k", "group": "g"}, "Say which is which"),
+        ("x,y,z\n1,0,1\n", {"x": "y"}, "would serve twice"),
+        ("x,y,z\nyes,0,1\nno,1,1\n", {}, "holds words"),
+        ("x,y,z\n4,0,1\n5,1,1\n6,1,1\n15,2,3\n", {}, "row 5: 15 is the sum"),
     ],
 )
 def test_bad_data_are_refused_with_their_row(tmp_path, text, options, words):

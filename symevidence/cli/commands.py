@@ -29,13 +29,21 @@ def _worst(statuses: Iterable[int]) -> int:
     return max(statuses, key=(0, 3, 1, 2).index, default=0)
 
 
+def _advice(word: str) -> str:
+    if "<" in word or ">" in word:
+        return " An interval is written NAME=LOW:HIGH, or NAME=LOW: with one end."
+    return " A data file follows --data." if word.lower().endswith((".csv", ".tsv", ".txt", ".xlsx")) else ""
+
+
 def _pairs(words: Iterable[str], form: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for word in words:
         name, equals, value = map(str.strip, word.partition("="))
         if not equals or not name or name in pairs:
             raise InputError(
-                f"'{name}' is given twice." if name in pairs else f"Expected {form}, not '{word.strip()}'."
+                f"'{name}' is given twice."
+                if name in pairs
+                else f"Expected {form}, not '{word.strip()}'.{_advice(word)}"
             )
         pairs[name] = value
     return pairs

@@ -11,10 +11,10 @@ from ..syntax.terms import Term, infinite, variable
 from .arrays import Array
 from .lines import Line
 from .methods import Method
-from .panels import log_integrals
+from .panels import Rule, log_integrals
 
 TOLERANCE = 3e-6
-_GUIDE = 1e-3  # this share of the whole density is added, to lead the quadrature to where the data lie
+_GUIDE = 1e-7  # this share of the whole density is added, to lead the quadrature to where the data lie
 _TIE, _MOST_CELLS = 1e-8, 400_000
 
 
@@ -58,6 +58,7 @@ class Continuum:
             method,
             replace(method.rule, tolerance=TOLERANCE * 10.0 ** (2 * len(lines) - 5), floor=-1.0),
         )
+        self._rough = replace(method.rule, tolerance=0.1)
         *self._outer, self._last = lines
         for line in lines:
             rb, density = line.pulled_back(rb), line.pulled_back(density) * line.speed
@@ -69,7 +70,7 @@ class Continuum:
         )
         self._grid = origin + np.concatenate([-distances[::-1], [0], distances])
 
-    def _over_the_last(self, point: dict[str, Array], ends: tuple[Array, Array] | None) -> Array:
+    def _over_the_last(self, point: dict[str, Array], rule: Rule, ends: tuple[Array, Array] | None = None) -> Array:
         count, name = len(next(iter(point.values()))), self._last.u.name
 
         def logs(owner: Array, v: Array) -> Array:
@@ -79,11 +80,7 @@ class Continuum:
             low, width = ends[0][owner, None], (ends[1] - ends[0])[owner, None]
             return self._method.logarithms(self._density, outer | {name: low + width * v}) + np.log(width)
 
-        return (
-            log_integrals(logs, count, self._method.rule)
-            if ends is None
-            else log_integrals(logs, count, self._rule, (0, 1))
-        )
+        return log_integrals(logs, count, rule, (-math.inf, math.inf) if ends is None else (0, 1))
 
     def _where_favoured(self, point: dict[str, Array]) -> Array:
         def favours(rows: Array, u: Array) -> Array:
@@ -100,13 +97,15 @@ class Continuum:
                 is_before = favours(rows, middle := (low + high) / 2) == inside[rows, places]
                 low, high = np.where(is_before, middle, low), np.where(is_before, high, middle)
             ends, owners = (low + high) / 2, rows[::2]
-            parts = self._over_the_last({key: values[owners] for key, values in point.items()}, (ends[::2], ends[1::2]))
+            parts = self._over_the_last(
+                {key: values[owners] for key, values in point.items()}, self._rule, (ends[::2], ends[1::2])
+            )
             np.logaddexp.at(found, owners, parts)
         return found
 
     def _nested(self, lines: list[Line], point: dict[str, Array], is_whole: bool) -> Array:
         if not lines:
-            whole = self._over_the_last(point, None)
+            whole = self._over_the_last(point, self._method.rule if is_whole else self._rough)
             return whole if is_whole else np.logaddexp(self._where_favoured(point), whole + math.log(_GUIDE))
 
         def logs(owner: Array, u: Array) -> Array:

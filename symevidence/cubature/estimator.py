@@ -87,5 +87,8 @@ class Estimator:
         self.error = max(self.error, sum(float(ball.log().rad()) for ball in balls))
         return self._named(term)
 
+    def diverges(self, term: Term) -> bool:
+        return all(method.logarithms(term, {}) == math.inf for method in self.methods)
+
     def ball(self, term: Term, at: Mapping[str, Term] | None = None) -> Ball:
         return self.constants.ball(self._named(substitute(term, at or {})))

@@ -34,7 +34,8 @@ def _table(value: Any, key: str) -> dict[str, Any]:
     if misplaced := [name for name in value or {} if name in _TOP_KEYS and key != "define"]:
         raise InputError(f"'{misplaced[0]}' stands inside [{key}]; move it above that heading.")
     if wrong := [name for name in map(str, value or {}) if not is_name(name)]:
-        raise InputError(f"'{wrong[0]}' in [{key}] is not a name.")
+        advice = " Write x, and choose its column with x=HEADING." if key == "sample" else ""
+        raise InputError(f"'{wrong[0]}' in [{key}] is not a name.{advice}")
     return {str(name): meaning for name, meaning in (value or {}).items()}
 
 
@@ -251,7 +252,8 @@ class Model(Displayed):
         for name in self.priors if self.reductions else ():
             users = (term for other, prior in self.priors.items() if other != name for term in prior[:3])
             if name not in self.names_in(self.likelihood, *users):
-                hint = suggestion(name, self.inputs) or f" The inputs are {', '.join(self.inputs)}."
+                others = [other for other in self.inputs[:-1] if other not in (s.name for s in self.statistics)]
+                hint = suggestion(name, others) or f" These names have no prior: {', '.join(others)}." * bool(others)
                 raise InputError(f"{name} has a prior, but no law uses it.{hint}")
         full, given = (list(map(self.notation.expand, terms)) for terms in (formulas, self.given))
         refuse_look_alikes([*parameters, *self.notation.definitions, *self.names_in(*formulas, *self.given)])

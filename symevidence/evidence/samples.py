@@ -84,13 +84,13 @@ def read_sample(name: str, text: str, notation: Notation, later: Collection[str]
     written = make(
         "add", *(notation.expand(v) for w, member in law.components for v in (w, *member.parameters.values()))
     )
+    for part in filter(is_element, subterms(written, under_binders=True)):
+        if part.args != (INDEX,) or "Sum" in written.ops:
+            raise InputError(f"a law may use only its own row of the data, with the index i, not {part!r} or a sum.")
     for other in sorted(sequences_in(written) & {name, *later}):
         raise InputError(
             f"it depends on {other}[i], " + ("itself." if other == name else f"so {other} must come first.")
         )
-    for part in filter(is_element, subterms(written, under_binders=True)):
-        if part.args != (INDEX,) or "Sum" in written.ops:
-            raise InputError(f"a law may use only its own row of the data, with the index i, not {part!r} or a sum.")
     if INDEX.name in with_row(written, stems := sequences_in(written), [0] * len(stems)).free:
         raise InputError("i may stand only as an index. For a trend, put the times in a column, and write time[i].")
     return Sample(name, text, density, conditions, law.is_discrete, lower, upper)

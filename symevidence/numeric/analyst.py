@@ -12,6 +12,7 @@ from flint import arb
 
 from .. import workers
 from ..enclosure.constants import Ball, OutOfReach, is_exactly_zero
+from ..enclosure.integrals import dimensions
 from ..errors import InputError, listed
 from ..kernel.balls import precision
 from ..syntax.substitution import substitute
@@ -114,10 +115,19 @@ class Analyst:
         if is_exactly_zero(self._there(self.terms["prior"])):
             raise InputError(f"The prior density is zero at {self.result.hypothesis}, so RB has no value there.")
         self._ratio("rb", self.terms["rb"])
+        if self.result.rb is None and not self._has_prior_density():
+            raise InputError(
+                f"The prior density at {self.result.hypothesis} seems to be infinite, so RB has no value there. "
+                "Test a short interval around it."
+            )
         if (bf := self._bayes_factor(value)) is not None:
             self._ratio("bf", bf)
         if self.result.rb is not None:
             self._find("strength", lambda finder: finder.strength())
+
+    def _has_prior_density(self) -> bool:
+        density = self._there(self.setting.for_floats("prior"))
+        return dimensions(density) != 1 or not self.setting.estimator.diverges(density)
 
     def _has_sharp_prior_at(self, value: Term) -> bool:
         """As for a difference of two proportions, at 0."""

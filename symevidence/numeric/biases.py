@@ -120,6 +120,8 @@ def bias(
         raise InputError("The distance delta must be above 0.")
     if result.target is not None and not 0 < result.target < 1:
         raise InputError("The target is a probability, between 0 and 1.")
+    if "n" in given.keys() - set(model.inputs) and result.sizes:  # the size of every sample
+        given = dict.fromkeys(result.sizes, given.pop("n")) | given
     data = {*model.data, *(statistic.name for statistic in model.statistics)} - set(result.sizes)
     data |= {law.statistic.name for law in model.sufficient.values() if law.statistic.op == "variable"}
     for name in sorted(data & given.keys()):

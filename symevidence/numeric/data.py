@@ -51,6 +51,17 @@ def summarise(
     return tally.summary(source, table.notes())
 
 
+def sequence_of(items: Any, demand: str) -> Iterator[Any]:
+    """Going through a mapping, a text or a table would give something else than its values."""
+    if (
+        isinstance(items, Mapping | str | bytes | bytearray | set)
+        or hasattr(items, "columns")
+        or not isinstance(items, Iterable)
+    ):
+        raise InputError(f"{demand} of numbers, not {type(items).__name__}.")
+    return iter(items)
+
+
 def _items(data: Any, column: str | None) -> Iterator[Any]:
     # Going through a data frame or a mapping would give its keys.
     if column is None and (isinstance(data, Mapping) or hasattr(data, "columns")):
@@ -58,14 +69,13 @@ def _items(data: Any, column: str | None) -> Iterator[Any]:
     if isinstance(data, bytes | bytearray):
         raise InputError("The data are bytes; give the file's path.")
     try:
-        items: Iterable[Any] = data if column is None else data[column]
-        return iter(items)
-    except (TypeError, KeyError, IndexError, ValueError):
-        raise InputError(
-            "The data must be a file or a sequence of numbers."
+        return (
+            sequence_of(data, "The data must be a file or a sequence")
             if column is None
-            else f"The data have no column '{column}'."
-        ) from None
+            else sequence_of(data[column], f"The column '{column}' must be a sequence")
+        )
+    except (TypeError, KeyError, IndexError):
+        raise InputError(f"The data have no column '{column}'.") from None
 
 
 def number_in(text: str, index: int) -> Decimal | Fraction:
@@ -89,6 +99,15 @@ def _from_sequence(items: Iterable[Any], drop_missing: bool) -> Iterator[_Observ
                 f"The data, index {index}: the value is missing ({item!r}). "
                 "Leave such values out with drop_missing=True."
             )
+
+
+def refuse_total(place: str, last: Decimal | Fraction, count: int) -> None:
+    """For a last value that is the sum of the others. In few or one-digit values, that is too likely to be chance."""
+    if isinstance(last, Decimal) and count > 3 and last.as_tuple().digits[1:] and last:
+        raise InputError(
+            f"{place}: {last} is the sum of the values above it, so it looks like a total. "
+            "Delete that row or, if it is an observation, move it up."
+        )
 
 
 class _Tally:
@@ -123,18 +142,9 @@ class _Tally:
                         raise InputError(f"{self.place} {place}: {value} is not {allowed}.")
 
     def refuse_closing_total(self) -> None:
-        """A spreadsheet's sum may have no label. In few or one-digit values, it is too likely to be chance."""
         place, last = self.last
-        if (
-            isinstance(last, Decimal)
-            and self.used > 3
-            and last.as_tuple().digits[1:]
-            and 2 * Fraction(last) == self.total
-        ):
-            raise InputError(
-                f"{self.place} {place}: {last} is the sum of the values above it, so it looks like a total. "
-                "Delete that row or, if it is an observation, move it up."
-            )
+        if last is not None and 2 * Fraction(last) == self.total:
+            refuse_total(f"{self.place} {place}", last, self.used)
 
     def summary(self, source: str, notes: list[str]) -> Summary:
         n, missing = self.used, self.missing

@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import workers
 from ..enclosure.integrals import new_constants
-from ..errors import InputError, suggestion
+from ..errors import InputError, listed, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine
 from ..evidence.loading import load_model
 from ..evidence.model import Model
@@ -110,6 +110,9 @@ def _elicited(model: Model, by_parameter: dict[str, str], result: Elicitation) -
         ends = _for_parameter(model, name, parameter, result.intervals[name], member)
         result.values |= _Fit(model, name, member, ends, result.certainty).values()
         laws[name] = member.given({k: lift(v) for k, v in result.values.items()}), ends
+    hyperparameters = model.names_in(*(term for prior in model.priors.values() for term in prior[:3]))
+    if left := sorted(hyperparameters - {*model.priors, *result.values, *model.defaults}):
+        result.notes.append(f"No interval fixes {listed(left)}.")
     constants = new_constants()
     certify(result, "probabilities", lambda: {k: probability(constants, law, *ends) for k, (law, ends) in laws.items()})
     return result

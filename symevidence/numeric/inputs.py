@@ -187,6 +187,8 @@ def model_inputs(model: Model, values: Mapping[str, Any], without: Collection[st
     owner = f"The model {model.name}"
     defaults = {name: default for name, default in model.defaults.items() if name in names and name not in values}
     wanted = [name for name in names if name not in defaults]
+    for name in sorted((values.keys() - set(wanted)) & {*model.priors, *model.functions}):
+        raise InputError(f"The interest is in {model.interest}, not {name}. To test {name}, add --interest {name}.")
     if values.keys() <= set(wanted) and (missing := [name for name in wanted if name not in values]):
         raise InputError(f"{owner} needs a value for {', '.join(missing)}.{_advice(model, missing)}")
     point = named_values(values, wanted, owner)

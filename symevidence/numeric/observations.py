@@ -1,5 +1,7 @@
 """The rows of data that belong to each sample: from columns of their own, or from one column split by a group."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -10,15 +12,14 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError, suggestion
 from ..evidence.samples import Sample
-from ..syntax.numbers import DECIMAL
-from ..tables.cells import MISSING, folded, quoted
+from ..tables.cells import MISSING, folded, is_value, quoted
 from ..tables.columns import Column
 from ..tables.table import open_table
-from .data import TRUTHS, number_in
+from .data import TRUTHS, number_in, refuse_total, sequence_of
+from .groups import assigned, level_of, levels_in
 
 Number = Decimal | Fraction
 Cell = Number | str  # text is "" for an empty cell, or else a mark of a missing value
-_MOST_LEVELS = 50
 
 
 class Source(NamedTuple):
@@ -40,12 +41,21 @@ def _from_file(source: Source, names: Sequence[str], may_be_bare: bool) -> Itera
     words, known = TRUTHS | {mark: mark and "NA" for mark in MISSING}, [*names, *filter(None, [source.group])]
     with open_table(source.data, known, source.sheet) as table:
         for name in (name for name in names if table.header and not table.has(name) and name != source.column):
-            advice = suggestion(name, table.header) or f" To use another, write {name}=COLUMN."
+            ways = f" To use another, write {name}=COLUMN; to split one by another, give --column and --group."
+            advice = suggestion(name, table.header) or ways
             raise InputError(
                 f"{table.origin} has no column '{name}'. Its columns are {table.listed_columns()}.{advice}"
             )
         columns = [Column(table, None if may_be_bare and not table.header else name, words) for name in names]
         position = table.position(source.group) if source.group else None
+
+        for name in (name for name in names if table.header and table.head[1:]):
+            if not any(
+                is_value(cells[table.position(name)]) or not cells[table.position(name)] for _, cells in table.head
+            ):
+                raise InputError(
+                    f"{table.origin}: the column '{name}' holds words. Code them as numbers, such as 0 and 1."
+                )
 
         def rows() -> Iterator[tuple[int, list[Cell], str]]:
             for row in table.rows():
@@ -74,15 +84,13 @@ def _from_python(source: Source, names: Sequence[str], may_be_bare: bool) -> Ite
     def column(name: str) -> Any:
         if name not in (headings := {str(key): key for key in data}):
             raise InputError(f"The data have no column '{name}'.{suggestion(name, headings)}")
-        try:
-            return iter(data[headings[name]])
-        except TypeError:
-            raise InputError(f"The column '{name}' of the data must be a sequence.") from None
+        return sequence_of(data[headings[name]], f"The column '{name}' must be a sequence")
 
     def rows() -> Iterator[tuple[int, list[Cell], str]]:
         groups = column(source.group) if source.group else iter(())
         for index, (label, *items) in enumerate(zip_longest(groups, *map(column, names), fillvalue="")):
-            texts = (str(item).strip() for item in items)
+            # A data frame fills a shorter column with NaN, where a file has empty cells.
+            texts = ("" if str(item) == "nan" and hasattr(data, "columns") else str(item).strip() for item in items)
             yield index, [text if text.lower() in MISSING else number_in(text, index) for text in texts], str(label)
 
     yield _Sheet("The data, index", rows(), [])
@@ -92,39 +100,12 @@ def _opened(source: Source, names: Sequence[str], may_be_bare: bool = False) -> 
     return (_from_file if isinstance(source.data, str | Path) else _from_python)(source, names, may_be_bare)
 
 
-def _level(label: str) -> str:
-    """1 and 1.0 are one group."""
-    label = label.strip()
-    return format(Decimal(label).normalize(), "f") if len(label) < 30 and DECIMAL.fullmatch(label) else label
-
-
-def _levels(source: Source, samples: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
-    """The sample of each group: as chosen, or by its name, or else in sorted order."""
+def _groups(source: Source, column: str, samples: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
     with _opened(source, []) as sheet:
-        found: set[str] = set()
-        for _, _, label in sheet.rows:
-            found.update([_level(label)] if label.strip().lower() not in MISSING - {"none", "-"} else [])
-            if len(found) > _MOST_LEVELS:
-                raise InputError(f"The column '{source.group}' has more than {_MOST_LEVELS} groups.")
-    is_numeric = all(map(DECIMAL.fullmatch, found))
-    levels = sorted(found, key=Decimal) if is_numeric else sorted(found, key=lambda level: (level.casefold(), level))
-    listing = f"The column '{source.group}' has the groups {', '.join(map(quoted, levels))}"
-    if len(set(map(folded, levels))) < len(levels):
-        raise InputError(f"{listing}, which differ only in letter case or spacing. Spell each in one way.")
-    known, assigned = {folded(level): level for level in levels}, dict[str, str]()
-    for name in samples:
-        if (level := known.get(folded(_level(chosen.get(name, name))))) is None and name in chosen:
-            raise InputError(f"{listing}, but not '{chosen[name]}'.{suggestion(chosen[name], levels)}")
-        if level is None or name not in chosen and folded(level) in (folded(_level(c)) for c in chosen.values()):
-            continue
-        if assigned.setdefault(level, name) != name:
-            raise InputError(f"The group '{level}' is given to both {assigned[level]} and {name}.")
-    spare = [level for level in levels if level not in assigned], [n for n in samples if n not in assigned.values()]
-    if spare[1] and len(spare[0]) != len(spare[1]):
-        example = " ".join(f"{name}={level}" for name, level in zip(samples, levels, strict=False))
-        advice = f" Say which is which, as in {example}." if len(levels) > len(samples) else ""
-        raise InputError(f"{listing}, but the model has the samples {', '.join(samples)}.{advice}")
-    return assigned | dict(zip(*spare, strict=False))
+        labels = (label for _, _, label in sheet.rows)
+        factor = getattr(source.data[column], "cat", None) if column in getattr(source.data, "columns", ()) else None
+        levels = levels_in(labels, column, factor.categories if factor is not None else ())
+    return assigned(levels, column, samples, chosen)
 
 
 class Reader:
@@ -141,7 +122,15 @@ class Reader:
             if source.group is not None and any(set(names).intersection(s.columns[1:]) for s in samples):
                 raise InputError("One sample's law uses another, so they need columns of their own, and no --group.")
             self._headings |= dict.fromkeys(names, source.column)
-        self._levels = _levels(source, names, chosen) if source.group is not None else {}
+        roles = [
+            *(heading for column, heading in self._headings.items() if not source.group or column not in names[1:]),
+            source.group,
+        ]
+        if twice := [heading for heading, count in Counter(map(folded, filter(None, roles))).items() if count > 1]:
+            raise InputError(
+                f"The column '{twice[0]}' would serve twice. Each sample, covariate and group needs its own."
+            )
+        self._levels = _groups(source, source.group, names, chosen) if source.group is not None else {}
         self.place, self.notes = "", list[str]()
         self.used, self.missing = dict.fromkeys(names, 0), dict.fromkeys(names, 0)
         self.rows_used = dict.fromkeys(names, 0)  # a digest of their numbers
@@ -150,12 +139,13 @@ class Reader:
         """Each observation, with its covariates and the number of its row."""
         headings = list(dict.fromkeys(self._headings.values()))
         places = {s.name: [headings.index(self._headings[column]) for column in s.columns] for s in self._samples}
-        ended, others = dict[str, list[int]](), 0  # the first of the empty cells that may end a column, and their count
+        ended = dict[str, list[int]]()  # the first of the empty cells that may end a column, and their count
+        others, totals, lasts = Counter[str](), dict.fromkeys(places, 0.0), dict[str, tuple[int, Number]]()
         with _opened(self._source, headings, len(headings) == 1 and self._source.column is None) as sheet:
             self.place = sheet.place
             for number, cells, label in sheet.rows:
                 chosen = self._chosen(number, label)
-                others += not chosen and bool(self._levels) and label.strip().lower() not in MISSING
+                others.update(filter(None, [level_of(label)]) if self._levels and not chosen else ())
                 for sample in chosen:
                     row = tuple(cells[place] for place in places[sample.name])
                     is_alone = len(self._samples) == 1 and any(cell != "" for cell in row)
@@ -167,19 +157,25 @@ class Reader:
                     if str not in map(type, row):
                         self.used[sample.name] += 1
                         self.rows_used[sample.name] = hash((self.rows_used[sample.name], number))
+                        totals[sample.name] += float(row[0])
+                        lasts[sample.name] = number, row[0]
                         yield sample, number, row
                     else:
                         column, mark = next(p for p in zip(sample.columns, row, strict=True) if isinstance(p[1], str))
                         self._pass_over(sample, column, str(mark), number)
+        is_table = isinstance(self._source.data, str | Path) or hasattr(self._source.data, "columns")
+        for name, (number, last) in lasts.items() if is_table else ():
+            if math.isclose(2 * float(last), totals[name], rel_tol=1e-12):
+                refuse_total(f"{self.place} {number}", last, self.used[name])
         self.notes = [*sheet.notes, *map(self._account, self._samples)]
-        self.notes += [f"Skipped {others:,} row{'s' * (others > 1)} of other groups."] * bool(others)
+        self.notes += [f"Skipped the group {quoted(level)}: {n:,} row{'s' * (n > 1)}." for level, n in others.items()]
 
     def _chosen(self, number: int, label: str) -> Sequence[Sample]:
         if not self._levels:
             return self._samples
-        if (name := self._levels.get(_level(label))) is None and label.strip().lower() in MISSING - {"none", "-"}:
+        if (level := level_of(label)) is None:
             self._pass_over(self._samples[0], None, label.strip(), number)
-        return [sample for sample in self._samples if sample.name == name]
+        return [sample for sample in self._samples if sample.name == self._levels.get(level or "")]
 
     def _pass_over(self, sample: Sample, column: str | None, mark: str, number: int, count: int = 1) -> None:
         if not self._source.drop_missing:
@@ -187,7 +183,7 @@ class Reader:
             option = "--drop-missing" if isinstance(self._source.data, str | Path) else "drop_missing=True"
             raise InputError(
                 f"{self.place} {number}: the value in column '{heading}' is missing{f' ({mark})' if mark else ''}. "
-                f"Fill it in, or leave such rows out with {option}."
+                f"Fill it in, or leave such values out with {option}."
             )
         self.missing[sample.name] += count
 

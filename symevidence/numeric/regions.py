@@ -66,7 +66,7 @@ class Landscape:
             inner = in_order(constants, [*(places or ()), *own])
             knots = [Knot(place, stretch.level_at(place)) for place in (stretch.low, *inner, stretch.high)]
             if own:
-                self.hypothesis = next(knot.level for knot in knots if knot.place is hypothesis)
+                self.hypothesis = next(knot.level for knot in knots if not constants.order(knot.place, own[0]))
             self.arcs += [Arc(stretch, *pair) for pair in pairwise(knots)]
 
     def _versus(self, a: Level, b: Level) -> int:

@@ -174,4 +174,13 @@ def described(thing: Report | Outcome | Model | Tabular) -> str:
         return textwrap.indent(repr(thing), "    ")
     heading, table, notes = table_of(thing)
     cells = [f"| {_text(name)} | {_number(value)} |" for name, value in table]
-    return "\n".join([f"**{_text(heading)}**", "", "| Quantity | Value |", "|---|---|", *cells, "", *map(_text, notes)])
+    return "\n".join(
+        [
+            f"**{_text(heading)}**",
+            "",
+            "| Quantity | Value |",
+            "|---|---|",
+            *cells,
+            *(f"\n{_text(note)}" for note in notes),
+        ]
+    )

@@ -110,7 +110,7 @@ def _elicitation(result: Elicitation) -> Table:
         for name, (low, high) in result.intervals.items()
     ]
     values = " ".join(map("=".join, result.decimals.items()))
-    return f"A prior for {result.model}: {values}", rows, _doubts(result)
+    return f"A prior for {result.model}: {values}", rows, _doubts(result) + result.notes
 
 
 def value_rows(result: Value) -> tuple[list[tuple[str, str]], list[str]]:
