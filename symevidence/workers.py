@@ -57,6 +57,14 @@ class Died(Exception):
         return lines[-1 if is_cut else 0] if lines else None
 
 
+def guard(pid: int) -> "subprocess.Popen[bytes]":
+    """A watcher that ends that process when this one ends. The caller must keep it."""
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(
+        [sys.executable, "-ISc", _GUARD, str(pid)], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+    )
+
+
 class Worker:
     def __init__(self, *modules: str) -> None:
         path = [*map(os.path.abspath, sys.path), str(Path(__file__).parent.parent)]
@@ -67,12 +75,7 @@ class Worker:
             stderr=None if sys.__stderr__ else subprocess.DEVNULL,
             env=os.environ | {"PYTHONHASHSEED": "0"},  # so that every run searches in the same order
         )
-        self._guard = subprocess.Popen(
-            [sys.executable, "-ISc", _GUARD, str(self._process.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
+        self._guard = guard(self._process.pid)
         _running.add(self)
 
     def exchange(self, seconds: float, request: bytes, watch: Watch = None) -> bytes:

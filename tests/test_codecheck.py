@@ -106,8 +106,8 @@ def test_the_regression_test_fails_as_pasted():
         return x * x + (x > 100)
 
     result = se.check(square, "x**2")
-    assert result.failures[0].point["x"] in range(200, 1001, 100)
-    exec(result.regression_test, namespace := {"square": square, "pytest": pytest})
+    assert 100 < result.failures[0].point["x"] <= 1000
+    exec(result.regression_test, namespace := {"square": square})
     with pytest.raises(AssertionError):
         namespace["test_square_matches_reference"]()
     assert len(se.plot(result).axes) == 1

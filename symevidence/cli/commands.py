@@ -257,7 +257,7 @@ def check(arguments: Namespace) -> int:
     names = _pairs(arguments.map, "YOURS=OURS")
     result = api.check(arguments.target, names=names, **_search(arguments), **_chosen(arguments, "rtol", "log"))
     _print_result(result, arguments)
-    return 0 if result.passed else 1
+    return result.exit_status
 
 
 def table(arguments: Namespace) -> int:

@@ -95,7 +95,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--full-range": {"action": "store_true", "help": "draw from the whole range of float64"},
     "--log": {"action": "store_true", "help": "the code returns the natural logarithm"},
-    "--map": {"action": "append", "default": [], "metavar": "YOURS=OURS", "help": "rename a parameter or a column"},
+    "--map": {
+        "action": "append",
+        "default": [],
+        "metavar": "YOURS=OURS",
+        "help": "rename a parameter or a column, or give a parameter as a formula",
+    },
 }
 _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     "audit": (
@@ -175,7 +180,7 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     ),
     "check": (
         "Test numeric code against a proved formula.",
-        {"target": {"metavar": "FILE.py:FUNCTION|MODULE:FUNCTION|RESULTS.csv"}},
+        {"target": {"metavar": "FILE:FUNCTION|MODULE:FUNCTION|RESULTS.csv", "help": "a file in Python, R or C"}},
         "--against --given --rtol --points --seed --range --full-range --log --map --plot --json",
     ),
     "table": (

@@ -8,13 +8,18 @@ from typing import Any
 
 from .. import workers
 from ..errors import InputError
+from .conversions import conversions
 from .findings import Check, summed_up
+from .foreign import SUFFIXES
 from .grading import Grader
 from .inputs import Inputs, Ranges
 from .references import reference_for
+from .regression import regression_test
 from .results import check_file
-from .search import DEFAULT_SECONDS, Search
+from .search import DEFAULT_SECONDS, Search, lengths_in
 from .subject import Subject
+
+_LONGEST_SUM = 10**6  # code that adds the terms one by one is right, and must not be taken to hang
 
 
 def check(
@@ -30,13 +35,16 @@ def check(
     points: int | None = None,
     seed: int = 0,
 ) -> Check:
-    """Test a function, 'FILE.py:FUNCTION', 'MODULE:FUNCTION' or a results file against a reference."""
-    if not callable(target) and (Path(target).is_file() or ":" not in str(target)) and not str(target).endswith(".py"):
-        return check_file(Path(target), Grader(reference_for(against, given), rtol, log), names or {})
+    """Test a function, 'FILE:FUNCTION' in Python, R or C, 'MODULE:FUNCTION' or a results file against a reference."""
+    place = target if callable(target) else str(target)
+    is_file = isinstance(place, str) and (Path(place).is_file() or ":" not in place)
+    if is_file and not str(place).lower().endswith((".py", *SUFFIXES)):
+        return check_file(Path(str(place)), Grader(reference_for(against, given), rtol, log), names or {})
     with workers.Pool() as pool, ThreadPoolExecutor(1) as beside:
-        importing = beside.submit(Subject, target if callable(target) else str(target), names or {}, pool)
+        importing = beside.submit(Subject, place, names or {}, pool)
         reference, subject, ranges = reference_for(against, given), importing.result(), ranges or {}
-        taken = subject.bind(reference.names, reference.required(ranges))
+        reference.ranges |= dict.fromkeys(lengths_in(reference.written), (-_LONGEST_SUM, _LONGEST_SUM))
+        taken = subject.bind(reference.names, reference.required(ranges), conversions(names or {}, reference))
         fixed = [name for name, ends in ranges.items() if not isinstance(ends, list | tuple) and ends != "any"]
         if missing := [name for name in reference.required() if name not in (*taken, *fixed)]:
             advice = (
@@ -49,22 +57,12 @@ def check(
         inputs = Inputs(
             reference, [name for name in reference.names if name in (*taken, *fixed)], ranges, full_range, seed
         )
-        search = Search(subject, Grader(reference, rtol, log), inputs)
-        search.run(points or reference.default_points, math.inf if points else DEFAULT_SECONDS)
+        search = Search(subject, Grader(reference, rtol, log), inputs, math.inf if points else DEFAULT_SECONDS)
+        search.run(points or reference.default_points)
         result = summed_up(subject.label, search.grader, search.trials, search.skipped, search.shrunk)
-        result.regression_test = _regression_test(subject, result) if result.failures else None
+        if result.failures:
+            result.regression_test = regression_test(place, subject, result.failures, log)
         return result
-
-
-def _regression_test(subject: Subject, result: Check) -> str:
-    name = subject.label if all(part.isidentifier() for part in subject.label.split(".")) else "function"
-    lines = [f"def test_{name.replace('.', '_')}_matches_reference():"]
-    for failure in result.failures:
-        args, keywords = subject.call_for(failure.point)
-        call = ", ".join([*map(repr, args), *(f"{key}={value!r}" for key, value in keywords.items())])
-        expected = repr(value) if math.isfinite(value := float(failure.truth)) else f"float('{value}')"
-        lines.append(f"    assert {name}({call}) == pytest.approx({expected}, rel={result.rtol:g}, abs=3e-308)")
-    return "\n".join(lines)
 
 
 def assert_matches(function: Callable[..., Any] | str, against: Any, **options: Any) -> None:

@@ -2,7 +2,9 @@
 
 import math
 import sys
+import time
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -11,10 +13,15 @@ from flint import arb
 from ..kernel.balls import precision
 from ..numeric.digits import Ball, as_mpf, as_text
 from .inputs import Arguments
-from .references import Reference, reference_for
+from .references import ExactPoint, Reference, reference_for
 from .subject import Answer, Trouble
 
-KINDS = ("wrong direction", "exception", "exit", "hang", "not a number", "nan", "overflow", "underflow", "lost digits")
+KINDS = (
+    *("wrong direction", "wrong formula", "exception", "exit", "hang", "not a number"),
+    *("nan", "overflow", "underflow", "lost digits"),
+)
+_NUDGES = (1 + Fraction(1, 10**14), 1 - Fraction(9, 10**15))  # unequal, so that a periodic formula shows a change
+_HINT_SECONDS = 5.0
 _TINY, _HUGE = sys.float_info.min, sys.float_info.max
 
 
@@ -24,6 +31,12 @@ class Trial(NamedTuple):
     truth: Ball  # of what the code returns: the logarithm, if it returns that
     error: float  # relative; infinite if there is no finite answer to compare
     kind: str | None  # None if it passed
+    tolerance: float
+
+    @property
+    def is_excused(self) -> bool:
+        """Whether it passed only because the formula is ill-conditioned there."""
+        return self.kind is None and self.error > self.tolerance
 
     @property
     def expected(self) -> str:
@@ -44,7 +57,7 @@ class Grader(NamedTuple):
     rtol: float
     log: bool
 
-    def truth(self, point: Arguments) -> Ball | None:
+    def truth(self, point: ExactPoint) -> Ball | None:
         truth = self.reference.truth(point)
         if truth is None or not self.log:
             return truth
@@ -63,11 +76,25 @@ class Grader(NamedTuple):
             return max(0.0, abs(got) / _TINY - 1)
         return abs(got / expected - 1)
 
-    def graded(self, point: Arguments, got: Answer, truth: Ball, slack: float = 0.0) -> Trial:
+    def allowance(self, point: Arguments, truth: Ball) -> float:
+        """How far the truth moves when each input that is no count moves by 1e-14 of itself."""
+        total, domain = 0.0, self.reference.restricted_to(point)
+        for name, value in point.items():
+            if value and not isinstance(value, int):
+                moved: list[ExactPoint] = [{**point, name: Fraction(value) * factor} for factor in _NUDGES]
+                nudged = [self.truth(other) for other in moved if domain.violated(other) is None]
+                changes = [self.error(float(other), truth) for other in nudged if other is not None] or [0.0]
+                is_jump = min(changes) < 1e-6 * max(changes)  # on one side of a jump, nothing is excused
+                total += min(changes) if is_jump else math.inf if min(changes) > 0.01 else max(changes)
+        return total
+
+    def graded(self, point: Arguments, got: Answer, truth: Ball) -> Trial:
         if isinstance(got, Trouble):
-            return Trial(point, got, truth, math.inf, got.kind)
+            if got.text.startswith("OverflowError") and abs(float(truth)) > _HUGE * (1 - self.rtol):
+                return Trial(point, got, truth, 0.0, None, self.rtol)
+            return Trial(point, got, truth, math.inf, got.kind, self.rtol)
         error, pivot = self.error(got, truth), 0 if self.log else 1
-        if error <= self.rtol + slack:
+        if error <= self.rtol or math.isfinite(error) and error <= self.rtol + self.allowance(point, truth):
             kind = None
         elif math.isnan(got):
             kind = "nan"
@@ -75,7 +102,7 @@ class Grader(NamedTuple):
             kind = "wrong direction"
         else:
             kind = "overflow" if math.isinf(got) else "underflow" if got == 0 and not self.log else "lost digits"
-        return Trial(point, got, truth, error, kind)
+        return Trial(point, got, truth, error, kind, self.rtol)
 
     def _theories(self, names: list[str]) -> Iterator[tuple[str, Callable[[Arguments], Ball | None]]]:
         """What the code might compute instead."""
@@ -114,7 +141,10 @@ class Grader(NamedTuple):
         usable = [t for t in failures if isinstance(t.got, float) and 1e-200 < abs(t.got) < 1e200 and t.error > 1e-4]
         sample = usable[:: len(usable) // 6 or 1][:6]
         if len(sample) > 1:
+            deadline = time.monotonic() + _HINT_SECONDS
             for message, theory in self._theories(list(failures[0].point)):
+                if time.monotonic() > deadline:
+                    break
                 misses = 0
                 for trial in sample:
                     misses += not self._explains(theory, trial)

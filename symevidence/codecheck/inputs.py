@@ -19,7 +19,7 @@ from .units import dimensions, locations
 Arguments = dict[str, float]  # a count is an int
 Ranges = Mapping[str, Any]  # a value, a (low, high) pair, or "any"
 _SAMPLE_SIZE = re.compile(r"[nN]\d?")
-_LARGEST_COUNT, _WIDEST_UNIT, _LARGEST_OFFSET = 9, 9, 8  # powers of ten
+LARGEST_COUNT, _WIDEST_UNIT, _LARGEST_OFFSET = 9, 9, 8  # powers of ten
 _PLAIN = (1, 2, 0, 0.5, 3, 10, -1, 0.25, 5, 0.1, 100, -2)
 
 
@@ -51,7 +51,7 @@ class Inputs:
             for b in bounds
             if not b.edge.free
         }
-        signed = [
+        self.signed = signed = [
             name
             for name in reference.names
             if name not in self.counts and not any(h.free == {name} for h in reference.restricted_to([name]).given)
@@ -81,7 +81,7 @@ class Inputs:
         if not seen:
             raise InputError(f"No input was found that meets {' and '.join(map(repr, self.domain.given))}.")
 
-    def _interval(self, name: str, point: Arguments) -> tuple[float, float]:
+    def interval(self, name: str, point: Arguments) -> tuple[float, float]:
         low, high = -math.inf, math.inf
         for edge, is_lower in self.bounds[name]:
             value = self.edges.get(edge)
@@ -95,9 +95,24 @@ class Inputs:
     def _plain(self) -> Arguments:
         point: Arguments = {}
         for name in self.order:
-            low, high = self._interval(name, point)
+            low, high = self.interval(name, point)
             point[name] = self.typed(name, self.random.choice([v for v in _PLAIN if low <= v <= high] or [low, high]))
         return point
+
+    def generic(self) -> Arguments | None:
+        """A moderate point with no ties, at which nothing cancels by accident."""
+        for _ in range(200):
+            point: Arguments = {}
+            for name in self.order:
+                low, high = self.interval(name, point)
+                near, far = (3, 12) if name in self.counts else (0.3, 3)
+                low, high = (max(low, near), min(high, far)) if low < far and high > near else (low, high)
+                low, high = low if math.isfinite(low) else high - far, high if math.isfinite(high) else low + far
+                value = self.random.uniform(low, high)
+                point[name] = self.typed(name, short if low < (short := rounded(value, 2)) < high else value)
+            if self.allows(point):
+                return {name: point[name] for name in self.names}
+        return None
 
     def _wide(self) -> Arguments:
         random, uniform = self.random.random, self.random.uniform
@@ -112,12 +127,12 @@ class Inputs:
         point: Arguments = {}
         size = 1.0
         for name in self.order:
-            low, high = self._interval(name, point)
+            low, high = self.interval(name, point)
             scale = unit ** self.dimensions[name]
             if random() < 0.08 and (ends := [end for end in (low, high) if math.isfinite(end)]):
                 value = self.random.choice(ends)
             elif name in self.counts:
-                value = self._count(low, high, 15 if is_extreme else _LARGEST_COUNT)
+                value = self._count(low, high, 15 if is_extreme else LARGEST_COUNT)
                 size = max(size, abs(value))
             elif name in self.locations and low < offset < high:
                 value = rounded(offset + rounded(scale * self._effect(size, spread), 4), 14)
@@ -184,7 +199,7 @@ class Inputs:
         most = (
             math.inf
             if self.full_range
-            else 10.0**_LARGEST_COUNT
+            else 10.0**LARGEST_COUNT
             if name in self.counts
             else 10.0 ** (6 + _WIDEST_UNIT * abs(self.dimensions[name]))
         )

@@ -10,8 +10,7 @@ from ..tables.cells import MISSING
 from ..tables.columns import Column
 from ..tables.table import open_table
 from .findings import Check, summed_up
-from .grading import Grader, Trial
-from .inputs import rounded
+from .grading import Grader
 
 _ANY_SIZE = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _SPECIAL_VALUES = {"inf": math.inf, "+inf": math.inf, "-inf": -math.inf, "infinity": math.inf, "-infinity": -math.inf}
@@ -44,21 +43,7 @@ def check_file(path: Path, grader: Grader, names: Mapping[str, str]) -> Check:
             raise InputError(f"'{path}', row {row}: the inputs {cause}.")
         if (truth := grader.truth(point)) is not None:
             got = math.nan if answer in MISSING else float(answer)
-            trial = grader.graded(point, got, truth)
-            trials.append(grader.graded(point, got, truth, _slack(grader, trial)) if trial.kind else trial)
+            trials.append(grader.graded(point, got, truth))
     result = summed_up(path.name, grader, trials, len(rows) - len(trials))
     result.hints += found.notes()
     return result
-
-
-def _slack(grader: Grader, trial: Trial) -> float:
-    """How far the truth moves when each number that may have been rounded to 15 digits is nudged that much."""
-    slack = 1e-14
-    for name, value in trial.point.items():
-        if not isinstance(value, int) and value == rounded(value, 15):
-            step = max(10.0 ** (math.floor(math.log10(abs(value))) - 14) / 2, math.ulp(value))
-            nudged = [grader.truth(trial.point | {name: value + way * step}) for way in (1, -1)]
-            slack += 1.5 * max(
-                (grader.error(float(truth), trial.truth) for truth in nudged if truth is not None), default=0.0
-            )
-    return slack if math.isfinite(slack) else 0.0

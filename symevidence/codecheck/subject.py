@@ -13,12 +13,14 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import workers
 from ..errors import InputError, suggestion
 from ..pickling import dumps
+from . import foreign
 
 CALL_SECONDS = 5.0
 _IMPORT_SECONDS, _BATCH_SECONDS, _BATCH_SIZE = 60.0, 0.25, 1000
@@ -32,6 +34,17 @@ class Trouble(NamedTuple):
 
 
 Answer = float | Trouble
+
+
+class Conversion(NamedTuple):
+    """How a parameter's value comes from the inputs. It is None where there is none."""
+
+    inputs: frozenset[str]
+    value: Callable[[Mapping[str, float]], float | None]
+
+
+def _copy_of(name: str) -> Conversion:
+    return Conversion(frozenset([name]), itemgetter(name))
 
 
 @cache
@@ -50,11 +63,14 @@ def _imported(target: str) -> Any:
     place, _, name = target.rpartition(":")
     if not place or not name:
         raise InputError(f"Expected FILE.py:FUNCTION, MODULE:FUNCTION or a results file, not '{target}'.")
+    is_foreign = place.lower().endswith(foreign.SUFFIXES)
+    if (is_foreign or place.endswith(".py")) and not Path(place).is_file():
+        raise InputError(f"There is no file '{place}'.")
+    if is_foreign:
+        return foreign.loaded(Path(place), name)
     sys.path.insert(0, str(Path(place).resolve().parent) if place.endswith(".py") else os.getcwd())
     if not place.endswith(".py"):
         module = importlib.import_module(place)
-    elif not Path(place).is_file():
-        raise InputError(f"There is no file '{place}'.")
     else:
         spec = importlib.util.spec_from_file_location("code_under_test", place)
         assert spec and spec.loader
@@ -69,7 +85,8 @@ def _imported(target: str) -> Any:
 
 
 def _parameters(target: str | bytes) -> list[tuple[str, bool, int]]:
-    function = _function(target)
+    if isinstance(function := _function(target), foreign.Foreign):
+        return [(name, needed, inspect.Parameter.KEYWORD_ONLY) for name, needed in function.parameters.items()]
     try:
         return [(p.name, p.default is p.empty, int(p.kind)) for p in inspect.signature(function).parameters.values()]
     except ValueError:
@@ -114,7 +131,8 @@ class Subject:
         self._target = target if isinstance(target, str) else dumps(target)
         self._pool, self._names, self.deaths = pool, dict(names), 0
         self._parameters = self._started()
-        self._bound: dict[str, str] = {}
+        self._bound: dict[str, Conversion] = {}
+        self._partial: list[Conversion] = []
 
     def _started(self) -> list[tuple[str, bool, int]]:
         try:
@@ -122,29 +140,35 @@ class Subject:
         except workers.Died as died:
             raise InputError(f"Cannot import {self.label}: {died}.") from None
 
-    def bind(self, inputs: list[str], usual: list[str]) -> list[str]:
+    def bind(self, inputs: list[str], usual: list[str], converted: Mapping[str, Conversion]) -> list[str]:
         """The inputs that the function takes. With **keywords it takes the usual ones as well."""
-        kinds = inspect.Parameter
-        named = [p for p in self._parameters if p[2] not in (kinds.VAR_POSITIONAL, kinds.VAR_KEYWORD)]
-        for name, is_required, _ in named:
-            if (ours := self._names.get(name, name)) in inputs:
-                self._bound[name] = ours
+        kinds, mapped = (
+            inspect.Parameter,
+            {name: _copy_of(ours) for name, ours in self._names.items() if ours in inputs},
+        )
+        mapped |= converted
+        for name, is_required, kind in self._parameters:
+            if kind == kinds.VAR_KEYWORD:
+                used = {ours for conversion in (mapped | self._bound).values() for ours in conversion.inputs}
+                self._bound |= mapped | {ours: _copy_of(ours) for ours in usual if ours not in used | mapped.keys()}
+            elif kind == kinds.VAR_POSITIONAL:
+                continue
+            elif name in mapped or name in inputs and name not in self._names:
+                self._bound[name] = mapped.get(name) or _copy_of(name)
             elif is_required or name in self._names:
+                nearest = suggestion(self._names.get(name, name), inputs)
                 advice = f"The inputs are {', '.join(inputs)}; map a name with --map {name}=INPUT."
-                raise InputError(
-                    f"The parameter '{name}' of {self.label} is not an input.{suggestion(ours, inputs)} {advice}"
-                )
-        if any(kind == kinds.VAR_KEYWORD for _, _, kind in self._parameters):
-            theirs = {ours: name for name, ours in self._names.items()}
-            self._bound |= {
-                theirs.get(ours, ours): ours for ours in (*usual, *theirs) if ours not in self._bound.values()
-            }
+                raise InputError(f"The parameter '{name}' of {self.label} is not an input.{nearest} {advice}")
         for name in self._names.keys() - self._bound.keys():
             raise InputError(f"{self.label} has no parameter '{name}'.")
-        return [name for name in inputs if name in self._bound.values()]
+        self._partial = list(converted.values())
+        return [name for name in inputs if any(name in conversion.inputs for conversion in self._bound.values())]
+
+    def takes(self, point: Mapping[str, float]) -> bool:
+        return all(conversion.value(point) is not None for conversion in self._partial)
 
     def call_for(self, point: Mapping[str, float]) -> tuple[list[float], dict[str, float]]:
-        keywords = {name: point[ours] for name, ours in self._bound.items()}
+        keywords = {name: x for name, conversion in self._bound.items() if (x := conversion.value(point)) is not None}
         positional = [
             name for name, _, kind in self._parameters if kind == inspect.Parameter.POSITIONAL_ONLY and name in keywords
         ]

@@ -134,10 +134,19 @@ def _value(result: Value) -> Table:
     return heading + (f" at {', '.join(inputs)}" if result.inputs else ""), rows, notes
 
 
+_OUTCOMES = {0: "Passed", 1: "FAILED", 3: "Not tested"}
+
+
 def _check(result: Check) -> Table:
-    heading = f"{'Passed' if result.passed else 'FAILED'}: {result.subject} against {result.reference}"
+    heading = f"{_OUTCOMES[result.exit_status]}: {result.subject} against {result.reference}"
     rows = [("points", f"{result.points:,}, of which {result.skipped:,} skipped"), ("reference", result.method)]
-    rows.append(("largest relative error", f"{result.max_relative_error:.2g} (the tolerance is {result.rtol:g})"))
+    if result.errors:
+        rows.append(("largest relative error", f"{result.max_relative_error:.2g} (the tolerance is {result.rtol:g})"))
+    if result.excused:
+        rows.append(("ill-conditioned points", f"{len(result.excused):,}, where rounding the inputs explains more"))
+    for name, tried in result.ranges.items() if result.passed else ():
+        nearest = f", and as near 0 as {tried['least_size']:.3g}" if tried["low"] <= 0 <= tried["high"] else ""
+        rows.append((f"{name} was tried", f"from {tried['low']:.15g} to {tried['high']:.15g}{nearest}"))
     notes = []
     for trial in result.failures:
         count, answer = result.counts[str(trial.kind)], trial.to_json()

@@ -1,0 +1,151 @@
+"""The places where code for a formula tends to break, found by following the formula along each input."""
+
+import math
+import struct
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from flint import arb
+
+from ..kernel import balls
+from ..numeric.digits import Ball
+from ..numeric.inputs import exact_point
+from ..syntax.terms import BINDERS, Term, subterms
+from .inputs import LARGEST_COUNT, Arguments, Inputs, rounded
+from .references import Reference
+
+_DECADES = (0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 25, 30, 50, 100, 160, 200, 300)
+_APPROACH = (1e-2, 1e-4, 1e-6, 1e-8, 1e-11, 1e-14)
+_REACH_OF_SEVERAL = 30  # in decades; beyond it, ordinary code overflows in a product of two ordinary powers
+_MOST_SUMS = 12
+
+
+def _rank(value: float) -> int:
+    """Its place among the floats. Halving a gap of ranks is quick at every scale."""
+    return int(math.copysign(1, value)) * int(struct.unpack("q", struct.pack("d", abs(value)))[0])
+
+
+def _at_rank(rank: int) -> float:
+    return math.copysign(struct.unpack("d", struct.pack("q", abs(rank)))[0], rank)
+
+
+def _boundary(inside: float, outside: float, holds: Callable[[float], bool], halvings: int) -> float:
+    low, high = _rank(inside), _rank(outside)
+    for _ in range(halvings):
+        middle = (low + high) // 2
+        low, high = (middle, high) if holds(_at_rank(middle)) else (low, middle)
+    return _at_rank(low)
+
+
+def _around(centre: float) -> list[float]:
+    return [centre, *(centre * (1 + way * step) for step in _APPROACH for way in (1, -1))]
+
+
+def _is_float(ball: Ball | None) -> bool:
+    return ball is not None and 1e-305 < abs(float(ball)) < 1e305
+
+
+def _cancelling(term: Term) -> list[Term]:
+    """The parts whose zeros cost digits."""
+    parts = [t for t in subterms(term) if t.free and not t.is_statement and t.ops.isdisjoint(BINDERS)]
+    return [t for t in parts if t.op in ("add", "log", "loggamma")][:_MOST_SUMS]
+
+
+class Probes:
+    def __init__(self, reference: Reference, truth: Callable[[Arguments], Ball | None], inputs: Inputs) -> None:
+        self.truth, self.inputs, self.reference = truth, inputs, reference
+        self.is_costly = reference.term is None or not reference.term.ops.isdisjoint(BINDERS)
+        self.sums = _cancelling(reference.term) if reference.term else []
+        self.reach = 300 if len(inputs.names) == 1 else _REACH_OF_SEVERAL
+
+    def found(self, most: int, deadline: float) -> list[Arguments]:
+        """As evenly as may be from each line, if there are too many."""
+        lines = []
+        for base in self._bases():
+            for name in self.inputs.names:
+                if time.monotonic() < deadline:
+                    lines.append(line := list(self._along(base, name)))
+                    self.inputs.random.shuffle(line)
+        ranked = sorted(((i, point) for line in lines for i, point in enumerate(line)), key=lambda pair: pair[0])
+        return list({tuple(point.items()): point for _, point in ranked}.values())[:most]
+
+    def _bases(self) -> Iterator[Arguments]:
+        """A plain point, and the same with large samples."""
+        if (plain := self.inputs.generic()) is None:
+            return
+        yield plain
+        if counts := self.inputs.counts & plain.keys():
+            for size in (10**5, 10**LARGEST_COUNT):
+                factor = size // max(1, *(abs(plain[name]) for name in counts))
+                scaled = (plain | {name: plain[name] * factor for name in some} for some in (counts, *zip(counts)))
+                yield from [
+                    point for point in sorted(scaled, key=lambda p: -sum(p.values())) if self.inputs.allows(point)
+                ][:1]
+
+    def _grid(self, base: Arguments, name: str) -> list[float]:
+        ends = [end for end in self.inputs.interval(name, base) if math.isfinite(end)]
+        if name in self.inputs.counts:
+            steps = [round(10**power) for power in _DECADES if power <= LARGEST_COUNT]
+            return [end + way * step for end in (0, *ends) for step in (0, 1, *steps) for way in (1, -1)]
+        is_tame = self.reference.is_derived and len(base) > 2 and name not in self.inputs.signed
+        powers = [power for power in _DECADES if power <= (6 if is_tame else self.reach)]
+        sizes = [rounded(10.0 ** (way * power), 1) for power in powers for way in (1, -1)]
+        anchors = {1.0, -1.0, *ends, *(value for other, value in base.items() if other not in self.inputs.counts)}
+        return [0.0, *sizes, *(-size for size in sizes), *(x for anchor in sorted(anchors) for x in _around(anchor))]
+
+    def _along(self, base: Arguments, name: str) -> Iterator[Arguments]:
+        def at(value: float) -> Arguments:
+            return base | {name: self.inputs.typed(name, value)}
+
+        def truth(value: float) -> Ball | None:
+            return self.truth(at(value)) if self.inputs.allows(at(value)) else None
+
+        values = grid = sorted({value for value in self._grid(base, name) if self.inputs.allows(at(value))})
+        if not self.is_costly:
+            truths = list(map(truth, grid))
+            values = [x for x, ball in zip(grid, truths, strict=True) if _is_float(ball) or abs(x) <= 1e3]
+            values += _last_floats(grid, truths, truth)
+            values += [x for part in self.sums if name in part.free for x in _zeros(grid, part, at)]
+            values += _peak(grid, truths, truth)
+        return filter(self.inputs.allows, map(at, values))
+
+
+def _last_floats(grid: list[float], truths: list[Ball | None], truth: Callable[[float], Ball | None]) -> list[float]:
+    """Just before the truth leaves float64."""
+    found = []
+    for left, right in pairwise(zip(grid, map(_is_float, truths), strict=True)):
+        if left[1] != right[1] and left[0] * right[0] > 0:
+            inside, outside = (left[0], right[0]) if left[1] else (right[0], left[0])
+            last = _boundary(inside, outside, lambda x: _is_float(truth(x)), 16)
+            found += [last, *(rounded(inside + (last - inside) * share, 4) for share in (0.5, 0.9))]
+    return found
+
+
+def _zeros(grid: list[float], part: Term, at: Callable[[float], Arguments]) -> list[float]:
+    def sign(value: float) -> int:
+        with balls.precision(128), suppress(balls.Unsure, balls.NoValue):
+            ball = arb(balls.value(part, {name: arb(x) for name, x in exact_point(at(value)).items()}))
+            return int(ball > 0) - int(ball < 0)
+        return 0
+
+    signs = [(x, found) for x in grid if (found := sign(x))]
+    crossings = [(a, b) if side > 0 else (b, a) for (a, side), (b, other) in pairwise(signs) if side != other]
+    roots = [_boundary(a, b, lambda x: sign(x) > 0, 54) for a, b in crossings[:3] if a * b > 0]
+    return [x for root in roots for x in _around(root)]
+
+
+def _peak(grid: list[float], truths: list[Ball | None], truth: Callable[[float], Ball | None]) -> list[float]:
+    """Around the largest value. For a measure of evidence, the data agree with the hypothesis there."""
+    known = [(x, ball) for x, ball in zip(grid, truths, strict=True) if ball is not None]
+    best = max(range(len(known)), key=lambda i: known[i][1].mid(), default=0)
+    if not 0 < best < len(known) - 1:
+        return []
+    low, high = known[best - 1][0], known[best + 1][0]
+    for _ in range(36):
+        left, right = low + (high - low) * 0.45, low + (high - low) * 0.55
+        if (first := truth(left)) is None or (second := truth(right)) is None:
+            return []
+        low, high = (left, high) if first.mid() < second.mid() else (low, right)
+    return _around(rounded(low, 9))[:9]
