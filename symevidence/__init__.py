@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .codecheck.references import formula as formula
     from .codecheck.tabulating import table as table
     from .codecheck.values import value_of as value_of
+    from .codegen.generating import code as code
     from .derivation.claims import prove as prove, prove_file as prove_file
     from .derivation.derivation import Derivation as Derivation, Refutation as Refutation
     from .derivation.ledger import Step as Step
@@ -51,6 +52,7 @@ _HOMES = {
     "auditing.findings": "Audit",
     "auditing.running": "audit",
     "evidence.targets": "verify verifying",
+    "codegen.generating": "code",
     "derivation.claims": "prove prove_file",
     "derivation.derivation": "Derivation Refutation",
     "derivation.ledger": "Step",

@@ -24,6 +24,7 @@ LAYERS = [
     "cubature",
     "numeric",
     "codecheck",
+    "codegen",
     "render",
     "cli",
 ]

@@ -1,5 +1,6 @@
 """Each command is one call in the Python API, and the printing of what it returns."""
 
+import sys
 import time
 from argparse import Namespace
 from collections import Counter
@@ -258,6 +259,15 @@ def check(arguments: Namespace) -> int:
     result = api.check(arguments.target, names=names, **_search(arguments), **_chosen(arguments, "rtol", "log"))
     _print_result(result, arguments)
     return result.exit_status
+
+
+def code(arguments: Namespace) -> int:
+    found = api.code(arguments.against, arguments.language, **_chosen(arguments, "given", "log", "name"))
+    if found.source is None:
+        print(terminal.harmless(repr(found)), file=sys.stderr)
+        return 3
+    emit(found.source, arguments.output)
+    return 0
 
 
 def table(arguments: Namespace) -> int:

@@ -95,6 +95,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--full-range": {"action": "store_true", "help": "draw from the whole range of float64"},
     "--log": {"action": "store_true", "help": "the code returns the natural logarithm"},
+    "--language": {"type": str.lower, "choices": ("python", "r", "c"), "default": "python"},
+    "--name": {"metavar": "NAME", "help": "the name of the function"},
     "--map": {
         "action": "append",
         "default": [],
@@ -182,6 +184,11 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
         "Test numeric code against a proved formula.",
         {"target": {"metavar": "FILE:FUNCTION|MODULE:FUNCTION|RESULTS.csv", "help": "a file in Python, R or C"}},
         "--against --given --rtol --points --seed --range --full-range --log --map --plot --json",
+    ),
+    "code": (
+        "Write accurate code for a formula, in Python, R or C.",
+        {"against": {"metavar": "REFERENCE", "help": _REFERENCE}},
+        "--language --log --given --name --output",
     ),
     "table": (
         "Write inputs and reference values, to test code in any language.",

@@ -62,9 +62,10 @@ def loaded(path: Path, name: str) -> Foreign:
     return (_in_c if path.suffix.lower() == ".c" else _in_r)(path, name)
 
 
-def _program(name: str, purpose: str) -> str:
+def program_for(suffix: str) -> str:
+    name = os.environ.get("CC", "cc") if suffix == ".c" else "Rscript"
     if (found := shutil.which(name)) is None:
-        raise InputError(f"Checking {purpose} needs {name}, which is not on the PATH.")
+        raise InputError(f"Running {suffix[1:].upper()} code needs {name}, which is not on the PATH.")
     return found
 
 
@@ -86,7 +87,7 @@ def _in_c(path: Path, name: str) -> Foreign:
     caller = f"double symevidence_call(const double *symevidence_x) {{ return {name}({arguments}); }}\n"
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         library = str(Path(folder, "subject.so"))
-        compiler = _program(os.environ.get("CC", "cc"), "C")
+        compiler = program_for(".c")
         options = ["-O2", "-shared", "-fPIC", "-Werror=implicit-function-declaration", "-include", str(path.resolve())]
         done = subprocess.run(
             [compiler, *options, "-x", "c", "-", "-o", library, "-lm"],
@@ -107,7 +108,7 @@ def _in_c(path: Path, name: str) -> Foreign:
 def _in_r(path: Path, name: str) -> Foreign:
     settings = {"SYMEVIDENCE_FILE": str(path.resolve()), "SYMEVIDENCE_FUNCTION": name, "SYMEVIDENCE_R": _R_SERVER}
     process = subprocess.Popen(
-        [_program("Rscript", "R"), "-e", "eval(parse(text=Sys.getenv('SYMEVIDENCE_R')))"],
+        [program_for(".R"), "-e", "eval(parse(text=Sys.getenv('SYMEVIDENCE_R')))"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -56,6 +56,7 @@ class Grader(NamedTuple):
     reference: Reference
     rtol: float
     log: bool
+    is_absolute: bool = False  # for a formula that is itself a logarithm
 
     def truth(self, point: ExactPoint) -> Ball | None:
         truth = self.reference.truth(point)
@@ -70,7 +71,9 @@ class Grader(NamedTuple):
             return 0.0 if got == expected else math.inf
         if not math.isfinite(got):
             return 0.0 if abs(expected) > _HUGE * (1 - self.rtol) and got * expected > 0 else math.inf
-        if self.log or truth.is_zero():  # an absolute error in a logarithm is a relative error in the value
+        if (
+            self.log or self.is_absolute or truth.is_zero()
+        ):  # an absolute error in a logarithm is a relative error in the value
             return abs(got - expected) / max(abs(expected), 1)
         if abs(expected) < _TINY:  # too few bits are left for a relative error
             return max(0.0, abs(got) / _TINY - 1)

@@ -20,6 +20,7 @@ Arguments = dict[str, float]  # a count is an int
 Ranges = Mapping[str, Any]  # a value, a (low, high) pair, or "any"
 _SAMPLE_SIZE = re.compile(r"[nN]\d?")
 LARGEST_COUNT, _WIDEST_UNIT, _LARGEST_OFFSET = 9, 9, 8  # powers of ten
+REACH_OF_SEVERAL = 30  # powers of ten; beyond it, ordinary code overflows in a product of ordinary powers
 _PLAIN = (1, 2, 0, 0.5, 3, 10, -1, 0.25, 5, 0.1, 100, -2)
 
 
@@ -35,6 +36,8 @@ def rounded(value: float, digits: int) -> float:
 class Inputs:
     def __init__(self, reference: Reference, names: list[str], ranges: Ranges, full_range: bool, seed: int) -> None:
         self.names, self.full_range, self.random = names, full_range, Random(seed)
+        self.reach = 300 if len(names) == 1 else REACH_OF_SEVERAL  # how far the probes follow one input
+        self.spreads: tuple[float, ...] = (0.5, 1, 2, 3, 6)  # how far all are drawn at once
         limits = {} if full_range else {name: ends for name, ends in reference.ranges.items() if name in names}
         given = [part for h in reference.restricted_to(names).given for part in conjuncts(h)]
         given += [part for name, ends in {**limits, **ranges}.items() for part in _narrowing(name, ends, reference)]
@@ -117,7 +120,7 @@ class Inputs:
     def _wide(self) -> Arguments:
         random, uniform = self.random.random, self.random.uniform
         is_extreme = self.full_range and random() < 0.7
-        spread = 300 if is_extreme else self.random.choice((0.5, 1, 2, 3, 6))
+        spread = 300 if is_extreme else self.random.choice(self.spreads)
         unit = 1.0 if random() < 0.4 or is_extreme else 10 ** uniform(-_WIDEST_UNIT, _WIDEST_UNIT)
         offset = (
             0.0
@@ -173,7 +176,7 @@ class Inputs:
             return rounded(edge + way * max(scale * 10 ** uniform(-spread, spread), abs(edge) / 1000), 6)
         if 0 < low < high / 10:
             return rounded(math.exp(uniform(math.log(low), math.log(high))), 6)
-        share = rounded(uniform(0, 0.5) if spread < 2 else 10 ** uniform(-min(spread, 12), 0) / 2, 4)
+        share = rounded(uniform(0, 0.5) if spread < 2 else 10 ** uniform(-min(spread, 18), 0) / 2, 4)
         value = low + (high - low) * share if self._sign() > 0 else high - (high - low) * share
         has_room = high - low > 1e-9 * abs(value)  # a fixed value or a very narrow range has none for rounding
         return rounded(value, 13) if has_room else value

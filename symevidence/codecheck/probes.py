@@ -5,7 +5,7 @@ import struct
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import combinations, islice, pairwise, product
 
 from flint import arb
 
@@ -18,7 +18,6 @@ from .references import Reference
 
 _DECADES = (0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 25, 30, 50, 100, 160, 200, 300)
 _APPROACH = (1e-2, 1e-4, 1e-6, 1e-8, 1e-11, 1e-14)
-_REACH_OF_SEVERAL = 30  # in decades; beyond it, ordinary code overflows in a product of two ordinary powers
 _MOST_SUMS = 12
 
 
@@ -58,31 +57,35 @@ class Probes:
         self.truth, self.inputs, self.reference = truth, inputs, reference
         self.is_costly = reference.term is None or not reference.term.ops.isdisjoint(BINDERS)
         self.sums = _cancelling(reference.term) if reference.term else []
-        self.reach = 300 if len(inputs.names) == 1 else _REACH_OF_SEVERAL
 
     def found(self, most: int, deadline: float) -> list[Arguments]:
-        """As evenly as may be from each line, if there are too many."""
-        lines = []
-        for base in self._bases():
-            for name in self.inputs.names:
-                if time.monotonic() < deadline:
-                    lines.append(line := list(self._along(base, name)))
-                    self.inputs.random.shuffle(line)
-        ranked = sorted(((i, point) for line in lines for i, point in enumerate(line)), key=lambda pair: pair[0])
+        """If there are too many, as evenly as may be from each line, and half from what the formula singled out."""
+        ranked = []
+        for base, name in product(self._bases(), self.inputs.names):
+            for values in self._along(base, name) if time.monotonic() < deadline else ():
+                points = [
+                    point for x in values if self.inputs.allows(point := base | {name: self.inputs.typed(name, x)})
+                ]
+                self.inputs.random.shuffle(points)
+                ranked += [(place + self.inputs.random.random(), point) for place, point in enumerate(points)]
+        ranked.sort(key=lambda pair: pair[0])
         return list({tuple(point.items()): point for _, point in ranked}.values())[:most]
 
     def _bases(self) -> Iterator[Arguments]:
-        """A plain point, and the same with large samples."""
+        """A plain point; the same with large samples; and for a short formula, with one or two inputs large."""
         if (plain := self.inputs.generic()) is None:
             return
         yield plain
-        if counts := self.inputs.counts & plain.keys():
-            for size in (10**5, 10**LARGEST_COUNT):
-                factor = size // max(1, *(abs(plain[name]) for name in counts))
-                scaled = (plain | {name: plain[name] * factor for name in some} for some in (counts, *zip(counts)))
-                yield from [
-                    point for point in sorted(scaled, key=lambda p: -sum(p.values())) if self.inputs.allows(point)
-                ][:1]
+        counts = [name for name in plain if name in self.inputs.counts]
+        for size in (10**5, 10**LARGEST_COUNT) if counts else ():
+            factor = size // max(1, *(abs(plain[name]) for name in counts))
+            scaled = (plain | {name: plain[name] * factor for name in some} for some in (counts, *zip(counts)))
+            yield from islice(filter(self.inputs.allows, scaled), 1)
+        reals = [name for name in plain if name not in counts]
+        if not self.reference.is_derived and 1 < len(plain) < 6:
+            for size, some in product((1e6, 1e12), (*zip(reals), *combinations(reals, 2))):
+                if self.inputs.allows(point := plain | {name: plain[name] * size for name in some}):
+                    yield point
 
     def _grid(self, base: Arguments, name: str) -> list[float]:
         ends = [end for end in self.inputs.interval(name, base) if math.isfinite(end)]
@@ -90,26 +93,27 @@ class Probes:
             steps = [round(10**power) for power in _DECADES if power <= LARGEST_COUNT]
             return [end + way * step for end in (0, *ends) for step in (0, 1, *steps) for way in (1, -1)]
         is_tame = self.reference.is_derived and len(base) > 2 and name not in self.inputs.signed
-        powers = [power for power in _DECADES if power <= (6 if is_tame else self.reach)]
+        powers = [power for power in _DECADES if power <= (6 if is_tame else self.inputs.reach)]
         sizes = [rounded(10.0 ** (way * power), 1) for power in powers for way in (1, -1)]
         anchors = {1.0, -1.0, *ends, *(value for other, value in base.items() if other not in self.inputs.counts)}
         return [0.0, *sizes, *(-size for size in sizes), *(x for anchor in sorted(anchors) for x in _around(anchor))]
 
-    def _along(self, base: Arguments, name: str) -> Iterator[Arguments]:
+    def _along(self, base: Arguments, name: str) -> tuple[list[float], list[float]]:
+        """Values of one input: a grid, and what the formula singles out."""
+
         def at(value: float) -> Arguments:
             return base | {name: self.inputs.typed(name, value)}
 
         def truth(value: float) -> Ball | None:
             return self.truth(at(value)) if self.inputs.allows(at(value)) else None
 
-        values = grid = sorted({value for value in self._grid(base, name) if self.inputs.allows(at(value))})
-        if not self.is_costly:
-            truths = list(map(truth, grid))
-            values = [x for x, ball in zip(grid, truths, strict=True) if _is_float(ball) or abs(x) <= 1e3]
-            values += _last_floats(grid, truths, truth)
-            values += [x for part in self.sums if name in part.free for x in _zeros(grid, part, at)]
-            values += _peak(grid, truths, truth)
-        return filter(self.inputs.allows, map(at, values))
+        grid = sorted({value for value in self._grid(base, name) if self.inputs.allows(at(value))})
+        if self.is_costly:
+            return grid, []
+        truths = list(map(truth, grid))
+        special = [x for part in self.sums if name in part.free for x in _zeros(grid, part, at)]
+        special += _last_floats(grid, truths, truth) + _peak(grid, truths, truth)
+        return [x for x, ball in zip(grid, truths, strict=True) if _is_float(ball) or abs(x) <= 1e3], special
 
 
 def _last_floats(grid: list[float], truths: list[Ball | None], truth: Callable[[float], Ball | None]) -> list[float]:

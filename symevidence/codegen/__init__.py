@@ -1,0 +1,1 @@
+"""Writing accurate numeric code for a formula. The search proposes; ball arithmetic and the kernel judge."""

@@ -1,0 +1,190 @@
+"""A light normal form in which like terms and like factors meet, and logarithms taken apart."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from ..errors import InputError
+from ..functions import FUNCTIONS
+from ..syntax.substitution import substitute
+from ..syntax.terms import ONE, ZERO, Term, add, lift, make, mul, subterms
+from .helpers import call, template
+
+NATIVE = frozenset(
+    "exp log sqrt expm1 log1p gamma loggamma erf erfc sin cos tan asin acos atan sinh cosh tanh asinh atanh "
+    "Abs floor Max Min".split()
+)
+_STRUCTURE = frozenset("number variable pi add mul div neg pow Piecewise True and or not == != < <= > >=".split())
+_LARGEST_POWER = 12
+remembered = lru_cache(1 << 16)
+
+
+def _defined(term: Term) -> Term:
+    function = FUNCTIONS[term.op]
+    return substitute(template(function.definition), dict(zip(function.parameters, term.args, strict=True)))
+
+
+def in_native_terms(term: Term) -> Term:
+    """With the functions that all three languages have."""
+    term = term.with_args(map(in_native_terms, term.args))
+    if term.op in _STRUCTURE or term.op in NATIVE - {"log1p"}:
+        return term
+    if term.op in FUNCTIONS and FUNCTIONS[term.op].definition:
+        return in_native_terms(_defined(term))
+    raise InputError(f"Code cannot be written for {term.op}, which standard libraries lack. `table` gives its values.")
+
+
+def factors(term: Term) -> tuple[Fraction, Counter[Term]]:
+    """A coefficient, and bases with whole exponents."""
+    powers, coefficient = Counter[Term](), Fraction(1)
+
+    def visit(part: Term, power: int) -> None:
+        nonlocal coefficient
+        if part.op == "number" and (part.number or power > 0):
+            coefficient *= part.number**power
+        elif part.op in ("mul", "div", "neg"):
+            coefficient *= -1 if part.op == "neg" and power % 2 else 1
+            for place, arg in enumerate(part.args):
+                visit(arg, -power if part.op == "div" and place else power)
+        elif part.op == "pow" and part.args[1].is_integer_literal and abs(part.args[1].number) <= _LARGEST_POWER:
+            visit(part.args[0], power * int(part.args[1].number))
+        else:
+            powers[part] += power
+
+    visit(term, 1)
+    while root := next((base for base, power in powers.items() if base.op == "sqrt" and abs(power) > 1), None):
+        pairs = int(powers[root] / 2)
+        powers[root] -= 2 * pairs
+        visit(root.args[0], pairs)
+    return coefficient, powers
+
+
+def _order(term: Term) -> tuple[int, str, int]:
+    return term.size, term.name, term.digest
+
+
+def product(coefficient: Fraction, powers: Mapping[Term, int]) -> Term:
+    if not coefficient:
+        return ZERO
+    bases = sorted((base for base in powers if powers[base]), key=_order)
+    above = mul(abs(coefficient.numerator), *(base ** powers[base] for base in bases if powers[base] > 0))
+    below = mul(coefficient.denominator, *(base ** -powers[base] for base in bases if powers[base] < 0))
+    return lift(coefficient) if not bases else above / below if coefficient > 0 else -(above / below)
+
+
+@remembered
+def _linear(term: Term) -> dict[Term, Fraction]:
+    """Its summands, each without its numeric coefficient. Its parts are in normal form already."""
+    if term.op == "add":
+        total: dict[Term, Fraction] = {}
+        for arg in term.args:
+            for monomial, coefficient in _linear(arg).items():
+                total[monomial] = total.get(monomial, 0) + coefficient
+        return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+    coefficient, powers = factors(term)
+    exponentials = [base for base in powers if base.op == "exp" and powers[base]]
+    if len(exponentials) > 1:
+        powers[tidied(make("exp", add(*(powers.pop(base) * base.args[0] for base in exponentials))))] += 1
+        powers.pop(ONE, None)
+    monomial = product(Fraction(1), powers)
+    if monomial.op == "add":
+        return {part: coefficient * inner for part, inner in _linear(monomial).items()}
+    return {monomial: coefficient} if coefficient else {}
+
+
+def summands(term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == "add" else (term,)
+
+
+def is_negative(term: Term) -> bool:
+    """By its spelling."""
+    return term.op == "neg" or term.op == "number" and term.number < 0
+
+
+_AT_ZERO = {"exp": ONE, "cos": ONE, "expm1": ZERO, "sqrt": ZERO}
+_AT_ONE = {"log": ZERO, "loggamma": ZERO, "sqrt": ONE, "gamma": ONE}
+
+
+@remembered
+def tidied(term: Term) -> Term:
+    if not term.args:
+        return term
+    term = term.with_args(map(tidied, term.args))
+    first = term.args[0]
+    if term.op in ("add", "mul", "div", "neg") or term.op == "pow" and term.args[1].is_integer_literal:
+        parts = [product(coefficient, factors(monomial)[1]) for monomial, coefficient in _linear(term).items()]
+        return add(*sorted(parts, key=lambda part: (is_negative(part), not part.free, _order(part))))
+    if term.op == "pow" and term.args[1].op == "number" and abs(term.args[1].number) == Fraction(1, 2):
+        return tidied(make("sqrt", first) ** (2 * term.args[1].number))
+    if (term.op, first.op) in (("log", "exp"), ("exp", "log")):
+        return first.args[0]
+    return (_AT_ZERO if first is ZERO else _AT_ONE if first is ONE else {}).get(term.op, term)
+
+
+def _grows(term: Term) -> bool:
+    return any(base.op in ("exp", "pow", "gamma") for base in factors(term)[1])
+
+
+@remembered
+def logarithm(term: Term) -> Term:
+    """Taken apart as far as it goes. It supposes that each factor is positive; measuring shows where that is wrong."""
+    coefficient, powers = factors(term)
+    if coefficient <= 0:
+        return make("log", term)
+    if term.op in ("mul", "div") or term.op == "pow" and term not in powers or term.op == "number":
+        numbers = make("log", coefficient.numerator) - make("log", coefficient.denominator)
+        return add(numbers, *(power * logarithm(base) for base, power in powers.items()))
+    match term.op, term.args:
+        case "exp", [x]:
+            return x
+        case "pow", [base, power]:
+            return power * logarithm(base)
+        case "sqrt", [x]:
+            return logarithm(x) / 2
+        case "gamma", [x]:
+            return make("loggamma", x)
+        case "expm1", [x]:
+            return x + call("log1mexp", -x)
+        case "cosh" | "sinh", _:
+            return logarithm(tidied(_defined(term)))
+        case "add", [*first, last] if any(map(_grows, term.args)) and not any(map(is_negative, first)):
+            rest = logarithm(add(*first))
+            if is_negative(last):
+                return rest + call("log1mexp", logarithm(tidied(-last)) - rest)
+            return call("log_add", rest, logarithm(last))
+    return make("log", term)
+
+
+@remembered
+def with_logarithms_apart(term: Term) -> Term:
+    if "log" not in term.ops:
+        return term
+    term = tidied(term.with_args(map(with_logarithms_apart, term.args)))
+    return tidied(logarithm(term.args[0])) if term.op == "log" else term
+
+
+@remembered
+def polished(term: Term, counts: frozenset[str]) -> Term:
+    """The form that is run: log1p and expm1 where they fit, and whole numbers added first, which is exact."""
+    term = term.with_args(polished(arg, counts) for arg in term.args)
+    if term.op == "log" and term.args[0].op == "add" and ONE in term.args[0].args:
+        return make("log1p", add(*(part for part in term.args[0].args if part is not ONE)))
+    if term.op != "add":
+        return term
+    parts = list(term.args)
+    for one, sign in ((-ONE, 1), (ONE, -1)):
+        for part in [part for part in parts if factors(part)[0] == sign]:
+            if one in parts and (power := part.args[0] if part.op == "neg" else part).op == "exp":
+                parts.remove(one)
+                parts[parts.index(part)] = make("expm1", *power.args) if sign > 0 else -make("expm1", *power.args)
+    whole = [part for part in parts if part.free <= counts and part.ops <= {"variable", "number", "neg", "mul", "div"}]
+    if len(whole) > 1 and any(map(is_negative, whole)):
+        parts.sort(key=lambda part: part not in whole)
+    return add(*parts)
+
+
+def cost(terms: Iterable[Term]) -> int:
+    """Roughly in multiplications, with shared parts counted once."""
+    parts = {part for term in terms for part in subterms(term)}
+    return sum(25 if t.op == "call" else 8 if t.op in NATIVE or t.op == "pow" else len(t.args[1:]) for t in parts)

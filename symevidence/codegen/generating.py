@@ -1,0 +1,167 @@
+"""From a reference to source code that has been run and measured."""
+
+import math
+import re
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import workers
+from ..codecheck.findings import Check, summed_up
+from ..codecheck.foreign import program_for
+from ..codecheck.grading import Grader
+from ..codecheck.inputs import REACH_OF_SEVERAL, Arguments, Inputs
+from ..codecheck.probes import Probes
+from ..codecheck.references import Reference, reference_for
+from ..codecheck.search import Search
+from ..codecheck.subject import Subject
+from ..errors import InputError
+from ..syntax.terms import Term, make
+from .forms import factors, in_native_terms, summands
+from .languages import LANGUAGES
+from .measuring import Sample
+from .proving import all_proved
+from .regimes import Cases
+from .search import FormSearch
+from .writing import Writer
+
+TOLERANCE = 1e-11
+_SEARCH_SECONDS, _PROOF_SECONDS = 40.0, 2.0
+_SAMPLE, _CHECKED, _ATTEMPTS, _LARGEST_FORMULA = 500, 2500, 5, 1000
+_SPREADS = (0.5, 1, 2, 3, 6, 10, 14, 18)  # in decades, for the user's own formula
+
+
+@dataclass(repr=False)
+class Code:
+    """`source` is None if no accurate form was found. `hardest` is then an input at which the best one failed."""
+
+    reference: str
+    source: str | None = None
+    is_proved: bool = False
+    check: Check | None = None
+    hardest: Arguments | None = None
+
+    def __repr__(self) -> str:
+        where = ", ".join(f"{name} = {value!r}" for name, value in (self.hardest or {}).items())
+        advice = "If you do not need such inputs, rule them out with --given."
+        return self.source or f"No accurate form of {self.reference} was found. The best one fails at {where}. {advice}"
+
+
+class _Standard(NamedTuple):
+    reach: int  # in decades either side of 1
+    is_absolute: bool  # below 1 in size
+    budget: int
+
+
+def _standards(reference: Reference, formula: Term, log: bool) -> list[_Standard]:
+    """The strictest first. Only a logarithm may be held to an absolute error."""
+    functions = {base.op for part in summands(formula) for base in factors(part)[1]}
+    reach, is_log = REACH_OF_SEVERAL, formula.op == "log" or "loggamma" in functions
+    widest = [_Standard(300, log, 400)] if len(reference.names) == 1 else []
+    if is_log and not log:
+        return [*widest, _Standard(reach, False, 500), _Standard(reach, True, 4000)]
+    return [*widest, _Standard(reach, log, 4000)]
+
+
+def _inputs(reference: Reference, reach: int, seed: int) -> Inputs:
+    inputs = Inputs(reference, reference.names, {}, False, seed)
+    inputs.reach = reach
+    if reference.written:
+        inputs.spreads = _SPREADS
+    return inputs
+
+
+def _ran(source: str, name: str, parameters: dict[str, str], suffix: str, grader: Grader, inputs: Inputs) -> Search:
+    with TemporaryDirectory() as folder, workers.Pool() as pool:
+        (path := Path(folder, f"written{suffix}")).write_text(source, encoding="utf-8")
+        subject = Subject(f"{path}:{name}", {theirs: ours for ours, theirs in parameters.items()}, pool)
+        subject.bind(inputs.names, inputs.names, {})
+        search = Search(subject, grader, inputs, math.inf)
+        search.run(_CHECKED)
+        return search
+
+
+def _notes(reference: Reference, log: bool, parameters: dict[str, str], found: Code, measured: str) -> list[str]:
+    assert found.check
+    title = "" if reference.written else f"{reference.id}: "
+    formula = repr(reference.written or reference.term)
+    notes = [f"The logarithm of {title}{formula}" if log else f"{title}{formula}"]
+    if given := [*reference.laws, *reference.given]:
+        notes.append(f"Domain: {', '.join(map(repr, given))}.")
+    notes += [f"{theirs} is {ours}." for ours, theirs in parameters.items() if ours != theirs]
+    worst = max(found.check.max_relative_error, 2**-53)
+    notes.append(f"{measured}: at most {worst:.1e} at {len(found.check.errors):,} points, against ball arithmetic.")
+    if found.check.excused:
+        notes[-1] += (
+            f" At {len(found.check.excused):,} of them it is more, within the effect of moving inputs by 1e-14."
+        )
+    tried = (f"{name} from {ends['low']:.15g} to {ends['high']:.15g}" for name, ends in found.check.ranges.items())
+    proof = "The kernel proved the rewriting." if found.is_proved else "The rewriting was measured, but not proved."
+    return [*notes, f"Tried: {', '.join(tried)}. {proof}"]
+
+
+def _function_name(name: str | None, reference: Reference, log: bool, writer: Writer) -> str:
+    if name is None:
+        plain = "f" if reference.written else re.sub(r"\W+", "_", Path(reference.id).name)
+        return writer.spelt(f"log_{plain}" if log else plain, reference.names, is_function=True)
+    if (allowed := writer.spelt(name, is_function=True)) != name:
+        raise InputError(f"'{name}' cannot name the function in this language. Try --name {allowed}.")
+    return name
+
+
+def _as_term(cases: Cases, search: FormSearch) -> Term:
+    parts = [part for form, condition in cases for part in (search.as_run(form), condition)]
+    return make("Piecewise", *parts) if len(cases) > 1 else parts[0]
+
+
+def code(
+    against: Any, language: str = "python", *, given: Iterable[Any] = (), log: bool = False, name: str | None = None
+) -> Code:
+    """One function in Python, R or C for a reference or its logarithm. It is run in that language before it is given."""
+    if (language := language.lower()) not in LANGUAGES:
+        raise InputError(f"The language must be python, r or c, not '{language}'.")
+    suffix, writer = LANGUAGES[language].suffix, Writer(language)
+    if language != "python":
+        program_for(suffix)
+    reference = reference_for(against, given)
+    if reference.term is None or "Integral" in reference.term.ops:
+        raise InputError(f"{reference.id} is an integral with no closed form here. `table` gives its values.")
+    if reference.term.size > _LARGEST_FORMULA:
+        raise InputError(f"Code is written for formulas of at most {_LARGEST_FORMULA:,} parts.")
+    formula = in_native_terms(make("log", reference.term) if log else reference.term)
+    name, parameters = _function_name(name, reference, log, writer), writer.parameters(reference.names)
+    standards, grader = _standards(reference, formula, log), Grader(reference, TOLERANCE, log)
+    inputs, sample = _inputs(reference, standards[0].reach, 1), Sample(grader, reference.names)
+    sample.extend([*Probes(reference, grader.truth, inputs).found(_SAMPLE // 2, math.inf), *inputs.draw(_SAMPLE)])
+    if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE):
+        raise InputError(f"{reference.id} has {'no logarithm' if log else 'no value'} at most points. Add --given.")
+    search = FormSearch(formula, sample, frozenset(inputs.counts), tuple(inputs.locations))
+    deadline, hardest = time.monotonic() + _SEARCH_SECONDS, None
+    for reach, is_absolute, budget in standards:
+        grader = grader._replace(is_absolute=is_absolute)
+        for attempt in range(_ATTEMPTS):
+            sizes = np.abs(np.array(list(sample.columns.values())))
+            wanted = ((sizes == 0) | (sizes <= 10.0**reach) & (sizes >= 10.0**-reach)).all(axis=0)
+            if (cases := search.run(wanted, is_absolute, budget >> attempt, deadline)) is None:
+                hardest = sample.points[search.worst(wanted)]
+                break
+            term = _as_term(cases, search)
+            draft = writer.source(name, parameters, term, [])
+            run = _ran(draft, name, parameters, suffix, grader, _inputs(reference, reach, 2 + attempt))
+            if failures := [trial.point for trial in run.trials if trial.kind]:
+                sample.extend(failures[:: len(failures) // 40 + 1])
+                hardest = failures[0]
+                continue
+            known = [*reference.given, make("defined", formula)]
+            histories = [[*search.history(form), search.as_run(form)] for form, _ in cases]
+            found = Code(reference.id, None, all_proved(cases, histories, known, _PROOF_SECONDS))
+            found.check = summed_up(name, grader, run.trials, 0)
+            measured = "Error, relative or below 1 absolute" if is_absolute else "Relative error"
+            found.source = writer.source(name, parameters, term, _notes(reference, log, parameters, found, measured))
+            return found
+    return Code(reference.id, hardest=hardest)

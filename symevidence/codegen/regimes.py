@@ -1,0 +1,88 @@
+"""Joining forms that are each accurate somewhere into one that is accurate everywhere."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations, permutations
+
+import numpy as np
+
+from ..syntax.terms import TRUE, Term, add, make, subterms, variable
+from .forms import NATIVE, cost, summands
+from .measuring import Array, Sample
+
+Cases = list[tuple[Term, Term]]  # each form with its condition; the last condition is True
+_MOST_CASES = 5
+_SIZES = "1 0.5 2 10 0.1 5 30 0.01 100 0.001 700 1e4 1e-5 1e6 1e-8 1e9 1e20 1e-20".split()
+_THRESHOLDS = [Fraction(0), *(sign * Fraction(size) for size in _SIZES for sign in (1, -1))]
+
+
+def _arguments(term: Term) -> list[Term]:
+    found = (arg for t in subterms(term) if t.op in NATIVE for arg in t.args if arg.free and arg.size < 16)
+    return sorted(found, key=lambda t: t.size)[:8]
+
+
+def _magnitude(form: Term) -> Term:
+    """How large its summands are. The rounding error of their sum goes with this."""
+    return add(*(make("Abs", part.args[0] if part.op == "neg" else part) for part in summands(form) if part.free))
+
+
+class Splits:
+    """Conditions that may part the regimes, the plainest first."""
+
+    def __init__(self, formula: Term, sample: Sample) -> None:
+        self._sample, self._rows = sample, dict[bytes, tuple[Term, Array]]()
+        names = list(map(variable, sample.names))
+        self._compare([*names, *_arguments(formula)])
+        self._compare([a - b for a, b in combinations(names[:8], 2)] + [a / b for a, b in permutations(names[:5], 2)])
+
+    def _compare(self, parts: list[Term]) -> None:
+        for feature in (feature for part in parts for feature in (part, make("Abs", part))):
+            values, raises = self._sample.values(feature)
+            for threshold in () if raises.any() or np.isnan(values).any() else _THRESHOLDS:
+                for way, row in (("<", values < float(threshold)), (">", values > float(threshold))):
+                    if (key := row.tobytes()) not in self._rows:
+                        self._rows[key] = make(way, feature, threshold), row
+
+    def _about(self, forms: Sequence[Term], passes: Array) -> list[tuple[Term, Array]]:
+        """For the pairs of forms that best complete one another: which of the two cancels less."""
+        fails = (~passes).astype(np.float32)
+        pairs = [divmod(int(k), len(forms)) for k in np.argsort(fails @ fails.T, axis=None, kind="stable")[:24]]
+        self._compare(_arguments(forms[pairs[0][0]]) + _arguments(forms[pairs[0][1]]))
+        sums = [(forms[i], forms[j]) for i, j in pairs if forms[i].op == forms[j].op == "add"]
+        conditions = [make("<", _magnitude(a), size * (make("Abs", a) + 1)) for a, _ in sums for size in (100, 1000)]
+        conditions += [make("<", _magnitude(a), _magnitude(b)) for a, b in sums]
+        found = ((condition, *self._sample.values(condition)) for condition in conditions)
+        return [(condition, row) for condition, row, raises in found if not raises.any()]
+
+    def joined(self, forms: Sequence[Term], passes: Array, wanted: Array) -> Cases | None:
+        """The forms come in order of preference, and `passes` says where each is accurate."""
+        return self._chosen(forms, passes, wanted, []) or self._chosen(
+            forms, passes, wanted, self._about(forms, passes)
+        )
+
+    def _chosen(
+        self, forms: Sequence[Term], passes: Array, wanted: Array, more: list[tuple[Term, Array]]
+    ) -> Cases | None:
+        conditions, rows = zip(*self._rows.values(), *more, strict=True)
+        cases: Cases = []
+        holds, fails, left = np.array(rows), (~passes).astype(np.float32).T, wanted
+        costs = np.array([cost([form]) for form in forms])
+        for _ in range(_MOST_CASES):
+            if (whole := np.flatnonzero(left @ fails == 0)).size:
+                return [*cases, (forms[whole[0]], TRUE)]
+            inside, outside = (holds & left).astype(np.float32), (~holds & left).astype(np.float32)
+            serves, missed = inside @ fails == 0, outside @ fails
+            usable = np.flatnonzero(serves.any(axis=1) & inside.any(axis=1))
+            if not usable.size:
+                break
+            price = np.where(serves, costs, np.inf).min(axis=1) + np.where(missed == 0, costs, 1e4).min(axis=1)
+            ranks = (
+                usable,
+                price[usable],
+                np.where(price < 1e4, 0, outside.sum(axis=1))[usable],
+                missed.min(axis=1)[usable],
+            )
+            best = usable[np.lexsort(ranks)[0]]
+            cases.append((forms[int(np.where(serves[best], costs, np.inf).argmin())], conditions[best]))
+            left = left & ~holds[best]
+        return None

@@ -1,0 +1,183 @@
+"""A form as source code: shared parts are named, and each is computed only in the cases that need it."""
+
+import re
+import textwrap
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator
+from fractions import Fraction
+from functools import reduce
+
+from ..syntax.terms import RELATIONS, TRUE, Term, branches, make, subterms
+from .forms import is_negative
+from .helpers import HELPERS, template
+from .languages import LANGUAGES, LIBRARY_NAMES, R_ERF
+
+_WIDTH, _LONGEST_PART = 100, 72
+_LOGIC, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
+
+
+def helpers_of(term: Term) -> list[str]:
+    """Each comes after those that it calls."""
+    called = [t.name for t in subterms(term) if t.op == "call" and HELPERS[t.name].body]
+    return list(dict.fromkeys(name for last in called for name in (*helpers_of(template(HELPERS[last].body)), last)))
+
+
+def _flat(term: Term) -> Term:
+    """With every choice outermost."""
+    inner = next((t for t in subterms(term) if t.op == "Piecewise" and t is not term), None)
+    if term.op == "Piecewise":
+        return term.with_args(arg if arg.is_statement else _flat(arg) for arg in term.args)
+    if inner is None:
+        return term
+
+    def chosen(part: Term, value: Term) -> Term:
+        return value if part is inner else part.with_args(chosen(arg, value) for arg in part.args)
+
+    return inner.with_args(arg if arg.is_statement else _flat(chosen(term, arg)) for arg in inner.args)
+
+
+def _always(term: Term) -> set[Term]:
+    """The parts that are computed whichever case holds."""
+    if term.op != "Piecewise":
+        return set(subterms(term))
+    return _always(term.args[1]) | set.intersection(*(_always(value) for value, _ in branches(term)))
+
+
+class Writer:
+    def __init__(self, language: str) -> None:
+        self.id, self.language = language, LANGUAGES[language]
+        called = {word for text in self.language.spellings.values() for word in re.findall(r"(?<![\w.])(\w+)\(", text)}
+        self.taken = self.language.reserved | called | HELPERS.keys()
+
+    def spelt(self, name: str, others: Collection[str] = (), is_function: bool = False) -> str:
+        """A name that the language allows, and that hides nothing the code needs."""
+        letters = (c if c.isascii() else unicodedata.name(c, "_").split()[-1].lower() for c in name)
+        name = re.sub(r"\W", "_", "".join(letters), flags=re.ASCII)
+        name = name if name[:1].isalpha() else f"x{name}"
+        while name in self.taken or name in others or is_function and name in LIBRARY_NAMES[self.id]:
+            name += "_"
+        return name
+
+    def parameters(self, names: list[str]) -> dict[str, str]:
+        spellings: dict[str, str] = {}
+        for name in names:
+            spellings[name] = self.spelt(name, {*spellings.values(), *names} - {name})
+        return spellings
+
+    def source(self, name: str, parameters: dict[str, str], term: Term, notes: list[str]) -> str:
+        lines = [*self.language.preamble, *(R_ERF if self.id == "r" and "erf" in term.ops else ())]
+        for helper in helpers_of(term):
+            names, _, body, about = HELPERS[helper]
+            head = self._head(self.language.helper_head, helper, names.split())
+            lines += self._function(head, {name: name for name in names.split()}, template(body), [about])
+            lines += [""] * (2 if self.id == "python" else 1)
+        lines += self._function(self._head(self.language.head, name, parameters.values()), parameters, term, notes)
+        return "\n".join(lines) + "\n"
+
+    def _head(self, pattern: str, name: str, parameters: Collection[str]) -> str:
+        return pattern.format(name, ", ".join(map(self.language.parameter.format, parameters)))
+
+    def _function(self, head: str, parameters: dict[str, str], term: Term, notes: list[str]) -> list[str]:
+        comment = [line for note in notes for line in textwrap.wrap(note, _WIDTH - 4, subsequent_indent="  ")]
+        names = {make("variable", name=name): spelling for name, spelling in parameters.items()}
+        self._used = set(parameters.values())
+        body = [self.language.indent + line for line in self._block(_flat(term), names, True)]
+        return [*map(self.language.comment.format, comment), head, *body, *self.language.close]
+
+    def _block(self, term: Term, names: dict[Term, str], is_last: bool) -> Iterator[str]:
+        names, language = dict(names), self.language
+        yield from self._definitions(term, names)
+        if term.op != "Piecewise":
+            yield (language.last_return if is_last else language.early_return).format(self._text(term, names))
+            return
+        value, condition, *others = term.args
+        if condition is TRUE:
+            yield from self._block(value, names, is_last)
+            return
+        yield language.condition.format(self._text(condition, names))
+        yield from (language.indent + line for line in self._block(value, names, False))
+        yield from language.close
+        if others:
+            yield from self._block(make("Piecewise", *others), names, is_last)
+        else:
+            yield language.early_return.format(language.spellings["nan"])
+
+    def _definitions(self, term: Term, names: dict[Term, str]) -> Iterator[str]:
+        """Names for what is used twice or is long, innermost first."""
+        uses, stack = Counter[Term](), [term]
+        while stack:
+            uses[part := stack.pop()] += 1
+            stack += part.args if uses[part] == 1 and part not in names else ()
+        for part in sorted(_always(term) & uses.keys() - names.keys(), key=lambda t: (t.size, t.digest)):
+            if not part.args or part.is_statement or part.op == "Piecewise" or part is term:
+                continue
+            is_slight = part.op == "neg" or not part.free and part.size < 4
+            if uses[part] > 1 and not is_slight:
+                yield self._named(part, names)
+        for part in sorted(_always(term) - names.keys(), key=lambda t: (t.size, t.digest)):
+            while part.op != "Piecewise" and len(self._text(part, names)) > _LONGEST_PART:
+                inner = [a.args[0] if a.op == "neg" else a for a in part.args if a.args and not a.is_statement]
+                longest = max(
+                    (a for a in inner if a not in names), key=lambda a: len(self._text(a, names)), default=None
+                )
+                if longest is None or len(self._text(longest, names)) < 12:
+                    break
+                yield self._named(longest, names)
+
+    def _named(self, part: Term, names: dict[Term, str]) -> str:
+        text = self._text(part, names)
+        is_plain = len(part.args) == 1 and part.args[0].op == "variable"
+        wish = [f"{(part.name or part.op).lower()}_{names[part.args[0]]}"] if is_plain else []
+        options = (*wish, *(f"t{i}" for i in range(1, len(self._used) + 2)))
+        names[part] = next(name for name in options if name not in self._used and name not in self.taken)
+        self._used.add(names[part])
+        return self.language.assignment.format(names[part], text)
+
+    def _text(self, term: Term, names: dict[Term, str], least: int = _LOGIC) -> str:
+        text, binding = (names[term], _ATOM) if term in names else self._spelling(term, names)
+        return text if binding >= least else f"({text})"
+
+    def _number(self, number: Fraction) -> tuple[str, int]:
+        if number.denominator == 1 and abs(number) < 10**6:
+            text = f"{number}.0" if self.id == "c" else str(number)
+        elif Fraction(text := repr(float(number))) != number and max(map(abs, number.as_integer_ratio())) < 10**6:
+            return (
+                f"{self._number(Fraction(number.numerator))[0]} / {number.denominator}",
+                _SUM if number < 0 else _PRODUCT,
+            )
+        return text, _SUM if number < 0 else _ATOM
+
+    def _spelling(self, term: Term, names: dict[Term, str]) -> tuple[str, int]:
+        """Brackets keep the order of evaluation that was measured."""
+        spellings, op, args = self.language.spellings, term.op, term.args
+
+        def text(part: Term, least: int = _LOGIC) -> str:
+            return self._text(part, names, least)
+
+        if op == "number":
+            return self._number(term.number)
+        if op == "pi":
+            return spellings["pi"], _ATOM
+        if op == "add":
+            rest = (
+                f" - {text(a.args[0] if a.args else -a, _PRODUCT)}"
+                if is_negative(a) and a not in names
+                else f" + {text(a, _PRODUCT)}"
+                for a in args[1:]
+            )
+            return text(args[0], _SUM) + "".join(rest), _SUM
+        if op == "neg":
+            return f"-{text(args[0], _PRODUCT)}", _SUM
+        if op in ("mul", "div"):
+            first = text(args[0], _SUM if is_negative(args[0]) else _PRODUCT)
+            return (" * " if op == "mul" else " / ").join([first, *(text(a, _POWER) for a in args[1:])]), _PRODUCT
+        if op == "pow" and args[1] is template("2"):
+            return spellings["square"].format(text(args[0], _LOGIC if self.id == "c" else _ATOM)), _POWER
+        if op == "pow" and not spellings["pow"]:
+            return "^".join(text(a, _ATOM) for a in args), _POWER
+        if op in RELATIONS or op in ("and", "or"):
+            return spellings.get(op, f" {op} ").join(text(a, _SUM) for a in args), _LOGIC
+        if op in ("Max", "Min") and len(args) != 2:
+            return self._spelling(reduce(lambda a, b: make(op, a, b), args), names)
+        return spellings.get(term.name or op, f"{term.name}({{}})").format(", ".join(map(text, args))), _ATOM
