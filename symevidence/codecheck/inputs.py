@@ -38,6 +38,7 @@ class Inputs:
         self.names, self.full_range, self.random = names, full_range, Random(seed)
         self.reach = 300 if len(names) == 1 else REACH_OF_SEVERAL  # how far the probes follow one input
         self.spreads: tuple[float, ...] = (0.5, 1, 2, 3, 6)  # how far all are drawn at once
+        self.wide_bases = 0  # drawn points from which the probes also set out
         limits = {} if full_range else {name: ends for name, ends in reference.ranges.items() if name in names}
         given = [part for h in reference.restricted_to(names).given for part in conjuncts(h)]
         given += [part for name, ends in {**limits, **ranges}.items() for part in _narrowing(name, ends, reference)]

@@ -81,6 +81,7 @@ class Probes:
             factor = size // max(1, *(abs(plain[name]) for name in counts))
             scaled = (plain | {name: plain[name] * factor for name in some} for some in (counts, *zip(counts)))
             yield from islice(filter(self.inputs.allows, scaled), 1)
+        yield from self.inputs.draw(self.inputs.wide_bases) if self.inputs.wide_bases else ()
         reals = [name for name in plain if name not in counts]
         if not self.reference.is_derived and 1 < len(plain) < 6:
             for size, some in product((1e6, 1e12), (*zip(reals), *combinations(reals, 2))):

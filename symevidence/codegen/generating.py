@@ -70,7 +70,7 @@ def _standards(reference: Reference, formula: Term, log: bool) -> list[_Standard
 
 def _inputs(reference: Reference, reach: int, seed: int) -> Inputs:
     inputs = Inputs(reference, reference.names, {}, False, seed)
-    inputs.reach = reach
+    inputs.reach, inputs.wide_bases = reach, 6 * (len(reference.names) > 1)
     if reference.written:
         inputs.spreads = _SPREADS
     return inputs
@@ -95,11 +95,10 @@ def _notes(reference: Reference, log: bool, parameters: dict[str, str], found: C
         notes.append(f"Domain: {', '.join(map(repr, given))}.")
     notes += [f"{theirs} is {ours}." for ours, theirs in parameters.items() if ours != theirs]
     worst = max(found.check.max_relative_error, 2**-53)
-    notes.append(f"{measured}: at most {worst:.1e} at {len(found.check.errors):,} points, against ball arithmetic.")
-    if found.check.excused:
-        notes[-1] += (
-            f" At {len(found.check.excused):,} of them it is more, within the effect of moving inputs by 1e-14."
-        )
+    others = len(found.check.excused)
+    notes.append(f"{measured}: at most {worst:.1e} at {len(found.check.errors) - others:,} points, by ball arithmetic.")
+    if others:
+        notes[-1] += f" At {others:,} more it is within the effect of moving each input by 1e-14 of itself."
     tried = (f"{name} from {ends['low']:.15g} to {ends['high']:.15g}" for name, ends in found.check.ranges.items())
     proof = "The kernel proved the rewriting." if found.is_proved else "The rewriting was measured, but not proved."
     return [*notes, f"Tried: {', '.join(tried)}. {proof}"]
@@ -122,7 +121,7 @@ def _as_term(cases: Cases, search: FormSearch) -> Term:
 def code(
     against: Any, language: str = "python", *, given: Iterable[Any] = (), log: bool = False, name: str | None = None
 ) -> Code:
-    """One function in Python, R or C for a reference or its logarithm. It is run in that language before it is given."""
+    """One function in Python, R or C for a reference or its logarithm. It is run before it is given."""
     if (language := language.lower()) not in LANGUAGES:
         raise InputError(f"The language must be python, r or c, not '{language}'.")
     suffix, writer = LANGUAGES[language].suffix, Writer(language)
@@ -147,7 +146,7 @@ def code(
         for attempt in range(_ATTEMPTS):
             sizes = np.abs(np.array(list(sample.columns.values())))
             wanted = ((sizes == 0) | (sizes <= 10.0**reach) & (sizes >= 10.0**-reach)).all(axis=0)
-            if (cases := search.run(wanted, is_absolute, budget >> attempt, deadline)) is None:
+            if (cases := search.run(wanted, is_absolute, budget, deadline)) is None:
                 hardest = sample.points[search.worst(wanted)]
                 break
             term = _as_term(cases, search)
@@ -157,11 +156,10 @@ def code(
                 sample.extend(failures[:: len(failures) // 40 + 1])
                 hardest = failures[0]
                 continue
-            known = [*reference.given, make("defined", formula)]
             histories = [[*search.history(form), search.as_run(form)] for form, _ in cases]
-            found = Code(reference.id, None, all_proved(cases, histories, known, _PROOF_SECONDS))
+            found = Code(reference.id, None, all_proved(cases, histories, reference.given, _PROOF_SECONDS))
             found.check = summed_up(name, grader, run.trials, 0)
-            measured = "Error, relative or below 1 absolute" if is_absolute else "Relative error"
+            measured = "Relative error (absolute below 1)" if is_absolute else "Relative error"
             found.source = writer.source(name, parameters, term, _notes(reference, log, parameters, found, measured))
             return found
     return Code(reference.id, hardest=hardest)

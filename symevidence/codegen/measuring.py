@@ -23,7 +23,13 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
     **{"gamma": special.gamma, "loggamma": special.gammaln, "erf": special.erf, "erfc": special.erfc},
     **{"Abs": np.abs, "neg": np.negative, "div": np.divide, "pow": np.power, "not": np.logical_not, **COMPARE},
 }
-_FOLDED = {"add": np.add, "mul": np.multiply, "Max": np.maximum, "Min": np.minimum, "and": operator.and_}
+_FOLDED: dict[str, Callable[..., Array]] = {
+    "add": np.add,
+    "mul": np.multiply,
+    "Max": np.maximum,
+    "Min": np.minimum,
+    "and": operator.and_,
+}
 _FOLDED["or"] = operator.or_
 _RAISING = frozenset("exp expm1 log log1p sqrt pow sinh cosh gamma loggamma atanh sin cos tan floor".split())
 
@@ -46,7 +52,8 @@ class Floats:
             return constant[term.op] if term.op in constant else self._inputs[term.name], np.False_
         values, raised = zip(*map(self.of, term.args), strict=True)
         if term.op == "Piecewise":
-            value, raises = np.nan, np.True_
+            value: Array = np.nan
+            raises: Array = np.True_
             for i in reversed(range(0, len(values), 2)):
                 value, raises = np.where(values[i + 1], values[i], value), np.where(values[i + 1], raised[i], raises)
             return value, raises

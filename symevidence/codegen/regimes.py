@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from ..syntax.terms import TRUE, Term, add, make, subterms, variable
-from .forms import NATIVE, cost, summands
+from .forms import NATIVE, cost, factors, summands
 from .measuring import Array, Sample
 
 Cases = list[tuple[Term, Term]]  # each form with its condition; the last condition is True
@@ -22,8 +22,11 @@ def _arguments(term: Term) -> list[Term]:
 
 
 def _magnitude(form: Term) -> Term:
-    """How large its summands are. The rounding error of their sum goes with this."""
-    return add(*(make("Abs", part.args[0] if part.op == "neg" else part) for part in summands(form) if part.free))
+    """How large its summands are, but for those that cannot be large. The rounding error of their sum goes with this."""
+    large = [
+        p for p in summands(form) if p.free and not all(t.op == "log" or t.name == "stirling" for t in factors(p)[1])
+    ]
+    return add(*(make("Abs", part.args[0] if part.op == "neg" else part) for part in large))
 
 
 class Splits:
@@ -49,21 +52,23 @@ class Splits:
         pairs = [divmod(int(k), len(forms)) for k in np.argsort(fails @ fails.T, axis=None, kind="stable")[:24]]
         self._compare(_arguments(forms[pairs[0][0]]) + _arguments(forms[pairs[0][1]]))
         sums = [(forms[i], forms[j]) for i, j in pairs if forms[i].op == forms[j].op == "add"]
-        conditions = [make("<", _magnitude(a), size * (make("Abs", a) + 1)) for a, _ in sums for size in (100, 1000)]
-        conditions += [make("<", _magnitude(a), _magnitude(b)) for a, b in sums]
+        conditions = [make("<", _magnitude(a), _magnitude(b)) for a, b in sums]
+        conditions += [make("<", _magnitude(a), 1000 * (make("Abs", a) + 1)) for a, _ in sums]
         found = ((condition, *self._sample.values(condition)) for condition in conditions)
-        return [(condition, row) for condition, row, raises in found if not raises.any()]
+        return [(condition, row) for condition, row, raises in found if condition.free and not raises.any()]
 
     def joined(self, forms: Sequence[Term], passes: Array, wanted: Array) -> Cases | None:
         """The forms come in order of preference, and `passes` says where each is accurate."""
-        return self._chosen(forms, passes, wanted, []) or self._chosen(
-            forms, passes, wanted, self._about(forms, passes)
-        )
+        by_size = self._about(forms, passes)
+        # Among many inputs a threshold on one is a guess, which a sample may not expose. The size of the terms is not.
+        tiers = [by_size] if len(self._sample.names) > 2 else [list(self._rows.values())]
+        found = (self._chosen(forms, passes, wanted, tier) for tier in (*tiers, [*self._rows.values(), *by_size]))
+        return next(filter(None, found), None)
 
     def _chosen(
-        self, forms: Sequence[Term], passes: Array, wanted: Array, more: list[tuple[Term, Array]]
+        self, forms: Sequence[Term], passes: Array, wanted: Array, tier: list[tuple[Term, Array]]
     ) -> Cases | None:
-        conditions, rows = zip(*self._rows.values(), *more, strict=True)
+        conditions, rows = zip((TRUE, wanted), *tier, strict=True)
         cases: Cases = []
         holds, fails, left = np.array(rows), (~passes).astype(np.float32).T, wanted
         costs = np.array([cost([form]) for form in forms])

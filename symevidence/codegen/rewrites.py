@@ -5,6 +5,7 @@ the rest of the formula, and only remainders are left to be rounded.
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -12,9 +13,9 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, ZERO, Term, add, make, mul, subterms
 from .cancelling import cancelled
 from .forms import factors, is_negative, logarithm, remembered, summands, tidied, with_logarithms_apart
-from .helpers import template
+from .helpers import call, template
 
-_MOST_PARTNERS = 8
+_MOST_PARTNERS, _SWEEP_WIDTH = 24, 6
 
 
 class Rewrite(NamedTuple):
@@ -182,13 +183,13 @@ def _by_logarithms(term: Term) -> Iterator[Term]:
         yield mul(*signs, make("exp", logarithm(size)))
 
 
-def _replacements(term: Term, parts: list[Term], locations: tuple[str, ...]) -> Iterator[Term]:
-    for rewrite in REWRITES:
+def _replacements(term: Term, parts: list[Term], locations: tuple[str, ...], rows: list[Rewrite]) -> Iterator[Term]:
+    for rewrite in rows:
         old, new = template(rewrite.old), template(rewrite.new)
         if _kind(old) != _kind(term):
             continue
         holes = sorted(new.free - old.free)
-        partners = list(dict.fromkeys(_partners(rewrite, term, parts)))[: 3 * _MOST_PARTNERS] if holes else []
+        partners = list(dict.fromkeys(_partners(rewrite, term, parts)))[:_MOST_PARTNERS] if holes else []
         equations = [t for t in subterms(template(rewrite.given or "True")) if t.op == "=="]
         for found, chosen in product(_matches(old, term), product(partners, repeat=len(holes))):
             values = found | dict(zip(holes, chosen, strict=True))
@@ -222,10 +223,63 @@ def _inside(term: Term, around: Term, locations: tuple[str, ...]) -> Term:
     return term if term is around else term.with_args(_collected(arg, around, locations) for arg in term.args)
 
 
+_PAIRS = [row for row in REWRITES if row.new.startswith("loggamma(p) + lgamma_diff")]
+_MEANS = [row for row in REWRITES if row.partners == "means"]
+_SADDLES = [row for row in REWRITES if "log_beta(" in row.old + row.new]
+
+
+def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
+    """Forms with their parents, as all the log gammas go in one manner. Measuring shows no gain until the last has."""
+
+    def left(form: Term) -> tuple[int, int]:
+        return sum({"loggamma": 2, "log_beta": 3}.get(_kind(t), 0) for t in subterms(form)), form.size
+
+    for rows in (_PAIRS, _SADDLES, _MEANS):
+        level = [term]
+        for _ in range(6):
+            found = {}
+            for parent in level:
+                parts = [part for part in subterms(parent) if part.args and part.free]
+                for part in parts:
+                    for new in _replacements(part, parts, locations, rows):
+                        if (
+                            left(form := tidied(_collected(swapped(parent, part, new), new, locations)))[0]
+                            < left(parent)[0]
+                        ):
+                            found[form] = parent
+            level = sorted(found, key=left)[:_SWEEP_WIDTH]
+            yield from ((form, found[form]) for form in level)
+
+
+def gathered(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+    """With all the logarithms that one input multiplies as a single ratio, whose distance from 1 is exact."""
+    ratios: dict[Term, dict[Term, Fraction]] = {}
+    rest = []
+    for part in summands(term):
+        logs = [base for base, power in factors(part)[1].items() if base.op == "log" and power == 1]
+        if len(logs) != 1:
+            rest.append(part)
+            continue
+        for share in summands(tidied(part / logs[0])):
+            number = factors(share)[0]
+            ratios.setdefault(tidied(share / number), {})[logs[0].args[0]] = number
+    choices = []
+    for multiplier, powers in ratios.items():
+        unit = min(map(abs, powers.values()))
+        above, below = (mul(*(x for x, power in powers.items() if power == way * unit)) for way in (1, -1))
+        if multiplier.free and ONE not in (above, below) and all(abs(power) == unit for power in powers.values()):
+            gaps = cancelled(above - below, locations)
+            choices.append([unit * multiplier * call("log_ratio", above, below, gap) for gap in gaps])
+        else:
+            rest += [power * multiplier * make("log", x) for x, power in powers.items()]
+    yield from (tidied(add(*rest, *chosen)) for chosen in islice(product(*choices), 9) if chosen)
+
+
 def neighbours(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
     parts = [part for part in subterms(term) if part.args and not part.is_statement]
+    yield from gathered(term, locations)
     for part in (part for part in parts if part.free):
-        for new in _replacements(part, parts, locations):
+        for new in _replacements(part, parts, locations, REWRITES):
             yield (plain := tidied(changed := swapped(term, part, new)))
             yield tidied(_collected(changed, new, locations))
             if part.op in ("erfc", "pow", "cosh", "tanh"):

@@ -9,7 +9,7 @@ from .cancelling import cancelled
 from .forms import cost, logarithm, polished, tidied, with_logarithms_apart
 from .measuring import Array, Sample
 from .regimes import Cases, Splits
-from .rewrites import neighbours
+from .rewrites import gathered, neighbours, sweeps
 
 _GOAL, _FINE = 2e-12, 1e-14  # the goal leaves room below the tolerance, for the points between the sample's
 _FINALISTS, _LARGEST_GROWTH = 30, 60
@@ -26,6 +26,11 @@ class FormSearch:
         apart = cancelled(with_logarithms_apart(plain))[0] if "log" in plain.ops else plain
         for form in (formula, plain, apart, tidied(make("exp", cancelled(logarithm(plain))[0]))):
             self.parents.setdefault(form, formula)
+        for form, parent in sweeps(apart, locations):
+            self.parents.setdefault(form, parent)
+        for parent in list(self.parents)[1:]:
+            for form in gathered(parent, locations):
+                self.parents.setdefault(form, parent)
         self._largest = 5 * formula.size + _LARGEST_GROWTH * 3
 
     def as_run(self, form: Term) -> Term:
@@ -58,7 +63,7 @@ class FormSearch:
     def _next(self, forms: list[Term], errors: Array, bits: Array, turn: int) -> Term | None:
         """In turn, the best over all points, and the best where all are wrong or where the best is."""
         sizes = np.array([form.size for form in forms]) / (self.formula.size + 10)
-        scores = bits.mean(axis=1) + 0.02 * sizes
+        scores = bits.mean(axis=1) + 0.1 * sizes
         if turn % 2 == 0:
             unsolved = errors.min(axis=0) > _GOAL
             focus = unsolved if unsolved.any() and turn % 4 else errors[scores.argmin()] > _GOAL
@@ -72,7 +77,7 @@ class FormSearch:
         merit = passes.sum(axis=1) - np.array([form.size for form in forms]) / 1e3
         order = np.argsort(-merit, kind="stable")
         best_somewhere = np.unique(order[passes[order].argmax(axis=0)])
-        small = [i for i in np.argsort([form.size for form in forms], kind="stable")[:_FINALISTS]]
+        small = np.argsort([form.size for form in forms], kind="stable")[:_FINALISTS]
         chosen = sorted(
             {*order[:_FINALISTS], *best_somewhere, *small},
             key=lambda i: (errors[i].max() > 10 * _FINE, cost([self.as_run(forms[i])]), i),

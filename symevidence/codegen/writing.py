@@ -37,6 +37,14 @@ def _flat(term: Term) -> Term:
     return inner.with_args(arg if arg.is_statement else _flat(chosen(term, arg)) for arg in inner.args)
 
 
+def _in_stages(term: Term) -> Term:
+    """A long sum as a running total, which adds in the same order and can be named line by line."""
+    args = list(map(_in_stages, term.args))
+    while term.op == "add" and len(args) > 4:
+        args[:3] = [make("add", *args[:3])]
+    return term.with_args(args)
+
+
 def _always(term: Term) -> set[Term]:
     """The parts that are computed whichever case holds."""
     if term.op != "Piecewise":
@@ -82,7 +90,7 @@ class Writer:
         comment = [line for note in notes for line in textwrap.wrap(note, _WIDTH - 4, subsequent_indent="  ")]
         names = {make("variable", name=name): spelling for name, spelling in parameters.items()}
         self._used = set(parameters.values())
-        body = [self.language.indent + line for line in self._block(_flat(term), names, True)]
+        body = [self.language.indent + line for line in self._block(_in_stages(_flat(term)), names, True)]
         return [*map(self.language.comment.format, comment), head, *body, *self.language.close]
 
     def _block(self, term: Term, names: dict[Term, str], is_last: bool) -> Iterator[str]:
