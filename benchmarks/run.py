@@ -21,6 +21,9 @@ import plain_sympy
 
 import symevidence as se
 from symevidence import workers
+from symevidence.codegen.forms import in_native_terms
+from symevidence.codegen.writing import Writer
+from symevidence.syntax.parser import parse
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
 HEADLINE = (
@@ -249,12 +252,45 @@ def check(folder):
     )
 
 
+def _nanoseconds(folder, source, count):
+    """For one call of the C function f, at inputs between 0 and 1."""
+    arguments = ", ".join(f"(x[(i + {k}) % 997])" for k in range(count))
+    main = f"""
+#include <stdio.h>
+#include <time.h>
+int main(void) {{
+    static double x[997];
+    for (int i = 0; i < 997; i++) x[i] = (i + 1) / 1000.0;
+    volatile double total = 0;
+    clock_t start = clock();
+    for (int i = 0; i < 3000000; i++) total += f({arguments});
+    printf("%g", 1e9 * (clock() - start) / CLOCKS_PER_SEC / 3000000);
+}}"""
+    (folder / "timed.c").write_text(source + main)
+    subprocess.run(["cc", "-O2", "timed.c", "-o", "timed", "-lm"], cwd=folder, check=True)
+    return min(float(subprocess.run([folder / "timed"], capture_output=True, check=True).stdout) for _ in range(3))
+
+
+def code(folder):
+    for name in ("formulas.jsonl", "formulas-fresh.jsonl"):
+        for row in map(json.loads, (DATA / name).read_text().splitlines()):
+            given, path = [word for h in row["given"] for word in ("--given", h)], folder / f"{row['id']}.c"
+            took = cold("-m", "symevidence", "code", row["formula"], *given, "--language", "c", "-o", path)[0]
+            outcome = "no accurate form"
+            if path.exists():
+                term, writer = in_native_terms(parse(row["formula"])), Writer("c")
+                plain = writer.source("f", writer.parameters(se.formula(row["formula"]).names), term, [])
+                ours, theirs = (_nanoseconds(folder, text, len(term.free)) for text in (path.read_text(), plain))
+                outcome = f"{ours / theirs:.1f} times the cost of the plain C"
+            print(f"{row['id']}: {took / IMPORT:.1f} imports, {outcome}")
+
+
 if __name__ == "__main__":
     random.seed(0)
     os.environ["SYMEVIDENCE_CACHE"] = "off"  # for the work in this process
     IMPORT = min(cold("-c", "import sympy")[0] for _ in range(9))
     print(f"import sympy: {IMPORT:.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
-        for section in (verify, derive, evaluation, studies, combine, check, claims, scaling):
+        for section in (verify, derive, evaluation, studies, combine, check, code, claims, scaling):
             if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 section(Path(scratch))

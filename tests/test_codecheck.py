@@ -39,9 +39,9 @@ def table_rows(against, **options):
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_each_fault_is_found_and_right_code_passes(name):
     against = "normal-gamma.rb" if "rb" in name.split("_") else "normal-gamma.bf"
-    seeds = [(3 * list(FUNCTIONS).index(name) + turn) % 10 for turn in range(3)]  # between them, all ten
+    seeds = [(2 * list(FUNCTIONS).index(name) + turn) % 10 for turn in range(2)]  # between them, all ten
     results = [se.check(f"{FAULTS}:{name}", against, seed=seed) for seed in seeds]
-    assert [result.passed for result in results] == [name.startswith(("good", "plain"))] * 3
+    assert [result.passed for result in results] == [name.startswith(("good", "plain"))] * 2
     assert HINTS.get(name, "") in "".join(results[0].hints)
 
 

@@ -5,6 +5,8 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import symevidence as api
@@ -20,6 +22,7 @@ from ..verdict import Verdict
 from .output import emit, emit_json, headline, waiting, with_progress
 
 _DATA = ("data", "column", "group", "sheet", "drop_missing")
+_OFFER_SECONDS = 10.0  # for finding accurate code to offer after a failed check
 
 
 def _chosen(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -257,6 +260,12 @@ def _search(arguments: Namespace) -> dict[str, Any]:
 def check(arguments: Namespace) -> int:
     names = _pairs(arguments.map, "YOURS=OURS")
     result = api.check(arguments.target, names=names, **_search(arguments), **_chosen(arguments, "rtol", "log"))
+    if result.is_spoilt_by_rounding:
+        suffix = Path(arguments.target.rpartition(":")[0]).suffix.lower()
+        language = {".r": "r", ".c": "c"}.get(suffix, "python")
+        with suppress(InputError):  # there is no code for an integral, say
+            found = api.code(arguments.against, language, seconds=_OFFER_SECONDS, **_chosen(arguments, "given", "log"))
+            result.accurate_code = found.source
     _print_result(result, arguments)
     return result.exit_status
 

@@ -25,6 +25,7 @@ class Check(Displayed):
     failures: list[Trial]  # the simplest of each kind, worst kind first
     hints: list[str]
     regression_test: str | None = None
+    accurate_code: str | None = None
 
     @property
     def points(self) -> int:
@@ -33,6 +34,10 @@ class Check(Displayed):
     @property
     def passed(self) -> bool:
         return not self.failures and self.skipped < len(self.errors)
+
+    @property
+    def is_spoilt_by_rounding(self) -> bool:
+        return "wrong formula" not in self.counts and not self.counts.keys().isdisjoint(KINDS[-4:])
 
     @property
     def exit_status(self) -> int:
@@ -68,6 +73,7 @@ class Check(Displayed):
             "reference": self.reference,
             "method": self.method,
             "regression_test": self.regression_test,
+            "accurate_code": self.accurate_code,
         }
 
 

@@ -91,13 +91,25 @@ class Grader(NamedTuple):
                 total += min(changes) if is_jump else math.inf if min(changes) > 0.01 else max(changes)
         return total
 
+    def _excuses(self, error: float, point: Arguments, truth: Ball) -> bool:
+        """One far larger move of all inputs, by unrelated amounts, settles most cases at a fraction of the cost."""
+        moved: ExactPoint = {
+            name: value if isinstance(value, int) else Fraction(value) * (1 - Fraction(math.e**place) / 10**12)
+            for place, (name, value) in enumerate(point.items())
+        }
+        if (other := self.truth(moved)) is not None and self.error(float(other), truth) < min(
+            error - self.rtol, 1
+        ) / 1000:
+            return False
+        return error <= self.rtol + self.allowance(point, truth)
+
     def graded(self, point: Arguments, got: Answer, truth: Ball) -> Trial:
         if isinstance(got, Trouble):
             if got.text.startswith("OverflowError") and abs(float(truth)) > _HUGE * (1 - self.rtol):
                 return Trial(point, got, truth, 0.0, None, self.rtol)
             return Trial(point, got, truth, math.inf, got.kind, self.rtol)
         error, pivot = self.error(got, truth), 0 if self.log else 1
-        if error <= self.rtol or math.isfinite(error) and error <= self.rtol + self.allowance(point, truth):
+        if error <= self.rtol or math.isfinite(error) and self._excuses(error, point, truth):
             kind = None
         elif math.isnan(got):
             kind = "nan"

@@ -3,7 +3,7 @@
 import math
 import struct
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import combinations, islice, pairwise, product
 
@@ -12,7 +12,7 @@ from flint import arb
 from ..kernel import balls
 from ..numeric.digits import Ball
 from ..numeric.inputs import exact_point
-from ..syntax.terms import BINDERS, Term, subterms
+from ..syntax.terms import BINDERS, Term, lift, subterms
 from .inputs import LARGEST_COUNT, Arguments, Inputs, rounded
 from .references import Reference
 
@@ -46,17 +46,26 @@ def _is_float(ball: Ball | None) -> bool:
     return ball is not None and 1e-305 < abs(float(ball)) < 1e305
 
 
-def _cancelling(term: Term) -> list[Term]:
+def _may_be_negative(term: Term, signed: Collection[str]) -> bool:
+    if term.op in ("add", "mul", "div"):
+        return any(_may_be_negative(arg, signed) for arg in term.args)
+    if term.op in ("variable", "number"):
+        return term.name in signed or term.number < 0
+    return term.op not in ("exp", "sqrt") and not (term.op == "pow" and term.args[1] is lift(2))
+
+
+def _cancelling(term: Term, signed: Collection[str]) -> list[Term]:
     """The parts whose zeros cost digits."""
     parts = [t for t in subterms(term) if t.free and not t.is_statement and t.ops.isdisjoint(BINDERS)]
-    return [t for t in parts if t.op in ("add", "log", "loggamma")][:_MOST_SUMS]
+    return [t for t in parts if t.op in ("add", "log", "loggamma") and _may_be_negative(t, signed)][:_MOST_SUMS]
 
 
 class Probes:
     def __init__(self, reference: Reference, truth: Callable[[Arguments], Ball | None], inputs: Inputs) -> None:
         self.truth, self.inputs, self.reference = truth, inputs, reference
         self.is_costly = reference.term is None or not reference.term.ops.isdisjoint(BINDERS)
-        self.sums = _cancelling(reference.term) if reference.term else []
+        signed = [name for name in inputs.names if inputs.interval(name, {})[0] < 0]
+        self.sums = _cancelling(reference.term, signed) if reference.term else []
 
     def found(self, most: int, deadline: float) -> list[Arguments]:
         """If there are too many, as evenly as may be from each line, and half from what the formula singled out."""

@@ -119,7 +119,13 @@ def _as_term(cases: Cases, search: FormSearch) -> Term:
 
 
 def code(
-    against: Any, language: str = "python", *, given: Iterable[Any] = (), log: bool = False, name: str | None = None
+    against: Any,
+    language: str = "python",
+    *,
+    given: Iterable[Any] = (),
+    log: bool = False,
+    name: str | None = None,
+    seconds: float = _SEARCH_SECONDS,
 ) -> Code:
     """One function in Python, R or C for a reference or its logarithm. It is run before it is given."""
     if (language := language.lower()) not in LANGUAGES:
@@ -140,7 +146,7 @@ def code(
     if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE):
         raise InputError(f"{reference.id} has {'no logarithm' if log else 'no value'} at most points. Add --given.")
     search = FormSearch(formula, sample, frozenset(inputs.counts), tuple(inputs.locations))
-    deadline, hardest = time.monotonic() + _SEARCH_SECONDS, None
+    deadline, hardest = time.monotonic() + seconds, None
     for reach, is_absolute, budget in standards:
         grader = grader._replace(is_absolute=is_absolute)
         for attempt in range(_ATTEMPTS):

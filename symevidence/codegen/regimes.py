@@ -22,7 +22,7 @@ def _arguments(term: Term) -> list[Term]:
 
 
 def _magnitude(form: Term) -> Term:
-    """How large its summands are, but for those that cannot be large. The rounding error of their sum goes with this."""
+    """The size of those of its summands that may be large. The rounding error of the sum goes with this."""
     large = [
         p for p in summands(form) if p.free and not all(t.op == "log" or t.name == "stirling" for t in factors(p)[1])
     ]

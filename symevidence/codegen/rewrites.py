@@ -123,6 +123,7 @@ def _partners(rewrite: Rewrite, term: Term, parts: list[Term]) -> list[Term]:
         roots = [_root(s) for s in summands(term.args[0]) if not is_negative(s)]
         return [*alone, *roots, *(tidied(-s) for s in (*alone, *roots) if s.free)]
     if rewrite.partners == "means":
+        logs = [a for a in logs if a.size < 10]
         return [*logs, *(tidied(a * b) for i, a in enumerate(logs) for b in logs[:i])]
     if rewrite.partners == "shares":
         shares = [tidied(s / whole) for whole in logs for s in _portions(whole, logs)]
@@ -242,10 +243,7 @@ def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]
                 parts = [part for part in subterms(parent) if part.args and part.free]
                 for part in parts:
                     for new in _replacements(part, parts, locations, rows):
-                        if (
-                            left(form := tidied(_collected(swapped(parent, part, new), new, locations)))[0]
-                            < left(parent)[0]
-                        ):
+                        if left(form := tidied(_collected(swapped(parent, part, new), new, ())))[0] < left(parent)[0]:
                             found[form] = parent
             level = sorted(found, key=left)[:_SWEEP_WIDTH]
             yield from ((form, found[form]) for form in level)

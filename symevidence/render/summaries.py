@@ -156,11 +156,9 @@ def _check(result: Check) -> Table:
             f"  expected  {trial.expected}" + (f" (digits that agree: {trial.digits})" if trial.error < 1 else "")
         )
     notes += [line for hint in result.hints for line in ("", f"Hint: {hint}")]
-    return (
-        heading,
-        rows,
-        notes + (["", "A regression test:", "", result.regression_test] if result.regression_test else []),
-    )
+    for title, text in (("A regression test:", result.regression_test), ("Accurate code:", result.accurate_code)):
+        notes += ["", title, "", text.rstrip()] if text else []
+    return heading, rows, notes
 
 
 def _combination(result: Combination) -> Table:
