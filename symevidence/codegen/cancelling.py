@@ -29,19 +29,18 @@ def _fraction(number: Any) -> Fraction:
 
 
 class _Field:
-    """Ratios of polynomials in a term's leaves. Each of `shifted` but the first is measured from the first."""
+    """Ratios of polynomials in a term's leaves. In each group, the other inputs are measured from the first."""
 
-    def __init__(self, term: Term, shifted: Sequence[str]) -> None:
-        origin = [variable(name) for name in shifted[:1]]
-        leaves = list(dict.fromkeys([*_leaves(term), *origin]))
+    def __init__(self, term: Term, groups: Sequence[Sequence[str]]) -> None:
+        leaves = list(dict.fromkeys(_leaves(term)))
         ring = fmpq_mpoly_ctx.get(("x", max(len(leaves), 1)), "lex")
         self.one, self.generators = ring.constant(1), ring.gens()
         self.spellings = leaves[:]
         self.known: dict[Term, Ratio] = {t: (x, self.one) for t, x in zip(leaves, self.generators, strict=False)}
-        for place, leaf in enumerate(leaves):
-            if leaf.op == "variable" and leaf.name in shifted[1:]:
-                self.known[leaf] = self.generators[place] + self.known[origin[0]][0], self.one
-                self.spellings[place] = leaf - origin[0]
+        for origin, *others in (map(variable, group) for group in groups if group):
+            for other in others:
+                self.known[other] = self.generators[leaves.index(other)] + self.known[origin][0], self.one
+                self.spellings[leaves.index(other)] = other - origin
         self.functions = [place for place, leaf in enumerate(leaves) if leaf.args or leaf.op == "pi"]
         self.above, self.below = self.ratio(term)
         self.sums = [(t, *ratio) for t, ratio in self.known.items() if t.op == "add" and t is not term]
@@ -116,10 +115,12 @@ class _Field:
 def cancelled(term: Term, locations: tuple[str, ...] = (), together: bool = False) -> tuple[Term, ...]:
     """Equal forms: one for each location as the origin, or the term itself if it is too large."""
     term = tidied(term)
-    present = sorted({leaf.name for leaf in _leaves(term) if leaf.op == "variable"} & set(locations))
+    names = {leaf.name for leaf in _leaves(term) if leaf.op == "variable"}
+    present, others = sorted(names & set(locations)), sorted(names - set(locations))
     orders = [[name, *(other for other in present if other != name)] for name in present] if present[1:] else [[]]
     try:
-        fields = [_Field(term, order) for order in orders[: 1 if len(present) == 2 else 3]]
+        fields = [_Field(term, [order]) for order in orders[: 1 if len(present) == 2 else 3]]
+        fields += [_Field(term, [orders[0], others])] if len(others) == 2 else []  # two scales may be nearly equal
     except OverflowError:
         return (term,)
     return tuple(dict.fromkeys(tidied(field.together() if together else field.collected()) for field in fields))

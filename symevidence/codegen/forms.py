@@ -57,6 +57,9 @@ def factors(term: Term) -> tuple[Fraction, Counter[Term]]:
         pairs = int(powers[root] / 2)
         powers[root] -= 2 * pairs
         visit(root.args[0], pairs)
+    for root in [base for base, power in powers.items() if base.op == "sqrt" and power < 0]:
+        if root.args[0].op == "number" and root.args[0].number:  # so that 1/sqrt(2) meets sqrt(2)/2
+            coefficient, powers[root] = coefficient / root.args[0].number, 1
     return coefficient, powers
 
 
@@ -117,6 +120,8 @@ def tidied(term: Term) -> Term:
         return add(*sorted(parts, key=lambda part: (is_negative(part), not part.free, _order(part))))
     if term.op == "pow" and term.args[1].op == "number" and abs(term.args[1].number) == Fraction(1, 2):
         return tidied(make("sqrt", first) ** (2 * term.args[1].number))
+    if term.op == "sqrt" and first.op == "mul" and first.ops == {"mul", "number", "pi"}:
+        return tidied(mul(*(make("sqrt", factor) for factor in first.args)))
     if (term.op, first.op) in (("log", "exp"), ("exp", "log")):
         return first.args[0]
     return (_AT_ZERO if first is ZERO else _AT_ONE if first is ONE else {}).get(term.op, term)

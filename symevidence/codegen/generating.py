@@ -166,6 +166,9 @@ def code(
             found = Code(reference.id, None, all_proved(cases, histories, reference.given, _PROOF_SECONDS))
             found.check = summed_up(name, grader, run.trials, 0)
             measured = "Relative error (absolute below 1)" if is_absolute else "Relative error"
-            found.source = writer.source(name, parameters, term, _notes(reference, log, parameters, found, measured))
+            notes = _notes(reference, log, parameters, found, measured)
+            if language == "python" and np.isinf(sample.truths).any():
+                notes.append("Where the value is too large for float64, it may raise OverflowError.")
+            found.source = writer.source(name, parameters, term, notes)
             return found
     return Code(reference.id, hardest=hardest)

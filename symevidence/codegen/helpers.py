@@ -15,6 +15,11 @@ class Helper(NamedTuple):
     about: str  # with the bound on any series that is cut
 
 
+def _tail_series(terms: int) -> str:
+    """y - 3 y**2 + 15 y**3 - ..., in y = 1/(2 x**2), nested."""
+    return "*(1 - ".join(f"{2 * k + 1}*(0.5/x/x)" for k in range(terms)).removeprefix("1*") + ")" * (terms - 1)
+
+
 HELPERS = {
     "hypot": Helper("a b", "sqrt(a**2 + b**2)", "", ""),
     "log_add": Helper(
@@ -46,6 +51,7 @@ HELPERS = {
         " (expm1(x) - x, True))",
         "exp(x) - 1 - x. The series is cut at a relative error below 1e-17.",
     ),
+    "exprel": Helper("x", "(exp(x) - 1)/x", "Piecewise((1, x == 0), (expm1(x)/x, True))", "(exp(x) - 1)/x."),
     "sinmx": Helper(
         "x",
         "sin(x) - x",
@@ -63,11 +69,14 @@ HELPERS = {
     "erfcx": Helper(
         "x",
         "exp(x**2)*erfc(x)",
-        "Piecewise((exp(x**2)*erfc(x), x < 20),"
-        " ((1 - Y*(1 - 3*Y*(1 - 5*Y*(1 - 7*Y*(1 - 9*Y*(1 - 11*Y*(1 - 13*Y*(1 - 15*Y))))))))/x/sqrt(pi), True))".replace(
-            "Y", "(0.5/x/x)"
-        ),
+        f"Piecewise((exp(x**2)*erfc(x), x < 20), ((1 - {_tail_series(8)})/x/sqrt(pi), True))",
         "exp(x^2) erfc(x). The asymptotic series is cut at a relative error below 1e-17.",
+    ),
+    "erfcx_gap": Helper(
+        "x",
+        "1 - x*sqrt(pi)*exp(x**2)*erfc(x)",
+        f"Piecewise((1 - x*sqrt(pi)*exp(x**2)*erfc(x), x < 8), ({_tail_series(18)}, True))",
+        "1 - x sqrt(pi) erfcx(x). The asymptotic series is cut at a relative error below 1e-16.",
     ),
     "stirling": Helper(
         "x",

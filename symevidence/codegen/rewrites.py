@@ -1,21 +1,20 @@
-"""The table of rewritings, and the forms that are one rewriting away from a given one.
+"""The table of rewritings, and what its rows make of a part of a formula.
 
 Most rows part a function into a leading term and a small remainder. The leading term then cancels exactly against
 the rest of the formula, and only remainders are left to be rounded.
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
 from ..syntax.substitution import substitute
-from ..syntax.terms import ONE, ZERO, Term, add, make, mul, subterms
+from ..syntax.terms import ONE, ZERO, Term, add, make, subterms
 from .cancelling import cancelled
-from .forms import factors, is_negative, logarithm, remembered, summands, tidied, with_logarithms_apart
-from .helpers import call, template
+from .forms import factors, is_negative, logarithm, summands, tidied
+from .helpers import template
 
-_MOST_PARTNERS, _SWEEP_WIDTH = 24, 6
+_MOST_PARTNERS = 24
 
 
 class Rewrite(NamedTuple):
@@ -47,6 +46,8 @@ REWRITES = [
     Rewrite("exp(a)", "1 + a + expm1mx(a)"),
     Rewrite("expm1(a)", "a + expm1mx(a)"),
     Rewrite("expm1(a)", "-exp(a)*expm1(-a)"),
+    Rewrite("expm1(a)", "a*exprel(a)", "a != 0"),
+    Rewrite("log1mexp(a)", "apart(-a) + log(exprel(a))", "a < 0"),
     Rewrite("exp(a)", "1/exp(-a)"),
     Rewrite("exp(a)", "exp(p) + exp(p)*expm1(exact(a - p))"),
     Rewrite("a**b", "exp(b*apart(a))", "a > 0"),
@@ -81,6 +82,7 @@ REWRITES = [
     Rewrite("erfc(a)", "2 - erfc(-a)"),
     Rewrite("erfc(a)", "1 - erf(a)"),
     Rewrite("erfc(a)", "exp(-a**2)*erfcx(a)"),
+    Rewrite("erfc(a)", "exp(-a**2)*(1 - erfcx_gap(a))/(a*sqrt(pi))", "a != 0"),
     Rewrite("cos(a)", "1 - 2*sin(a/2)**2"),
     Rewrite("cos(a)", "cos(p) - 2*sin((a + p)/2)*sin(exact(a - p)/2)"),
     Rewrite("sin(a)", "sin(p) + 2*cos((a + p)/2)*sin(exact(a - p)/2)"),
@@ -98,7 +100,7 @@ REWRITES = [
 ]
 
 
-def _kind(term: Term) -> str:
+def kind(term: Term) -> str:
     return term.name if term.op == "call" else term.op
 
 
@@ -118,8 +120,8 @@ def _matches(old: Term, term: Term) -> Iterator[dict[str, Term]]:
 def _partners(rewrite: Rewrite, term: Term, parts: list[Term]) -> list[Term]:
     logs = [t.args[0] for t in parts if t.op == "log" and t.free]
     if rewrite.partners == "summands":
-        beside = (s for t in parts if t.op == "add" and term in map(_unsigned, t.args) for s in t.args)
-        alone = [s for s in map(_unsigned, beside) if s is not term] + [ONE]
+        beside = (s for t in parts if t.op == "add" and term in map(unsigned, t.args) for s in t.args)
+        alone = [s for s in map(unsigned, beside) if s is not term] + [ONE]
         roots = [_root(s) for s in summands(term.args[0]) if not is_negative(s)]
         return [*alone, *roots, *(tidied(-s) for s in (*alone, *roots) if s.free)]
     if rewrite.partners == "means":
@@ -140,7 +142,7 @@ def _portions(whole: Term, logs: list[Term]) -> list[Term]:
     return found
 
 
-def _unsigned(term: Term) -> Term:
+def unsigned(term: Term) -> Term:
     return tidied(-term) if is_negative(term) else term
 
 
@@ -176,18 +178,10 @@ def _is_triple(values: dict[str, Term], equations: list[Term]) -> bool:
     return len(tidied(values["a"] - values["p"] - values["q"]).free) == 1 < len(values["a"].free)
 
 
-def _by_logarithms(term: Term) -> Iterator[Term]:
-    """As the exponential of its logarithm; and again with the signs of its inputs set aside."""
-    yield make("exp", cancelled(logarithm(term))[0])
-    if signs := [make("Abs", x) / x for x, power in factors(term)[1].items() if x.op == "variable" and power % 2]:
-        size = tidied(mul(term, *(sign ** (1 if factors(term)[1][sign.args[1]] > 0 else -1) for sign in signs)))
-        yield mul(*signs, make("exp", logarithm(size)))
-
-
-def _replacements(term: Term, parts: list[Term], locations: tuple[str, ...], rows: list[Rewrite]) -> Iterator[Term]:
+def replacements(term: Term, parts: list[Term], locations: tuple[str, ...], rows: list[Rewrite]) -> Iterator[Term]:
     for rewrite in rows:
         old, new = template(rewrite.old), template(rewrite.new)
-        if _kind(old) != _kind(term):
+        if kind(old) != kind(term):
             continue
         holes = sorted(new.free - old.free)
         partners = list(dict.fromkeys(_partners(rewrite, term, parts)))[:_MOST_PARTNERS] if holes else []
@@ -196,103 +190,3 @@ def _replacements(term: Term, parts: list[Term], locations: tuple[str, ...], row
             values = found | dict(zip(holes, chosen, strict=True))
             if "q" not in holes or _is_triple(values, equations):
                 yield from _filled(substitute(new, values), locations)
-
-
-def swapped(term: Term, old: Term, new: Term) -> Term:
-    @remembered
-    def visit(part: Term) -> Term:
-        return new if part is old else part if part.size <= old.size else part.with_args(map(visit, part.args))
-
-    return visit(term)
-
-
-def _collected(term: Term, around: Term, locations: tuple[str, ...]) -> Term:
-    """With each outermost sum that holds this part collected."""
-    if term.size < around.size or term is around and term.op != "add" or around not in subterms(term):
-        return term
-    if term is not around:
-        term = term.with_args(_inside(arg, around, locations) for arg in term.args)
-    return cancelled(term, locations)[0] if term.op in _ARITHMETIC else term
-
-
-_ARITHMETIC = ("add", "mul", "div", "neg")
-
-
-def _inside(term: Term, around: Term, locations: tuple[str, ...]) -> Term:
-    if term.op in _ARITHMETIC or term.op == "pow" and term.args[1].is_integer_literal:
-        return term if term is around else term.with_args(_inside(arg, around, locations) for arg in term.args)
-    return term if term is around else term.with_args(_collected(arg, around, locations) for arg in term.args)
-
-
-_PAIRS = [row for row in REWRITES if row.new.startswith("loggamma(p) + lgamma_diff")]
-_MEANS = [row for row in REWRITES if row.partners == "means"]
-_SADDLES = [row for row in REWRITES if "log_beta(" in row.old + row.new]
-
-
-def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
-    """Forms with their parents, as all the log gammas go in one manner. Measuring shows no gain until the last has."""
-
-    def left(form: Term) -> tuple[int, int]:
-        return sum({"loggamma": 2, "log_beta": 3}.get(_kind(t), 0) for t in subterms(form)), form.size
-
-    for rows in (_PAIRS, _SADDLES, _MEANS):
-        level = [term]
-        for _ in range(6):
-            found = {}
-            for parent in level:
-                parts = [part for part in subterms(parent) if part.args and part.free]
-                for part in parts:
-                    for new in _replacements(part, parts, locations, rows):
-                        if left(form := tidied(_collected(swapped(parent, part, new), new, ())))[0] < left(parent)[0]:
-                            found[form] = parent
-            level = sorted(found, key=left)[:_SWEEP_WIDTH]
-            yield from ((form, found[form]) for form in level)
-
-
-def gathered(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
-    """With all the logarithms that one input multiplies as a single ratio, whose distance from 1 is exact."""
-    ratios: dict[Term, dict[Term, Fraction]] = {}
-    rest = []
-    for part in summands(term):
-        logs = [base for base, power in factors(part)[1].items() if base.op == "log" and power == 1]
-        if len(logs) != 1:
-            rest.append(part)
-            continue
-        for share in summands(tidied(part / logs[0])):
-            number = factors(share)[0]
-            ratios.setdefault(tidied(share / number), {})[logs[0].args[0]] = number
-    choices = []
-    for multiplier, powers in ratios.items():
-        unit = min(map(abs, powers.values()))
-        above, below = (mul(*(x for x, power in powers.items() if power == way * unit)) for way in (1, -1))
-        if multiplier.free and ONE not in (above, below) and all(abs(power) == unit for power in powers.values()):
-            gaps = cancelled(above - below, locations)
-            choices.append([unit * multiplier * call("log_ratio", above, below, gap) for gap in gaps])
-        else:
-            rest += [power * multiplier * make("log", x) for x, power in powers.items()]
-    yield from (tidied(add(*rest, *chosen)) for chosen in islice(product(*choices), 9) if chosen)
-
-
-def neighbours(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
-    parts = [part for part in subterms(term) if part.args and not part.is_statement]
-    yield from gathered(term, locations)
-    for part in (part for part in parts if part.free):
-        for new in _replacements(part, parts, locations, REWRITES):
-            yield (plain := tidied(changed := swapped(term, part, new)))
-            yield tidied(_collected(changed, new, locations))
-            if part.op in ("erfc", "pow", "cosh", "tanh"):
-                yield with_logarithms_apart(plain)
-        if part.op == "add" or part.op == "div" and "add" in part.ops:
-            for new in (*cancelled(part, locations), *cancelled(part, locations, True)):
-                yield tidied(swapped(term, part, new))
-        if part.op in ("mul", "div") and not part.ops.isdisjoint({"exp", "gamma", "pow"}) or part is term:
-            yield from (tidied(swapped(term, part, new)) for new in _by_logarithms(part))
-        if part.op == "div" and part.args[1].op == "add":  # rescaling against overflow
-            for scale in map(_unsigned, part.args[1].args[:3]):
-                above, below = (add(*(s / scale for s in summands(side))) for side in part.args)
-                yield tidied(swapped(term, part, above / below))
-        if part.op == "add" and len(part.args) == 2 and is_negative(part.args[1]):
-            first, second = part.args[0], tidied(-part.args[1])
-            gap = cancelled(logarithm(first) - logarithm(second))[0]
-            yield tidied(swapped(term, part, second * make("expm1", gap)))
-            yield tidied(swapped(term, part, -first * make("expm1", -gap)))

@@ -8,8 +8,8 @@ from ..syntax.terms import Term, make
 from .cancelling import cancelled
 from .forms import cost, logarithm, polished, tidied, with_logarithms_apart
 from .measuring import Array, Sample
+from .moves import gathered, neighbours, sweeps
 from .regimes import Cases, Splits
-from .rewrites import gathered, neighbours, sweeps
 
 _GOAL, _FINE = 2e-12, 1e-14  # the goal leaves room below the tolerance, for the points between the sample's
 _FINALISTS, _LARGEST_GROWTH = 30, 60

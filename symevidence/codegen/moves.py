@@ -1,0 +1,146 @@
+"""The forms that are one move away from a given one: a row of the table, or a rearrangement of a sum or a product."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice, product
+
+from ..syntax.terms import ONE, Term, add, make, mul, subterms
+from .cancelling import cancelled
+from .forms import factors, is_negative, logarithm, remembered, summands, tidied, with_logarithms_apart
+from .helpers import call, template
+from .rewrites import REWRITES, kind, replacements, unsigned
+
+_SWEEP_WIDTH = 6
+
+
+def _by_logarithms(term: Term) -> Iterator[Term]:
+    """As the exponential of its logarithm; and again with the signs of its inputs set aside."""
+    yield make("exp", cancelled(logarithm(term))[0])
+    if signs := [make("Abs", x) / x for x, power in factors(term)[1].items() if x.op == "variable" and power % 2]:
+        size = tidied(mul(term, *(sign ** (1 if factors(term)[1][sign.args[1]] > 0 else -1) for sign in signs)))
+        yield mul(*signs, make("exp", logarithm(size)))
+
+
+def swapped(term: Term, old: Term, new: Term) -> Term:
+    @remembered
+    def visit(part: Term) -> Term:
+        return new if part is old else part if part.size <= old.size else part.with_args(map(visit, part.args))
+
+    return visit(term)
+
+
+def _collected(term: Term, around: Term, locations: tuple[str, ...], together: bool = False) -> Term:
+    """With each outermost sum that holds this part collected."""
+    if term.size < around.size or term is around and term.op != "add" or around not in subterms(term):
+        return term
+    if term is not around:
+        term = term.with_args(_inside(arg, around, locations, together) for arg in term.args)
+    return cancelled(term, locations, together)[0] if term.op in _ARITHMETIC else term
+
+
+_ARITHMETIC = ("add", "mul", "div", "neg")
+
+
+def _inside(term: Term, around: Term, locations: tuple[str, ...], together: bool) -> Term:
+    if term.op in _ARITHMETIC or term.op == "pow" and term.args[1].is_integer_literal:
+        return (
+            term if term is around else term.with_args(_inside(arg, around, locations, together) for arg in term.args)
+        )
+    return term if term is around else term.with_args(_collected(arg, around, locations, together) for arg in term.args)
+
+
+_PAIRS = [row for row in REWRITES if row.new.startswith("loggamma(p) + lgamma_diff")]
+_MEANS = [row for row in REWRITES if row.partners == "means"]
+_SADDLES = [row for row in REWRITES if "log_beta(" in row.old + row.new]
+
+
+def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
+    """Forms with their parents, as all the log gammas go in one manner. Measuring shows no gain until the last has."""
+
+    def left(form: Term) -> tuple[int, int]:
+        return sum({"loggamma": 2, "log_beta": 3}.get(kind(t), 0) for t in subterms(form)), form.size
+
+    for rows in (_PAIRS, _SADDLES, _MEANS):
+        level = [term]
+        for _ in range(6):
+            found = {}
+            for parent in level:
+                parts = [part for part in subterms(parent) if part.args and part.free]
+                for part in parts:
+                    for new in replacements(part, parts, locations, rows):
+                        if left(form := tidied(_collected(swapped(parent, part, new), new, ())))[0] < left(parent)[0]:
+                            found[form] = parent
+            level = sorted(found, key=left)[:_SWEEP_WIDTH]
+            yield from ((form, found[form]) for form in level)
+
+
+def gathered(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+    """With all the logarithms that one input multiplies as a single ratio, whose distance from 1 is exact."""
+    ratios: dict[Term, dict[Term, Fraction]] = {}
+    rest = []
+    for part in summands(term):
+        logs = [base for base, power in factors(part)[1].items() if base.op == "log" and power == 1]
+        if len(logs) != 1:
+            rest.append(part)
+            continue
+        for share in summands(tidied(part / logs[0])):
+            number = factors(share)[0]
+            ratios.setdefault(tidied(share / number), {})[logs[0].args[0]] = number
+    choices = []
+    for multiplier, powers in ratios.items():
+        unit = min(map(abs, powers.values()))
+        above, below = (mul(*(x for x, power in powers.items() if power == way * unit)) for way in (1, -1))
+        if multiplier.free and ONE not in (above, below) and all(abs(power) == unit for power in powers.values()):
+            gaps = cancelled(above - below, locations)
+            choices.append([unit * multiplier * call("log_ratio", above, below, gap) for gap in gaps])
+        else:
+            rest += [power * multiplier * make("log", x) for x, power in powers.items()]
+    yield from (tidied(add(*rest, *chosen)) for chosen in islice(product(*choices), 9) if chosen)
+
+
+def _throughout(term: Term, parts: list[Term], locations: tuple[str, ...]) -> Iterator[Term]:
+    """One row at all its innermost places at once, as when several exponentials are all near 1."""
+    for row in REWRITES:
+        old, changed = template(row.old), term
+        places = [part for part in parts if part.free and kind(part) == kind(old)]
+        places = [part for part in places if not set(subterms(part)[1:]) & set(places)]
+        if len(places) > 1 and old.size < 4 and template(row.new).free <= old.free:
+            for place in places:
+                changed = swapped(changed, place, next(replacements(place, [], locations, [row]), place))
+            yield (changed := tidied(changed))
+            yield cancelled(changed, locations)[0]
+
+
+def _by_conjugates(total: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+    for root in (part for part in total.args if any(base.op == "sqrt" for base in factors(part)[1])):
+        rest = tidied(total - root)
+        yield from (gap / (rest - root) for gap in cancelled(rest**2 - root**2, locations))
+
+
+def neighbours(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+    parts = [part for part in subterms(term) if part.args and not part.is_statement]
+    yield from gathered(term, locations)
+    yield from _throughout(term, parts, locations)
+    for part in (part for part in parts if part.free):
+        for new in replacements(part, parts, locations, REWRITES):
+            yield (plain := tidied(changed := swapped(term, part, new)))
+            yield tidied(_collected(changed, new, locations))
+            if part.op in ("erfc", "pow", "cosh", "tanh"):
+                yield with_logarithms_apart(plain)
+                yield with_logarithms_apart(tidied(_collected(changed, new, locations, True)))
+        if part.op == "add" or part.op == "div" and "add" in part.ops:
+            for new in (*cancelled(part, locations), *cancelled(part, locations, True)):
+                yield tidied(swapped(term, part, new))
+        if part.op in ("mul", "div") and not part.ops.isdisjoint({"exp", "gamma", "pow"}) or part is term:
+            yield from (tidied(swapped(term, part, new)) for new in _by_logarithms(part))
+        if part.op == "div" and part.args[1].op == "add":  # rescaling against overflow
+            for scale in map(unsigned, part.args[1].args[:3]):
+                above, below = (add(*(s / scale for s in summands(side))) for side in part.args)
+                yield tidied(swapped(term, part, above / below))
+        for new in _by_conjugates(part, locations) if part.op == "add" else ():
+            yield tidied(swapped(term, part, new))
+        if part.op == "add" and len(part.args) == 2 and is_negative(part.args[1]):
+            first, second = part.args[0], tidied(-part.args[1])
+            gap = cancelled(logarithm(first) - logarithm(second))[0]
+            yield tidied(swapped(term, part, second * make("expm1", gap)))
+            yield tidied(swapped(term, part, -first * make("expm1", -gap)))
