@@ -47,6 +47,10 @@ def test_reserved_names_are_respelt(language):
     assert ("int_ is int" in found.source) == (language == "c")
 
 
+def test_two_minus_signs_are_no_decrement():
+    assert "return -(-x * y);" in Writer("c").source("f", {"x": "x", "y": "y"}, template("-((-x)*y)"), [])
+
+
 def carried_out(term):
     term = term.with_args(map(carried_out, term.args))
     if term.op == "call" and term.name in INSTRUCTIONS:

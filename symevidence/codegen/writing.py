@@ -176,7 +176,8 @@ class Writer:
             )
             return text(args[0], _SUM) + "".join(rest), _SUM
         if op == "neg":
-            return f"-{text(args[0], _PRODUCT)}", _SUM
+            inner = text(args[0], _PRODUCT)
+            return f"-({inner})" if inner.startswith("-") else f"-{inner}", _SUM  # in C, -- decrements
         if op in ("mul", "div"):
             first = text(args[0], _SUM if is_negative(args[0]) else _PRODUCT)
             return (" * " if op == "mul" else " / ").join([first, *(text(a, _POWER) for a in args[1:])]), _PRODUCT
