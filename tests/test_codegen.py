@@ -94,6 +94,11 @@ def test_each_helper_computes_its_meaning(name):
         assert abs(function(**point) - truth) <= tolerance * max(abs(truth), floor), point
 
 
+def test_code_holds_where_the_value_is_too_small_for_its_digits_to_be_found():
+    found = se.code("log(1 - exp(-exp(x)))", seconds=2)
+    assert found.source is None or function_in(found.source)(1e5) == 0
+
+
 def test_no_code_is_given_where_none_is_accurate():
     found = se.code("atan(x) - x + x**3/3 - x**5/5", seconds=0.5)
     assert found.source is None and "x = " in repr(found)

@@ -4,12 +4,14 @@ import math
 import re
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import arb
 
 from .. import workers
 from ..codecheck.findings import Check, summed_up
@@ -17,10 +19,13 @@ from ..codecheck.foreign import program_for
 from ..codecheck.grading import Grader
 from ..codecheck.inputs import REACH_OF_SEVERAL, Arguments, Inputs
 from ..codecheck.probes import Probes
-from ..codecheck.references import Reference, reference_for
+from ..codecheck.references import ExactPoint, Reference, reference_for
 from ..codecheck.search import Search
 from ..codecheck.subject import Subject
 from ..errors import InputError
+from ..kernel import balls
+from ..numeric.digits import Ball
+from ..numeric.inputs import exact_point
 from ..syntax.terms import Term, make
 from .forms import factors, in_native_terms, summands
 from .languages import LANGUAGES
@@ -50,6 +55,18 @@ class Code:
         where = ", ".join(f"{name} = {value!r}" for name, value in (self.hardest or {}).items())
         advice = "If you do not need such inputs, rule them out with --given."
         return self.source or f"No accurate form of {self.reference} was found. The best one fails at {where}. {advice}"
+
+
+class _Grader(Grader):
+    """It also knows a value to be below float64 when its digits cannot be found, as in exp(-exp(1e5))."""
+
+    def truth(self, point: ExactPoint) -> Ball | None:
+        if (truth := super().truth(point)) is None and not self.log and (term := self.reference.term) is not None:
+            with balls.precision(1300), suppress(balls.Unsure, balls.NoValue):
+                ball = arb(balls.value(term, {name: arb(x) for name, x in exact_point(point).items()}))
+                if abs(ball) < arb(10) ** -330:
+                    return ball
+        return truth
 
 
 class _Standard(NamedTuple):
@@ -140,7 +157,7 @@ def code(
         raise InputError(f"Code is written for formulas of at most {_LARGEST_FORMULA:,} parts.")
     formula = in_native_terms(make("log", reference.term) if log else reference.term)
     name, parameters = _function_name(name, reference, log, writer), writer.parameters(reference.names)
-    standards, grader = _standards(reference, formula, log), Grader(reference, TOLERANCE, log)
+    standards, grader = _standards(reference, formula, log), _Grader(reference, TOLERANCE, log)
     inputs, sample = _inputs(reference, standards[0].reach, 1), Sample(grader, reference.names)
     sample.extend([*Probes(reference, grader.truth, inputs).found(_SAMPLE // 2, math.inf), *inputs.draw(_SAMPLE)])
     if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE):
