@@ -80,7 +80,7 @@ class FormSearch:
         small = np.argsort([form.size for form in forms], kind="stable")[:_FINALISTS]
         chosen = sorted(
             {*order[:_FINALISTS], *best_somewhere, *small},
-            key=lambda i: (errors[i].max() > 10 * _FINE, cost([self.as_run(forms[i])]), i),
+            key=lambda i: (errors[i].max() > 10 * _FINE, cost([self.as_run(forms[i])]), forms[i].size, i),
         )
         runs = {self.as_run(forms[i]): forms[i] for i in chosen}
         cases = splits.joined([self.as_run(forms[i]) for i in chosen], passes[chosen], wanted)
