@@ -8,7 +8,7 @@ from typing import Any
 
 from ..display import Displayed
 from .grading import KINDS, Grader, Trial
-from .inputs import Arguments, complexity
+from .inputs import Arguments, complexity, extremity
 
 
 @dataclass(repr=False)
@@ -81,13 +81,13 @@ def _plainness(trial: Trial) -> tuple[float, ...]:
     return tuple(map(sum, zip(*map(complexity, trial.point.values()), strict=True)))
 
 
-def _extremity(trial: Trial) -> float:
-    return max((abs(math.log10(abs(value))) for value in trial.point.values() if value), default=0.0)
-
-
 def _is_wrong_when_mild(trials: list[Trial]) -> bool:
     """Rounding does not spoil a third of the most moderate points, unless it is rounding to single precision."""
-    mild = [t for t in sorted(trials, key=_extremity)[: max(len(trials) // 20, 3)] if _extremity(t) < 2]
+    mild = [
+        t
+        for t in sorted(trials, key=lambda t: extremity(t.point))[: max(len(trials) // 20, 3)]
+        if extremity(t.point) < 2
+    ]
     wrong = [t for t in mild if t.kind in ("lost digits", "wrong direction") and t.error > 1e-5]
     return len(wrong) > 1 and 3 * len(wrong) >= len(mild)
 

@@ -60,8 +60,10 @@ class Grader(NamedTuple):
 
     def truth(self, point: ExactPoint) -> Ball | None:
         truth = self.reference.truth(point)
-        if truth is None or not self.log:
-            return truth
+        if not self.log:
+            return self.reference.negligible(point) if truth is None else truth
+        if truth is None:
+            return None
         with precision(128):
             return -arb("inf") if truth.is_zero() else truth.log() if truth > 0 else None
 

@@ -222,6 +222,11 @@ class Inputs:
                     yield point | {name: option}
 
 
+def extremity(point: Arguments) -> float:
+    """In decades from 1."""
+    return max((abs(math.log10(abs(value))) for value in point.values() if value), default=0.0)
+
+
 def complexity(value: float) -> tuple[int, float, bool]:
     digits = len(f"{abs(value):.15e}".partition("e")[0].replace(".", "").rstrip("0")) or 1
     return digits, abs(math.log10(abs(value))) if value else -0.1, value < 0

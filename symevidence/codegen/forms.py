@@ -16,6 +16,8 @@ NATIVE = frozenset(
     "Abs floor Max Min".split()
 )
 _STRUCTURE = frozenset("number variable pi add mul div neg pow Piecewise True and or not == != < <= > >=".split())
+_BY_HELPERS = {"digamma": "log(x) - digamma_gap(x)", "trigamma": "1/x + trigamma_gap(x)"}
+ARITHMETIC = ("add", "mul", "div", "neg")
 _LARGEST_POWER = 12
 remembered = lru_cache(1 << 16)
 
@@ -30,6 +32,8 @@ def in_native_terms(term: Term) -> Term:
     term = term.with_args(map(in_native_terms, term.args))
     if term.op in _STRUCTURE or term.op in NATIVE - {"log1p"}:
         return term
+    if term.op in _BY_HELPERS:
+        return substitute(template(_BY_HELPERS[term.op]), {"x": term.args[0]})
     if term.op in FUNCTIONS and FUNCTIONS[term.op].definition:
         return in_native_terms(_defined(term))
     raise InputError(f"Code cannot be written for {term.op}, which standard libraries lack. `table` gives its values.")
@@ -96,6 +100,14 @@ def _linear(term: Term) -> dict[Term, Fraction]:
     return {monomial: coefficient} if coefficient else {}
 
 
+def swapped(term: Term, old: Term, new: Term) -> Term:
+    @remembered
+    def visit(part: Term) -> Term:
+        return new if part is old else part if part.size <= old.size else part.with_args(map(visit, part.args))
+
+    return visit(term)
+
+
 def summands(term: Term) -> tuple[Term, ...]:
     return term.args if term.op == "add" else (term,)
 
@@ -115,7 +127,9 @@ def tidied(term: Term) -> Term:
         return term
     term = term.with_args(map(tidied, term.args))
     first = term.args[0]
-    if term.op in ("add", "mul", "div", "neg") or term.op == "pow" and term.args[1].is_integer_literal:
+    if term.op == "log" and first.op == "add" and first.args[1:] == (ONE,) and first.args[0].op == "expm1":
+        return first.args[0].args[0]
+    if term.op in ARITHMETIC or term.op == "pow" and term.args[1].is_integer_literal:
         parts = [product(coefficient, factors(monomial)[1]) for monomial, coefficient in _linear(term).items()]
         return add(*sorted(parts, key=lambda part: (is_negative(part), not part.free, _order(part))))
     if term.op == "pow" and term.args[1].op == "number" and abs(term.args[1].number) == Fraction(1, 2):

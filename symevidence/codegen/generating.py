@@ -4,14 +4,12 @@ import math
 import re
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb
 
 from .. import workers
 from ..codecheck.findings import Check, summed_up
@@ -19,17 +17,14 @@ from ..codecheck.foreign import program_for
 from ..codecheck.grading import Grader
 from ..codecheck.inputs import REACH_OF_SEVERAL, Arguments, Inputs
 from ..codecheck.probes import Probes
-from ..codecheck.references import ExactPoint, Reference, reference_for
+from ..codecheck.references import Reference, reference_for
 from ..codecheck.search import Search
 from ..codecheck.subject import Subject
 from ..errors import InputError
-from ..kernel import balls
-from ..numeric.digits import Ball
-from ..numeric.inputs import exact_point
 from ..syntax.terms import Term, make
 from .forms import factors, in_native_terms, summands
 from .languages import LANGUAGES
-from .measuring import Sample
+from .measuring import OVERFLOWING, Sample
 from .proving import all_proved
 from .regimes import Cases
 from .search import FormSearch
@@ -55,18 +50,6 @@ class Code:
         where = ", ".join(f"{name} = {value!r}" for name, value in (self.hardest or {}).items())
         advice = "If you do not need such inputs, rule them out with --given."
         return self.source or f"No accurate form of {self.reference} was found. The best one fails at {where}. {advice}"
-
-
-class _Grader(Grader):
-    """It also knows a value to be below float64 when its digits cannot be found, as in exp(-exp(1e5))."""
-
-    def truth(self, point: ExactPoint) -> Ball | None:
-        if (truth := super().truth(point)) is None and not self.log and (term := self.reference.term) is not None:
-            with balls.precision(1300), suppress(balls.Unsure, balls.NoValue):
-                ball = arb(balls.value(term, {name: arb(x) for name, x in exact_point(point).items()}))
-                if abs(ball) < arb(10) ** -330:
-                    return ball
-        return truth
 
 
 class _Standard(NamedTuple):
@@ -157,7 +140,7 @@ def code(
         raise InputError(f"Code is written for formulas of at most {_LARGEST_FORMULA:,} parts.")
     formula = in_native_terms(make("log", reference.term) if log else reference.term)
     name, parameters = _function_name(name, reference, log, writer), writer.parameters(reference.names)
-    standards, grader = _standards(reference, formula, log), _Grader(reference, TOLERANCE, log)
+    standards, grader = _standards(reference, formula, log), Grader(reference, TOLERANCE, log)
     inputs, sample = _inputs(reference, standards[0].reach, 1), Sample(grader, reference.names)
     sample.extend([*Probes(reference, grader.truth, inputs).found(_SAMPLE // 2, math.inf), *inputs.draw(_SAMPLE)])
     if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE):
@@ -173,7 +156,11 @@ def code(
                 hardest = sample.points[search.worst(wanted)]
                 break
             term = _as_term(cases, search)
-            draft = writer.source(name, parameters, term, [])
+            raising = (
+                op for op in OVERFLOWING if sample.errors(term, is_absolute, op)[wanted & sample.is_plain].max() > 1
+            )
+            guarded = list(raising) if language == "python" else []
+            draft = writer.source(name, parameters, term, [], guarded)
             run = _ran(draft, name, parameters, suffix, grader, _inputs(reference, reach, 2 + attempt))
             if failures := [trial.point for trial in run.trials if trial.kind]:
                 sample.extend(failures[:: len(failures) // 40 + 1])
@@ -186,6 +173,6 @@ def code(
             notes = _notes(reference, log, parameters, found, measured)
             if language == "python" and np.isinf(sample.truths).any():
                 notes.append("Where the value is too large for float64, it may raise OverflowError.")
-            found.source = writer.source(name, parameters, term, notes)
+            found.source = writer.source(name, parameters, term, notes, guarded)
             return found
     return Code(reference.id, hardest=hardest)

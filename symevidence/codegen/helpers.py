@@ -1,11 +1,13 @@
 """Functions that the written code may define, because no standard library has them."""
 
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
 from ..syntax.parser import Signature, parse
 from ..syntax.substitution import substitute
 from ..syntax.terms import Term, make
+from .taylor import BOUND, series
 
 
 class Helper(NamedTuple):
@@ -20,6 +22,12 @@ def _tail_series(terms: int) -> str:
     return "*(1 - ".join(f"{2 * k + 1}*(0.5/x/x)" for k in range(terms)).removeprefix("1*") + ")" * (terms - 1)
 
 
+def _stirling_gap() -> str:
+    terms = (f"power_gap(d/a, {2 * k + 1})/{divisor}" for k, divisor in enumerate((12, 360, 1260, 1680, 1188)))
+    return "(" + " - (1/a/a)*(".join(terms) + ")))))/a"
+
+
+_Y = "(1/x/x)"
 HELPERS = {
     "hypot": Helper("a b", "sqrt(a**2 + b**2)", "", ""),
     "log_add": Helper(
@@ -82,7 +90,7 @@ HELPERS = {
         "x",
         "loggamma(x) - (x - 1/2)*log(x) + x - log(2*pi)/2",
         "Piecewise((loggamma(x) - (x - 1/2)*log(x) + x - log(2*pi)/2, x < 15),"
-        " ((1/12 - Y*(1/360 - Y*(1/1260 - Y*(1/1680 - Y*(1/1188 - Y*691/360360)))))/x, True))".replace("Y", "(1/x/x)"),
+        " ((1/12 - Y*(1/360 - Y*(1/1260 - Y*(1/1680 - Y*(1/1188 - Y*691/360360)))))/x, True))".replace("Y", _Y),
         "What Stirling's formula leaves of log gamma. The series is cut at an error below 1e-17.",
     ),
     "deviance_part": Helper(
@@ -98,6 +106,38 @@ HELPERS = {
         " ((b - 1/2)*log_ratio(a, b, d) + d*(log(a) - 1) + (stirling(a) - stirling(b)), True))",
         "log(gamma(a)/gamma(b)), given d = a - b.",
     ),
+    "digamma_gap": Helper(
+        "x",
+        "log(x) - digamma(x)",
+        "Piecewise((digamma_gap(x + 1) - log1pmx(1/x), 0 < x < 15),"
+        " (0.5/x + Y*(1/12 - Y*(1/120 - Y*(1/252 - Y*(1/240 - Y*(1/132 - Y*691/32760))))), x > 0))".replace("Y", _Y),
+        "log(x) - digamma(x) for x > 0. The asymptotic series is cut at a relative error below 1e-16.",
+    ),
+    "trigamma_gap": Helper(
+        "x",
+        "trigamma(x) - 1/x",
+        "Piecewise((trigamma_gap(x + 1) + 1/x/x/(x + 1), 0 < x < 20),"
+        " (Y*(0.5 + (1/6 - Y*(1/30 - Y*(1/42 - Y*(1/30 - Y*(5/66 - Y*691/2730)))))/x), x > 0))".replace("Y", _Y),
+        "trigamma(x) - 1/x for x > 0. The asymptotic series is cut at a relative error below 1e-16.",
+    ),
+    "power_gap": Helper(
+        "t m", "exp(-m*log(1 + t)) - 1 + m*t", "expm1mx(-m*log1p(t)) - m*log1pmx(t)", "(1 + t)^-m - 1 + m t."
+    ),
+    "lgamma_gap": Helper(
+        "a d",
+        "loggamma(a + d) - loggamma(a) - d*digamma(a)",
+        "Piecewise((lgamma_gap(a + 1, d) - log1pmx(d/a), 0 < Min(a, a + d) < 25),"
+        f" ((a + d - 1/2)*log1pmx(d/a) + d*(d/a) + {_stirling_gap()}, Min(a, a + d) > 0))",
+        "What its tangent at a leaves of log gamma at a + d. Stirling's series is cut at a relative error below 1e-15.",
+    ),
+    "erf_step": Helper(
+        "a b d",
+        "erf(a) - erf(b) + (a - b - d)",
+        "Piecewise((2/sqrt(pi)*d*exp(-Y)*(1 + d**2*((2*Y - 1)/12 + d**2*(4*Y*(Y - 3) + 3)/480)),"
+        " Abs(d)*(1 + Abs(a)) < 0.005), (erfc(b) - erfc(a), Min(a, b) > 0.5), (erfc(-a) - erfc(-b), Max(a, b) < -0.5),"
+        " (erf(a) - erf(b), True))".replace("Y", "((a + b)/2)**2"),
+        "erf(a) - erf(b), given d = a - b. The series is cut at a relative error below 1e-16.",
+    ),
     "log_beta": Helper(
         "a b",
         "loggamma(a) + loggamma(b) - loggamma(a + b)",
@@ -105,6 +145,7 @@ HELPERS = {
         "The logarithm of the beta function.",
     ),
 }
+_WITHIN = " within "
 INSTRUCTIONS = ("apart", "exact", "either_root")  # in the table of rewritings
 
 
@@ -117,9 +158,24 @@ def call(name: str, *args: Term) -> Term:
     return make("call", *args, name=name)
 
 
-def applied(text: str, term: Term) -> Term:
-    """A helper's meaning or body, at the arguments of this call."""
-    return substitute(template(text), dict(zip(HELPERS[term.name].parameters.split(), term.args, strict=True)))
+@cache
+def helper_named(name: str) -> Helper:
+    """One of the table's, or a series, whose name is its formula and its radius. With no series it has no body."""
+    if name in HELPERS:
+        return HELPERS[name]
+    formula, radius = name.split(_WITHIN)
+    cut = series(meaning(template(formula)), Fraction(radius))
+    body = f"Piecewise(({cut!r}, Abs(x) < {radius}), ({formula}, True))" if cut else ""
+    return Helper("x", formula, body, f"{formula}. The Taylor series is cut at a relative error below {BOUND}.")
+
+
+def by_series(formula: Term, radius: Fraction, argument: Term) -> Term | None:
+    name = f"{formula!r}{_WITHIN}{radius}"
+    return call(name, argument) if helper_named(name).body else None
+
+
+def is_series(term: Term) -> bool:
+    return term.op == "call" and _WITHIN in term.name
 
 
 def meaning(term: Term) -> Term:
@@ -127,4 +183,7 @@ def meaning(term: Term) -> Term:
     if "call" not in term.ops:
         return term
     term = term.with_args(map(meaning, term.args))
-    return applied(HELPERS[term.name].meaning, term) if term.op == "call" else term
+    if term.op != "call":
+        return term
+    helper = helper_named(term.name)
+    return substitute(meaning(template(helper.meaning)), dict(zip(helper.parameters.split(), term.args, strict=True)))

@@ -69,4 +69,12 @@ R_ERF = (
     "erf <- function(x) if (abs(x) < 1e-9) 2 * x / sqrt(pi) else sign(x) * stats::pchisq(2 * x^2, 1)",
     "",
 )
+PYTHON_GUARD = """\
+def {0}({2}):
+    try:
+        return math.{1}({2})
+    except OverflowError:
+        return math.inf
+
+"""
 LIBRARY_NAMES = {"python": frozenset[str](), "r": frozenset[str](), "c": frozenset(_C_LIBRARY.split())}

@@ -12,8 +12,9 @@ from scipy import special
 
 from ..codecheck.grading import Grader
 from ..codecheck.inputs import Arguments
-from ..syntax.terms import COMPARE, Term
-from .helpers import HELPERS, template
+from ..syntax.terms import COMPARE, Term, branches
+from .forms import NATIVE
+from .helpers import helper_named, template
 
 Array = Any
 _HUGE, _TINY = sys.float_info.max, sys.float_info.min
@@ -31,14 +32,14 @@ _FOLDED: dict[str, Callable[..., Array]] = {
     "and": operator.and_,
 }
 _FOLDED["or"] = operator.or_
-_RAISING = frozenset("exp expm1 log log1p sqrt pow sinh cosh gamma loggamma atanh sin cos tan floor".split())
+OVERFLOWING = ("exp", "expm1", "pow", "cosh", "gamma")  # Python code can be made to give infinity for these, as C does
 
 
 class Floats:
     """Values as C computes them, each with the points at which Python would raise instead."""
 
-    def __init__(self, inputs: dict[str, Array]) -> None:
-        self._inputs, self._known = inputs, dict[Term, tuple[Array, Array]]()
+    def __init__(self, inputs: dict[str, Array], unguarded: str = "") -> None:
+        self._inputs, self._unguarded, self._known = inputs, unguarded, dict[Term, tuple[Array, Array]]()
 
     def of(self, term: Term) -> tuple[Array, Array]:
         if term not in self._known:
@@ -50,21 +51,35 @@ class Floats:
             number = float(term.number) if abs(term.number) < _HUGE else math.nan
             constant = {"number": np.float64(number), "pi": np.float64(math.pi), "True": np.True_}
             return constant[term.op] if term.op in constant else self._inputs[term.name], np.False_
-        values, raised = zip(*map(self.of, term.args), strict=True)
         if term.op == "Piecewise":
-            value: Array = np.nan
-            raises: Array = np.True_
-            for i in reversed(range(0, len(values), 2)):
-                value, raises = np.where(values[i + 1], values[i], value), np.where(values[i + 1], raised[i], raises)
-            return value, raises
+            return self._chosen(term)
+        values, raised = zip(*map(self.of, term.args), strict=True)
         raises = reduce(operator.or_, raised)
-        if term.op == "call" and (helper := HELPERS[term.name]).body:
-            value, inner = Floats(dict(zip(helper.parameters.split(), values, strict=True))).of(template(helper.body))
+        if term.op == "call" and (helper := helper_named(term.name)).body:
+            inputs = dict(zip(helper.parameters.split(), np.broadcast_arrays(*values), strict=True))
+            value, inner = Floats(inputs, self._unguarded).of(template(helper.body))
             return value, raises | inner
         value = reduce(_FOLDED[term.op], values) if term.op in _FOLDED else _FUNCTIONS[term.name or term.op](*values)
         if term.op == "div":
             return value, raises | (values[1] == 0)
-        return value, raises | ~np.isfinite(value) if term.op in _RAISING else raises
+        if term.op in OVERFLOWING and term.op != self._unguarded:
+            return value, raises | np.isnan(value) | np.isinf(value) & (values[0] == 0)
+        if term.op in NATIVE - {"Abs", "Max", "Min"} or term.op == "pow":
+            return value, raises | np.isnan(value) | np.isinf(value) & np.isfinite(values[0])
+        return value, raises
+
+    def _chosen(self, term: Term) -> tuple[Array, Array]:
+        """A case that no point takes is not computed, so a helper may call itself."""
+        value: Array = np.nan
+        raises: Array = np.False_
+        is_open: Array = np.True_
+        for form, condition in branches(term):
+            holds, fails = self.of(condition)
+            if (is_taken := is_open & holds).any():
+                found, raised = self.of(form)
+                value, raises = np.where(is_taken, found, value), raises | is_taken & raised
+            raises, is_open = raises | is_open & fails, is_open & ~holds
+        return value, raises
 
 
 class Sample:
@@ -79,16 +94,22 @@ class Sample:
         self.points = [row[0] for row in self._rows]
         self.truths, self.allowances = (np.array([row[i] for row in self._rows], dtype=float) for i in (1, 2))
         self.columns = {name: np.array([point[name] for point in self.points], dtype=float) for name in self.names}
-        self._floats = Floats(self.columns)
+        self._floats, self.is_plain = Floats(self.columns), np.isfinite(self.truths) & np.isfinite(self.allowances)
+
+    def allowed(self, point: int, tolerance: float, is_absolute: bool) -> float:
+        """As an absolute error."""
+        size = abs(self.truths[point])
+        scale = max(size, 1) if is_absolute or not size else max(size, _TINY / tolerance)
+        return float(tolerance * scale + self.allowances[point] * (scale if self.grader.log else size) / 20)
 
     def values(self, term: Term) -> tuple[Array, Array]:
         with np.errstate(all="ignore"):
             return self._floats.of(term)
 
-    def errors(self, term: Term, is_absolute: bool) -> Array:
+    def errors(self, term: Term, is_absolute: bool, unguarded: str = "") -> Array:
         """At each point, as `check` measures them, less half of what the conditioning allows."""
         with np.errstate(all="ignore"):
-            value, raises = self._floats.of(term)
+            value, raises = (Floats(self.columns, unguarded) if unguarded else self._floats).of(term)
             size = np.abs(self.truths)
             scale = np.maximum(size, 1) if is_absolute else np.where(size == 0, 1, np.maximum(size, _TINY))
             errors = np.where(raises | ~np.isfinite(value), np.inf, np.abs(value - self.truths) / scale)

@@ -1,12 +1,12 @@
 """The forms that are one move away from a given one: a row of the table, or a rearrangement of a sum or a product."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fractions import Fraction
 from itertools import islice, product
 
 from ..syntax.terms import ONE, Term, add, make, mul, subterms
 from .cancelling import cancelled
-from .forms import factors, is_negative, logarithm, remembered, summands, tidied, with_logarithms_apart
+from .forms import ARITHMETIC, factors, is_negative, logarithm, summands, swapped, tidied, with_logarithms_apart
 from .helpers import call, template
 from .rewrites import REWRITES, kind, replacements, unsigned
 
@@ -21,28 +21,17 @@ def _by_logarithms(term: Term) -> Iterator[Term]:
         yield mul(*signs, make("exp", logarithm(size)))
 
 
-def swapped(term: Term, old: Term, new: Term) -> Term:
-    @remembered
-    def visit(part: Term) -> Term:
-        return new if part is old else part if part.size <= old.size else part.with_args(map(visit, part.args))
-
-    return visit(term)
-
-
 def _collected(term: Term, around: Term, locations: tuple[str, ...], together: bool = False) -> Term:
     """With each outermost sum that holds this part collected."""
     if term.size < around.size or term is around and term.op != "add" or around not in subterms(term):
         return term
     if term is not around:
         term = term.with_args(_inside(arg, around, locations, together) for arg in term.args)
-    return cancelled(term, locations, together)[0] if term.op in _ARITHMETIC else term
-
-
-_ARITHMETIC = ("add", "mul", "div", "neg")
+    return cancelled(term, locations, together)[0] if term.op in ARITHMETIC else term
 
 
 def _inside(term: Term, around: Term, locations: tuple[str, ...], together: bool) -> Term:
-    if term.op in _ARITHMETIC or term.op == "pow" and term.args[1].is_integer_literal:
+    if term.op in ARITHMETIC or term.op == "pow" and term.args[1].is_integer_literal:
         return (
             term if term is around else term.with_args(_inside(arg, around, locations, together) for arg in term.args)
         )
@@ -102,7 +91,7 @@ def _throughout(term: Term, parts: list[Term], locations: tuple[str, ...]) -> It
     """One row at all its innermost places at once, as when several exponentials are all near 1."""
     for row in REWRITES:
         old, changed = template(row.old), term
-        places = [part for part in parts if part.free and kind(part) == kind(old)]
+        places = [part for part in parts if kind(part) == kind(old)]
         places = [part for part in places if not set(subterms(part)[1:]) & set(places)]
         if len(places) > 1 and old.size < 4 and template(row.new).free <= old.free:
             for place in places:
@@ -117,11 +106,12 @@ def _by_conjugates(total: Term, locations: tuple[str, ...]) -> Iterator[Term]:
         yield from (gap / (rest - root) for gap in cancelled(rest**2 - root**2, locations))
 
 
-def neighbours(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+def neighbours(term: Term, locations: tuple[str, ...], places: Container[Term] | None = None) -> Iterator[Term]:
     parts = [part for part in subterms(term) if part.args and not part.is_statement]
+    chosen = [part for part in parts if part.free and (places is None or part in places)]
     yield from gathered(term, locations)
-    yield from _throughout(term, parts, locations)
-    for part in (part for part in parts if part.free):
+    yield from _throughout(term, chosen, locations)
+    for part in chosen:
         for new in replacements(part, parts, locations, REWRITES):
             yield (plain := tidied(changed := swapped(term, part, new)))
             yield tidied(_collected(changed, new, locations))

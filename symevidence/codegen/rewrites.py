@@ -69,6 +69,19 @@ REWRITES = [
         "loggamma(p) + loggamma(q) - log_beta(p, q) + lgamma_diff(a, p + q, exact(a - p - q))",
         "a > 0 and p > 0 and q > 0",
     ),
+    Rewrite(
+        "loggamma(a)",
+        "loggamma(p) + exact(a - p)*(log(p) - digamma_gap(p)) + lgamma_gap(p, exact(a - p))",
+        "a > 0 and p > 0",
+        "or one",
+    ),
+    Rewrite("lgamma_diff(a, b, d)", "d*(log(b) - digamma_gap(b)) + lgamma_gap(b, d)", "a > 0 and b > 0 and d == a - b"),
+    Rewrite(
+        "loggamma(a)",
+        "loggamma(p) + loggamma(exact(a - p + 1)) - log_beta(p, exact(a - p + 1)) - log(a)",
+        "p > 0 and a > 0 and a - p + 1 > 0",
+    ),
+    Rewrite("gamma(a)", "exp(loggamma(a))", "a > 0"),
     Rewrite("loggamma(a)", "(a - 1/2)*apart(a) - a + apart(2*pi)/2 + stirling(a)", "a > 0"),
     Rewrite("loggamma(a)", _STIRLING.format("a", "p"), "a > 0 and p > 0", "means"),
     Rewrite(
@@ -79,6 +92,8 @@ REWRITES = [
     ),
     Rewrite("erf(a)", "1 - erfc(a)"),
     Rewrite("erf(a)", "erfc(-a) - 1"),
+    Rewrite("erf(a)", "erf(p) + erf_step(a, p, exact(a - p))"),
+    Rewrite("erfc(a)", "erfc(p) - erf_step(a, p, exact(a - p))"),
     Rewrite("erfc(a)", "2 - erfc(-a)"),
     Rewrite("erfc(a)", "1 - erf(a)"),
     Rewrite("erfc(a)", "exp(-a**2)*erfcx(a)"),
@@ -130,7 +145,8 @@ def _partners(rewrite: Rewrite, term: Term, parts: list[Term]) -> list[Term]:
     if rewrite.partners == "shares":
         shares = [tidied(s / whole) for whole in logs for s in _portions(whole, logs)]
         return [*(a for a in logs if tidied(1 - a) in logs), *shares]
-    return [t.args[0] for t in parts if t.op == term.op and t is not term and t.free]
+    alike = [t.args[0] for t in parts if t.op == term.op and t is not term and t.free]
+    return [*alike, ONE] if rewrite.partners == "or one" else alike
 
 
 def _portions(whole: Term, logs: list[Term]) -> list[Term]:

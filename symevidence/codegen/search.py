@@ -1,18 +1,22 @@
 """The search for an accurate form. As in Herbie, it rewrites the forms that measure best, and joins them by regime."""
 
 import time
+from collections.abc import Iterable
+from itertools import count, islice
 
 import numpy as np
 
+from ..codecheck.inputs import extremity
 from ..syntax.terms import Term, make
 from .cancelling import cancelled
 from .forms import cost, logarithm, polished, tidied, with_logarithms_apart
 from .measuring import Array, Sample
 from .moves import gathered, neighbours, sweeps
 from .regimes import Cases, Splits
+from .repairing import Repair
 
 _GOAL, _FINE = 2e-12, 1e-14  # the goal leaves room below the tolerance, for the points between the sample's
-_FINALISTS, _LARGEST_GROWTH = 30, 60
+_FINALISTS, _LARGEST_GROWTH, _REPAIR_STEPS, _WHOLLY_REWRITTEN = 30, 60, 8, 150
 
 
 class FormSearch:
@@ -26,6 +30,7 @@ class FormSearch:
         apart = cancelled(with_logarithms_apart(plain))[0] if "log" in plain.ops else plain
         for form in (formula, plain, apart, tidied(make("exp", cancelled(logarithm(plain))[0]))):
             self.parents.setdefault(form, formula)
+        self._seeds = list(self.parents)
         for form, parent in sweeps(apart, locations):
             self.parents.setdefault(form, parent)
         for parent in list(self.parents)[1:]:
@@ -39,38 +44,63 @@ class FormSearch:
     def run(self, wanted: Array, is_absolute: bool, budget: int, deadline: float) -> Cases | None:
         """Accurate at the wanted points. The budget counts forms, so that a run does not depend on the machine."""
         self._errors, splits, found = {}, Splits(self.formula, self.sample), None
-        limit, turn, spare = len(self.parents) + budget, 0, 2
-        while True:
+        self._tried, spare, repaired = 0, 2, set[int]()
+        for turn in count():
             for form in self.parents.keys() - self._errors.keys():
                 self._errors[form] = self.sample.errors(self.as_run(form), is_absolute)
             forms = list(self.parents)
             errors = np.where(wanted, np.array([self._errors[form] for form in forms]), 0)
-            bits = np.log2(1 + np.minimum(errors, 1e3) / _FINE, dtype=np.float32)
-            found = self._joined(forms, errors, bits, splits, wanted) or found
+            found = self._joined(forms, errors, splits, wanted) or found
             spare -= bool(found)
             is_done = found and (spare < 0 or len(found) == 1 and self._errors[found[0][0]][wanted].max() < 10 * _FINE)
-            if is_done or len(forms) > limit or time.monotonic() > deadline:
-                return found
-            if (parent := self._next(forms, errors, bits, turn := turn + 1)) is None:
-                return found
-            self._rewritten.add(parent)
-            for form in neighbours(tidied(parent), self.locations):
-                if form.size <= self._largest:
-                    self.parents.setdefault(form, parent)
-                if time.monotonic() > deadline:
-                    break
+            if is_done or self._tried > budget or time.monotonic() > deadline:
+                break
+            best = self._by_merit(forms, errors)
+            point = self._focus(errors, best[0], repaired, turn)
+            if point is not None and (turn % 3 != 2 or self.formula.size > _WHOLLY_REWRITTEN):
+                repaired.add(point)
+                here = np.argsort(np.log(errors[:, point] + _GOAL).clip(max=0) + [f.size / 8 for f in forms])
+                self._repair(point, [forms[i] for i in (*best[:3], *here[:2])], is_absolute, deadline)
+            elif parent := next((forms[i] for i in best if forms[i] not in self._rewritten), None):
+                self._rewritten.add(parent)
+                self._tried += self._admit(parent, neighbours(tidied(parent), self.locations))
+            else:
+                break
+        return found
 
-    def _next(self, forms: list[Term], errors: Array, bits: Array, turn: int) -> Term | None:
-        """In turn, the best over all points, and the best where all are wrong or where the best is."""
+    def _admit(self, parent: Term, forms: Iterable[Term]) -> int:
+        before = len(self.parents)
+        for form in forms:
+            if form.size <= self._largest:
+                self.parents.setdefault(form, parent)
+        return len(self.parents) - before
+
+    def _by_merit(self, forms: list[Term], errors: Array) -> Array:
         sizes = np.array([form.size for form in forms]) / (self.formula.size + 10)
-        scores = bits.mean(axis=1) + 0.1 * sizes
-        if turn % 2 == 0:
-            unsolved = errors.min(axis=0) > _GOAL
-            focus = unsolved if unsolved.any() and turn % 4 else errors[scores.argmin()] > _GOAL
-            scores = bits[:, focus].mean(axis=1) + 0.1 * scores + 0.5 * sizes if focus.any() else scores
-        return next((forms[i] for i in np.argsort(scores, kind="stable") if forms[i] not in self._rewritten), None)
+        return np.argsort(np.log((errors > _GOAL).sum(axis=1) + 3) + 0.3 * sizes, kind="stable")
 
-    def _joined(self, forms: list[Term], errors: Array, bits: Array, splits: Splits, wanted: Array) -> Cases | None:
+    def _focus(self, errors: Array, best: int, repaired: set[int], turn: int) -> int | None:
+        """A point at which every form fails, or else the best one. In turn, a mild one and any."""
+        is_unsolved = errors.min(axis=0) > _GOAL
+        for failing in (is_unsolved, errors[best] > _GOAL) if turn % 4 != 3 else (errors[best] > _GOAL,):
+            glaring = failing & (errors[best] > 1e-8)
+            for chosen in (glaring, failing):
+                if points := [i for i in np.flatnonzero(chosen) if i not in repaired and self.sample.is_plain[i]]:
+                    points.sort(key=lambda i: extremity(self.sample.points[i]))
+                    return int(points[int(len(points) * (turn * 0.618 % 1) ** 2)])
+        return None
+
+    def _repair(self, point: int, starts: list[Term], is_absolute: bool, deadline: float) -> None:
+        allowed = self.sample.allowed(point, _GOAL / 10, is_absolute)
+        repair = Repair(self.sample.points[point], self.sample.truths[point], allowed, self.as_run)
+        for parent, children in islice(repair.steps([*starts, *self._seeds], self.locations), _REPAIR_STEPS):
+            self.parents.setdefault(parent, repair.parents.get(parent, parent))
+            self._admit(parent, children)
+            if any(map(repair.is_mended, children)) or time.monotonic() > deadline:
+                break
+        self._tried += repair.tried + 10
+
+    def _joined(self, forms: list[Term], errors: Array, splits: Splits, wanted: Array) -> Cases | None:
         passes = errors <= _GOAL
         if not passes.any(axis=0).all():
             return None

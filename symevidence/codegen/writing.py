@@ -10,17 +10,18 @@ from functools import reduce
 
 from ..syntax.terms import RELATIONS, TRUE, Term, branches, make, subterms
 from .forms import is_negative
-from .helpers import HELPERS, template
-from .languages import LANGUAGES, LIBRARY_NAMES, R_ERF
+from .helpers import HELPERS, helper_named, is_series, template
+from .languages import LANGUAGES, LIBRARY_NAMES, PYTHON_GUARD, R_ERF
 
 _WIDTH, _LONGEST_PART = 100, 72
 _LOGIC, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
 
 
-def helpers_of(term: Term) -> list[str]:
+def helpers_of(term: Term, caller: str = "") -> list[str]:
     """Each comes after those that it calls."""
-    called = [t.name for t in subterms(term) if t.op == "call" and HELPERS[t.name].body]
-    return list(dict.fromkeys(name for last in called for name in (*helpers_of(template(HELPERS[last].body)), last)))
+    called = {t.name: helper_named(t.name).body for t in subterms(term) if t.op == "call" and t.name != caller}
+    chains = ((*helpers_of(template(body), name), name) for name, body in called.items() if body)
+    return list(dict.fromkeys(name for chain in chains for name in chain))
 
 
 def _flat(term: Term) -> Term:
@@ -73,11 +74,27 @@ class Writer:
             spellings[name] = self.spelt(name, {*spellings.values(), *names} - {name})
         return spellings
 
-    def source(self, name: str, parameters: dict[str, str], term: Term, notes: list[str]) -> str:
-        lines = [*self.language.preamble, *(R_ERF if self.id == "r" and "erf" in term.ops else ())]
-        for helper in helpers_of(term):
-            names, _, body, about = HELPERS[helper]
-            head = self._head(self.language.helper_head, helper, names.split())
+    def source(
+        self, name: str, parameters: dict[str, str], term: Term, notes: list[str], guarded: Collection[str] = ()
+    ) -> str:
+        """Python raises where these guarded functions overflow, so it is given its own, which do as C's do."""
+        helpers = helpers_of(term)
+        series = [helper for helper in helpers if helper not in HELPERS]
+        others = {name, *parameters.values()}
+        self._spellings = self.language.spellings | {
+            helper: self.spelt(f"series{place}" if series[1:] else "series", others) + "({})"
+            for place, helper in enumerate(series, 1)
+        }
+        uses_erf = any("erf" in t.ops for t in (term, *(template(helper_named(helper).body) for helper in helpers)))
+        lines = [*self.language.preamble, *(R_ERF if self.id == "r" and uses_erf else ())]
+        for op in guarded:
+            own = self.spelt(f"{op}_or_inf", others)
+            lines += PYTHON_GUARD.format(own, op, "x, y" if op == "pow" else "x").split("\n")
+            self._spellings |= {op: own + "({})"} | ({"square": own + "({}, 2)"} if op == "pow" else {})
+        for helper in helpers:
+            names, _, body, about = helper_named(helper)
+            own = self._spellings.get(helper, helper).removesuffix("({})")
+            head = self._head(self.language.helper_head, own, names.split())
             lines += self._function(head, {name: name for name in names.split()}, template(body), [about])
             lines += [""] * (2 if self.id == "python" else 1)
         lines += self._function(self._head(self.language.head, name, parameters.values()), parameters, term, notes)
@@ -135,7 +152,7 @@ class Writer:
 
     def _named(self, part: Term, names: dict[Term, str]) -> str:
         text = self._text(part, names)
-        is_plain = len(part.args) == 1 and part.args[0].op == "variable"
+        is_plain = len(part.args) == 1 and part.args[0].op == "variable" and not is_series(part)
         wish = [f"{(part.name or part.op).lower()}_{names[part.args[0]]}"] if is_plain else []
         options = (*wish, *(f"t{i}" for i in range(1, len(self._used) + 2)))
         names[part] = next(name for name in options if name not in self._used and name not in self.taken)
@@ -158,7 +175,7 @@ class Writer:
 
     def _spelling(self, term: Term, names: dict[Term, str]) -> tuple[str, int]:
         """Brackets keep the order of evaluation that was measured."""
-        spellings, op, args = self.language.spellings, term.op, term.args
+        spellings, op, args = self._spellings, term.op, term.args
 
         def text(part: Term, least: int = _LOGIC) -> str:
             return self._text(part, names, least)
@@ -182,7 +199,7 @@ class Writer:
             first = text(args[0], _SUM if is_negative(args[0]) else _PRODUCT)
             return (" * " if op == "mul" else " / ").join([first, *(text(a, _POWER) for a in args[1:])]), _PRODUCT
         if op == "pow" and args[1] is template("2"):
-            return spellings["square"].format(text(args[0], _LOGIC if self.id == "c" else _ATOM)), _POWER
+            return spellings["square"].format(text(args[0], _LOGIC if "," in spellings["square"] else _ATOM)), _POWER
         if op == "pow" and not spellings["pow"]:
             return "^".join(text(a, _ATOM) for a in args), _POWER
         if op in RELATIONS or op in ("and", "or"):

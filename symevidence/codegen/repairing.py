@@ -1,0 +1,78 @@
+"""Rewriting a form until it is accurate at one point, led by the parts that lose the digits there.
+
+Measured error shows no gain until the last large part has gone. A count of those parts shows each step.
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import count
+
+from flint import arb
+
+from ..codecheck.inputs import Arguments, extremity
+from ..kernel import balls
+from ..syntax.terms import Term, subterms
+from .expanding import expansions
+from .forms import ARITHMETIC, swapped, tidied
+from .moves import neighbours
+from .rounding import Rounding
+
+_KEPT = 3  # of the forms that one step makes
+
+
+class Repair:
+    def __init__(self, point: Arguments, truth: float, allowed: float, as_run: Callable[[Term], Term]) -> None:
+        self._rounding, self._bits = (
+            Rounding({name: arb(x) for name, x in point.items()}),
+            400 + round(16 * extremity(point)),
+        )
+        self._truth, self._allowed, self._as_run = truth, arb(allowed), as_run
+        self._heap: list[tuple[float, int, Term]] = []
+        self._seen, self._order = set[Term](), count()
+        self.tried, self.parents = 0, dict[Term, Term]()
+
+    def _size(self, term: Term) -> float:
+        with balls.precision(self._bits), suppress(balls.Unsure, balls.NoValue):
+            return abs(float(self._rounding.value(term)))
+        return math.inf
+
+    def _culprits(self, form: Term) -> dict[Term, float] | None:
+        """None if the form does not have the formula's value here."""
+        with balls.precision(self._bits), suppress(balls.Unsure, balls.NoValue):
+            if abs(self._rounding.value(form) - self._truth) <= 4 * self._allowed:
+                return self._rounding.culprits(form, self._allowed)
+        return None
+
+    def _ranked(self, forms: Iterable[Term]) -> list[tuple[float, int, Term]]:
+        """A subtraction of plain arithmetic can always be done exactly, so such parts weigh little."""
+        ranked = []
+        for form in forms:
+            if form not in self._seen and (culprits := self._culprits(self._as_run(form))) is not None:
+                blame = sum((0.25 if part.op in ARITHMETIC else 1) * (1 + bits / 40) for part, bits in culprits.items())
+                ranked.append((blame + bool(culprits) + form.size / 25, next(self._order), form))
+            self._seen.add(form)
+        self.tried += len(ranked)
+        return sorted(ranked)
+
+    def steps(self, starts: Iterable[Term], locations: tuple[str, ...]) -> Iterator[tuple[Term, list[Term]]]:
+        """Each form that is rewritten, with the best that came of it."""
+        self._heap = self._ranked(starts)
+        while self._heap:
+            parent = heapq.heappop(self._heap)[2]
+            blamed = self._culprits(form := tidied(parent)) or {}
+            places = {part for part in subterms(form) if part in blamed or not blamed.keys().isdisjoint(part.args)}
+            ranked = self._ranked([*neighbours(form, locations, places), *self._expanded(form, places)])
+            for entry in ranked:
+                heapq.heappush(self._heap, entry)
+                self.parents[entry[2]] = parent
+            yield parent, [entry[2] for entry in ranked[:_KEPT]] + [e[2] for e in ranked if self.is_mended(e[2])]
+
+    def is_mended(self, form: Term) -> bool:
+        return self._culprits(self._as_run(form)) == {}
+
+    def _expanded(self, form: Term, places: set[Term]) -> Iterator[Term]:
+        for part in subterms(form):
+            if (part is form or part in places and part.op == "add") and part.ops - {*ARITHMETIC, "number", "variable"}:
+                yield from (tidied(swapped(form, part, new)) for new in expansions(part, self._size))
