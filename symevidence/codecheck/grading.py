@@ -12,8 +12,10 @@ from flint import arb
 
 from ..kernel.balls import precision
 from ..numeric.digits import Ball, as_mpf, as_text
+from ..syntax.terms import BINDERS
 from .inputs import Arguments
 from .references import ExactPoint, Reference, reference_for
+from .settling import settled
 from .subject import Answer, Trouble
 
 KINDS = (
@@ -59,11 +61,12 @@ class Grader(NamedTuple):
     is_absolute: bool = False  # for a formula that is itself a logarithm
 
     def truth(self, point: ExactPoint) -> Ball | None:
-        truth = self.reference.truth(point)
-        if not self.log:
-            return self.reference.negligible(point) if truth is None else truth
-        if truth is None:
-            return None
+        term, truth = self.reference.term, None
+        if term is not None and term.ops.isdisjoint(BINDERS) and term.free <= point.keys():
+            truth = settled(term, point, not self.log)
+        truth = self.reference.truth(point) if truth is None else truth
+        if truth is None or not self.log:
+            return truth
         with precision(128):
             return -arb("inf") if truth.is_zero() else truth.log() if truth > 0 else None
 

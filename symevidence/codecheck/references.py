@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from flint import arb
-
 from .. import workers
 from ..derivation.checking import RESULT_SECONDS
 from ..derivation.report import Report
@@ -23,7 +21,7 @@ from ..evidence.targets import quantity_named, result_in_file
 from ..kernel import balls
 from ..numeric.digits import Ball
 from ..numeric.formula import Formula, ball_of, formula_from, formula_of
-from ..numeric.inputs import Domain, Exact, exact_point
+from ..numeric.inputs import Domain, Exact
 from ..numeric.searching import by_densities, closed_form, needs_search, plainest
 from ..numeric.series import is_series
 from ..syntax.ambiguity import declared_by, refuse_ambiguous
@@ -33,7 +31,7 @@ from ..syntax.notation import Notation, statement_of
 from ..syntax.parser import parse
 from ..syntax.sequences import for_every_index, is_element, sequences_in
 from ..syntax.sympy_bridge import assumptions
-from ..syntax.terms import BINDERS, CALCULUS, Term, conjuncts, make, subterms
+from ..syntax.terms import CALCULUS, Term, conjuncts, make, subterms
 from . import bayes_factors
 
 ExactPoint = Mapping[str, Exact]
@@ -75,15 +73,6 @@ class Reference:
             return self.formula.ball({**point, **copied} if copied else point, digits)
         except (balls.Unsure, balls.NoValue):
             return None
-
-    def negligible(self, point: ExactPoint) -> Ball | None:
-        """A value that is known to be below float64 though its digits cannot be found, as exp(-exp(1e5)) is."""
-        if self.term is not None and self.term.ops.isdisjoint(BINDERS) and self.term.free <= point.keys():
-            with balls.precision(1300), suppress(balls.Unsure, balls.NoValue):
-                ball = arb(balls.value(self.term, {name: arb(x) for name, x in exact_point(point).items()}))
-                if abs(ball) < arb(10) ** -330:
-                    return ball
-        return None
 
 
 def _of_result(found: Formula, defaults: Mapping[str, Term] | None = None) -> Reference:

@@ -1,15 +1,17 @@
-"""The move that computes a part by its Taylor series, where the part is a function of one small quantity."""
+"""Moves that go by the sizes of the parts at one point: leading terms taken out, and Taylor series."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import Any
 
 from ..syntax.substitution import substitute
-from ..syntax.terms import ONE, ZERO, Term, add, subterms, variable
+from ..syntax.terms import ONE, ZERO, Term, add, mul, subterms, variable
 from ..tactics.points import linear_root
-from .forms import ARITHMETIC, factors, polished, remembered, summands, swapped, tidied
+from .forms import ARITHMETIC, defined, factors, polished, product, remembered, summands, swapped, tidied
 from .helpers import by_series, is_series
 from .taylor import X
 
+Values = Callable[[Term], Any]
 _SMALL = variable("small quantity")
 _RADII = (Fraction(1, 100), Fraction(1, 25), Fraction(1, 10), Fraction(3, 10))
 
@@ -42,8 +44,23 @@ def _separated(term: Term, quantity: Term) -> tuple[Term, Term] | None:
     return None
 
 
-def expansions(part: Term, size_of: Callable[[Term], float]) -> Iterator[Term]:
+def as_series(part: Term, value_of: Values) -> Iterator[Term]:
+    """Where the part is a function of one small quantity."""
     for quantity in () if any(map(is_series, subterms(part))) else _quantities(part):
-        if size_of(quantity) < _RADII[-1] and (found := _separated(part, quantity)):
+        if abs(value_of(quantity)) < float(_RADII[-1]) and (found := _separated(part, quantity)):
             calls = (by_series(polished(tidied(found[1]), frozenset()), radius, quantity) for radius in _RADII)
             yield from (found[0] * call for call in calls if call)
+
+
+def led(term: Term, value_of: Values) -> Term:
+    """A product, with each sum in it as its largest summand times a positive sum that is led by 1."""
+    coefficient, powers = factors(term)
+    parts = [product(coefficient, {})]
+    for base, power in powers.items():
+        if base.op in ("sinh", "cosh", "expm1") and abs(value_of(base)) > 10:
+            base = tidied(defined(base))
+        if base.op == "add":
+            first = max(base.args, key=lambda part: abs(value_of(part)))
+            base = led(first, value_of) * add(*(tidied(part / first) for part in base.args))
+        parts.append(base**power)
+    return tidied(mul(*parts))

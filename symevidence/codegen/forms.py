@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
+from ..codecheck.settling import without_one
 from ..errors import InputError
 from ..functions import FUNCTIONS
 from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, ZERO, Term, add, lift, make, mul, subterms
-from .helpers import call, template
+from .helpers import call, is_series, template
 
 NATIVE = frozenset(
     "exp log sqrt expm1 log1p gamma loggamma erf erfc sin cos tan asin acos atan sinh cosh tanh asinh atanh "
@@ -22,7 +23,7 @@ _LARGEST_POWER = 12
 remembered = lru_cache(1 << 16)
 
 
-def _defined(term: Term) -> Term:
+def defined(term: Term) -> Term:
     function = FUNCTIONS[term.op]
     return substitute(template(function.definition), dict(zip(function.parameters, term.args, strict=True)))
 
@@ -35,7 +36,7 @@ def in_native_terms(term: Term) -> Term:
     if term.op in _BY_HELPERS:
         return substitute(template(_BY_HELPERS[term.op]), {"x": term.args[0]})
     if term.op in FUNCTIONS and FUNCTIONS[term.op].definition:
-        return in_native_terms(_defined(term))
+        return in_native_terms(defined(term))
     raise InputError(f"Code cannot be written for {term.op}, which standard libraries lack. `table` gives its values.")
 
 
@@ -127,6 +128,8 @@ def tidied(term: Term) -> Term:
         return term
     term = term.with_args(map(tidied, term.args))
     first = term.args[0]
+    if term.op == "exp" and first.name == "log1mexp":
+        return tidied(1 - make("exp", *first.args))
     if term.op == "log" and first.op == "add" and first.args[1:] == (ONE,) and first.args[0].op == "expm1":
         return first.args[0].args[0]
     if term.op in ARITHMETIC or term.op == "pow" and term.args[1].is_integer_literal:
@@ -139,6 +142,10 @@ def tidied(term: Term) -> Term:
     if (term.op, first.op) in (("log", "exp"), ("exp", "log")):
         return first.args[0]
     return (_AT_ZERO if first is ZERO else _AT_ONE if first is ONE else {}).get(term.op, term)
+
+
+def unsigned(term: Term) -> Term:
+    return tidied(-term) if is_negative(term) else term
 
 
 def _grows(term: Term) -> bool:
@@ -166,7 +173,7 @@ def logarithm(term: Term) -> Term:
         case "expm1", [x]:
             return x + call("log1mexp", -x)
         case "cosh" | "sinh", _:
-            return logarithm(tidied(_defined(term)))
+            return logarithm(tidied(defined(term)))
         case "add", [*first, last] if any(map(_grows, term.args)) and not any(map(is_negative, first)):
             rest = logarithm(add(*first))
             if is_negative(last):
@@ -186,24 +193,23 @@ def with_logarithms_apart(term: Term) -> Term:
 @remembered
 def polished(term: Term, counts: frozenset[str]) -> Term:
     """The form that is run: log1p and expm1 where they fit, and whole numbers added first, which is exact."""
-    term = term.with_args(polished(arg, counts) for arg in term.args)
-    if term.op == "log" and term.args[0].op == "add" and ONE in term.args[0].args:
-        return make("log1p", add(*(part for part in term.args[0].args if part is not ONE)))
+    term = without_one(term.with_args(polished(arg, counts) for arg in term.args))
     if term.op != "add":
         return term
     parts = list(term.args)
-    for one, sign in ((-ONE, 1), (ONE, -1)):
-        for part in [part for part in parts if factors(part)[0] == sign]:
-            if one in parts and (power := part.args[0] if part.op == "neg" else part).op == "exp":
-                parts.remove(one)
-                parts[parts.index(part)] = make("expm1", *power.args) if sign > 0 else -make("expm1", *power.args)
     whole = [part for part in parts if part.free <= counts and part.ops <= {"variable", "number", "neg", "mul", "div"}]
     if len(whole) > 1 and any(map(is_negative, whole)):
         parts.sort(key=lambda part: part not in whole)
     return add(*parts)
 
 
+def _own_cost(term: Term) -> int:
+    if term.op == "call":
+        return 60 if is_series(term) else 25
+    return 8 if term.op in NATIVE or term.op == "pow" else len(term.args[1:])
+
+
 def cost(terms: Iterable[Term]) -> int:
     """Roughly in multiplications, with shared parts counted once."""
     parts = {part for term in terms for part in subterms(term)}
-    return sum(25 if t.op == "call" else 8 if t.op in NATIVE or t.op == "pow" else len(t.args[1:]) for t in parts)
+    return sum(map(_own_cost, parts))

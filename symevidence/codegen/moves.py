@@ -6,9 +6,19 @@ from itertools import islice, product
 
 from ..syntax.terms import ONE, Term, add, make, mul, subterms
 from .cancelling import cancelled
-from .forms import ARITHMETIC, factors, is_negative, logarithm, summands, swapped, tidied, with_logarithms_apart
+from .forms import (
+    ARITHMETIC,
+    factors,
+    is_negative,
+    logarithm,
+    summands,
+    swapped,
+    tidied,
+    unsigned,
+    with_logarithms_apart,
+)
 from .helpers import call, template
-from .rewrites import REWRITES, kind, replacements, unsigned
+from .rewrites import REWRITES, kind, replacements
 
 _SWEEP_WIDTH = 6
 
@@ -121,6 +131,8 @@ def neighbours(term: Term, locations: tuple[str, ...], places: Container[Term] |
         if part.op == "add" or part.op == "div" and "add" in part.ops:
             for new in (*cancelled(part, locations), *cancelled(part, locations, True)):
                 yield tidied(swapped(term, part, new))
+        if part.op == "log" and "div" in part.ops:
+            yield from (tidied(swapped(term, part, logarithm(x))) for x in cancelled(part.args[0], locations, True))
         if part.op in ("mul", "div") and not part.ops.isdisjoint({"exp", "gamma", "pow"}) or part is term:
             yield from (tidied(swapped(term, part, new)) for new in _by_logarithms(part))
         if part.op == "div" and part.args[1].op == "add":  # rescaling against overflow

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from ..syntax.terms import TRUE, Term, add, make, subterms, variable
-from .forms import NATIVE, cost, factors, summands
+from .forms import NATIVE, cost, factors, summands, unsigned
 from .measuring import Array, Sample
 
 Cases = list[tuple[Term, Term]]  # each form with its condition; the last condition is True
@@ -17,7 +17,7 @@ _THRESHOLDS = [Fraction(0), *(sign * Fraction(size) for size in _SIZES for sign 
 
 
 def _arguments(term: Term) -> list[Term]:
-    found = (arg for t in subterms(term) if t.op in NATIVE for arg in t.args if arg.free and arg.size < 16)
+    found = (unsigned(arg) for t in subterms(term) if t.op in NATIVE for arg in t.args if arg.free and arg.size < 16)
     return sorted(found, key=lambda t: t.size)[:8]
 
 
@@ -41,7 +41,8 @@ class Splits:
     def _compare(self, parts: list[Term]) -> None:
         for feature in (feature for part in parts for feature in (part, make("Abs", part))):
             values, raises = self._sample.values(feature)
-            for threshold in () if raises.any() or np.isnan(values).any() else _THRESHOLDS:
+            is_signed = feature.op == "variable" or np.min(values) < 0 < np.max(values)  # or else a 0 is an underflow
+            for threshold in () if raises.any() or np.isnan(values).any() else _THRESHOLDS[not is_signed :]:
                 for way, row in (("<", values < float(threshold)), (">", values > float(threshold))):
                     if (key := row.tobytes()) not in self._rows:
                         self._rows[key] = make(way, feature, threshold), row

@@ -8,14 +8,17 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import count
+from typing import Any
 
 from flint import arb
 
 from ..codecheck.inputs import Arguments, extremity
 from ..kernel import balls
 from ..syntax.terms import Term, subterms
-from .expanding import expansions
-from .forms import ARITHMETIC, swapped, tidied
+from .cancelling import cancelled
+from .expanding import as_series, led
+from .forms import ARITHMETIC, logarithm, swapped, tidied
+from .helpers import is_series
 from .moves import neighbours
 from .rounding import Rounding
 
@@ -33,10 +36,10 @@ class Repair:
         self._seen, self._order = set[Term](), count()
         self.tried, self.parents = 0, dict[Term, Term]()
 
-    def _size(self, term: Term) -> float:
+    def _value(self, term: Term) -> Any:
         with balls.precision(self._bits), suppress(balls.Unsure, balls.NoValue):
-            return abs(float(self._rounding.value(term)))
-        return math.inf
+            return self._rounding.value(term)
+        return math.nan
 
     def _culprits(self, form: Term) -> dict[Term, float] | None:
         """None if the form does not have the formula's value here."""
@@ -51,7 +54,13 @@ class Repair:
         for form in forms:
             if form not in self._seen and (culprits := self._culprits(self._as_run(form))) is not None:
                 blame = sum((0.25 if part.op in ARITHMETIC else 1) * (1 + bits / 40) for part, bits in culprits.items())
-                ranked.append((blame + bool(culprits) + form.size / 25, next(self._order), form))
+                ranked.append(
+                    (
+                        blame + bool(culprits) + form.size / 25 + any(map(is_series, subterms(form))) / 2,
+                        next(self._order),
+                        form,
+                    )
+                )
             self._seen.add(form)
         self.tried += len(ranked)
         return sorted(ranked)
@@ -74,5 +83,11 @@ class Repair:
 
     def _expanded(self, form: Term, places: set[Term]) -> Iterator[Term]:
         for part in subterms(form):
-            if (part is form or part in places and part.op == "add") and part.ops - {*ARITHMETIC, "number", "variable"}:
-                yield from (tidied(swapped(form, part, new)) for new in expansions(part, self._size))
+            if part is not form and part not in places or not part.ops - {*ARITHMETIC, "number", "variable"}:
+                continue
+            if part is form or part.op == "add":
+                yield from (tidied(swapped(form, part, new)) for new in as_series(part, self._value))
+            if part.op in ("mul", "div", "log"):
+                inner, outer = (part.args[0], logarithm) if part.op == "log" else (part, tidied)
+                for whole in (inner, *cancelled(inner, (), True)):
+                    yield tidied(swapped(form, part, outer(led(whole, self._value))))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, ZERO, Term, add, make, subterms
 from .cancelling import cancelled
-from .forms import factors, is_negative, logarithm, summands, tidied
+from .forms import factors, is_negative, logarithm, summands, tidied, unsigned
 from .helpers import template
 
 _MOST_PARTNERS = 24
@@ -48,6 +48,7 @@ REWRITES = [
     Rewrite("expm1(a)", "-exp(a)*expm1(-a)"),
     Rewrite("expm1(a)", "a*exprel(a)", "a != 0"),
     Rewrite("log1mexp(a)", "apart(-a) + log(exprel(a))", "a < 0"),
+    Rewrite("log1mexp(a)", "log1pmx(-exp(a)) - exp(a)", "a < 0"),
     Rewrite("exp(a)", "1/exp(-a)"),
     Rewrite("exp(a)", "exp(p) + exp(p)*expm1(exact(a - p))"),
     Rewrite("a**b", "exp(b*apart(a))", "a > 0"),
@@ -156,10 +157,6 @@ def _portions(whole: Term, logs: list[Term]) -> list[Term]:
         if part is not whole and set(summands(part)) <= set(whole.args):
             found += [part, tidied(whole - part)]
     return found
-
-
-def unsigned(term: Term) -> Term:
-    return tidied(-term) if is_negative(term) else term
 
 
 def _root(term: Term) -> Term:
