@@ -12,7 +12,7 @@ from flint import arb
 
 from ..kernel.balls import precision
 from ..numeric.digits import Ball, as_mpf, as_text
-from ..syntax.terms import BINDERS
+from ..syntax.terms import BINDERS, Term
 from .inputs import Arguments
 from .references import ExactPoint, Reference, reference_for
 from .settling import settled
@@ -59,12 +59,20 @@ class Grader(NamedTuple):
     rtol: float
     log: bool
     is_absolute: bool = False  # for a formula that is itself a logarithm
+    equal_forms: tuple[Term, ...] = ()  # for points at which the formula as written cancels beyond any precision
+
+    def _value(self, point: ExactPoint) -> Ball | None:
+        term = self.reference.term
+        if term is None or not term.ops.isdisjoint(BINDERS) or not term.free <= point.keys():
+            return self.reference.truth(point)
+        for form in (term, *self.equal_forms):
+            if (found := settled(form, point, not self.log)) is not None:
+                return found
+        is_mild = all(isinstance(x, int | float) and (x == 0 or 1e-2 < abs(x) < 1e2) for x in point.values())
+        return self.reference.truth(point) if is_mild else None  # the slow search for an exact tie
 
     def truth(self, point: ExactPoint) -> Ball | None:
-        term, truth = self.reference.term, None
-        if term is not None and term.ops.isdisjoint(BINDERS) and term.free <= point.keys():
-            truth = settled(term, point, not self.log)
-        truth = self.reference.truth(point) if truth is None else truth
+        truth = self._value(point)
         if truth is None or not self.log:
             return truth
         with precision(128):

@@ -6,16 +6,20 @@ from functools import cache
 
 from flint import arb
 
+from ..functions import FUNCTIONS
+from ..functions.record import Trait
 from ..kernel import balls
 from ..numeric.digits import Ball, is_narrow
 from ..numeric.inputs import Exact, exact_point
+from ..syntax.formulas import parsed
+from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, Term, add, make
 
-_BITS, _DIGITS = (96, 256, 1300), 10
+_BITS, _DIGITS = (96, 256, 1300, 5200), 10
 
 
 def without_one(term: Term) -> Term:
-    """The same value by log1p or expm1, where one of them fits."""
+    """The same value by log1p, expm1 or erfc, where one of them fits."""
     if term.op == "log" and term.args[0].op == "add" and ONE in (parts := list(term.args[0].args)):
         parts.remove(ONE)
         return make("log1p", add(*parts))
@@ -23,11 +27,15 @@ def without_one(term: Term) -> Term:
         return term
     parts = list(term.args)
     for place, part in enumerate(parts):
-        power, one = (part.args[0], ONE) if part.op == "neg" else (part, -ONE)
-        if power.op == "exp" and one in parts:
-            parts[place] = make("expm1", *power.args) if part is power else -make("expm1", *power.args)
-            parts.remove(one)
-            return without_one(add(*parts))
+        value, one = (part.args[0], ONE) if part.op == "neg" else (part, -ONE)
+        if value.op in FUNCTIONS and (function := FUNCTIONS[value.op]).complement:
+            is_turned = Trait.ODD in function.traits and -one in parts  # 1 + erf(x) is 1 - erf(-x)
+            if (one := -one if is_turned else one) in parts:
+                argument = -value.args[0] if is_turned else value.args[0]
+                rest = substitute(parsed(function.complement), {function.parameters[0]: argument})
+                parts[place] = rest if one is ONE else rest.args[0] if rest.op == "neg" else -rest
+                parts.remove(one)
+                return without_one(add(*parts))
     return term
 
 
@@ -40,7 +48,8 @@ def settled(term: Term, point: Mapping[str, Exact], may_vanish: bool) -> Ball | 
     """A value that may vanish needs no digits once it is known to be below float64, as exp(-exp(1e5)) is."""
     for bits in _BITS:
         with balls.precision(bits), suppress(balls.Unsure, balls.NoValue):
-            ball = arb(balls.value(_without_ones(term), {name: arb(x) for name, x in exact_point(point).items()}))
+            values = {name: x if bits > 256 else arb(x) for name, x in exact_point(point).items()}  # balls are quicker
+            ball = arb(balls.value(_without_ones(term), values))
             if is_narrow(ball, _DIGITS) or may_vanish and abs(ball) < arb(10) ** -330:
                 return ball
     return None

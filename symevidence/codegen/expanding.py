@@ -13,6 +13,7 @@ from .taylor import X
 
 Values = Callable[[Term], Any]
 _SMALL = variable("small quantity")
+_PLAIN = {*ARITHMETIC, "number", "variable", "pow", "sqrt"}
 _RADII = (Fraction(1, 100), Fraction(1, 25), Fraction(1, 10), Fraction(3, 10))
 
 
@@ -39,7 +40,7 @@ def _separated(term: Term, quantity: Term) -> tuple[Term, Term] | None:
         shapes = [tidied(substitute(part, ones)) for part in summands(spelling)]
         if ZERO not in shapes:
             scale, *others = {tidied(part / shape) for part, shape in zip(summands(spelling), shapes, strict=True)}
-            if not others and _SMALL.name in spelling.free - scale.free:
+            if not others and _SMALL.name in spelling.free - scale.free and scale.ops <= _PLAIN:
                 return scale, substitute(add(*shapes), {_SMALL.name: X})
     return None
 
@@ -60,7 +61,7 @@ def led(term: Term, value_of: Values) -> Term:
         if base.op in ("sinh", "cosh", "expm1") and abs(value_of(base)) > 10:
             base = tidied(defined(base))
         if base.op == "add":
-            first = max(base.args, key=lambda part: abs(value_of(part)))
-            base = led(first, value_of) * add(*(tidied(part / first) for part in base.args))
+            first = led(max(base.args, key=lambda part: abs(value_of(part))), value_of)
+            base = first * add(*(tidied(part / first) for part in base.args))
         parts.append(base**power)
-    return tidied(mul(*parts))
+    return mul(*parts)

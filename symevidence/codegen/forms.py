@@ -194,6 +194,10 @@ def with_logarithms_apart(term: Term) -> Term:
 def polished(term: Term, counts: frozenset[str]) -> Term:
     """The form that is run: log1p and expm1 where they fit, and whole numbers added first, which is exact."""
     term = without_one(term.with_args(polished(arg, counts) for arg in term.args))
+    if term.op in ("mul", "div", "neg") and any(arg.op == "neg" for arg in term.args):
+        plain = term.with_args(arg.args[0] if arg.op == "neg" else arg for arg in term.args)
+        is_odd = sum(arg.op == "neg" for arg in term.args) % 2
+        return plain.args[0] if term.op == "neg" else -plain if is_odd else plain
     if term.op != "add":
         return term
     parts = list(term.args)

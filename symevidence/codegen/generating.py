@@ -22,9 +22,11 @@ from ..codecheck.search import Search
 from ..codecheck.subject import Subject
 from ..errors import InputError
 from ..syntax.terms import Term, make
+from .edges import edge_points
 from .forms import factors, in_native_terms, summands
+from .helpers import meaning
 from .languages import LANGUAGES
-from .measuring import OVERFLOWING, Sample
+from .measuring import Sample
 from .proving import all_proved
 from .regimes import Cases
 from .search import FormSearch
@@ -33,6 +35,7 @@ from .writing import Writer
 TOLERANCE = 1e-11
 _SEARCH_SECONDS, _PROOF_SECONDS = 40.0, 2.0
 _SAMPLE, _CHECKED, _ATTEMPTS, _LARGEST_FORMULA = 500, 2500, 5, 1000
+_ROUNDS_AT_EDGES = 8
 _SPREADS = (0.5, 1, 2, 3, 6, 10, 14, 18)  # in decades, for the user's own formula
 
 
@@ -70,7 +73,7 @@ def _standards(reference: Reference, formula: Term, log: bool) -> list[_Standard
 
 def _inputs(reference: Reference, reach: int, seed: int) -> Inputs:
     inputs = Inputs(reference, reference.names, {}, False, seed)
-    inputs.reach, inputs.wide_bases = reach, 6 * (len(reference.names) > 1)
+    inputs.reach, inputs.wide_bases = reach, min(6, 30 // len(reference.names)) * (len(reference.names) > 1)
     if reference.written:
         inputs.spreads = _SPREADS
     return inputs
@@ -118,6 +121,39 @@ def _as_term(cases: Cases, search: FormSearch) -> Term:
     return make("Piecewise", *parts) if len(cases) > 1 else parts[0]
 
 
+def _formula_of(reference: Reference, log: bool) -> Term:
+    if reference.term is None or "Integral" in reference.term.ops:
+        raise InputError(f"{reference.id} is an integral with no closed form here. `table` gives its values.")
+    if reference.term.size > _LARGEST_FORMULA:
+        raise InputError(f"Code is written for formulas of at most {_LARGEST_FORMULA:,} parts.")
+    return in_native_terms(make("log", reference.term) if log else reference.term)
+
+
+def _first_sample(reference: Reference, log: bool, inputs: Inputs) -> Sample:
+    sample = Sample(Grader(reference, TOLERANCE, log), reference.names)
+    sample.extend(
+        [*Probes(reference, sample.grader.truth, inputs).found(_SAMPLE // 2, math.inf), *inputs.draw(_SAMPLE)]
+    )
+    if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE):
+        raise InputError(f"{reference.id} has {'no logarithm' if log else 'no value'} at most points. Add --given.")
+    return sample
+
+
+def _sound_at_its_edges(search: FormSearch, standard: _Standard, inputs: Inputs, deadline: float) -> Cases | None:
+    sample, (reach, is_absolute, budget) = search.sample, standard
+    for _ in range(_ROUNDS_AT_EDGES):
+        if (cases := search.run(sample.within(reach), is_absolute, budget, deadline)) is None:
+            return None
+        term, known = _as_term(cases, search), len(sample.points)
+        if not sample.grader.log:
+            sample.grader = sample.grader._replace(equal_forms=(meaning(term),))
+        sample.extend(edge_points(term, sample, sample.within(reach), inputs, known))
+        errors = sample.errors(term, is_absolute)[sample.within(reach)]
+        if errors.max() < 0.7 * TOLERANCE:
+            return cases
+    return None
+
+
 def code(
     against: Any,
     language: str = "python",
@@ -133,35 +169,21 @@ def code(
     suffix, writer = LANGUAGES[language].suffix, Writer(language)
     if language != "python":
         program_for(suffix)
-    reference = reference_for(against, given)
-    if reference.term is None or "Integral" in reference.term.ops:
-        raise InputError(f"{reference.id} is an integral with no closed form here. `table` gives its values.")
-    if reference.term.size > _LARGEST_FORMULA:
-        raise InputError(f"Code is written for formulas of at most {_LARGEST_FORMULA:,} parts.")
-    formula = in_native_terms(make("log", reference.term) if log else reference.term)
+    formula = _formula_of(reference := reference_for(against, given), log)
     name, parameters = _function_name(name, reference, log, writer), writer.parameters(reference.names)
-    standards, grader = _standards(reference, formula, log), Grader(reference, TOLERANCE, log)
-    inputs, sample = _inputs(reference, standards[0].reach, 1), Sample(grader, reference.names)
-    sample.extend([*Probes(reference, grader.truth, inputs).found(_SAMPLE // 2, math.inf), *inputs.draw(_SAMPLE)])
-    if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE):
-        raise InputError(f"{reference.id} has {'no logarithm' if log else 'no value'} at most points. Add --given.")
+    standards = _standards(reference, formula, log)
+    sample = _first_sample(reference, log, inputs := _inputs(reference, standards[0].reach, 1))
     search = FormSearch(formula, sample, frozenset(inputs.counts), tuple(inputs.locations))
     deadline, hardest = time.monotonic() + seconds, None
-    for reach, is_absolute, budget in standards:
-        grader = grader._replace(is_absolute=is_absolute)
+    for standard in standards:
         for attempt in range(_ATTEMPTS):
-            sizes = np.abs(np.array(list(sample.columns.values())))
-            wanted = ((sizes == 0) | (sizes <= 10.0**reach) & (sizes >= 10.0**-reach)).all(axis=0)
-            if (cases := search.run(wanted, is_absolute, budget, deadline)) is None:
-                hardest = sample.points[search.worst(wanted)]
+            if (cases := _sound_at_its_edges(search, standard, inputs, deadline)) is None:
+                hardest = sample.points[search.worst(sample.within(standard.reach), standard.is_absolute)]
                 break
-            term = _as_term(cases, search)
-            raising = (
-                op for op in OVERFLOWING if sample.errors(term, is_absolute, op)[wanted & sample.is_plain].max() > 1
-            )
-            guarded = list(raising) if language == "python" else []
+            term, grader = _as_term(cases, search), sample.grader._replace(is_absolute=standard.is_absolute)
+            guarded = sample.overflowing(term, standard.reach, standard.is_absolute) if language == "python" else []
             draft = writer.source(name, parameters, term, [], guarded)
-            run = _ran(draft, name, parameters, suffix, grader, _inputs(reference, reach, 2 + attempt))
+            run = _ran(draft, name, parameters, suffix, grader, _inputs(reference, standard.reach, 2 + attempt))
             if failures := [trial.point for trial in run.trials if trial.kind]:
                 sample.extend(failures[:: len(failures) // 40 + 1])
                 hardest = failures[0]
@@ -169,7 +191,7 @@ def code(
             histories = [[*search.history(form), search.as_run(form)] for form, _ in cases]
             found = Code(reference.id, None, all_proved(cases, histories, reference.given, _PROOF_SECONDS))
             found.check = summed_up(name, grader, run.trials, 0)
-            measured = "Relative error (absolute below 1)" if is_absolute else "Relative error"
+            measured = "Relative error (absolute below 1)" if standard.is_absolute else "Relative error"
             notes = _notes(reference, log, parameters, found, measured)
             if language == "python" and np.isinf(sample.truths).any():
                 notes.append("Where the value is too large for float64, it may raise OverflowError.")

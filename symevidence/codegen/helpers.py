@@ -126,8 +126,8 @@ HELPERS = {
     "lgamma_gap": Helper(
         "a d",
         "loggamma(a + d) - loggamma(a) - d*digamma(a)",
-        "Piecewise((lgamma_gap(a + 1, d) - log1pmx(d/a), 0 < Min(a, a + d) < 25),"
-        f" ((a + d - 1/2)*log1pmx(d/a) + d*(d/a) + {_stirling_gap()}, Min(a, a + d) > 0))",
+        "Piecewise((lgamma_gap(a + 1, d) - log1pmx(d/a), 0 < Min(a, a + d) < 25 and a < 1e15),"
+        f" ((a + d - 1/2)*log1pmx(d/a) + d*(d/a) + {_stirling_gap()}, Min(a, a + d) >= 25))",
         "What its tangent at a leaves of log gamma at a + d. Stirling's series is cut at a relative error below 1e-15.",
     ),
     "erf_step": Helper(

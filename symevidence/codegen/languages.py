@@ -77,4 +77,9 @@ def {0}({2}):
         return math.inf
 
 """
+PYTHON_LOG_GUARD = """\
+def {0}(x):
+    return math.log(x) if x else -math.inf
+
+"""
 LIBRARY_NAMES = {"python": frozenset[str](), "r": frozenset[str](), "c": frozenset(_C_LIBRARY.split())}

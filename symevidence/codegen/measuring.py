@@ -32,7 +32,14 @@ _FOLDED: dict[str, Callable[..., Array]] = {
     "and": operator.and_,
 }
 _FOLDED["or"] = operator.or_
-OVERFLOWING = ("exp", "expm1", "pow", "cosh", "gamma")  # Python code can be made to give infinity for these, as C does
+OVERFLOWING = (
+    "exp",
+    "expm1",
+    "pow",
+    "cosh",
+    "gamma",
+    "log",
+)  # Python code can be made to give infinity for these, as C does
 
 
 class Floats:
@@ -63,7 +70,7 @@ class Floats:
         if term.op == "div":
             return value, raises | (values[1] == 0)
         if term.op in OVERFLOWING and term.op != self._unguarded:
-            return value, raises | np.isnan(value) | np.isinf(value) & (values[0] == 0)
+            return value, raises | np.isnan(value) | np.isinf(value) & (values[0] == 0) & (term.op == "pow")
         if term.op in NATIVE - {"Abs", "Max", "Min"} or term.op == "pow":
             return value, raises | np.isnan(value) | np.isinf(value) & np.isfinite(values[0])
         return value, raises
@@ -76,7 +83,8 @@ class Floats:
         for form, condition in branches(term):
             holds, fails = self.of(condition)
             if (is_taken := is_open & holds).any():
-                found, raised = self.of(form)
+                inputs = {name: np.where(is_taken, xs, np.nan) for name, xs in self._inputs.items()}
+                found, raised = (Floats(inputs, self._unguarded) if "call" in form.ops else self).of(form)
                 value, raises = np.where(is_taken, found, value), raises | is_taken & raised
             raises, is_open = raises | is_open & fails, is_open & ~holds
         return value, raises
@@ -95,6 +103,16 @@ class Sample:
         self.truths, self.allowances = (np.array([row[i] for row in self._rows], dtype=float) for i in (1, 2))
         self.columns = {name: np.array([point[name] for point in self.points], dtype=float) for name in self.names}
         self._floats, self.is_plain = Floats(self.columns), np.isfinite(self.truths) & np.isfinite(self.allowances)
+
+    def within(self, reach: int) -> Array:
+        """Which points have every input within so many decades of 1."""
+        sizes = np.abs(np.array(list(self.columns.values())))
+        return ((sizes == 0) | (sizes <= 10.0**reach) & (sizes >= 10.0**-reach)).all(axis=0)
+
+    def overflowing(self, term: Term, reach: int, is_absolute: bool) -> list[str]:
+        """The functions that are infinite on the way to a finite value."""
+        counted = {op: self.within(reach) & (np.isfinite(self.truths) | (op == "log")) for op in OVERFLOWING}
+        return [op for op in OVERFLOWING if np.isinf(self.errors(term, is_absolute, op)[counted[op]]).any()]
 
     def allowed(self, point: int, tolerance: float, is_absolute: bool) -> float:
         """As an absolute error."""
@@ -116,4 +134,4 @@ class Sample:
             allowed = self.allowances if self.grader.log or not is_absolute else self.allowances * size / scale
             errors = np.where(np.isfinite(errors), np.fmax(errors - allowed / 2, 0), np.inf)
             errors = np.where((size < _TINY) & (np.abs(value) < _TINY) & ~raises, 0, errors)
-            return np.where(np.isinf(size), np.where(value == self.truths, 0, np.inf), errors)
+            return np.where(np.isinf(size), np.where((value == self.truths) & ~raises, 0, np.inf), errors)

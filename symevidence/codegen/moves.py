@@ -18,9 +18,7 @@ from .forms import (
     with_logarithms_apart,
 )
 from .helpers import call, template
-from .rewrites import REWRITES, kind, replacements
-
-_SWEEP_WIDTH = 6
+from .rewrites import REWRITES, Rewrite, kind, replacements
 
 
 def _by_logarithms(term: Term) -> Iterator[Term]:
@@ -51,26 +49,43 @@ def _inside(term: Term, around: Term, locations: tuple[str, ...], together: bool
 _PAIRS = [row for row in REWRITES if row.new.startswith("loggamma(p) + lgamma_diff")]
 _MEANS = [row for row in REWRITES if row.partners == "means"]
 _SADDLES = [row for row in REWRITES if "log_beta(" in row.old + row.new]
+(_PAIR_AS_BETA,) = (row for row in _SADDLES if row.old.startswith("lgamma_diff"))
+
+
+def _gammas(form: Term) -> tuple[int, int]:
+    return sum({"loggamma": 2, "log_beta": 3}.get(kind(t), 0) for t in subterms(form)), form.size
+
+
+def _sweep(start: Term, rows: list[Rewrite], locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
+    """The order matters little, so each step takes only the largest parts that give way."""
+    level, width = [start], 12 if rows is _PAIRS else 4
+    while level:
+        found: dict[Term, Term] = {}
+        for parent in level:
+            parts, before = [part for part in subterms(parent) if part.args and part.free], len(found)
+            for part in sorted(parts, key=lambda part: (kind(part) != "loggamma", -part.size, part.digest)):
+                for new in replacements(part, parts, locations, rows):
+                    if _gammas(tidied(changed := swapped(parent, part, new)))[0] < _gammas(parent)[0]:
+                        found[tidied(changed if rows is _PAIRS else _collected(changed, new, ()))] = parent
+                if len(found) > before + width:
+                    break
+        level = sorted(found, key=_gammas)[:width]
+        yield from ((form, found[form]) for form in level)
 
 
 def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
     """Forms with their parents, as all the log gammas go in one manner. Measuring shows no gain until the last has."""
-
-    def left(form: Term) -> tuple[int, int]:
-        return sum({"loggamma": 2, "log_beta": 3}.get(kind(t), 0) for t in subterms(form)), form.size
-
-    for rows in (_PAIRS, _SADDLES, _MEANS):
-        level = [term]
-        for _ in range(6):
-            found = {}
-            for parent in level:
-                parts = [part for part in subterms(parent) if part.args and part.free]
-                for part in parts:
-                    for new in replacements(part, parts, locations, rows):
-                        if left(form := tidied(_collected(swapped(parent, part, new), new, ())))[0] < left(parent)[0]:
-                            found[form] = parent
-            level = sorted(found, key=left)[:_SWEEP_WIDTH]
-            yield from ((form, found[form]) for form in level)
+    yield from (paired := list(_sweep(term, _PAIRS, locations)))
+    yield from _sweep(term, _SADDLES, locations)
+    yield from _sweep(term, _MEANS, locations)
+    for parent, _ in paired:  # two pairs with the same gap are a ratio of two negative binomial laws
+        form = parent
+        for pair in (part for part in subterms(parent) if kind(part) == "lgamma_diff"):
+            form = swapped(form, pair, next(replacements(pair, [], locations, [_PAIR_AS_BETA])))
+        if "loggamma" not in (form := tidied(form)).ops:
+            yield form, parent
+            yield from _sweep(form, _SADDLES, locations)
+            break
 
 
 def gathered(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
@@ -133,7 +148,7 @@ def neighbours(term: Term, locations: tuple[str, ...], places: Container[Term] |
                 yield tidied(swapped(term, part, new))
         if part.op == "log" and "div" in part.ops:
             yield from (tidied(swapped(term, part, logarithm(x))) for x in cancelled(part.args[0], locations, True))
-        if part.op in ("mul", "div") and not part.ops.isdisjoint({"exp", "gamma", "pow"}) or part is term:
+        if part.op in ("mul", "div") and not part.ops.isdisjoint({"exp", "expm1", "gamma", "pow"}) or part is term:
             yield from (tidied(swapped(term, part, new)) for new in _by_logarithms(part))
         if part.op == "div" and part.args[1].op == "add":  # rescaling against overflow
             for scale in map(unsigned, part.args[1].args[:3]):

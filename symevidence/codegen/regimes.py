@@ -12,13 +12,14 @@ from .measuring import Array, Sample
 
 Cases = list[tuple[Term, Term]]  # each form with its condition; the last condition is True
 _MOST_CASES = 5
-_SIZES = "1 0.5 2 10 0.1 5 30 0.01 100 0.001 700 1e4 1e-5 1e6 1e-8 1e9 1e20 1e-20".split()
+_SIZES = "1 0.5 2 10 0.1 5 30 0.01 100 0.001 700 1e4 1e-5 1e6 1e-8 1e9 1e20 1e-20 1e300 1e-290".split()
 _THRESHOLDS = [Fraction(0), *(sign * Fraction(size) for size in _SIZES for sign in (1, -1))]
 
 
 def _arguments(term: Term) -> list[Term]:
-    found = (unsigned(arg) for t in subterms(term) if t.op in NATIVE for arg in t.args if arg.free and arg.size < 16)
-    return sorted(found, key=lambda t: t.size)[:8]
+    found = [unsigned(arg) for t in subterms(term) if t.op in NATIVE or t.op == "call" for arg in t.args]
+    found += [t for t in subterms(term) if t.op == "pow" and t.args[1].free]
+    return sorted((t for t in dict.fromkeys(found) if t.free and t.args and t.size < 20), key=lambda t: t.size)[:10]
 
 
 def _magnitude(form: Term) -> Term:
@@ -53,7 +54,7 @@ class Splits:
         pairs = [divmod(int(k), len(forms)) for k in np.argsort(fails @ fails.T, axis=None, kind="stable")[:24]]
         self._compare(_arguments(forms[pairs[0][0]]) + _arguments(forms[pairs[0][1]]))
         sums = [(forms[i], forms[j]) for i, j in pairs if forms[i].op == forms[j].op == "add"]
-        conditions = [make("<", _magnitude(a), _magnitude(b)) for a, b in sums]
+        conditions = [make("<", _magnitude(a), weight * _magnitude(b)) for weight in (1, 10, 100) for a, b in sums]
         conditions += [make("<", _magnitude(a), 1000 * (make("Abs", a) + 1)) for a, _ in sums]
         found = ((condition, *self._sample.values(condition)) for condition in conditions)
         return [(condition, row) for condition, row, raises in found if condition.free and not raises.any()]

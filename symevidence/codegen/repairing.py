@@ -27,10 +27,7 @@ _KEPT = 3  # of the forms that one step makes
 
 class Repair:
     def __init__(self, point: Arguments, truth: float, allowed: float, as_run: Callable[[Term], Term]) -> None:
-        self._rounding, self._bits = (
-            Rounding({name: arb(x) for name, x in point.items()}),
-            400 + round(16 * extremity(point)),
-        )
+        self._point = point
         self._truth, self._allowed, self._as_run = truth, arb(allowed), as_run
         self._heap: list[tuple[float, int, Term]] = []
         self._seen, self._order = set[Term](), count()
@@ -65,8 +62,13 @@ class Repair:
         self.tried += len(ranked)
         return sorted(ranked)
 
-    def steps(self, starts: Iterable[Term], locations: tuple[str, ...]) -> Iterator[tuple[Term, list[Term]]]:
+    def steps(self, starts: list[Term], locations: tuple[str, ...]) -> Iterator[tuple[Term, list[Term]]]:
         """Each form that is rewritten, with the best that came of it."""
+        for factor in (1, 4, 16):  # until the parts of the formula as written, which is the first, are known
+            self._rounding = Rounding({name: arb(x) for name, x in self._point.items()})
+            self._bits = factor * (400 + round(16 * extremity(self._point)))
+            if self._culprits(starts[0]) is not None:
+                break
         self._heap = self._ranked(starts)
         while self._heap:
             parent = heapq.heappop(self._heap)[2]

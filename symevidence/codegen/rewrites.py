@@ -78,9 +78,9 @@ REWRITES = [
     ),
     Rewrite("lgamma_diff(a, b, d)", "d*(log(b) - digamma_gap(b)) + lgamma_gap(b, d)", "a > 0 and b > 0 and d == a - b"),
     Rewrite(
-        "loggamma(a)",
-        "loggamma(p) + loggamma(exact(a - p + 1)) - log_beta(p, exact(a - p + 1)) - log(a)",
-        "p > 0 and a > 0 and a - p + 1 > 0",
+        "lgamma_diff(a, b, d)",
+        "loggamma(d + 1) - log_beta(b, d + 1) - log(a)",
+        "a > 0 and b > 0 and d > -1 and d == a - b",
     ),
     Rewrite("gamma(a)", "exp(loggamma(a))", "a > 0"),
     Rewrite("loggamma(a)", "(a - 1/2)*apart(a) - a + apart(2*pi)/2 + stirling(a)", "a > 0"),

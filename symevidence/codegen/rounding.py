@@ -62,7 +62,7 @@ class Rounding:
             overflows = any(inner._step(part).overflows for part in reach)
             return _Step(inner.value(body), error, [reach.get(variable(name), 0) for name in names], overflows)
         value, slopes = _with_slopes(term, values)
-        is_exact = term.op in ("neg", "Abs") or value == float(value)
+        is_exact = term.op in ("neg", "Abs") or term.op in ("add", "mul", "div", "pow") and value == float(value)
         error = abs(value) * (1 if abs(value) < sys.float_info.min else 0 if is_exact else _ROUNDING)
         if term.op == "add":
             error += sum(abs(sum(values[:count])) for count in range(2, len(values))) * _ROUNDING
@@ -94,7 +94,7 @@ def _with_slopes(term: Term, values: list[Any]) -> tuple[Any, list[Any]]:
     operation, point = _operation(term.op, term.name, len(values)), {str(i): x for i, x in enumerate(values)}
     value, slopes = arb(balls.value(operation, point)).mid(), []
     for (name, x), arg in zip(point.items(), term.args, strict=True):
-        step = x * arb(2) ** -(ctx.prec // 3)
+        step = -x * arb(2) ** -(ctx.prec // 2)
         moved = balls.value(operation, point | {name: (x + step).mid()}) if x and arg.op != "number" else None
         slopes.append(0 if moved is None else ((moved - value) / step).mid())
     return value, slopes

@@ -16,6 +16,7 @@ from .regimes import Cases, Splits
 from .repairing import Repair
 
 _GOAL, _FINE = 2e-12, 1e-14  # the goal leaves room below the tolerance, for the points between the sample's
+_LENIENCE = 3
 _FINALISTS, _LARGEST_GROWTH, _REPAIR_STEPS, _WHOLLY_REWRITTEN = 30, 60, 8, 150
 
 
@@ -66,7 +67,7 @@ class FormSearch:
                 self._tried += self._admit(parent, neighbours(tidied(parent), self.locations))
             else:
                 break
-        return found
+        return found or self._joined(forms, errors / _LENIENCE, splits, wanted)
 
     def _admit(self, parent: Term, forms: Iterable[Term]) -> int:
         before = len(self.parents)
@@ -93,7 +94,7 @@ class FormSearch:
     def _repair(self, point: int, starts: list[Term], is_absolute: bool, deadline: float) -> None:
         allowed = self.sample.allowed(point, _GOAL / 10, is_absolute)
         repair = Repair(self.sample.points[point], self.sample.truths[point], allowed, self.as_run)
-        for parent, children in islice(repair.steps([*starts, *self._seeds], self.locations), _REPAIR_STEPS):
+        for parent, children in islice(repair.steps([*self._seeds, *starts], self.locations), _REPAIR_STEPS):
             self.parents.setdefault(parent, repair.parents.get(parent, parent))
             self._admit(parent, children)
             if any(map(repair.is_mended, children)) or time.monotonic() > deadline:
@@ -116,10 +117,10 @@ class FormSearch:
         cases = splits.joined([self.as_run(forms[i]) for i in chosen], passes[chosen], wanted)
         return cases and [(runs[form], condition) for form, condition in cases]
 
-    def worst(self, wanted: Array) -> int:
+    def worst(self, wanted: Array, is_absolute: bool) -> int:
         """The point at which the best form is least accurate."""
-        best = min(self._errors.values(), key=lambda errors: (errors[wanted] > _GOAL).sum())
-        return int(np.where(wanted, best, 0).argmax())
+        best = min(self._errors, key=lambda form: (self._errors[form] > _GOAL)[wanted[: len(self._errors[form])]].sum())
+        return int(np.where(wanted, self.sample.errors(self.as_run(best), is_absolute), 0).argmax())
 
     def history(self, form: Term) -> list[Term]:
         """From the formula to this form."""

@@ -10,8 +10,9 @@ from functools import reduce
 
 from ..syntax.terms import RELATIONS, TRUE, Term, branches, make, subterms
 from .forms import is_negative
-from .helpers import HELPERS, helper_named, is_series, template
-from .languages import LANGUAGES, LIBRARY_NAMES, PYTHON_GUARD, R_ERF
+from .helpers import HELPERS, helper_named, template
+from .languages import LANGUAGES, LIBRARY_NAMES, PYTHON_GUARD, PYTHON_LOG_GUARD, R_ERF
+from .naming import names_for
 
 _WIDTH, _LONGEST_PART = 100, 72
 _LOGIC, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
@@ -77,7 +78,7 @@ class Writer:
     def source(
         self, name: str, parameters: dict[str, str], term: Term, notes: list[str], guarded: Collection[str] = ()
     ) -> str:
-        """Python raises where these guarded functions overflow, so it is given its own, which do as C's do."""
+        """Python raises where these guarded functions are infinite, so it is given its own, which do as C's do."""
         helpers = helpers_of(term)
         series = [helper for helper in helpers if helper not in HELPERS]
         others = {name, *parameters.values()}
@@ -89,7 +90,11 @@ class Writer:
         lines = [*self.language.preamble, *(R_ERF if self.id == "r" and uses_erf else ())]
         for op in guarded:
             own = self.spelt(f"{op}_or_inf", others)
-            lines += PYTHON_GUARD.format(own, op, "x, y" if op == "pow" else "x").split("\n")
+            lines += (
+                (PYTHON_LOG_GUARD if op == "log" else PYTHON_GUARD)
+                .format(own, op, "x, y" if op == "pow" else "x")
+                .split("\n")
+            )
             self._spellings |= {op: own + "({})"} | ({"square": own + "({}, 2)"} if op == "pow" else {})
         for helper in helpers:
             names, _, body, about = helper_named(helper)
@@ -137,7 +142,9 @@ class Writer:
         for part in sorted(_always(term) & uses.keys() - names.keys(), key=lambda t: (t.size, t.digest)):
             if not part.args or part.is_statement or part.op == "Piecewise" or part is term:
                 continue
-            is_slight = part.op == "neg" or not part.free and part.size < 4
+            is_slight = (
+                part.op == "neg" or part.size < 4 and (not part.free or part.op == "div" and not part.args[1].free)
+            )
             if uses[part] > 1 and not is_slight:
                 yield self._named(part, names)
         for part in sorted(_always(term) - names.keys(), key=lambda t: (t.size, t.digest)):
@@ -152,9 +159,7 @@ class Writer:
 
     def _named(self, part: Term, names: dict[Term, str]) -> str:
         text = self._text(part, names)
-        is_plain = len(part.args) == 1 and part.args[0].op == "variable" and not is_series(part)
-        wish = [f"{(part.name or part.op).lower()}_{names[part.args[0]]}"] if is_plain else []
-        options = (*wish, *(f"t{i}" for i in range(1, len(self._used) + 2)))
+        options = names_for(part, names)
         names[part] = next(name for name in options if name not in self._used and name not in self.taken)
         self._used.add(names[part])
         return self.language.assignment.format(names[part], text)

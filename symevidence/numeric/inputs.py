@@ -147,6 +147,12 @@ class Domain:
             case op, [x, bound] if op in COMPARE and x.op == "variable" and bound.is_integer_literal:
                 compare, number = COMPARE[op], int(bound.number)
                 return lambda point: slowly(point) if isinstance(v := point[x.name], Term) else compare(v, number)
+            case op, [bound, x] if op in COMPARE and x.op == "variable" and bound.is_integer_literal:
+                compare, number = COMPARE[op], int(bound.number)
+                return lambda point: slowly(point) if isinstance(v := point[x.name], Term) else compare(number, v)
+            case op, [x, y] if op in COMPARE and x.op == y.op == "variable":
+                test: Callable[..., bool] = COMPARE[op]
+                return lambda p: slowly(p) if Term in map(type, both := (p[x.name], p[y.name])) else test(*both)
         return slowly
 
     def violated(self, point: Mapping[str, Exact]) -> Term | None:
