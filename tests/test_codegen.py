@@ -1,19 +1,22 @@
 import math
 import random
+from fractions import Fraction
 
 import mpmath
 import pytest
 from conftest import assert_refused, rows, run
 
 import symevidence as se
+from symevidence.codegen import taylor
 from symevidence.codegen.helpers import HELPERS, INSTRUCTIONS, call, meaning, template
-from symevidence.codegen.proving import all_proved, is_proved
+from symevidence.codegen.proving import all_proved, proof_of
 from symevidence.codegen.rewrites import REWRITES
 from symevidence.codegen.writing import Writer
+from symevidence.kernel import theorem as kernel
 from symevidence.syntax.substitution import substitute
 from symevidence.syntax.terms import TRUE, conjuncts, make, variable
 
-MPMATH = vars(mpmath)
+MPMATH = vars(mpmath) | {"Abs": abs, "trigamma": lambda x: mpmath.psi(1, x)}
 
 
 def drawn(generator, kind, low, high):
@@ -66,7 +69,7 @@ def test_the_kernel_proves_each_row_of_the_table():
         if row.old[:3] in ("cos", "sin", "tan") and "/2" in row.new:
             values = halved if "p" in claim.free else {"a": template("2*u")}
             claim, given = substitute(claim, values), [substitute(h, values) for h in given]
-        assert is_proved(claim, given, 20), row
+        assert kernel.establishes(proof_of(claim, given, 20), claim, given), row
 
 
 def test_a_wrong_rewriting_is_not_proved():
@@ -83,7 +86,11 @@ def test_each_helper_computes_its_meaning(name):
     function = function_in(source)
     for _ in range(60):
         point = {x: drawn(generator, "log", 1e-3, 300) * (-1 if name == "log1mexp" else 1) for x in names}
-        if "d" in point:
+        if name == "erf_step":
+            point = {x: value / 30 for x, value in point.items()}
+        if name == "power_gap":
+            point["m"] %= 9
+        if "d" in point and "b" in point:
             point["b"] = float(round(point["b"] * 1024) + 1) / 1024
             point["a"] = point["b"] + (d := round(point["d"] * 1024) / 1024)
             point["d"] = d
@@ -95,12 +102,37 @@ def test_each_helper_computes_its_meaning(name):
 
 
 def test_code_holds_where_the_value_is_too_small_for_its_digits_to_be_found():
-    found = se.code("log(1 - exp(-exp(x)))", seconds=2)
-    assert found.source is None or function_in(found.source)(1e5) == 0
+    assert function_in(se.code("log(1 - exp(-exp(x)))").source)(1e5) == 0
+
+
+@pytest.mark.parametrize(
+    ("formula", "given", "point"),
+    [
+        ("atan(x) - x + x**3/3 - x**5/5", [], {"x": 1e-5}),
+        ("1/r**2 - t**2*exp(r*t)/(exp(r*t) - 1)**2", ["r > 0", "t > 0"], {"r": 1e-7, "t": 3.0}),
+        ("log(x) - digamma(x)", ["x > 0"], {"x": 1e12}),
+        ("(x**c - 1)/c", ["x > 0", "c != 0"], {"x": 0.5, "c": -1030.0}),
+    ],
+    ids=["series", "series with a scale", "digamma", "overflow on the way"],
+)
+def test_hard_regimes(formula, given, point):
+    assert abs(function_in(se.code(formula, given=given).source)(**point) / exactly(formula, point) - 1) < 1e-11
+
+
+@pytest.mark.parametrize("formula", ["x - 2*tanh(x/2)", "gamma(1 + 2*x) - gamma(1 + x)**2", "1/sin(x) - 1/x"])
+def test_a_series_keeps_to_its_bound(formula):
+    cut = repr(taylor.series(template(formula), Fraction(1, 100)))
+    for x in (-0.01, 0.001, 0.01):
+        assert abs(exactly(cut, {"x": x}) / exactly(formula, {"x": x}) - 1) < taylor.BOUND + 2e-16
+
+
+@pytest.mark.parametrize("formula", ["x*log(x)", "1/(1 - 30*x)", "Abs(x)", "exp(-1/x**2)"])
+def test_no_series_is_given_for_what_is_not_analytic(formula):
+    assert taylor.series(template(formula), Fraction(1, 25)) is None
 
 
 def test_no_code_is_given_where_none_is_accurate():
-    found = se.code("atan(x) - x + x**3/3 - x**5/5", seconds=0.5)
+    found = se.code("sin(x + y) - sin(x) - y*cos(x) + y**2*sin(x)/2 + y**3*cos(x)/6", seconds=0.2)
     assert found.source is None and "x = " in repr(found)
 
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
+from ..functions import having
+from ..functions.record import Trait
 from ..kernel.balls import precision
 from ..numeric.digits import Ball, as_mpf, as_text
 from ..syntax.terms import BINDERS, Term
@@ -23,6 +25,7 @@ KINDS = (
     *("nan", "overflow", "underflow", "lost digits"),
 )
 _NUDGES = (1 + Fraction(1, 10**14), 1 - Fraction(9, 10**15))  # unequal, so that a periodic formula shows a change
+_JUMPING = {"Piecewise", *BINDERS, *having(Trait.CORNERS)}
 _HINT_SECONDS = 5.0
 _TINY, _HUGE = sys.float_info.min, sys.float_info.max
 
@@ -95,10 +98,12 @@ class Grader(NamedTuple):
     def allowance(self, point: Arguments, truth: Ball) -> float:
         """How far the truth moves when each input that is no count moves by 1e-14 of itself."""
         total, domain = 0.0, self.reference.restricted_to(point)
+        term = self.reference.term
+        sides = 1 if len(point) > 4 and term is not None and term.ops.isdisjoint(_JUMPING) else 2
         for name, value in point.items():
             if value and not isinstance(value, int):
                 moved: list[ExactPoint] = [{**point, name: Fraction(value) * factor} for factor in _NUDGES]
-                nudged = [self.truth(other) for other in moved if domain.violated(other) is None]
+                nudged = [self.truth(other) for other in [p for p in moved if domain.violated(p) is None][:sides]]
                 changes = [self.error(float(other), truth) for other in nudged if other is not None] or [0.0]
                 is_jump = min(changes) < 1e-6 * max(changes)  # on one side of a jump, nothing is excused
                 total += min(changes) if is_jump else math.inf if min(changes) > 0.01 else max(changes)

@@ -14,7 +14,7 @@ from .taylor import X
 Values = Callable[[Term], Any]
 _SMALL = variable("small quantity")
 _PLAIN = {*ARITHMETIC, "number", "variable", "pow", "sqrt"}
-_RADII = (Fraction(1, 100), Fraction(1, 25), Fraction(1, 10), Fraction(3, 10))
+_RADII = (Fraction(1, 100), Fraction(1, 25), Fraction(1, 10), Fraction(1, 4), Fraction(1, 2))
 
 
 def _quantities(term: Term) -> list[Term]:

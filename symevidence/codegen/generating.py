@@ -2,7 +2,6 @@
 
 import math
 import re
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -139,10 +138,10 @@ def _first_sample(reference: Reference, log: bool, inputs: Inputs) -> Sample:
     return sample
 
 
-def _sound_at_its_edges(search: FormSearch, standard: _Standard, inputs: Inputs, deadline: float) -> Cases | None:
+def _sound_at_its_edges(search: FormSearch, standard: _Standard, inputs: Inputs) -> Cases | None:
     sample, (reach, is_absolute, budget) = search.sample, standard
     for _ in range(_ROUNDS_AT_EDGES):
-        if (cases := search.run(sample.within(reach), is_absolute, budget, deadline)) is None:
+        if (cases := search.run(sample.within(reach), is_absolute, budget)) is None:
             return None
         term, known = _as_term(cases, search), len(sample.points)
         if not sample.grader.log:
@@ -173,11 +172,11 @@ def code(
     name, parameters = _function_name(name, reference, log, writer), writer.parameters(reference.names)
     standards = _standards(reference, formula, log)
     sample = _first_sample(reference, log, inputs := _inputs(reference, standards[0].reach, 1))
-    search = FormSearch(formula, sample, frozenset(inputs.counts), tuple(inputs.locations))
-    deadline, hardest = time.monotonic() + seconds, None
+    search = FormSearch(formula, sample, frozenset(inputs.counts), tuple(inputs.locations), seconds)
+    hardest = None
     for standard in standards:
         for attempt in range(_ATTEMPTS):
-            if (cases := _sound_at_its_edges(search, standard, inputs, deadline)) is None:
+            if (cases := _sound_at_its_edges(search, standard, inputs)) is None:
                 hardest = sample.points[search.worst(sample.within(standard.reach), standard.is_absolute)]
                 break
             term, grader = _as_term(cases, search), sample.grader._replace(is_absolute=standard.is_absolute)

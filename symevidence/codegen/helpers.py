@@ -30,6 +30,7 @@ def _stirling_gap() -> str:
 _Y = "(1/x/x)"
 HELPERS = {
     "hypot": Helper("a b", "sqrt(a**2 + b**2)", "", ""),
+    "sign_of": Helper("x", "Abs(x)/x", "Piecewise((-1, x < 0), (1, True))", "The sign of x."),
     "log_add": Helper(
         "a b", "log(exp(a) + exp(b))", "Max(a, b) + log1p(exp(-Abs(a - b)))", "log(exp(a) + exp(b)), without overflow."
     ),

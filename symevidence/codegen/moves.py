@@ -24,9 +24,10 @@ from .rewrites import REWRITES, Rewrite, kind, replacements
 def _by_logarithms(term: Term) -> Iterator[Term]:
     """As the exponential of its logarithm; and again with the signs of its inputs set aside."""
     yield make("exp", cancelled(logarithm(term))[0])
-    if signs := [make("Abs", x) / x for x, power in factors(term)[1].items() if x.op == "variable" and power % 2]:
-        size = tidied(mul(term, *(sign ** (1 if factors(term)[1][sign.args[1]] > 0 else -1) for sign in signs)))
-        yield mul(*signs, make("exp", logarithm(size)))
+    odd = {x: power for x, power in factors(term)[1].items() if x.op == "variable" and power % 2}
+    for signed in dict.fromkeys(filter(None, (*zip(odd), tuple(odd)))):
+        size = tidied(mul(term, *((make("Abs", x) / x) ** odd[x] for x in signed)))
+        yield mul(*(call("sign_of", x) for x in signed), make("exp", logarithm(size)))
 
 
 def _collected(term: Term, around: Term, locations: tuple[str, ...], together: bool = False) -> Term:

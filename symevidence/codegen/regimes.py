@@ -11,7 +11,7 @@ from .forms import NATIVE, cost, factors, summands, unsigned
 from .measuring import Array, Sample
 
 Cases = list[tuple[Term, Term]]  # each form with its condition; the last condition is True
-_MOST_CASES = 5
+_MOST_CASES, _MOST_FOR_THRESHOLDS = 5, 5
 _SIZES = "1 0.5 2 10 0.1 5 30 0.01 100 0.001 700 1e4 1e-5 1e6 1e-8 1e9 1e20 1e-20 1e300 1e-290".split()
 _THRESHOLDS = [Fraction(0), *(sign * Fraction(size) for size in _SIZES for sign in (1, -1))]
 
@@ -63,9 +63,9 @@ class Splits:
         """The forms come in order of preference, and `passes` says where each is accurate."""
         by_size = self._about(forms, passes)
         # Among many inputs a threshold on one is a guess, which a sample may not expose. The size of the terms is not.
-        tiers = [by_size] if len(self._sample.names) > 2 else [list(self._rows.values())]
-        found = (self._chosen(forms, passes, wanted, tier) for tier in (*tiers, [*self._rows.values(), *by_size]))
-        return next(filter(None, found), None)
+        inputs, thresholds = len(self._sample.names), list(self._rows.values())
+        tiers = [by_size if inputs > 2 else thresholds] + [thresholds + by_size] * (inputs <= _MOST_FOR_THRESHOLDS)
+        return next(filter(None, (self._chosen(forms, passes, wanted, tier) for tier in tiers)), None)
 
     def _chosen(
         self, forms: Sequence[Term], passes: Array, wanted: Array, tier: list[tuple[Term, Array]]
@@ -74,6 +74,7 @@ class Splits:
         cases: Cases = []
         holds, fails, left = np.array(rows), (~passes).astype(np.float32).T, wanted
         costs = np.array([cost([form]) for form in forms])
+        tolls = np.array([cost([condition]) // 4 for condition in conditions])
         for _ in range(_MOST_CASES):
             if (whole := np.flatnonzero(left @ fails == 0)).size:
                 return [*cases, (forms[whole[0]], TRUE)]
@@ -82,7 +83,9 @@ class Splits:
             usable = np.flatnonzero(serves.any(axis=1) & inside.any(axis=1))
             if not usable.size:
                 break
-            price = np.where(serves, costs, np.inf).min(axis=1) + np.where(missed == 0, costs, 1e4).min(axis=1)
+            first, rest = np.where(serves, costs, np.inf).min(axis=1), np.where(missed == 0, costs, 1e4).min(axis=1)
+            share = inside.sum(axis=1) / left.sum()  # the cheaper form should serve most inputs
+            price = first + rest + (np.where(share > 0, first, 0) * share + rest * (1 - share)) // 10 + tolls
             ranks = (
                 usable,
                 price[usable],

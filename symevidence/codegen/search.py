@@ -16,17 +16,19 @@ from .regimes import Cases, Splits
 from .repairing import Repair
 
 _GOAL, _FINE = 2e-12, 1e-14  # the goal leaves room below the tolerance, for the points between the sample's
-_LENIENCE = 3
+_LENIENCE, _PATIENCE = 3, 8
 _FINALISTS, _LARGEST_GROWTH, _REPAIR_STEPS, _WHOLLY_REWRITTEN = 30, 60, 8, 150
 
 
 class FormSearch:
-    def __init__(self, formula: Term, sample: Sample, counts: frozenset[str], locations: tuple[str, ...]) -> None:
+    def __init__(
+        self, formula: Term, sample: Sample, counts: frozenset[str], locations: tuple[str, ...], seconds: float
+    ) -> None:
         self.formula, self.sample, self.counts, self.locations = formula, sample, counts, locations
         self.parents: dict[Term, Term] = {}  # each form, with the one that it was rewritten from
         self._errors: dict[Term, Array] = {}
         self._rewritten: set[Term] = set()
-        self._runs = {formula: formula}
+        self._runs, self.seconds = {formula: formula}, seconds
         plain = tidied(formula)
         apart = cancelled(with_logarithms_apart(plain))[0] if "log" in plain.ops else plain
         for form in (formula, plain, apart, tidied(make("exp", cancelled(logarithm(plain))[0]))):
@@ -42,16 +44,20 @@ class FormSearch:
     def as_run(self, form: Term) -> Term:
         return self._runs.get(form) or polished(form, self.counts)
 
-    def run(self, wanted: Array, is_absolute: bool, budget: int, deadline: float) -> Cases | None:
+    def run(self, wanted: Array, is_absolute: bool, budget: int) -> Cases | None:
         """Accurate at the wanted points. The budget counts forms, so that a run does not depend on the machine."""
+        deadline = time.monotonic() + self.seconds
         self._errors, splits, found = {}, Splits(self.formula, self.sample), None
-        self._tried, spare, repaired = 0, 2, set[int]()
+        self._tried, spare, repaired = 0, 2 * (self.formula.size < _WHOLLY_REWRITTEN // 2), set[int]()
         for turn in count():
             for form in self.parents.keys() - self._errors.keys():
                 self._errors[form] = self.sample.errors(self.as_run(form), is_absolute)
             forms = list(self.parents)
             errors = np.where(wanted, np.array([self._errors[form] for form in forms]), 0)
-            found = self._joined(forms, errors, splits, wanted) or found
+            if turn < _PATIENCE or turn % 4 == 0:
+                found = self._joined(forms, errors, splits, wanted) or found
+            if not found and turn % 4 == 0 and self._tried > budget // 8:
+                found = self._joined(forms, errors / _LENIENCE, splits, wanted)
             spare -= bool(found)
             is_done = found and (spare < 0 or len(found) == 1 and self._errors[found[0][0]][wanted].max() < 10 * _FINE)
             if is_done or self._tried > budget or time.monotonic() > deadline:
@@ -67,6 +73,7 @@ class FormSearch:
                 self._tried += self._admit(parent, neighbours(tidied(parent), self.locations))
             else:
                 break
+        self.seconds = deadline - time.monotonic()
         return found or self._joined(forms, errors / _LENIENCE, splits, wanted)
 
     def _admit(self, parent: Term, forms: Iterable[Term]) -> int:
@@ -109,8 +116,13 @@ class FormSearch:
         order = np.argsort(-merit, kind="stable")
         best_somewhere = np.unique(order[passes[order].argmax(axis=0)])
         small = np.argsort([form.size for form in forms], kind="stable")[:_FINALISTS]
+        completing = []
+        for left in (~passes[i] for i in (*order[:2], *small[passes[small].sum(axis=1).argmax(keepdims=True)])):
+            for _ in range(3):
+                completing += list(best := np.argsort(merit / -1e4 - (passes & left).sum(axis=1), kind="stable")[:3])
+                left = left & ~passes[best[0]]
         chosen = sorted(
-            {*order[:_FINALISTS], *best_somewhere, *small},
+            {*order[:_FINALISTS], *best_somewhere, *small, *completing},
             key=lambda i: (errors[i].max() > 10 * _FINE, cost([self.as_run(forms[i])]), forms[i].size, i),
         )
         runs = {self.as_run(forms[i]): forms[i] for i in chosen}

@@ -12,7 +12,7 @@ from ..kernel.calculus import spelled_out
 from ..syntax.terms import Term, lift, make, variable
 
 X = variable("x")
-_LENGTH, _MOST_TERMS, _BITS = 48, 14, 400
+_LENGTH, _MOST_TERMS, _BITS = 64, 24, 400
 BOUND = 1e-15
 
 
