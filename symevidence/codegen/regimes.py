@@ -83,9 +83,9 @@ class Splits:
             usable = np.flatnonzero(serves.any(axis=1) & inside.any(axis=1))
             if not usable.size:
                 break
-            first, rest = np.where(serves, costs, np.inf).min(axis=1), np.where(missed == 0, costs, 1e4).min(axis=1)
+            first, rest = np.where(serves, costs, 1e4).min(axis=1), np.where(missed == 0, costs, 1e4).min(axis=1)
             share = inside.sum(axis=1) / left.sum()  # the cheaper form should serve most inputs
-            price = first + rest + (np.where(share > 0, first, 0) * share + rest * (1 - share)) // 10 + tolls
+            price = first + rest + (first * share + rest * (1 - share)) // 10 + tolls
             ranks = (
                 usable,
                 price[usable],
