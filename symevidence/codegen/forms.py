@@ -118,6 +118,7 @@ def is_negative(term: Term) -> bool:
     return term.op == "neg" or term.op == "number" and term.number < 0
 
 
+_GAPS = ("log_ratio", "lgamma_diff", "deviance_part", "erf_step")
 _AT_ZERO = {"exp": ONE, "cos": ONE, "expm1": ZERO, "sqrt": ZERO}
 _AT_ONE = {"log": ZERO, "loggamma": ZERO, "sqrt": ONE, "gamma": ONE}
 
@@ -128,6 +129,8 @@ def tidied(term: Term) -> Term:
         return term
     term = term.with_args(map(tidied, term.args))
     first = term.args[0]
+    if term.name in _GAPS and term.op == "call" and first is term.args[1]:
+        return ZERO
     if term.op == "exp" and first.name == "log1mexp":
         return tidied(1 - make("exp", *first.args))
     if term.op == "log" and first.op == "add" and first.args[1:] == (ONE,) and first.args[0].op == "expm1":
@@ -152,6 +155,12 @@ def _grows(term: Term) -> bool:
     return any(base.op in ("exp", "pow", "gamma") for base in factors(term)[1])
 
 
+def _log_of_whole(number: int) -> Term:
+    """By small primes, so that log(4) meets log(2)."""
+    prime = next((prime for prime in (2, 3, 5) if number % prime == 0 and prime < number < 10**4), None)
+    return make("log", prime) + _log_of_whole(number // prime) if prime else make("log", number)
+
+
 @remembered
 def logarithm(term: Term) -> Term:
     """Taken apart as far as it goes. It supposes that each factor is positive; measuring shows where that is wrong."""
@@ -159,7 +168,7 @@ def logarithm(term: Term) -> Term:
     if coefficient <= 0:
         return make("log", term)
     if term.op in ("mul", "div") or term.op == "pow" and term not in powers or term.op == "number":
-        numbers = make("log", coefficient.numerator) - make("log", coefficient.denominator)
+        numbers = _log_of_whole(coefficient.numerator) - _log_of_whole(coefficient.denominator)
         return add(numbers, *(power * logarithm(base) for base, power in powers.items()))
     match term.op, term.args:
         case "exp", [x]:
@@ -188,6 +197,25 @@ def with_logarithms_apart(term: Term) -> Term:
         return term
     term = tidied(term.with_args(map(with_logarithms_apart, term.args)))
     return tidied(logarithm(term.args[0])) if term.op == "log" else term
+
+
+@remembered
+def as_products(term: Term) -> Term:
+    """With the logarithms under each exponential taken out as factors, which is quicker where nothing overflows."""
+    if "exp" not in term.ops:
+        return term
+    term = term.with_args(map(as_products, term.args))
+    if term.op != "exp":
+        return term
+    taken, rest = [], []
+    for part in summands(term.args[0]):
+        number, powers = factors(part)
+        base = next(iter(powers)) if list(powers.values()) == [1] and number.denominator <= 2 else ONE
+        if base.op == "log" or base.name == "log1mexp":
+            taken.append((base.args[0] if base.op == "log" else 1 - make("exp", *base.args)) ** lift(number))
+        else:
+            rest.append(part)
+    return tidied(mul(*taken, make("exp", add(*rest))))
 
 
 @remembered

@@ -61,6 +61,7 @@ HELPERS = {
         "exp(x) - 1 - x. The series is cut at a relative error below 1e-17.",
     ),
     "exprel": Helper("x", "(exp(x) - 1)/x", "Piecewise((1, x == 0), (expm1(x)/x, True))", "(exp(x) - 1)/x."),
+    "log1prel": Helper("x", "log(1 + x)/x", "Piecewise((1, x == 0), (log1p(x)/x, True))", "log(1 + x)/x."),
     "sinmx": Helper(
         "x",
         "sin(x) - x",

@@ -50,6 +50,7 @@ def _inside(term: Term, around: Term, locations: tuple[str, ...], together: bool
 _PAIRS = [row for row in REWRITES if row.new.startswith("loggamma(p) + lgamma_diff")]
 _MEANS = [row for row in REWRITES if row.partners == "means"]
 _SADDLES = [row for row in REWRITES if "log_beta(" in row.old + row.new]
+(_PAIR_BY_TANGENT,) = (row for row in REWRITES if row.old.startswith("lgamma_diff") and "lgamma_gap" in row.new)
 (_PAIR_AS_BETA,) = (row for row in _SADDLES if row.old.startswith("lgamma_diff"))
 
 
@@ -74,16 +75,21 @@ def _sweep(start: Term, rows: list[Rewrite], locations: tuple[str, ...]) -> Iter
         yield from ((form, found[form]) for form in level)
 
 
+def _with_each_pair(form: Term, row: Rewrite) -> Term:
+    for pair in [part for part in subterms(form) if kind(part) == "lgamma_diff"]:
+        form = swapped(form, pair, next(replacements(pair, [], (), [row])))
+    return cancelled(form)[0]
+
+
 def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
     """Forms with their parents, as all the log gammas go in one manner. Measuring shows no gain until the last has."""
     yield from (paired := list(_sweep(term, _PAIRS, locations)))
     yield from _sweep(term, _SADDLES, locations)
     yield from _sweep(term, _MEANS, locations)
+    for parent in (form for form, _ in paired if "loggamma" not in form.ops and form.size < 100):
+        yield _with_each_pair(parent, _PAIR_BY_TANGENT), parent
     for parent, _ in paired:  # two pairs with the same gap are a ratio of two negative binomial laws
-        form = parent
-        for pair in (part for part in subterms(parent) if kind(part) == "lgamma_diff"):
-            form = swapped(form, pair, next(replacements(pair, [], locations, [_PAIR_AS_BETA])))
-        if "loggamma" not in (form := tidied(form)).ops:
+        if "loggamma" not in (form := _with_each_pair(parent, _PAIR_AS_BETA)).ops:
             yield form, parent
             yield from _sweep(form, _SADDLES, locations)
             break

@@ -22,6 +22,7 @@ from .helpers import is_series
 from .moves import neighbours
 from .rounding import Rounding
 
+_SMALL_FORMULA = 60
 _KEPT = 3  # of the forms that one step makes
 
 
@@ -70,6 +71,8 @@ class Repair:
             if self._culprits(starts[0]) is not None:
                 break
         self._heap = self._ranked(starts)
+        if starts[0].size < _SMALL_FORMULA:  # the plainest code comes of the formula itself
+            heapq.heappush(self._heap, (0, -1, starts[0]))
         while self._heap:
             parent = heapq.heappop(self._heap)[2]
             blamed = self._culprits(form := tidied(parent)) or {}

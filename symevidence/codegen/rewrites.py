@@ -31,12 +31,16 @@ class Rewrite(NamedTuple):
 
 _STIRLING = "{0}*apart({1}) - {1} + deviance_part({0}, {1}) - apart({0})/2 + apart(2*pi)/2 + stirling({0})"
 _BETA = " + ".join([_STIRLING.format("a", "((a + b)*p)"), _STIRLING.format("b", "((a + b)*exact(1 - p))")])
+_COSINES = ("sqrt(exact(1 - a**2))", "sqrt(exact(1 - p**2))")
+_SINE_OF_GAP = f"exact(a**2 - p**2)/(a*{_COSINES[1]} + p*{_COSINES[0]})"
 REWRITES = [
     Rewrite("log(a)", "apart(a)", "a > 0"),
     Rewrite("log(a)", "log(1 + exact(a - 1))", "a > 0"),
     Rewrite("log(a)", "exact(a - 1) + log1pmx(exact(a - 1))", "a > 0"),
     Rewrite("log(a/b)", "log_ratio(a, b, exact(a - b))", "a > 0 and b > 0"),
     Rewrite("log(a)", "log(p) + log_ratio(a, p, exact(a - p))", "a > 0 and p > 0"),
+    Rewrite("log(a)", "apart(p) + log_ratio(a, p, exact(a - p))", "a > 0 and p > 0", "multiples"),
+    Rewrite("log_add(a, b)", "b + exp(a - b)*log1prel(exp(a - b))"),
     Rewrite("log(a)", "log(p) + log(a/p)", "a > 0 and p > 0"),
     Rewrite("log(a)", "log(p) + exact(a - p)/p + log1pmx(exact(a - p)/p)", "a > 0 and p > 0"),
     Rewrite("log(a + b)", "apart(a) + log(1 + b/a)", "a > 0 and a + b > 0"),
@@ -48,7 +52,7 @@ REWRITES = [
     Rewrite("expm1(a)", "-exp(a)*expm1(-a)"),
     Rewrite("expm1(a)", "a*exprel(a)", "a != 0"),
     Rewrite("log1mexp(a)", "apart(-a) + log(exprel(a))", "a < 0"),
-    Rewrite("log1mexp(a)", "log1pmx(-exp(a)) - exp(a)", "a < 0"),
+    Rewrite("log1mexp(a)", "-exp(a)*log1prel(-exp(a))", "a < 0"),
     Rewrite("exp(a)", "1/exp(-a)"),
     Rewrite("exp(a)", "exp(p) + exp(p)*expm1(exact(a - p))"),
     Rewrite("a**b", "exp(b*apart(a))", "a > 0"),
@@ -107,6 +111,20 @@ REWRITES = [
     Rewrite("atan(a)", "pi/2 - atan(1/a)", "a > 0"),
     Rewrite("atan(a)", "-pi/2 - atan(1/a)", "a < 0"),
     Rewrite("atan(a)", "atan(p) + atan(exact(a - p)/(1 + a*p))", "a*p > -1"),
+    Rewrite("asin(a)", "atan(a/sqrt(exact(1 - a**2)))", "-1 < a < 1"),
+    Rewrite(
+        "asin(a)", f"asin(p) + atan({_SINE_OF_GAP}/({_COSINES[0]}*{_COSINES[1]} + a*p))", "0 < a < 1 and 0 <= p < 1"
+    ),
+    Rewrite("asin(a)", "pi/2 - acos(a)", "-1 <= a <= 1"),
+    Rewrite("acos(a)", "pi/2 - asin(a)", "-1 <= a <= 1"),
+    Rewrite("acos(a)", "2*atan(sqrt(exact(1 - a)/(1 + a)))", "-1 < a < 1"),
+    Rewrite("atanh(a)", "atanh(p) + atanh(exact(a - p)/exact(1 - a*p))", "-1 < a < 1 and -1 < p < 1"),
+    Rewrite("atanh(a)", "(log(exact(1 + a)) - log(exact(1 - a)))/2", "-1 < a < 1"),
+    Rewrite("asinh(a)", "log(a + hypot(a, 1))"),
+    Rewrite("tan(a)", "tan(p) + sin(exact(a - p))/(cos(a)*cos(p))", "cos(a) != 0 and cos(p) != 0"),
+    Rewrite("tanh(a)", "tanh(p) + sinh(exact(a - p))/(cosh(a)*cosh(p))"),
+    Rewrite("sinh(a)", "sinh(p) + 2*cosh((a + p)/2)*sinh(exact(a - p)/2)"),
+    Rewrite("cosh(a)", "cosh(p) + 2*sinh((a + p)/2)*sinh(exact(a - p)/2)"),
     Rewrite("cosh(a)", "1 + 2*sinh(a/2)**2"),
     Rewrite("sinh(a)", "a + sinhmx(a)"),
     Rewrite("cosh(a)", "sinh(a)/tanh(a)", "a != 0"),
@@ -145,7 +163,12 @@ def _partners(rewrite: Rewrite, term: Term, parts: list[Term]) -> list[Term]:
         return [*logs, *(tidied(a * b) for i, a in enumerate(logs) for b in logs[:i])]
     if rewrite.partners == "shares":
         shares = [tidied(s / whole) for whole in logs for s in _portions(whole, logs)]
-        return [*(a for a in logs if tidied(1 - a) in logs), *shares]
+        pairs = (t.args for t in parts if t.name == "log_beta" and not shares)
+        return [*(a for a in logs if tidied(1 - a) in logs), *shares, *(tidied(a / (a + b)) for a, b in pairs)]
+    if rewrite.partners == "multiples":
+        own = {tidied(s / factors(s)[0]): factors(s)[0] for s in summands(term.args[0]) if s.free}
+        ratios = ((a, own.get(tidied(s / (n := factors(s)[0])), 0) / n) for a in logs for s in summands(a))
+        return [ratio * a for a, ratio in ratios if ratio > 0 and ratio != 1]
     alike = [t.args[0] for t in parts if t.op == term.op and t is not term and t.free]
     return [*alike, ONE] if rewrite.partners == "or one" else alike
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..codecheck.inputs import extremity
 from ..syntax.terms import Term, make
 from .cancelling import cancelled
-from .forms import cost, logarithm, polished, tidied, with_logarithms_apart
+from .forms import as_products, cost, logarithm, polished, tidied, with_logarithms_apart
 from .measuring import Array, Sample
 from .moves import gathered, neighbours, sweeps
 from .regimes import Cases, Splits
@@ -18,6 +18,11 @@ from .repairing import Repair
 _GOAL, _FINE = 2e-12, 1e-14  # the goal leaves room below the tolerance, for the points between the sample's
 _LENIENCE, _PATIENCE = 3, 8
 _FINALISTS, _LARGEST_GROWTH, _REPAIR_STEPS, _WHOLLY_REWRITTEN = 30, 60, 8, 150
+
+
+def _swept(start: Term, locations: tuple[str, ...]) -> list[tuple[Term, Term]]:
+    found = list(sweeps(start, locations))
+    return found + [(new, form) for form in dict.fromkeys([start, *dict(found)]) for new in gathered(form, locations)]
 
 
 class FormSearch:
@@ -34,11 +39,11 @@ class FormSearch:
         for form in (formula, plain, apart, tidied(make("exp", cancelled(logarithm(plain))[0]))):
             self.parents.setdefault(form, formula)
         self._seeds = list(self.parents)
-        for form, parent in sweeps(apart, locations):
+        for form, parent in _swept(apart, locations):
             self.parents.setdefault(form, parent)
-        for parent in list(self.parents)[1:]:
-            for form in gathered(parent, locations):
-                self.parents.setdefault(form, parent)
+        if (outer := self._seeds[-1]).op == "exp" and "gamma" in formula.ops:
+            for pair in _swept(outer.args[0], locations):
+                self.parents.setdefault(*(tidied(make("exp", part)) for part in pair))
         self._largest = 5 * formula.size + _LARGEST_GROWTH * 3
 
     def as_run(self, form: Term) -> Term:
@@ -81,6 +86,7 @@ class FormSearch:
         for form in forms:
             if form.size <= self._largest:
                 self.parents.setdefault(form, parent)
+                self.parents.setdefault(as_products(form), form)
         return len(self.parents) - before
 
     def _by_merit(self, forms: list[Term], errors: Array) -> Array:
