@@ -272,7 +272,7 @@ int main(void) {{
 
 
 def code(folder):
-    for name in ("formulas-fresh.jsonl", "formulas.jsonl", "formulas-hard.jsonl"):
+    for name in ("formulas.jsonl", "formulas-hard.jsonl", "formulas-fresh.jsonl"):
         for row in map(json.loads, (DATA / name).read_text().splitlines()):
             given, path = [word for h in row["given"] for word in ("--given", h)], folder / f"{row['id']}.c"
             took = cold("-m", "symevidence", "code", row["formula"], *given, "--language", "c", "-o", path)[0]
