@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from .evidence.model import Model as Model
     from .evidence.priors import prior as prior
     from .evidence.targets import verify as verify, verifying as verifying
+    from .explaining.working import explain as explain
     from .numeric.analysis import evaluate as evaluate
     from .numeric.biases import bias as bias
     from .numeric.combining import (
@@ -66,6 +67,7 @@ _HOMES = {
     "evidence.loading": "load_model",
     "evidence.model": "Model",
     "evidence.priors": "prior",
+    "explaining.working": "explain",
     "numeric.analysis": "evaluate",
     "numeric.biases": "bias",
     "numeric.comparison": "compare",

@@ -16,6 +16,7 @@ LAYERS = [
     "crosscheck",
     "tactics",
     "derivation",
+    "explaining",
     "documents",
     "papers",
     "auditing",

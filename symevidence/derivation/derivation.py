@@ -16,7 +16,7 @@ from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, TRUE, Term, all_of, conjuncts, make, subterms, variable
 from ..tactics import computing
-from ..tactics.algebra.tidy import tidy
+from ..tactics.algebra.simplest import simplest
 from ..tactics.lemmas import Lemma
 from ..tactics.logic import in_case, with_instances
 from ..tactics.refuting.witnesses import Witness
@@ -55,7 +55,7 @@ class Derivation(Solving):
 
     def tidy(self, expression: Source) -> Term:
         """A simpler spelling, for use in a definition. It is only a proposal until a step proves something with it."""
-        return self._notation.fold(tidy(self._ledger.scope, self._full(expression), self._familiar))
+        return self._notation.fold(simplest(self._ledger.scope, self._full(expression), self._familiar))
 
     def use(self, result: Earlier | str, why: str = "", *, every: str = "", **values: Source) -> Step:
         """Apply an earlier result, proving its hypotheses. It holds for all values of the variables in `every`."""
@@ -144,7 +144,7 @@ class Derivation(Solving):
             ledger.scope, ledger.hypotheses = outside, hypotheses
         if (last := self._last) is None:
             raise InputError("The block has no step.")
-        block.shown, block.value = quantified(last.shown, listed, shown), last.value
+        block.shown, block.value, block.line = quantified(last.shown, listed, shown), last.value, last.line
         if last.theorem is not None and kernel.establishes(
             last.theorem, last.theorem.conclusion, [*outside.given, *full]
         ):
@@ -269,7 +269,7 @@ class Chain(Step):
             self.theorem = line.theorem
         elif self.theorem is not None:
             self.theorem = self._joined(self.theorem, line.theorem)
-        self.value, self._lines = right, self._lines + 1
+        self.value, self.line, self._lines = right, line.line, self._lines + 1
         if ledger.scope is self._after and is_unbroken:  # forget the chain's earlier ends
             self._before.evaluated.update(ledger.scope.evaluated)
             ledger.scope = self._before

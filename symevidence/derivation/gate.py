@@ -68,8 +68,10 @@ class Gate:
             report.verdict = Verdict.VACUOUS
         report.cited = sorted(set(report.cited).union(*(theorem.cited for theorem in theorems)))
 
-    def step(self, theorem: Theorem, shown: Term, blocks: Sequence[Block]) -> Written | None:
-        """A step as it is displayed inside its blocks, if the theorem establishes it there."""
+    def step(
+        self, theorem: Theorem, shown: Term, blocks: Sequence[Block], earlier: Sequence[Term] = ()
+    ) -> Written | None:
+        """A step as it is displayed inside its blocks, if the theorem establishes it there from earlier steps."""
         given, full = list(self.given), self.written(shown).full
         for block in blocks:
             if any(name in hypothesis.free for name in block.names for hypothesis in given):
@@ -77,7 +79,11 @@ class Gate:
             given += map(self.notation.expand, block.conditions)
         for block in reversed(blocks):
             full = quantified(full, block.names, (self.written(condition).full for condition in block.conditions))
-        return Written(shown, full) if kernel.establishes(theorem, self.notation.expand(shown), given) else None
+        return (
+            Written(shown, full)
+            if kernel.establishes(theorem, self.notation.expand(shown), [*given, *earlier])
+            else None
+        )
 
     def _can_hold(self, theorems: Sequence[Theorem], example: Witness | None) -> bool:
         if example is not None:

@@ -60,6 +60,7 @@ class Step:
     shown: Term = TRUE
     theorem: Theorem | None = None  # None if the step failed
     value: Term | None = None
+    line: int | None = None  # the number of the line that shows it
 
     def __format__(self, spec: str) -> str:
         return format(self.shown if self.value is None else self.value)
@@ -95,6 +96,7 @@ class Ledger:
         self.blocks: list[Block] = []
         self.lines: list[Line] = []
         self.declared_examples: list[Witness] = []
+        self.support: list[int] = []  # the lines that the next step is said to use
         self._end = math.inf
         self.earlier: list[Earlier] = []
         self.theorems: list[Theorem] = []  # of the steps that have a proof
@@ -152,8 +154,9 @@ class Ledger:
             if judgement.witness is None:
                 self.scope = self.scope.assuming(goal)
             theorem = kernel.assume(goal) if judgement.witness is None else None  # type: ignore[assignment]
+        line.number, line.rests_on, self.support = len(self.lines), tuple(dict.fromkeys(self.support)), []
         self.lines.append(line)
-        return Step(shown, theorem, shown.args[1] if shown.op == "==" else None)
+        return Step(shown, theorem, shown.args[1] if shown.op == "==" else None, line.number)
 
     @property
     def _declared(self) -> set[str]:

@@ -42,7 +42,16 @@ def written(report: Report, submission: Submission, step_theorems: Sequence[Theo
     record: dict[str, Any] = {"parts": {name: table.add(recorded(part)) for name, part in parts.items()}}
     if report.is_as_declared:
         steps = [
-            (theorem, line.statement.shown, line.blocks, line.reason, line.continues, line.uses, line.points)
+            (
+                theorem,
+                line.statement.shown,
+                line.blocks,
+                line.reason,
+                line.continues,
+                line.uses,
+                line.points,
+                line.rests_on,
+            )
             for line, theorem in zip(report.steps, step_theorems, strict=True)
         ]
         record |= {"steps": table.add(recorded(steps))} | {name: getattr(report, name) for name in _NOTES}
@@ -124,9 +133,11 @@ def restore(report: Report, record: dict[str, Any], values: list[Any]) -> Submis
     for name in _NOTES:
         setattr(report, name, _one(type(getattr(report, name)), record[name]))
     gate = admitted(report, submission := read(report, record["parts"], values))
-    for theorem, shown, around, reason, continues, uses, points in _one(tuple, values[record["steps"]]):
+    for theorem, shown, around, reason, continues, uses, points, rests_on in _one(tuple, values[record["steps"]]):
         blocks = tuple(Block(*block) for block in around)
         if (statement := gate.step(theorem, shown, blocks)) is None:
             raise Malformed("a step is not what was proved")
-        report.steps.append(Line(statement, reason, Verdict.PROVED, "", blocks, continues, uses, points=points))
+        line = Line(statement, reason, Verdict.PROVED, "", blocks, continues, uses, points=points)
+        line.number, line.rests_on = len(report.steps), rests_on
+        report.steps.append(line)
     return submission

@@ -86,6 +86,8 @@ class Line:
     problem: str | None = None
     witness: dict[str, Term | Lambda] | None = None
     points: int = 0  # at how many mpmath agreed
+    number: int = 0
+    rests_on: tuple[int, ...] = ()  # the numbers of the lines that its author pointed to
 
 
 @dataclass(repr=False)
@@ -114,6 +116,8 @@ class Report(Displayed):
     repairs: tuple[str, ...] = ()
     problem: str | None = None
     is_evidence: bool = False  # its formula measures evidence, for above 1 and against below
+    has_working: bool = False  # its steps include lines that the author did not write
+    answer: dict[str, Any] | None = None  # of `prove`, if it explains a claim
     is_bad_input: bool = False
     is_withdrawn: bool = False  # the second opinion rejects it, or what it rests on
     digits: int = 0

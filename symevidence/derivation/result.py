@@ -67,6 +67,11 @@ class Result:
         code = inspect.unwrap(self.script).__code__
         return code.co_filename, code.co_firstlineno
 
+    @property
+    def known_theorem(self) -> Theorem | None:
+        """If this process has checked it already."""
+        return self._outcome.theorem if self._outcome else None
+
     def checked(self) -> tuple[Report, Theorem | None]:
         """Replay or run the derivation in this process, once. The theorem is there only if the result is proved."""
         if self._outcome is None:

@@ -136,8 +136,10 @@ class Scene:
             return scope
         theorems = []
         for support in using:
-            if (theorem := (support if isinstance(support, Step) else support.step).theorem) is None:
+            step = support if isinstance(support, Step) else support.step
+            if (theorem := step.theorem) is None:
                 raise Rejected("it rests on a step that failed")
+            self._ledger.support += [] if step.line is None else [step.line]
             while isinstance(support, Instance) and theorem.conclusion.op == "forall":
                 name = theorem.conclusion.name.rstrip("_")
                 theorem = specialised(scope, theorem, self._full(support.values.get(name, name)))

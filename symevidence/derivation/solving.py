@@ -11,7 +11,7 @@ from ..syntax.draws import new_variable
 from ..syntax.substitution import substitute
 from ..syntax.terms import TRUE, Term, all_of, make
 from ..tactics import computing
-from ..tactics.algebra.tidy import tidy
+from ..tactics.algebra.simplest import simplest
 from ..tactics.logic import with_instances
 from ..tactics.probability.guessing import some_law
 from ..tactics.scope import Scope
@@ -135,7 +135,7 @@ class Solving(Scene):
 
         def written() -> Term:
             member = some_law(scope := self._scope(using), claim, density, x)
-            values = (make("keyword", tidy(scope, v, self._familiar), name=k) for k, v in member.parameters.items())
+            values = (make("keyword", simplest(scope, v, self._familiar), name=k) for k, v in member.parameters.items())
             return make("law", *(v.with_args(map(self._notation.fold, v.args)) for v in values), name=member.family)
 
         law = self._ledger.compute(written, f"find the law of {subject}")

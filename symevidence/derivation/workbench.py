@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..kernel.theorem import Theorem
 from ..syntax.terms import Term
 from ..tactics import computing
-from ..tactics.algebra.tidy import tidy
+from ..tactics.algebra.simplest import simplest
 from ..tactics.logic import restored
 from ..tactics.scope import Scope
 from .derivation import Derivation
@@ -34,7 +34,7 @@ class Workbench(Derivation):
 
     def tidy_like(self, term: Term, model: Term) -> Term:
         """A simpler spelling, in the manner of another term."""
-        return self.folded(tidy(self.scope, term, self._familiar, like=[model]))
+        return self.folded(simplest(self.scope, term, self._familiar, like=[model]))
 
     def value_of(
         self, term: Term, seconds: float, *, patient: bool, only: str | None = None, given: Sequence[Term] = ()

@@ -7,13 +7,13 @@ from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.binders import DISCRETE, RANGED
-from ..syntax.substitution import body_at, fresh, replace
+from ..syntax.substitution import body_at, fresh, replace, substitute
 from ..syntax.terms import TRUE, Term, infinite, make, subterms, variable
 from .algebra import asking
 from .algebra.shapes import roots
-from .algebra.tidy import tidy
+from .algebra.simplest import simplest, size
 from .calculus.totals import Total
-from .logic import binders_in, in_case, reduced, with_instances
+from .logic import binders_in, in_case, reduced, with_instances, with_signs_of_sums
 from .scope import Scope, Stuck, negation, of, right_side
 
 
@@ -26,7 +26,12 @@ def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = 
             any(map(near.decided, choice.args[1::2]))  # so that the cases come out on top
         if infinite(value) or only is not None and binders_in(value):
             return value
-        shorter = tidy(near, value, familiar, like=[term])
+        shorter = simplest(
+            near := with_signs_of_sums(near, value),
+            value,
+            familiar,
+            like=[term],
+        )
         # No later step proves what is left inside an integral that has no closed form.
         return shorter if only is None or near.shows(shorter, "==", value) else value
     except Undecided as question:
@@ -61,8 +66,26 @@ def solutions(scope: Scope, equation: Term, unknown: Term, familiar: list[Term])
     found: list[Term] = []
     with suppress(Rejected):
         found = roots(plain, reduced(plain, left - right, partly=True)[0], x)
-    for root in found or asking.solutions(plain, left - right, x):
-        yield tidy(plain, _with_plain_indices(root), familiar, like=[equation])
+    options = [
+        simplest(plain, _with_plain_indices(root), familiar, [equation])
+        for root in found or asking.solutions(plain, left - right, x)
+    ]
+    if len(options) == 1:
+        options += _in_names(plain, left - right, x, familiar)
+        options = [min(options, key=lambda option: size(option, familiar))]
+    yield from options
+
+
+def _in_names(scope: Scope, gap: Term, x: Term, familiar: list[Term]) -> Iterator[Term]:
+    """The solution with the author's abbreviations left closed, as w/(1 + w) for any odds w."""
+    closed = [body for body in familiar if x.name not in body.free and body in subterms(gap)]
+    names = {f"named{place}": body for place, body in enumerate(sorted(closed, key=lambda body: -body.size))}
+    for name, body in names.items():
+        gap = replace(gap, body, variable(name))
+        scope = scope.assuming(make(">", variable(name), 0)) if scope.shows(body, ">", 0) else scope
+    with suppress(Rejected):
+        if names and len(found := roots(scope, gap, x)) == 1:
+            yield substitute(simplest(scope, found[0], (), [gap]), names)
 
 
 def _with_plain_indices(term: Term) -> Term:
@@ -99,7 +122,7 @@ def differentiated(scope: Scope, identity: Theorem, point: Term) -> tuple[Term, 
         "derivative-congruence", identity, slopes[1], Q=of(x, condition), f=of(x, left), g=of(x, right), a=point
     )
     near = with_instances(scope, *map(right_side, slopes))
-    return make("==", *(tidy(near, right_side(slope)) for slope in slopes)), [same, slopes[0]]
+    return make("==", *(simplest(near, right_side(slope)) for slope in slopes)), [same, slopes[0]]
 
 
 def integrated(

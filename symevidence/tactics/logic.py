@@ -10,6 +10,7 @@ from ..kernel.context import evaluated_in
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.matching import match
+from ..syntax.sequences import is_element
 from ..syntax.substitution import canonical, replace
 from ..syntax.terms import BINDERS, CALCULUS, TRUE, Term, make, subterms, variable
 from ..syntax.walk import unquantified
@@ -148,6 +149,14 @@ def reduced(scope: Scope, term: Term, partly: bool = False) -> tuple[Term, list[
 
 def changes(equation: Theorem) -> bool:
     return canonical(equation.conclusion.args[0]) is not canonical(right_side(equation))
+
+
+def with_signs_of_sums(scope: Scope, term: Term) -> Scope:
+    """A total of counts is part of a gamma function's argument, which must be known to be positive."""
+    parts = subterms(term, under_binders=True) if "gamma" in term.ops and "call" in term.ops else []
+    sums = dict.fromkeys(t for t in parts if t.op == "Sum" and is_element(t.args[0]) and t.free <= scope.names)
+    has_bounds = any(h.op == "forall" and "call" in h.ops for h in scope.given) and scope.depth < 2
+    return scope.knowing(*filter(None, (scope.deeper(2).attempt(make(">=", t, 0)) for t in sums if has_bounds)))
 
 
 def restored(target: Term, equations: list[Theorem], prove: Callable[[Term], Theorem]) -> Theorem:

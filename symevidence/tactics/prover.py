@@ -26,7 +26,7 @@ from .calculus.totals import stated_value
 from .calculus.under_sums import under_sums
 from .data import goals as data
 from .data.study import restated
-from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances
+from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances, with_signs_of_sums
 from .points import ball_at
 from .probability.expectations import expect
 from .probability.goals import about_chance
@@ -114,7 +114,7 @@ def _without_studying(search: Search) -> Iterator[None]:
 def _with_data(scope: Scope, goal: Term) -> Theorem:
     """Studying the sums is slow, so it comes second, and no subgoal does it again."""
     with _without_studying(scope.search):
-        scope = scope.knowing(*restated(scope))
+        scope = with_signs_of_sums(scope.knowing(*restated(scope)), goal)
         try:
             return _with_binders(scope, goal)
         except Stuck as complaint:
