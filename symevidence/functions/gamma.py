@@ -232,6 +232,7 @@ FACTORIAL = Function(
     "factorial(n)",
     Trait.WHOLE | Trait.RESERVED,
     latex=Mark(after="!"),
+    unicode=Mark(after="!"),
     definition="gamma(n + 1)",
     sign=Sign.NONZERO,
     shape="implies(n > -1, factorial(n) > 0)",

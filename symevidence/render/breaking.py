@@ -9,10 +9,10 @@ from ..syntax.substitution import replace
 from ..syntax.terms import BINDERS, RELATIONS, Term, subterms, variable
 from ..syntax.walk import AND, LOOSEST, OPEN_ENDED, OR, PRODUCT, SUM, chains, unquantified
 from .spelling import cleaned
-from .tex import CONNECTIVES, TexPrinter, joined
+from .tex import CONNECTIVES, TexPrinter, joined, stood_apart
 from .widths import width
 
-LINE = 80.0  # the text width, in digits
+LINE = 78.0  # the text width, in digits
 
 
 def _occurrences(term: Term, bound: frozenset[str]) -> Iterator[Term]:
@@ -24,7 +24,7 @@ def _occurrences(term: Term, bound: frozenset[str]) -> Iterator[Term]:
 
 
 def _unbreakable(term: Term) -> Iterator[Term]:
-    if term.is_statement or term.op in ("add", "neg"):
+    if term.is_statement or term.op in ("add", "neg", "mul"):
         yield from (part for arg in term.args for part in _unbreakable(arg))
     else:
         yield term
@@ -117,6 +117,8 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = LOOSEST
             ],
             room,
         )
+    if op == "div" and (apart := stood_apart(term)):
+        return rows(apart, tex, room)
     if op == "mul":
         return _packed(tex.factors(term), room, r"\times")
     if op == "Integral" and (opening := whole.partition(tex(args[0], PRODUCT))) and opening[1]:

@@ -1,8 +1,8 @@
 """Results as a LaTeX document, a fragment for \\input, or one macro a formula."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..derivation.checking import Target
@@ -13,15 +13,23 @@ from ..evidence.engine import derive
 from ..evidence.loading import BUILT_IN_MODELS
 from ..evidence.model import Model
 from ..evidence.targets import verify
+from ..explaining.working import with_working
 from ..syntax.notation import Definition
-from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
-from .prose import Display, Math, Piece, Reference
-from .text import escaped
+from .layout import ERRATUM, HEADINGS, Layout, kind, label, shared_notation, status, topics
+from .macros import macros
+from .marks import Math
+from .pieces import Display, Equation, Piece, Reference
+from .proofs import Proof
+from .prose import Prose
+from .tables import Numeric, tables
+from .tex import TexPrinter
+from .text import escaped, spaced
+from .widths import display_width
 
-STYLES = ("document", "fragment", "macros")
+STYLES, DETAILS = ("document", "fragment", "macros"), ("none", "steps", "working")
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=2.3cm]{geometry}
-\usepackage{amsmath,amssymb,amsthm,graphicx}
+\usepackage{amsmath,amssymb,amsthm,booktabs,graphicx}
 \theoremstyle{definition}
 """
 _SETUP = r"""% Written by symevidence from checked theorems. It needs amsmath; amssymb, amsthm and graphicx help.
@@ -31,11 +39,11 @@ _SETUP = r"""% Written by symevidence from checked theorems. It needs amsmath; a
 \providecommand{\mathbb}{\mathbf}\providecommand{\qedhere}{}
 % A display that is still too wide for the line is scaled to fit.
 \providecommand{\symfit}[1]{\setbox0=\hbox{$\displaystyle #1$}%
-  \ifdim\wd0>\linewidth\typeout{symevidence: scaled a display of \the\wd0}%
-    \ifcsname resizebox\endcsname\resizebox{\linewidth}{!}{\box0}\else\box0\fi\else\box0\fi}
+  \ifdim\wd0>0.94\linewidth\typeout{symevidence: scaled a display of \the\wd0}%
+    \ifcsname resizebox\endcsname\resizebox{0.94\linewidth}{!}{\box0}\else\box0\fi\else\box0\fi}
 """
 _ENVIRONMENTS = {"theorem": "theorem", "erratum": "symerratum", "unproved": "symunproved"}
-_DIGITS = "Zero One Two Three Four Five Six Seven Eight Nine".split()
+_SURELY_FITS = 48  # digits, on the narrowest usual page
 
 
 def _names_model(name: str) -> bool:
@@ -66,34 +74,39 @@ def reports_of(*targets: Target | Model | Report) -> list[Report]:
     return list(reports.values())
 
 
-def latex(*targets: Target | Model | Report | Path, style: str = "document") -> str:
-    """LaTeX for results. With no target, the whole catalogue."""
+def with_detail(reports: list[Report], detail: str) -> list[Report]:
+    if detail not in DETAILS:
+        raise InputError(f"There is no detail '{detail}'; the choices are {', '.join(DETAILS)}.")
+    if detail == "none":
+        return [replace(report, steps=[]) if report.verdict == "proved" else report for report in reports]
+    return with_working(reports) if detail == "working" else reports
+
+
+def latex(*targets: Target | Model | Report | Numeric, style: str = "document", detail: str = "working") -> str:
+    """LaTeX for results, and tables for numbers. With no target, the whole catalogue."""
     if style not in STYLES:
         raise InputError(f"There is no style '{style}'; the choices are {', '.join(STYLES)}.")
-    reports = reports_of(*targets)
+    numbers = [target for target in targets if isinstance(target, Numeric)]
+    others = [target for target in targets if not isinstance(target, Numeric)]
+    reports = reports_of(*others) if others or not numbers else []
     if style == "macros":
-        return "".join(_macros(reports))
-    body = "".join(_Writer(reports, with_sections=style == "document").body())
+        return "".join(macros(reports, numbers))
+    body = "".join(_Writer(with_detail(reports, detail), with_sections=style == "document").body()) if reports else ""
+    setup, body = _SETUP * bool(reports), body + "".join(tables(numbers))
     return (
-        f"{_SETUP}\n{body}"
+        f"{setup}\n{body}"
         if style == "fragment"
-        else f"{_PREAMBLE}{_SETUP}\n\\begin{{document}}\n\n{body}\\end{{document}}\n"
+        else f"{_PREAMBLE}{setup}\n\\begin{{document}}\n\n{body}\\end{{document}}\n"
     )
 
 
-def label(id: str) -> str:
-    return "sym:" + re.sub(r"[^A-Za-z0-9.-]", lambda found: f"+{ord(found[0]):x}+", id)
-
-
-def _text(plain: str) -> str:
-    """Escaped, with the spaces at its ends, and with places to break a long word."""
-    words = (
-        r"\allowbreak{}".join(escaped(word[i : i + 12]) for i in range(0, len(word), 12))
-        if len(word) > 24
-        else escaped(word)
-        for word in plain.split()
-    )
-    return " " * plain[:1].isspace() + " ".join(words) + (" " if plain[-1:].isspace() and bool(plain.strip()) else "")
+def _display(display: Display) -> str:
+    """Widths are only estimated, so one that is near the limit may scale itself."""
+    tex = rf"\symfit{{{display.tex}}}" if display_width(display.tex) > _SURELY_FITS else display.tex
+    if not display.label:
+        return f"\n\\[ {tex} \\]\n"
+    tex = tex.replace(r"\begin{aligned}", r"\begin{aligned}[b]") if ":step-" in display.label else tex
+    return f"\n\\begin{{equation}}\\label{{{display.label}}}\n{tex}\n\\end{{equation}}\n"
 
 
 class _Writer:
@@ -107,22 +120,25 @@ class _Writer:
                 return (
                     rf"{HEADINGS[kind(known)]}~\ref{{{label(piece.id)}}}"
                     if known is not None
-                    else rf"\textsf{{{_text(piece.id)}}}"
+                    else rf"\textsf{{{spaced(piece.id)}}}"
                 )
             if isinstance(piece, Display):
-                return f"\n\\[ \\symfit{{{piece.tex}}} \\]\n"
-            return f"${piece.tex}$" if isinstance(piece, Math) else _text(piece)
+                return _display(piece)
+            if isinstance(piece, Equation):
+                return rf"\eqref{{{piece.label}}}"
+            return f"${piece.tex}$" if isinstance(piece, Math) else spaced(piece) if isinstance(piece, str) else "\0"
 
-        return re.sub(r" *\n[ \n]*", "\n", "".join(map(one, pieces))).strip()
+        source = re.sub(r" *\n[ \n]*", "\n", "".join(map(one, pieces)))
+        return re.sub(r"\s*\0[\s\0]*", "\n\n", source).replace(r" \eqref", r"~\eqref").strip()
 
     def body(self) -> Iterator[str]:
-        yield "\\begingroup\\sloppy\n\n"
+        yield "\\begingroup\\sloppy\\renewcommand{\\labelenumi}{(\\roman{enumi})}\n\n"
         for topic, reports in topics(self.reports.values()):
             shared, paragraph = shared_notation(reports)
             if topic and self.with_sections:
-                yield f"\\section{{{_text(topic)}}}\n\n"
+                yield f"\\section{{{self.spelled(Prose(TexPrinter()).text(topic))}}}\n\n"
             if paragraph:
-                yield f"\\paragraph{{Notation.}} {self.spelled(paragraph)}\n\n"
+                yield f"{self.spelled(paragraph)}\n\n"
             for report in reports:
                 yield from self.result(report, shared)
         yield "\\endgroup\n"
@@ -131,61 +147,36 @@ class _Writer:
         layout, environment = Layout(report, shared), _ENVIRONMENTS[kind(report)]
         title, remark = (self.spelled(layout.prose.text(text)) for text in (report.title, report.remark))
         opening, *items = map(self.spelled, layout.statement())
-        note, source = "", _text(report.source) if report.source != "new" else ""
+        note, source = "", spaced(report.source) if report.source != "new" else ""
         if len(report.source) > 60:  # the note in a heading cannot break
-            remark = f"{remark} ({source})"
+            remark = f"{remark} The source is {source}."
         elif source:
             note = f"[{{{source}}}]"
+        if kind(report) == "theorem":
+            yield f"% {escaped(report.id)}. {self.spelled(status(report))}\n"
         yield f"\\begin{{{environment}}}{note}\\label{{{label(report.id)}}}\n"
-        heading = rf"\emph{{{title if title.endswith(('.', '?', '!')) else title + '.'}}}"
+        heading = rf"\emph{{{title if title.endswith(('.', '?', '!')) else title + '.'}}}" if title else ""
         yield f"{ERRATUM}{heading}" if kind(report) == "erratum" else f"{heading} {remark}".strip()
-        yield f"\n\n{opening}\n"
+        yield f"\n{opening}\n"
         if items:
             yield ("\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in items) + "\\end{enumerate}\n")
         yield f"\\end{{{environment}}}\n\n"
-        proof = self.spelled(layout.proof())
+        proof = self.spelled(Proof(layout, self.reports).paragraphs())
         if kind(report) == "theorem":
-            proof = re.sub(r"(\\symfit\{\\begin\{aligned\})(?!.*\\symfit)", r"\1[b]", proof, flags=re.DOTALL)
-            proof = proof.removesuffix(r"\]") + r"\qedhere \]" if proof.endswith(r"\]") else proof or "Immediate."
-            yield f"\\begin{{proof}}\n{proof}\n\\end{{proof}}\n"
-        elif report.witness is not None:
+            yield f"\\begin{{proof}}\n{_with_mark_of_end(proof)}\n\\end{{proof}}\n\n" if proof else ""
+            return
+        if report.witness is not None:
             cause = f"{remark} " if kind(report) == "erratum" else ""
-            yield f"\\noindent\\emph{{Counterexample.}} {cause}{self.spelled(layout.witness())}\n{proof}\n\n"
+            yield f"\\noindent\\emph{{Counterexample.}} {cause}{self.spelled(layout.witness())}\n{proof}\n"
         elif proof:
-            yield f"\\noindent\\emph{{Attempt.}} {proof}\n\n"
-        footer = f"\\textsf{{{_text(report.id)}}}. {self.spelled(status(report))}"
-        yield f"\\noindent{{\\footnotesize{footer}\\par}}\\medskip\n\n"
+            yield f"\\noindent\\emph{{Attempt.}} {proof}\n"
+        yield f"{self.spelled(status(report))}\\medskip\n\n"
 
 
-def macro_name(id: str) -> str:
-    plain = unicodedata.normalize("NFKD", id)
-    words = re.findall(r"[A-Za-z]+|[0-9]|[^\W_]", plain)
-    return "sym" + "".join(
-        _DIGITS[int(w)]
-        if w in "0123456789"
-        else w.capitalize()
-        if w.isascii()
-        else re.sub("[^A-Za-z]", "", unicodedata.name(w, "X").title())
-        for w in words
-    )
-
-
-def _macros(reports: list[Report]) -> Iterator[str]:
-    yield "% Written by symevidence from checked theorems. It needs amsmath.\n"
-    taken: set[str] = set()
-    for report in reports:
-        if report.verdict != "proved" or report.closed_form is None:
-            yield f"% {escaped(report.id)}: {report.verdict}, no formula\n"
-            continue
-        name, layout = macro_name(report.id), Layout(report)
-        while name in taken:
-            name += "X"
-        taken |= {name, f"{name}Where"}
-        formula = next(
-            (d.shown for d in report.definitions if d.head is report.closed_form.shown), report.closed_form.shown
-        )
-        comment = f"% {escaped(report.id)}: {escaped(report.title)}\n"
-        yield f"{comment}\\newcommand{{\\{name}}}{{\\ensuremath{{{layout.tex(layout.named(formula))}}}}}\n"
-        if definitions := layout.new_definitions([formula]):
-            where = r",\allowbreak\ ".join(layout.tex.inline(d.as_statement) for d in definitions)
-            yield f"\\newcommand{{\\{name}Where}}{{\\ensuremath{{{where}}}}}\n"
+def _with_mark_of_end(proof: str) -> str:
+    """It goes beside a display that ends the proof."""
+    if not proof.endswith(r"\]"):
+        return proof
+    before, _, last = proof.rpartition("\\[ ")
+    last = last.replace(r"\begin{aligned}", r"\begin{aligned}[b]", 1).removesuffix(r"\]")
+    return rf"{before}\[ {last}\qedhere \]"

@@ -1,35 +1,38 @@
-"""A report as paragraphs and displays: its notation, its statement, its proof and its status."""
+"""A report as paragraphs and displays: its notation, its statement and its status."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import groupby
 
-from ..derivation.report import Block, Line, Report, equations_of
+from ..derivation.report import Report, equations_of
 from ..syntax.notation import Definition, used_definitions
 from ..syntax.substitution import replace
-from ..syntax.terms import RELATIONS, Term, all_of, make, subterms
-from ..syntax.walk import SUM
+from ..syntax.terms import Term, make, subterms
 from .breaking import LINE, abbreviations, rows
-from .prose import (
+from .hypotheses import Hypotheses, sequences_in
+from .marks import Math
+from .pieces import (
     Display,
-    Math,
+    Equation,
     Piece,
-    Prose,
     Reference,
     aligned,
     ended,
     indented,
-    is_wordy,
     listed,
-    parts_of,
+    numbered,
     punctuated,
+    sentence,
 )
-from .tex import RELATION_SYMBOLS, TexPrinter
-from .text import escaped
+from .prose import Prose, is_wordy, parts_of
+from .tex import TexPrinter
 from .widths import width
 
 ERRATUM = "The copy of the source that was consulted states the following, which does not hold as printed. "
+ROMAN = [f"({n})" for n in "i ii iii iv v vi vii viii ix x xi xii".split()]
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 HEADINGS = {"theorem": "Theorem", "erratum": "Erratum", "unproved": "Unproved claim"}
 
 
@@ -44,10 +47,18 @@ def topics(reports: Iterable[Report]) -> Iterator[tuple[str, list[Report]]]:
     return ((topic, list(group)) for topic, group in groupby(reports, key=lambda report: report.topic))
 
 
+def label(id: str) -> str:
+    return "sym:" + re.sub(r"[^A-Za-z0-9.-]", lambda found: f"+{ord(found[0]):x}+", id)
+
+
+def equation_label(id: str, which: str = "eq") -> str:
+    return f"{label(id)}:{which}"
+
+
 class Layout:
     def __init__(self, report: Report, already_defined: Iterable[Definition] = ()) -> None:
         self.report, self.defined = report, set(already_defined)
-        self.tex = TexPrinter(report.symbols)
+        self.tex = TexPrinter(symbols_of(report))
         self.prose = Prose(self.tex)
         taken = {d.head.name for d in report.definitions}.union(*(term.free for term in report.all_terms))
         self.extra = abbreviations(report.all_terms, taken, self.tex)
@@ -76,130 +87,111 @@ class Layout:
                 has_room = len(broken) == 1
         return aligned(lines)
 
-    def _write(self, terms: Iterable[Term]) -> list[Piece]:
-        definitions = self.new_definitions(terms)
-        return ["Write ", self.definition_display(definitions), ". "] if definitions else []
+    def write(self, terms: Iterable[Term]) -> list[Piece]:
+        """A sentence that defines what these terms need."""
+        if not (definitions := self.new_definitions(terms)):
+            return []
+        inline = [self.prose.math(d.as_statement, 28) for d in definitions]
+        is_short = len(inline) < 3 and all(isinstance(piece, Math) for piece in inline)
+        return sentence(
+            "write ", *(listed([piece] for piece in inline) if is_short else [self.definition_display(definitions)])
+        )
 
     def _setting(self) -> list[Piece]:
-        report, pieces = self.report, list[Piece]()
-        functions = [f.name for f in report.functions if f.name not in report.symbols]
-        for names, noun in ((report.events, "events"), (functions, "real functions")):
-            if names:
-                ending = f" be {noun}. " if names[1:] else f" be {'an' if noun == 'events' else 'a'} {noun[:-1]}. "
-                pieces += ["Let ", *listed([Math(self.tex.symbol(name))] for name in names), ending]
-        given = (self.named(hypothesis.shown) for hypothesis in report.given)
-        return pieces + self.prose.hypotheses(
-            given, [*report.definitions, *self.extra], self._write(report.stated_terms)
+        report, definitions = self.report, [*self.report.definitions, *self.extra]
+        sequences = _sequences(report)
+        functions = [f.name for f in report.functions if f.name not in self.tex.symbols]
+        given = Hypotheses(self.prose, (self.named(hypothesis.shown) for hypothesis in report.given), definitions)
+        return given.sentences(
+            [(report.events, "event"), (functions, "real function")], sequences, self.write(report.stated_terms)
         )
+
+    @cached_property
+    def _conclusions(self) -> list[tuple[Term, list[Piece]]]:
+        """The whole statement, or its parts if they need words between them. Their main displays are numbered."""
+        if self.report.statement is None:
+            return []
+        claim = self.named(self.report.statement.shown)
+        if len(parts := parts_of(claim)) < 2 or not any(map(is_wordy, parts)):
+            room = 22 * any(map(is_wordy, parts))
+            return [(claim, numbered(self.prose.statement(claim, room), equation_label(self.report.id)))]
+        return [(part, self._item(part)) for part in parts]
+
+    def _item(self, part: Term) -> list[Piece]:
+        pieces = self.prose.statement(part, 22)
+        if isinstance(pieces[0], Display):  # an item cannot open with a gap
+            is_short = not pieces[0].tex.count("\n") and width(pieces[0].tex) < LINE - 16
+            return [Math(rf"\displaystyle {pieces[0].tex}"), *pieces[1:]] if is_short else ["we have ", *pieces]
+        return pieces
+
+    @property
+    def main_label(self) -> str | None:
+        return next(
+            (p.label for _, pieces in self._conclusions for p in pieces if isinstance(p, Display) and p.label), None
+        )
+
+    @cached_property
+    def names_for_parts(self) -> dict[str, list[Piece]]:
+        """How a proof refers to what is stated, by its LaTeX."""
+        if len(self._conclusions) != 1:
+            return {
+                self.tex(part): [f"part {ROMAN[place]}"]
+                for place, (part, _) in enumerate(self._conclusions[: len(ROMAN)])
+            }
+        claim, main = self._conclusions[0][0], self.main_label
+        names: dict[str, list[Piece]] = {
+            self.tex(claim): [Equation(main) if main and not is_wordy(claim) else "the result"]
+        }
+        if main and 1 < len(parts := parts_of(claim)) <= len(_ORDINALS) and "aligned" in str(self._conclusions[0][1]):
+            names |= {
+                self.tex(p): [f"the {nth} line of ", Equation(main)] for p, nth in zip(parts, _ORDINALS, strict=False)
+            }
+        return names
 
     def statement(self) -> list[list[Piece]]:
         """The hypotheses and the conclusion; a conclusion in several parts comes as further items."""
         report, opening = self.report, self._setting()
         if report.integral:
-            opening += ["It is given by ", self.prose.math(self.named(report.integral.shown), True), "."]
-        if report.statement is None:
-            return [punctuated(opening)]
-        claim, then = self.named(report.statement.shown), "Then" if opening else "We have"
-        if len(parts := parts_of(claim)) < 2 or not is_wordy(claim):
-            return [punctuated([*opening, f"{then} ", *self.prose.statement(claim, True), "."])]
-        items = [self._item(part, "." if part is parts[-1] else ";") for part in parts]
-        return [punctuated([*opening, f"{then}:"]), *items]
-
-    def _item(self, part: Term, mark: str) -> list[Piece]:
-        pieces = self.prose.statement(part, True)
-        if isinstance(pieces[0], Display) and width(self.tex(part)) < LINE - 10:  # an item cannot open with a gap
-            pieces = [Math(rf"\displaystyle {self.tex(part)}")]
-        return punctuated([*pieces, mark])
+            opening += ["It is given by ", self.prose.math(self.named(report.integral.shown), 0), "."]
+        then, conclusions = "then" if opening else "we have", [pieces for _, pieces in self._conclusions]
+        if len(conclusions) < 2:
+            is_sentence = (
+                not opening and conclusions and is_wordy(self._conclusions[0][0]) and isinstance(conclusions[0][0], str)
+            )
+            return [
+                punctuated(
+                    opening + (sentence("" if is_sentence else f"{then} ", *conclusions[0]) if conclusions else [])
+                )
+            ]
+        items = [punctuated([*item, "." if item is conclusions[-1] else ";"]) for item in conclusions]
+        return [punctuated([*opening, f"{then.capitalize()}:"]), *items]
 
     def witness(self) -> list[Piece]:
         equations = [make("==", *sides) for sides in equations_of(self.report.witness or {})]
         return punctuated(["Take ", *listed([self.prose.math(e)] for e in equations), ". "]) if equations else []
 
-    def proof(self) -> list[Piece]:
-        pieces = self._write(self.report.all_terms)
-        before: tuple[Block, ...] = ()
-        for blocks, steps in groupby(self.report.steps, key=lambda step: step.blocks):
-            shared = sum(a == b for a, b in zip(before, blocks, strict=False))
-            for position, block in enumerate(blocks[shared:]):
-                pieces += self._opening(block, follows_another=not position and shared < len(before))
-            if len(blocks) == shared < len(before):
-                pieces.append("Now leave that case. " if blocks else "Now return to the general case. ")
-            for run in _runs(steps):
-                pieces += self._use(run[0]) if run[0].uses else [self._calculation(run)]
-            before = blocks
-        return punctuated(pieces)
 
-    def _opening(self, block: Block, follows_another: bool) -> list[Piece]:
-        conditions = parts_of(all_of(*map(self.named, block.conditions)))
-        verb = "take any " if block.names else "suppose that "
-        what = self.prose.range(block.names, conditions) if block.names else self.prose.conditions(conditions)
-        return [f"Now {verb}" if follows_another else verb.capitalize(), *what, ". "]
-
-    def _use(self, step: Line) -> list[Piece]:
-        shown = self.named(step.statement.shown)
-        if shown.op == "and" and shown.args[0].op == "==":
-            shown = shown.args[0]  # the formula is what later steps need
-        source: list[Piece] = [Reference(step.uses or "")]
-        if step.reason:
-            source += [" (", *self.prose.text(step.reason), ")"]
-        if shown.op == "and" or shown.size > 150:
-            return ["Apply ", *source, ". "]
-        return ["By ", *source, ", ", *self.prose.statement(shown, True), ". "]
-
-    def _calculation(self, steps: list[Line]) -> Display:
-        """One step a line, with its reason beside it if all fit, and otherwise below."""
-        statements = [self.named(step.statement.shown) for step in steps]
-        left = ""
-        if statements[0].op not in RELATIONS or len(steps) == 1 and width(self.tex(statements[0])) <= LINE:
-            groups = [indented(rows(statements[0], self.tex))]
-        else:
-            start = self.tex(statements[0].args[0], SUM)
-            left = start if width(start) < 0.3 * LINE else ""
-            groups = [self._line(statement, left) for statement in statements]
-            groups[0][0] = f"{left} {groups[0][0]}"
-            groups[0][:0] = [] if left else indented(rows(statements[0].args[0], self.tex))
-        notes = [self._reason(step, LINE - width(left) - 4) for step in steps]
-        widest = width(left) + max(width(row.partition("&")[2]) for group in groups for row in group)
-        is_beside = all(len(note) < 2 and widest + 0.9 * width("".join(note)) + 3 <= LINE for note in notes)
-        for group, note in zip(groups, notes, strict=True):
-            if is_beside and note:
-                group[-1] += f" && {note[0]}"
-            else:
-                group += [rf"& \qquad {row}" for row in note]
-        return aligned([row for group in groups for row in group])
-
-    def _line(self, statement: Term, left: str) -> list[str]:
-        first, *rest = rows(statement.args[1], self.tex, LINE - width(left) - 6, SUM)
-        indent = "" if left else r"\quad "
-        return [f"& {indent}{{}} {RELATION_SYMBOLS[statement.op]} {first}", *indented(["", *rest])[1:]]
-
-    def _reason(self, step: Line, room: float) -> list[str]:
-        """The reason in brackets, wrapped to rows."""
-        reason = "; ".join(filter(None, (step.reason.strip(), "" if step.verdict == "proved" else str(step.verdict))))
-        words = []
-        if reason:
-            for piece in self.prose.text(f"({reason})"):
-                if isinstance(piece, Math):
-                    words.append(f"${piece.tex}$")
-                elif isinstance(piece, str):
-                    words += [word if word == " " else escaped(word) for word in re.findall(r"\S{1,40}| ", piece)]
-        wrapped: list[str] = []
-        for word in words:
-            if not wrapped or word != " " and width(rf"\text{{{wrapped[-1]}{word}}}") > room:
-                wrapped.append("")
-            wrapped[-1] += word
-        return [rf"\text{{\small {row.strip()}}}" for row in wrapped]
+def _sequences(report: Report) -> dict[Term, tuple[Term, ...]]:
+    terms = [*report.stated_terms, *(d.shown for d in used_definitions(report.definitions, report.stated_terms))]
+    return sequences_in(terms, _indexed(report))
 
 
-def _runs(steps: Iterable[Line]) -> Iterator[list[Line]]:
-    """The steps, with the lines of one calculation together."""
-    run: list[Line] = []
-    for step in steps:
-        if run and not step.continues:
-            yield run
-            run = []
-        run.append(step)
-    yield run
+def _indexed(report: Report) -> list[str]:
+    """The unknown functions that are only summed over, and so are sequences."""
+    terms = [*report.all_terms, *(d.shown for d in report.definitions)]
+    parts = [t for term in terms for t in subterms(term, under_binders=True)]
+    continuous = {t.name for t in parts if t.op in ("Integral", "Derivative")}
+    summed = {element.name for element in sequences_in(terms, (f.name for f in report.functions))}
+    smooth = {
+        t.name for t in parts if t.op == "call" and any(a.free & continuous or a.ops & {"div", "call"} for a in t.args)
+    }
+    return [f.name for f in report.functions if f.name in summed - smooth and "#" not in report.symbols.get(f.name, "")]
+
+
+def symbols_of(report: Report) -> dict[str, str]:
+    plain = TexPrinter(report.symbols)
+    bases = {name: plain.symbol(name) for name in _indexed(report)}
+    return report.symbols | {name: (f"{{{tex}}}" if "_" in tex else tex) + "_#1" for name, tex in bases.items()}
 
 
 def _names(terms: Iterable[Term]) -> set[str]:
@@ -211,10 +203,10 @@ def shared_notation(reports: list[Report]) -> tuple[list[Definition], list[Piece
     used = [used_definitions(report.definitions, report.all_terms) for report in reports]
     meanings, symbols = defaultdict(set), defaultdict(set)
     for report, definitions in zip(reports, used, strict=True):
-        by_name = {d.head.name: d for d in definitions}
+        by_name, spellings = {d.head.name: d for d in definitions}, symbols_of(report)
         for name in _names([*report.all_terms, *(d.as_statement for d in definitions)]):
             meanings[name].add(by_name.get(name))
-            symbols[name].add(report.symbols.get(name))
+            symbols[name].add(spellings.get(name))
     shared: list[Definition] = []
     for d in dict.fromkeys(d for definitions in used for d in definitions):
         rests_on_shared = all(meanings[name] <= {None, *shared} for name in _names([d.shown]) - _names([d.head]))
@@ -224,19 +216,19 @@ def shared_notation(reports: list[Report]) -> tuple[list[Definition], list[Piece
     if not shared:
         return [], []
     common = Report("", "", symbols={name: tex for name, (tex, *others) in symbols.items() if tex and not others})
-    return shared, punctuated(["Throughout this section, ", Layout(common).definition_display(shared), "."])
+    return shared, punctuated(["Throughout this section, write ", Layout(common).definition_display(shared), "."])
 
 
 def status(report: Report) -> list[Piece]:
     """The verdict in a sentence, with what the result rests on."""
     if report.verdict != "proved":
         cause = f" ({report.cause})" if report.cause else ""
-        pieces: list[Piece] = [f"Verdict: {report.verdict}{cause}. "]
+        pieces: list[Piece] = [] if kind(report) == "erratum" else [f"Verdict: {report.verdict}{cause}. "]
     elif report.points:
         pieces = [f"Proved by the kernel; mpmath agrees to {report.digits} digits. "]
     else:
         pieces = ["Proved by the kernel. "]
-    for opening, ids in (("Uses ", report.depends_on), ("Repaired by ", report.repairs)):
+    for opening, ids in (("Uses ", report.depends_on), ("A correct statement is ", report.repairs)):
         if ids:
             pieces += [opening, *listed([Reference(id)] for id in ids), ". "]
     return [*pieces, f"Cites: {', '.join(report.cited)}."] if report.cited else pieces

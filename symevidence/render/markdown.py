@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 
 from ..codecheck.findings import Check
 from ..codecheck.values import Value
@@ -11,9 +12,14 @@ from ..derivation.report import Report
 from ..evidence.model import Model
 from ..syntax.notation import Definition
 from ..syntax.terms import infinite, make, variable
-from .layout import ERRATUM, HEADINGS, Layout, kind, shared_notation, status, topics
-from .prose import Display, Math, Piece, Prose, Reference, listed, punctuated
+from .hypotheses import Hypotheses
+from .layout import ERRATUM, HEADINGS, ROMAN, Layout, kind, shared_notation, status, topics
+from .marks import Math
+from .pieces import Break, Display, Equation, Piece, Reference, listed, punctuated
+from .proofs import Proof
+from .prose import Prose
 from .summaries import Tabular, table_of, value_rows
+from .tables import numeral
 from .tex import TexPrinter
 from .text import escaped
 
@@ -31,8 +37,13 @@ def _anchor(id: str) -> str:
     return re.sub(r"[^\w-]", "", id.lower())
 
 
-def _spelled(pieces: Iterable[Piece], for_github: bool) -> str:
+def _spelled(pieces: Iterable[Piece], for_github: bool, numbers: dict[str, int] | None = None) -> str:
+    """`numbers` holds those of the result's equations, and gains the new ones."""
+    known = {} if numbers is None else numbers
+
     def one(piece: Piece) -> str:
+        if isinstance(piece, Break | Equation):
+            return f"({known[piece.label]})" if isinstance(piece, Equation) else "\n\n"
         if isinstance(piece, Reference):
             return f"[{_text(piece.id)}](#{_anchor(piece.id)})" if for_github else _text(piece.id)
         if isinstance(piece, str):
@@ -43,6 +54,7 @@ def _spelled(pieces: Iterable[Piece], for_github: bool) -> str:
             piece.tex.replace(r"\small ", "").replace("<", r"\lt ").replace(">", r"\gt "),
         )
         if isinstance(piece, Display):
+            tex += rf" \qquad ({known.setdefault(piece.label, len(known) + 1)})" if piece.label else ""
             return f"\n\n```math\n{tex}\n```\n\n" if for_github else f"\n\n$$\n{tex}\n$$\n\n"
         return f"$`{tex}`$" if for_github else f"${tex.strip()}$"
 
@@ -50,18 +62,18 @@ def _spelled(pieces: Iterable[Piece], for_github: bool) -> str:
 
 
 def _result(report: Report, shared: list[Definition], for_github: bool) -> Iterator[str]:
-    layout = Layout(report, shared)
+    layout, numbers = Layout(report, shared), dict[str, int]()
     title, remark = (_spelled(layout.prose.text(text), for_github) for text in (report.title, report.remark))
     source = f" ({_text(report.source)})" if report.source else ""
     preface = ERRATUM if kind(report) == "erratum" else ""
     yield f"### {_text(report.id)}"
     yield f"**{HEADINGS[kind(report)]}**{source}. {preface}{title} {remark}".strip()
-    opening, *items = (_spelled(paragraph, for_github) for paragraph in layout.statement())
+    opening, *items = (_spelled(paragraph, for_github, numbers) for paragraph in layout.statement())
     yield opening
-    yield from (f"({number}) {item}" for number, item in enumerate(items, 1))
+    yield from (f"{number} {item}" for number, item in zip(chain(ROMAN, repeat("-")), items, strict=False))
     if report.witness:
         yield f"**Counterexample.** {_spelled(layout.witness(), for_github)}"
-    if proof := _spelled(layout.proof(), for_github):
+    if proof := _spelled(Proof(layout, {}).paragraphs(), for_github, numbers):
         heading = {"theorem": "Proof", "erratum": "Arithmetic", "unproved": "Attempt"}[kind(report)]
         yield f"**{heading}.**\n\n{proof}"  # not folded: GitHub renders no displayed mathematics inside <details>
     yield _spelled(status(report), for_github)
@@ -93,13 +105,8 @@ def gallery(reports: list[Report]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _numeral(value: str) -> str:
-    tex = re.sub(r"e([-+]?\d+)", lambda found: rf" \times 10^{{{int(found[1])}}}", value)
-    return tex.replace("inf", r"\infty").replace("∪", r"\cup")
-
-
 def _number(value: str) -> str:
-    return f"${_numeral(value)}$" if re.fullmatch(r"([-+(), ∪\d.e]|inf)+", value) else _text(value)
+    return f"${numeral(value)}$" if re.fullmatch(r"([-+(), ∪\d.e]|inf)+", value) else _text(value)
 
 
 def _equation(prose: Prose, name: str, value: str) -> list[Piece]:
@@ -113,9 +120,9 @@ def _outcome(result: Outcome) -> str:
     prose, verdict = Prose(TexPrinter()), f"**{result.verdict.capitalize()}**"
     statement: list[Piece] = []
     if stated := result.stated:
-        opening = prose.hypotheses(stated[1:])
+        opening = Hypotheses(prose, stated[1:]).sentences()
         verb = "The claim is " if result.verdict != "proved" else "Then " if opening else "We have "
-        statement = punctuated([*opening, verb, *prose.statement(stated[0], True), "."])
+        statement = punctuated([*opening, verb, *prose.statement(stated[0], 24), "."])
     equations = [_equation(prose, name, value) for name, value in (result.witness or {}).items()]
     where: list[Piece] = ["at ", *listed(equations), ": "] if equations else []
     finding = _spelled([*where, f"{result.reason}."], False)
@@ -131,15 +138,15 @@ def _value(result: Value) -> str:
         rf"{tex.symbol(name)} = {tex.arguments(value) if isinstance(value, list) else tex.inline(value)}"
         for name, value in result.inputs.items()
     )
-    pieces: list[Piece] = [*prose.hypotheses(result.given)]
+    pieces: list[Piece] = Hypotheses(prose, result.given).sentences()
     if result.inputs:
         pieces += ["At ", *listed([Math(equation)] for equation in inputs), ","]
     is_plain = result.exact is not None and (result.exact.is_integer_literal or infinite(result.exact))
     pieces.append(
-        Display(subject + exact + ("" if result.value is None or is_plain else rf" \approx {_numeral(number)}"))
+        Display(subject + exact + ("" if result.value is None or is_plain else rf" \approx {numeral(number)}"))
     )
     if result.log_value is not None:
-        pieces += ["Its logarithm is ", Math(_numeral(logarithm[0][1])), ". "]
+        pieces += ["Its logarithm is ", Math(numeral(logarithm[0][1])), ". "]
     return _spelled([*pieces, *notes], False)
 
 

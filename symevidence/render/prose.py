@@ -1,72 +1,22 @@
-"""Statements as sentences: pieces of text and mathematics, which the LaTeX and Markdown writers then spell."""
+"""Statements as sentences, with their quantifiers and outer connectives in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from ..syntax.binders import MAY_REACH_INFINITY
-from ..syntax.notation import Definition, used_definitions
-from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, all_of, conjuncts, variable
+from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, conjuncts, make, variable
 from ..syntax.walk import AND, chains, unquantified
-from .breaking import LINE, rows
-from .declarations import conditions_of, is_declaration, is_random, spelled_out, subject_of
-from .spelling import RANGE, cleaned, marked
+from .breaking import rows
+from .marks import Math, marked
+from .phrases import MAXIMISER, MINIMISER, RANGE, SOLUTION, parts_of_phrase
+from .pieces import Display, Piece, aligned, ended, indented, listed
+from .spelling import cleaned
 from .tex import TexPrinter
 from .widths import width
 
-
-class Math(NamedTuple):
-    tex: str
-
-
-class Reference(NamedTuple):
-    id: str
-
-
-class Display(NamedTuple):
-    tex: str
-
-
-Piece = str | Math | Reference | Display  # a str is plain text
-_INLINE, _SHORT = 38, 24  # widths, in digits
+_INLINE, _SHORT = 36, 22  # widths, in digits
 _WORDY = frozenset({"forall", "when", "implies"})
-_END = "\n\\end{aligned}"
-
-
-def listed(groups: Iterable[Sequence[Piece]], comma: str = ", ", last: str = " and ") -> list[Piece]:
-    groups, pieces = list(groups), list[Piece]()
-    for position, group in enumerate(groups):
-        if position:
-            pieces.append(last if position == len(groups) - 1 else comma)
-        pieces += group
-    return pieces
-
-
-def aligned(lines: list[str]) -> Display:
-    if len(lines) == 1 and "&&" not in lines[0]:
-        return Display(lines[0].replace("&", "", 1))
-    return Display("\\begin{aligned}\n" + " \\\\\n".join(lines) + _END)
-
-
-def indented(lines: list[str]) -> list[str]:
-    return [f"& {lines[0]}", *(rf"& \qquad {{}} {line}" for line in lines[1:])]
-
-
-def ended(tex: str, mark: str) -> str:
-    """With a comma or a full stop, which would only dangle after a brace of cases."""
-    if tex.endswith(_END):
-        return ended(tex.removesuffix(_END), mark) + _END
-    return tex if tex.endswith("{cases}") else tex + mark
-
-
-def punctuated(pieces: Iterable[Piece]) -> list[Piece]:
-    """Move a mark that follows a display into it."""
-    found: list[Piece] = []
-    for piece in filter(None, pieces):
-        if found and isinstance(found[-1], Display) and isinstance(piece, str) and piece[0] in ",.;":
-            found[-1], piece = Display(ended(found[-1].tex, piece[0])), piece[1:]
-        found.append(piece)
-    return found
+_PHRASES = (MINIMISER, MAXIMISER, SOLUTION)
 
 
 def parts_of(statement: Term) -> list[Term]:
@@ -77,7 +27,7 @@ def parts_of(statement: Term) -> list[Term]:
 
 
 def is_wordy(statement: Term) -> bool:
-    return not statement.ops.isdisjoint(_WORDY)
+    return not statement.ops.isdisjoint(_WORDY) or any(part.name in _PHRASES for part in conjuncts(statement))
 
 
 class Prose:
@@ -85,67 +35,64 @@ class Prose:
         self.tex = tex
 
     def text(self, source: str) -> list[Piece]:
-        """An author's words. A formula between backticks is set as mathematics."""
-        return [part if isinstance(part, str) else Math(self.tex.inline(part)) for part in marked(source)]
+        return [Math(self.tex.inline(part)) if isinstance(part, Term) else part for part in marked(source)]
 
-    def math(self, term: Term, is_main: bool = False) -> Piece:
-        is_tall = not term.ops.isdisjoint(MAY_REACH_INFINITY)
-        room = _SHORT if is_main or is_tall else _INLINE
-        if width(self.tex.inline(term)) <= room and "Piecewise" not in term.ops:
-            return Math(self.tex.inline(term))
-        return aligned(indented(rows(term, self.tex)))
+    def math(self, term: Term, room: float = _INLINE) -> Piece:
+        """It is displayed if it is wider than the room, or too tall for a line of text."""
+        inline, room = self.tex.inline(term), room if term.ops.isdisjoint(MAY_REACH_INFINITY) else min(room, _SHORT)
+        is_tall = any(command in inline.replace(r"\frac{d", "") for command in (r"\frac", r"\begin"))
+        return Math(inline) if width(inline) <= room and not is_tall else aligned(indented(rows(term, self.tex)))
 
-    def statement(self, statement: Term, is_main: bool = False) -> list[Piece]:
-        """With its quantifiers and outer connectives in words. A main statement is displayed sooner."""
+    def statement(self, statement: Term, room: float = _INLINE) -> list[Piece]:
         statement = cleaned(statement)
         if statement.op == "forall":
-            names, body = unquantified(statement)
-            condition, body = body.args if body.op == "when" else (TRUE, body)
-            return ["for all ", *self.range(names, parts_of(condition)), ", ", *self.statement(body, is_main)]
+            return self._for_all(statement, room)
         if statement.op in ("when", "implies"):
             condition, body = statement.args
-            return ["if ", *self.statement(condition), ", then ", *self.statement(body, is_main)]
+            return ["if ", *self.statement(condition), ", then ", *self.statement(body, room)]
+        if statement.name in _PHRASES:
+            return self._phrase(statement, room)
+        if statement.op == "integer":
+            return [Math(self.tex.inline(statement.args[0])), " is an integer"]
+        if statement.op == "defined" and not statement.args[0].is_statement:
+            return [self.math(statement.args[0]), " exists"]
         if len(parts := parts_of(statement)) < 2:
-            return [self.math(statement, is_main)]
+            return [self.math(statement, room)]
         if is_wordy(statement):
-            return listed((self.statement(part, is_main) for part in parts), "; ", "; and ")
-        if is_main and width(self.tex(statement)) > _INLINE:
-            return [self._stacked(parts)]
-        return self.conditions(parts)
+            return listed((self.statement(part, room) for part in parts), "; ", ", and ")
+        is_long = room < _INLINE and width(self.tex(statement)) > room
+        return [self.stacked(parts)] if is_long else self.conditions(parts)
 
-    def hypotheses(
-        self, given: Iterable[Term], definitions: Sequence[Definition] = (), defining: Sequence[Piece] = ()
-    ) -> list[Piece]:
-        """Whole sentences: the random variables first, and then what is supposed. `defining` comes before its use."""
-        parts = spelled_out(parts_of(all_of(*given)), definitions)
-        supposed = [part for part in parts if not is_declaration(part)]
-        plain = [part for part in supposed if not is_wordy(part)]
-        clauses = [self.conditions(plain), *map(self.statement, filter(is_wordy, supposed))]
-        pieces = self._general([x for part in parts if is_random(part) for x in part.args])
-        pieces += self._laws(laws := [part for part in parts if part.op == "~"])
-        pieces = [*defining, *pieces] if used_definitions(list(definitions), laws) else [*pieces, *defining]
-        if supposed:
-            pieces += ["Suppose that ", *listed(filter(None, clauses), "; that ", "; and that "), ". "]
-        return pieces
+    def _for_all(self, statement: Term, room: float) -> list[Piece]:
+        names: list[str] = []
+        conditions: list[Term] = []
+        while statement.op == "forall":
+            inner, statement = unquantified(statement)
+            condition, statement = statement.args if statement.op == "when" else (TRUE, statement)
+            names, conditions = names + inner, conditions + parts_of(condition)
+        scope, body = self.range(names, conditions), self.statement(statement, room)
+        return [*scope, ", ", *body] if is_wordy(statement) else [*body, " ", *scope]
 
-    def _general(self, variables: list[Term]) -> list[Piece]:
-        what = "random variables" if variables[1:] else "a random variable"
-        names = listed([Math(self.tex(x))] for x in variables)
-        return ["Let ", *names, f" be {what} with finite moments. "] if variables else []
+    def _phrase(self, phrase: Term, room: float) -> list[Piece]:
+        x, subject, value, condition = parts_of_phrase(phrase)
+        where = self.conditions(parts_of(condition)) if condition is not TRUE else []
+        if phrase.name == SOLUTION:
+            opening: list[Piece] = ["for ", *where, ", "] if where else []
+            return [*opening, self.math(subject), " holds exactly when ", self.math(make("==", x, value), room)]
+        noun = phrase.name.removeprefix("the ")
+        if value.op == "variable" and room:
+            over = where or [Math(self.tex(x))]
+            return [Math(self.tex(value)), f" is the unique {noun} of ", self.math(subject), " over ", *over]
+        return [f"the {noun} is unique, and ", aligned(indented(rows(phrase, self.tex)))]
 
-    def _laws(self, declarations: list[Term]) -> list[Piece]:
-        if not declarations:
-            return []
-        subjects = list(map(subject_of, declarations))
-        is_a_chain = all(set(conditions_of(d)) >= set(subjects[:place]) for place, d in enumerate(declarations))
-        is_hierarchy = any(map(conditions_of, declarations))
-        ending = "" if is_a_chain else ", with no other dependence" if is_hierarchy else " be independent"
-        if sum(width(self.tex.inline(d)) for d in declarations) <= LINE:
-            return ["Let ", *listed([Math(self.tex.inline(d))] for d in declarations), f"{ending}. "]
-        return ["Let ", self._stacked(declarations), f"{ending}. "]
-
-    def _stacked(self, statements: list[Term]) -> Display:
+    def stacked(self, statements: list[Term]) -> Display:
+        """Equations that fit on their rows are aligned at the sign."""
         groups = [indented(rows(statement, self.tex)) for statement in statements]
+        if all(
+            s.op in RELATIONS and len(g) == 1 and width(self.tex(s.args[0])) < 16
+            for s, g in zip(statements, groups, strict=True)
+        ):
+            groups = [[" & ".join(self.tex.chain([s]))] for s in map(self.tex.prepared, statements)]
         for group in groups[:-1]:
             group[-1] = ended(group[-1], ",")
         return aligned([row for group in groups for row in group])
@@ -153,9 +100,12 @@ class Prose:
     def conditions(self, parts: list[Term]) -> list[Piece]:
         """A list in which `a > 0, b > 0` becomes `a, b > 0`, and an `or` keeps its brackets."""
         groups: list[list[Piece]] = []
-        for is_positive, run in groupby(parts, key=_says_positive):
-            if is_positive:
-                groups.append([Math(", ".join(self.tex(part.args[0]) for part in run) + " > 0")])
+        first = {sign_in(part): place for place, part in reversed(list(enumerate(parts)))}
+        together = sorted(enumerate(parts), key=lambda pair: first[sign] if (sign := sign_in(pair[1])) else pair[0])
+        for sign, run in groupby((part for _, part in together), key=sign_in):
+            if sign:
+                names = ", ".join(self.tex(part.args[0]) for part in run)
+                groups.append([Math(f"{names} {self.tex.word(sign)} 0")])
                 continue
             for part in run:
                 is_loose = part.op in ("or", "iff") and len(parts) > 1
@@ -163,16 +113,24 @@ class Prose:
         return listed(groups)
 
     def range(self, names: Sequence[str], conditions: list[Term]) -> list[Piece]:
-        """`x > 0`, or `x, y with ...`."""
-        if len(conditions) == len(names) and all(map(_is_about, conditions, names)):
-            return self.conditions(conditions)
-        variables = Math(", ".join(map(self.tex.symbol, names)))
-        return [variables, " with ", *self.conditions(conditions)] if conditions else [variables]
+        """`for all x > 0`, `for i = 1, ..., n`, or `for all x, y with ...`."""
+        subjects = [_subject(condition) for condition in conditions]
+        if subjects == list(map(variable, names)):
+            is_bounded = all(condition.op not in RELATIONS for condition in conditions)
+            counted = [Math(self.tex.counting(c)) if c.name == RANGE else None for c in conditions]
+            pieces = listed([c] for c in counted if c) if all(counted) else self.conditions(conditions)
+            return ["for " if is_bounded and "integer" not in {c.op for c in conditions} else "for all ", *pieces]
+        variables = listed([Math(self.tex.symbol(name))] for name in names)
+        return ["for all ", *variables, *([" with ", *self.conditions(conditions)] if conditions else [])]
 
 
-def _says_positive(statement: Term) -> bool:
-    return statement.op == ">" and statement.args[0].op == "variable" and statement.args[1] is ZERO
+def sign_in(statement: Term) -> str:
+    """The relation, if it compares a name with 0."""
+    is_sign = statement.op in (">", ">=") and statement.args[0].op == "variable" and statement.args[1] is ZERO
+    return statement.op if is_sign else ""
 
 
-def _is_about(condition: Term, name: str) -> bool:
-    return (condition.op in RELATIONS or condition.name == RANGE) and condition.args[0] is variable(name)
+def _subject(condition: Term) -> Term | None:
+    if condition.op == "and" and len(condition.args) == 2:
+        return condition.args[1].args[0]
+    return condition.args[0] if condition.op in RELATIONS or condition.name == RANGE else None

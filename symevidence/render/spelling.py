@@ -1,51 +1,27 @@
-"""What the LaTeX and Unicode printers share: Greek names, and dropping what no author would write."""
+"""What the LaTeX and Unicode printers share: dropping what no author would write."""
 
-import re
-from contextlib import suppress
-
-from ..errors import InputError
-from ..syntax.parser import BUILT_IN, EVENT_MEASURES, Signature, parse
-from ..syntax.terms import ONE, ZERO, Term, add, all_of, conjuncts, lift, make, mul
+from ..syntax.binders import RANGED
+from ..syntax.terms import ONE, TRUE, ZERO, Term, add, all_of, conjuncts, lift, make, mul
 from ..syntax.walk import without_minus
-
-RANGE = "∈"  # the name of a predicate that only the printers know: i is one of a, ..., b
-
-
-def _formula(source: str) -> str | Term:
-    """Any name before a bracket is a function: a built-in one if that fits, or else the author's."""
-    called = set(re.findall(r"(\w+)\(", source)) - set(EVENT_MEASURES)
-    for own in (called - set(BUILT_IN), called):
-        with suppress(InputError):
-            return parse(source, dict.fromkeys(own, Signature()))
-    return f"`{source}`"
+from .phrases import as_phrase, with_optima, with_ranges
 
 
-def marked(source: str) -> list[str | Term]:
-    """Text, in which a formula may stand between backticks. What does not parse stays text."""
-    return [_formula(part) if position % 2 else part for position, part in enumerate(re.split(r"`([^`]+)`", source))]
-
-
-def _looks_whole(end: Term) -> bool:
-    is_built_up = end.op in ("add", "mul", "neg", "variable", "call", "oo", "Max", "Min")
-    return end.is_integer_literal or is_built_up and all(map(_looks_whole, end.args))
-
-
-def _with_ranges(parts: list[Term]) -> Term:
-    """`integer(i) and a <= i <= b` as one condition."""
-    match parts:
-        case [whole, low, high, *rest] if (whole.op, low.op, high.op) == ("integer", "<=", "<="):
-            i, ends = whole.args[0], (low.args[0], high.args[1])
-            if i is low.args[1] is high.args[0] and all(map(_looks_whole, ends)):
-                return all_of(make("predicate", i, *ends, name=RANGE), *conjuncts(_with_ranges(rest)))
-    return all_of(*parts[:1], *conjuncts(_with_ranges(parts[1:]))) if parts else all_of()
+def _as_indicator(body: Term) -> Term:
+    if body.op == "Piecewise" and body.args[2:] == (ZERO, TRUE):
+        return mul(body.args[0], make("Indicator", body.args[1]))
+    return body
 
 
 def cleaned(term: Term) -> Term:
     """Without 1*x, x + 0, x/1, x**1 and double signs, which substitution leaves behind. The value is the same."""
+    if term.op == "and":  # before cleaning hides that one side is the other at a value
+        return all_of(*with_ranges([t for part in with_optima(conjuncts(term)) for t in conjuncts(cleaned(part))]))
+    if term.op == "forall" and (named := as_phrase(term)) is not term:
+        return cleaned(named)
     term = term.with_args(map(cleaned, term.args))
     op, args = term.op, term.args
-    if op == "and":
-        return _with_ranges(conjuncts(term))
+    if op in RANGED:
+        return term.with_args((_as_indicator(args[0]), *args[1:]))
     if op == "add":
         return add(*(part for arg in args for part in (arg.args if arg.op == "add" and arg is args[0] else [arg])))
     if op == "neg":
@@ -53,7 +29,8 @@ def cleaned(term: Term) -> Term:
     if op == "mul":
         factors = [part for arg in args for part in (arg.args if arg.op == "mul" else [arg])]
         sizes = [without_minus(factor) or factor for factor in factors]
-        product = mul(*(part for size in sizes for part in (size.args if size.op == "mul" else [size])))
+        flat = [part for size in sizes for part in (size.args if size.op == "mul" else [size])]
+        product = mul(*sorted(flat, key=lambda factor: factor.op != "number"))
         return -product if sum(a is not b for a, b in zip(factors, sizes, strict=True)) % 2 else product
     if op in ("div", "pow") and args[1] is ONE:
         return args[0]

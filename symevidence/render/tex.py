@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 
 from ..functions import FUNCTIONS
 from ..functions.record import Fences, Function, Notation
@@ -13,7 +14,7 @@ from ..syntax.names import GREEK, stem_and_index
 from ..syntax.parser import parse
 from ..syntax.printer import decimal, numeral, repeated
 from ..syntax.sequences import stem_of
-from ..syntax.terms import TRUE, Term, branches, lift, subterms, variable
+from ..syntax.terms import ONE, TRUE, Term, branches, lift, make, mul, subterms, variable
 from ..syntax.walk import (
     ATOM,
     LOOSEST,
@@ -29,7 +30,8 @@ from ..syntax.walk import (
     Infix,
     Printed,
 )
-from .spelling import RANGE, cleaned
+from .phrases import MAXIMISER, MINIMISER, RANGE, SOLUTION, parts_of_phrase
+from .spelling import cleaned
 from .text import GREEK_NAMES, escaped
 from .typeset import Typeset, takes_a_prime
 
@@ -83,15 +85,15 @@ class TexPrinter(Typeset):
     def __init__(self, symbols: Mapping[str, str] | None = None) -> None:
         self.symbols, self._is_flat, self._is_e_taken = dict(symbols or {}), False, False
 
-    def _cleaned(self, term: Term) -> Term:
+    def prepared(self, term: Term) -> Term:
         self._is_e_taken |= any(part.name == "e" for part in subterms(term, under_binders=True))
         return cleaned(term)
 
     def __call__(self, term: Term, level: float = LOOSEST) -> str:
-        return self.at(level, self._cleaned(term))
+        return self.at(level, self.prepared(term))
 
     def inline(self, term: Term) -> str:
-        return self.small(self._cleaned(term))
+        return self.small(self.prepared(term))
 
     @contextmanager
     def _flat(self) -> Iterator[None]:
@@ -166,7 +168,7 @@ class TexPrinter(Typeset):
         return rf"\mathit{{{word}}}" if word.isascii() and word.isalnum() else rf"\textit{{{escaped(word)}}}"
 
     def arguments(self, args: Sequence[Term]) -> str:
-        if len(args) > 2 or not args or args[0].op == "number":
+        if len(args) > 2 or not args or all(arg.size <= 3 for arg in args):
             return bracketed(", ".join(map(self.small, args)))
         return bracketed(self.listed(args))
 
@@ -198,21 +200,45 @@ class TexPrinter(Typeset):
             return rf"\sqrt{{{self.at(SUM, x)}}}", POWER
         is_short = x.size <= 7 and x.ops.isdisjoint({"exp", "div", "pow", *RANGED})
         if term.op == "exp" and is_short and not self._is_e_taken:
-            return f"e^{{{self.small(x)}}}", POWER
+            return ("e", ATOM) if x is ONE else (f"e^{{{self.small(x)}}}", POWER)
+        if (
+            term.op == "log"
+            and (x.is_integer_literal and x.number > 0 or x.op == "variable")
+            and self.printed(x)[1] == ATOM
+            and "(" not in self.small(x)
+        ):
+            return rf"\log {self.small(x)}", OPEN_ENDED
         return super().function(term)
 
     def factors(self, term: Term) -> list[str]:
-        *inner, last = term.args
+        *inner, last = sorted(term.args, key=lambda factor: factor.op == "log" and factor.size == 2)
         leading = [self.at(POWER if self._is_flat else PRODUCT, factor) for factor in inner]
         return [*leading, self.at(SIGNED if self._is_flat and last.op in ("div", "number") else OPEN_ENDED, last)]
 
     def quotient(self, top: Term, bottom: Term) -> Printed:
-        if self._is_flat:
+        if not self._is_flat and (apart := stood_apart(top / bottom)):
+            return self.product(apart)
+        if self._is_flat and _slashes(top) + _slashes(bottom) < 1 + (top.size + bottom.size < 9):
             return (
                 f"{self.at(PRODUCT + 0.5 * (top.op in ('div', 'number')), top)}/{self.at(POWER, bottom)}",
                 PRODUCT,
             )
         return rf"\frac{{{self.small(top)}}}{{{self.small(bottom)}}}", SIGNED
+
+    def counting(self, index_range: Term) -> str:
+        return r"{} = {}, \dots, {}".format(*map(self.small, index_range.args))
+
+    def _phrase(self, term: Term) -> Printed:
+        x, subject, value, condition = parts_of_phrase(term)
+        if term.name == SOLUTION:
+            return self.forall(
+                [x.name], make("iff", subject, make("==", x, value)), condition if condition is not TRUE else None
+            )
+        operator, below = term.name[4:7], self.small(x if condition is TRUE else condition)
+        return (
+            rf"\operatorname*{{arg\,{operator}}}_{{{below}}} {self.at(OPEN_ENDED, subject)} = {self.at(SUM, value)}",
+            RELATION,
+        )
 
     def cases(self, term: Term) -> Printed:
         rows = []
@@ -249,6 +275,8 @@ class TexPrinter(Typeset):
         name, args = term.name, term.args
         if term.is_statement and is_about_events(term):
             return self._about_events(term), RELATION
+        if name in (MINIMISER, MAXIMISER, SOLUTION):
+            return self._phrase(term)
         if name == RANGE:
             index, first, last = map(self.small, args)
             return rf"{index} \in \{{{first}, \dots, {last}\}}", RELATION
@@ -272,6 +300,28 @@ class TexPrinter(Typeset):
         return rf"{', '.join(events)} \text{{ {verb}}} {ending}".strip()
 
 
+def _slashes(term: Term) -> int:
+    """How deeply quotients are nested in it, outside its exponents."""
+    if term.op == "number":
+        return int(not term.is_integer_literal and not decimal(term.number))
+    return (term.op == "div") + max(map(_slashes, term.args[:1] if term.op == "pow" else term.args), default=0)
+
+
+def _is_tall(factor: Term) -> bool:
+    if factor.op == "exp":
+        return factor.size > 8 and _slashes(factor) > 0
+    return factor.op in RANGED or factor.op in ("pow", "sqrt") and factor.size > 6 and _slashes(factor) > 0
+
+
+def stood_apart(quotient: Term) -> Term | None:
+    """With each tall factor of the numerator set after the fraction, where it has room."""
+    top, bottom = quotient.args
+    factors = top.args if top.op == "mul" else (top,)
+    if not (tall := [factor for factor in factors if _is_tall(factor)]) or bottom.op in RANGED:
+        return None
+    return mul(make("div", mul(*(factor for factor in factors if factor not in tall)), bottom), *tall)
+
+
 def _binding(tex: str) -> float:
     """How tightly an author's own symbol holds together."""
     outside = tex
@@ -290,13 +340,15 @@ def _binding(tex: str) -> float:
 
 def joined(factors: list[str]) -> str:
     tex = factors[0]
-    for factor in factors[1:]:
-        is_numeral = re.match(r"\d|\\frac\{\d+\}\{\d+\}", factor) or tex[-1].isdigit() and factor.startswith(r"\frac")
+    for previous, factor in pairwise(factors):
+        follows_figure = tex[-1].isdigit() or previous.startswith(r"\frac")
+        is_numeral = re.match(r"\d|\\frac\{\d+\}\{\d+\}", factor) or follows_figure and factor.startswith(r"\frac")
         needs_gap = (
             re.match(r"\(|\\left|\\underline|\\overline|\\mathit|\\textit|\\Gamma|[A-Za-z]+\(", factor)
             and not re.search(r"(\d|\))$", tex)
             or re.search(r"\\(mathit|textit)\{\w+\}$", tex)
             or re.match(_STATISTIC, factor)
+            or previous.startswith(r"\sqrt")
         )
         tex += (r" \cdot " if is_numeral else r" \, " if needs_gap else " ") + factor
     return tex

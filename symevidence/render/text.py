@@ -49,3 +49,14 @@ def escaped(text: str) -> str:
         else:
             pieces.append(f"{{[}}U+{ord(character):04X}{{]}}")
     return "".join(pieces)
+
+
+def spaced(plain: str) -> str:
+    """Escaped, with the spaces at its ends, and with places to break a long word."""
+    words = (
+        r"\allowbreak{}".join(escaped(word[i : i + 12]) for i in range(0, len(word), 12))
+        if len(word) > 24
+        else escaped(word)
+        for word in plain.split()
+    )
+    return " " * plain[:1].isspace() + " ".join(words) + (" " if plain[-1:].isspace() and bool(plain.strip()) else "")

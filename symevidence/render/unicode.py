@@ -9,9 +9,12 @@ from ..syntax.binders import Binder
 from ..syntax.names import GREEK, stem_and_index
 from ..syntax.printer import numeral, repeated, text
 from ..syntax.sequences import stem_of
-from ..syntax.terms import TRUE, Term, branches, variable
+from ..syntax.substitution import replace
+from ..syntax.terms import TRUE, Term, branches, make, subterms, variable
 from ..syntax.walk import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, Affix, Infix, Printed
-from .spelling import RANGE, cleaned, marked
+from .marks import Math, in_unicode, marked
+from .phrases import MAXIMISER, MINIMISER, RANGE, SOLUTION, parts_of_phrase
+from .spelling import cleaned
 from .typeset import Typeset, takes_a_prime
 
 _RAISED, _LOWERED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -30,12 +33,16 @@ def symbol(name: str) -> str:
 
 
 def pretty(term: Term) -> str:
-    return _Unicode().small(cleaned(term))
+    is_e_free = all(part.name != "e" for part in subterms(term, under_binders=True))
+    return _Unicode().small(cleaned(replace(term, make("exp", 1), variable("e")) if is_e_free else term))
 
 
 def words(source: str) -> str:
-    """An author's words, with the formulas between backticks set in Unicode."""
-    return "".join(part if isinstance(part, str) else pretty(part) for part in marked(source))
+    """An author's words, with the formulas in them set in Unicode."""
+    return "".join(
+        part if isinstance(part, str) else in_unicode(part) if isinstance(part, Math) else pretty(part)
+        for part in marked(source)
+    )
 
 
 class _Unicode(Typeset):
@@ -117,6 +124,12 @@ class _Unicode(Typeset):
     def call(self, term: Term) -> Printed:
         if term.name == RANGE:
             return "{} ∈ {{{}, …, {}}}".format(*map(self.small, term.args)), RELATION
+        if term.name in (MINIMISER, MAXIMISER, SOLUTION):
+            x, subject, value, condition = map(self.small, parts_of_phrase(term))
+            where = "" if condition == "True" else condition
+            if term.name == SOLUTION:
+                return f"{subject} ⟺ {x} = {value}" + f", for {where}" * bool(where), OR
+            return f"{value} is the unique {term.name[4:]} of {subject} over {where or x}", OR
         return (symbol(term.name) if term.name else term.op) + self.arguments(term.args), ATOM
 
     def derivative(self, term: Term) -> Printed:

@@ -1,6 +1,7 @@
 """A rough width for LaTeX mathematics, to decide where to break it."""
 
 import re
+from itertools import zip_longest
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _WIDTHS: dict[str, float] = {
@@ -67,3 +68,11 @@ def width(tex: str) -> float:
         )
 
     return sum(map(one, tokens))
+
+
+def display_width(tex: str) -> float:
+    """Of a formula, or of the columns of an alignment."""
+    if r"\begin{aligned}" not in tex:
+        return width(tex)
+    rows = [re.split(r"(?<!\\)&+", row) for row in tex.splitlines()[1:-1]]
+    return sum(max(map(width, column)) + 1 for column in zip_longest(*rows, fillvalue="")) if "cases" not in tex else 99

@@ -1,0 +1,187 @@
+"""Numbers as booktabs tables. Results of one kind on one model share a table, with a row each."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ..codecheck.values import Value
+from ..numeric.biases import Bias
+from ..numeric.combining import Combination, Pooled
+from ..numeric.comparison import Comparison
+from ..numeric.evaluation import Evaluation
+from ..numeric.inputs import as_term
+from ..numeric.settling import Numbers
+from ..syntax.terms import Term, all_of, infinite, make, variable
+from .layout import label
+from .tex import TexPrinter
+from .text import escaped
+
+Numeric = Evaluation | Bias | Comparison | Combination | Pooled | Value
+_MOST_COLUMNS = 6
+
+
+class Cell(NamedTuple):
+    key: str  # it ends the name of the macro
+    heading: str  # in LaTeX, as is the rest
+    tex: str
+    is_estimate: bool = False
+
+
+class _Entry(NamedTuple):
+    id: str
+    subject: str
+    inputs: dict[str, str]
+    cells: list[Cell]
+
+
+def numeral(value: str) -> str:
+    tex = re.sub(r"e([-+]?\d+)", lambda found: rf" \times 10^{{{int(found[1])}}}", value)
+    return tex.replace("inf", r"\infty").replace("∪", r"\cup")
+
+
+def _cells(result: Numbers, headings: dict[str, str]) -> Iterator[Cell]:
+    for name, heading in headings.items():
+        if (value := result.text(name)) is None:
+            yield from [Cell(name, heading, r"\text{not found}")] * (name in result.uncertified)
+        elif isinstance(value, dict):
+            for key, part in value.items():
+                tex = numeral(part) if part else r"\text{not found}"
+                yield Cell(f"{name} {key}", f"{heading} ({escaped(key)})", tex, name in result.errors)
+        else:
+            if name.endswith("region"):
+                value = " ∪ ".join(f"({low}, {high})" for low, high in value) or r"\emptyset"
+            tex = numeral(value if isinstance(value, str) else ", ".join(value) or r"\text{none}")
+            yield Cell(name, heading, tex, name in result.errors)
+
+
+def _inputs(tex: TexPrinter, values: dict[str, Term]) -> dict[str, str]:
+    return {tex.symbol(name): tex.inline(value) for name, value in values.items()}
+
+
+def _evaluation(result: Evaluation) -> _Entry:
+    tex, x = TexPrinter(result.symbols), variable(result.interest)
+    headings = {"rb": "Relative belief ratio", "bf": "Bayes factor", "log_rb": r"$\log RB$", "log_bf": r"$\log BF$"}
+    if result.interval:
+        headings |= {"prior_probability": "Prior probability", "posterior_probability": "Posterior probability"}
+    headings |= {"strength": "Strength", "estimates": f"Estimate of ${tex(x)}$", "plausible_region": "Plausible region"}
+    headings["plausible_content"] = "Its posterior content"
+    if result.gamma:
+        headings["gamma_region"] = f"${tex.inline(as_term(result.gamma))}$-region"
+    headings |= {"parameters": f"Posterior {result.family}", "conflict": "Check for conflict"}
+    values = {name: as_term(value) for name, value in result.inputs.items()}
+    subject = f"Evidence on ${tex(x)}$"
+    if result.interval:
+        low, high = result.interval
+        limits = [make("<", low, x)] * (not infinite(low)) + [make("<", x, high)] * (not infinite(high))
+        subject = f"Evidence on the hypothesis ${tex.inline(all_of(*limits))}$"
+    elif result.interest in values:
+        values = {result.interest: values.pop(result.interest), **values}
+    return _Entry(
+        f"{result.model} eval",
+        f"{subject} in the {escaped(result.model)} model",
+        _inputs(tex, values),
+        list(_cells(result, headings)),
+    )
+
+
+def _bias(result: Bias) -> _Entry:
+    tex, model = TexPrinter(result.model.latex), result.model
+    cells = list(_cells(result, {"against": "Bias against", "in_favour": "Bias in favour"}))
+    inputs = _inputs(tex, {name: as_term(value) for name, value in result.inputs.items()})
+    inputs["\\delta" if r"\delta" not in inputs else r"\text{margin}"] = tex.inline(result.delta)
+    if result.seeks_size:
+        cells.insert(0, Cell("n", "Sample size", r"\text{not found}" if result.n is None else str(result.n)))
+    if result.target is not None:
+        inputs[r"\text{target}"] = tex.inline(as_term(result.target))
+    return _Entry(
+        f"{model.name} bias",
+        f"Bias in assessing ${tex.symbol(model.interest)}$ in the {escaped(model.name)} model",
+        inputs,
+        cells,
+    )
+
+
+def _entry(result: Numeric) -> _Entry:
+    tex, numbers = TexPrinter(), result.to_json()
+    match result:
+        case Evaluation():
+            return _evaluation(result)
+        case Bias():
+            return _bias(result)
+        case Comparison():
+            subject = "The Bayes factor for the model {} against {}".format(*map(escaped, result.models))
+            return _Entry("compare", subject, {}, list(_cells(result, {"bf": "Bayes factor", "log_bf": r"$\log BF$"})))
+        case Combination():
+            cells = [
+                Cell(key, heading, numeral(numbers[key]))
+                for key, heading in (("value", "Adversarial value"), ("worst_regret", "Worst-case regret"))
+            ]
+            inputs = {r"\text{least}": result.lower, r"\text{greatest}": result.upper, r"\kappa": result.kappa}
+            subject = f"The combination of {result.kind.replace('bayes-', 'Bayes ')} with the least worst-case regret"
+            return _Entry("combine", subject, {name: tex.inline(value) for name, value in inputs.items()}, cells)
+        case Pooled():
+            cells = [Cell(f"state {i}", f"State {i}", numeral(p)) for i, p in enumerate(numbers["distribution"], 1)]
+            subject = f"The distribution with the least worst-case {result.distance} distance"
+            return _Entry("pool", subject, {}, [*cells, Cell("radius", "Radius", numeral(numbers["radius"]))])
+        case Value():
+            spelt = {
+                tex.symbol(k): tex.arguments(v) if isinstance(v, list) else tex.inline(v)
+                for k, v in result.inputs.items()
+            }
+            subject = f"${tex.inline(result.formula)}$" if result.formula else escaped(result.reference)
+            laws = "".join(f" for ${tex.inline(law)}$" for law in result.given[:1]) + "".join(
+                f", ${tex.inline(law)}$" for law in result.given[1:]
+            )
+            cell = Cell("value", "Value", numeral(numbers["value"] or r"\text{not found}"))
+            return _Entry("" if result.formula else result.reference, f"The value of {subject}{laws}", spelt, [cell])
+
+
+def _caption(subject: str, inputs: dict[str, str]) -> str:
+    *others, last = [f"${name} = {value}$" for name, value in inputs.items()] or [""]
+    return f"{subject}, with {', '.join(others)}{' and ' * bool(others)}{last}." if last else f"{subject}."
+
+
+def entries(results: list[Numeric]) -> Iterator[tuple[str, str, list[Cell]]]:
+    """An id for each, its caption and its numbers. A repeated id is numbered."""
+    found = list(map(_entry, results))
+    for place, entry in enumerate(found):
+        ids = [other.id for other in found]
+        suffix = f" {ids[: place + 1].count(entry.id)}" if ids.count(entry.id) > 1 else ""
+        yield entry.id + suffix, _caption(entry.subject, entry.inputs), entry.cells
+
+
+def _grid(group: list[_Entry], varying: list[str]) -> list[list[str]]:
+    """The first row is the head. Few quantities stand side by side, and many one below another."""
+    headings = list(dict.fromkeys(cell.heading for entry in group for cell in entry.cells))
+    rows = [[*(f"${name}$" for name in varying), *headings]]
+    for entry in group:
+        shown = {cell.heading: f"${cell.tex}$" + r"\rlap{$^\dagger$}" * cell.is_estimate for cell in entry.cells}
+        rows.append(
+            [
+                *(f"${entry.inputs[name]}$" if name in entry.inputs else "" for name in varying),
+                *(shown.get(h, "") for h in headings),
+            ]
+        )
+    if len(group) > 1 and len(rows[0]) <= max(_MOST_COLUMNS, len(group)):
+        return rows
+    return [["Quantity", *["Value"] * len(group)]] * (not varying) + list(map(list, zip(*rows, strict=True)))
+
+
+def tables(results: list[Numeric]) -> Iterator[str]:
+    taken: list[str] = []
+    for (id, subject), run in groupby(map(_entry, results), key=lambda entry: entry[:2]):
+        group = list(run)
+        names = dict.fromkeys(name for entry in group for name in entry.inputs)
+        varying = [name for name in names if len({entry.inputs.get(name) for entry in group}) > 1]
+        caption = _caption(subject, {name: group[0].inputs[name] for name in names if name not in varying})
+        if any(cell.is_estimate for entry in group for cell in entry.cells):
+            caption += r" $^\dagger$Found in floating point, with no certified bound."
+        head, *body = (" & ".join(row) + " \\\\\n" for row in _grid(group, varying))
+        taken.append(name := label(f"table.{id or 'value'}".replace(" ", "-")))
+        name += f"-{taken.count(name)}" * (taken.count(name) > 1)
+        yield (
+            f"\\begin{{table}}[htbp]\n\\centering\n\\caption{{{caption}}}\\label{{{name}}}\n\\smallskip\n"
+            f"\\setbox0=\\hbox{{\\begin{{tabular}}{{l{'r' * head.count(' & ')}}}\n\\toprule\n{head}\\midrule\n{''.join(body)}\\bottomrule\n\\end{{tabular}}}}\n"
+            "\\ifdim\\wd0>\\linewidth\\resizebox{\\linewidth}{!}{\\box0}\\else\\leavevmode\\box0\\fi\n\\end{table}\n\n"
+        )
