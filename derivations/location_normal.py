@@ -8,7 +8,7 @@ Main statements: `rb`, `conflict`, `half_width`, `bias_against`, `bias_in_favour
 
 from symevidence import Derivation, Step, result
 
-SOURCE = "Evans, Measuring Statistical Evidence Using Relative Belief (2015)"
+SOURCE = "Evans, Measuring Statistical Evidence, 2015"
 
 
 def define_prior(d: Derivation) -> None:
@@ -28,6 +28,7 @@ def define_variance(d: Derivation) -> None:
 def define_model(d: Derivation) -> None:
     define_constants(d)
     define_prior(d)
+    define_variance(d)
     d.let("likelihood(mu)", "normal(xbar, mu, sigma**2/n)", latex="L")
     d.let("marginal", "Integral(likelihood(mu)*prior(mu), (mu, -oo, oo))", latex=r"m(\bar{x})")
     d.let("posterior", "likelihood(mu)*prior(mu)/marginal", latex=r"\pi(\mu \mid \bar{x})")
@@ -47,7 +48,6 @@ def prior(d: Derivation) -> Step:
 def marginal(d: Derivation) -> Step:
     """The sample mean has a normal prior predictive density, in which the two variances add."""
     define_model(d)
-    define_variance(d)
     density = d.calc("marginal").integrate("a Gaussian kernel in the mean")
     family = d.have("marginal == normal(xbar, mu0, V)", "compare with the normal density")
     return d.conclude(density, family, formula=density)
@@ -59,7 +59,6 @@ def posterior(d: Derivation) -> Step:
     define_model(d)
     d.use(marginal)
     density = d.calc("posterior").evaluate("divide by the marginal density")
-    define_variance(d)
     family = d.have(
         "posterior == normal(mu, mu0 + tau0**2*(xbar - mu0)/V, tau0**2*sigma**2/(n*V))",
         "compare with the normal density",

@@ -63,7 +63,7 @@ def bernoulli(d: Derivation) -> Step:
 def commutes(d: Derivation) -> Refutation:
     """Combining priors and then updating gives the adversarial posterior.
 
-    Equation (11) uses one Bayes factor for all the priors, but the Bayes factor of a composite hypothesis
+    Its equation (11) uses one Bayes factor for all the priors, but the Bayes factor of a composite hypothesis
     depends on the prior. Here `a` and `b` are the priors, `q` is their unique adversarial prior, and `s` is a rival
     to its update.
     """
@@ -108,7 +108,7 @@ def two_states(d: Derivation) -> Step:
     """On two states, combining and projecting both commute with updating.
 
     Updating is one to one, onto, and keeps every distance. So a report has the same worst case before and
-    after, over any set `p(g)`, and the minimisers of (9) and of (12) correspond.
+    after, over any set `p(g)`, and the minimisers of Bickel's (9) and (12) correspond.
     """
     d.function("p(g)")
     d.given("L0 > 0", "L1 > 0", "forall(g, 0 < p(g) < 1)")

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from .evidence.model import Model as Model
     from .evidence.priors import prior as prior
     from .evidence.targets import verify as verify, verifying as verifying
-    from .explaining.working import explain as explain
+    from .explaining.working import explain as explain, with_working as with_working
     from .numeric.analysis import evaluate as evaluate
     from .numeric.biases import bias as bias
     from .numeric.combining import (
@@ -67,7 +67,7 @@ _HOMES = {
     "evidence.loading": "load_model",
     "evidence.model": "Model",
     "evidence.priors": "prior",
-    "explaining.working": "explain",
+    "explaining.working": "explain with_working",
     "numeric.analysis": "evaluate",
     "numeric.biases": "bias",
     "numeric.comparison": "compare",

@@ -120,7 +120,8 @@ def recheck(arguments: Namespace) -> int:
 
 
 def show(arguments: Namespace) -> int:
-    return _print_reports(api.verifying(*arguments.targets, **_chosen(arguments, "timeout")), arguments, in_full=True)
+    reports = api.verifying(*arguments.targets, **_chosen(arguments, "timeout"))
+    return _print_reports(api.with_working(reports) if arguments.explain else reports, arguments, in_full=True)
 
 
 def derive(arguments: Namespace) -> int:
@@ -131,18 +132,28 @@ def derive(arguments: Namespace) -> int:
     return _print_reports((report for one in [model] for report in api.derive(one).values()), arguments)
 
 
+def _explained(report: Report, arguments: Namespace) -> int:
+    if arguments.json:
+        emit_json((report.answer or {}) | {"steps": report.to_json()["steps"]})
+    else:
+        emit(repr(report))
+    return report.verdict.exit_status
+
+
 def prove(arguments: Namespace) -> int:
     if (
         (arguments.claim is None) == (arguments.file is None)
         or arguments.file
-        and (arguments.given or arguments.function)
+        and (arguments.given or arguments.function or arguments.explain)
     ):
-        raise InputError("Give either a claim with its --given hypotheses and --function names, or --file.")
+        raise InputError("Give either a claim with its --given hypotheses, --function names and --explain, or --file.")
     if arguments.file is None:
         claim, *given = (
             word.removeprefix(" ") if word.startswith(" -") else word for word in (arguments.claim, *arguments.given)
         )
         options = _chosen(arguments, "timeout") | ({"functions": arguments.function} if arguments.function else {})
+        if arguments.explain:
+            return _explained(api.explain(claim, given, **options), arguments)
         answers: Iterable[dict[str, Any]] = [api.prove(claim, given, **options).to_json()]
     else:
         answers = with_progress(api.prove_file(arguments.file, **_chosen(arguments, "timeout", "jobs")), "Proving")
@@ -162,7 +173,9 @@ def _print_result(result: Any, arguments: Namespace) -> None:
     if getattr(arguments, "plot", None):
         with waiting("Drawing"):
             api.plot(result, arguments.plot)
-    if arguments.json:
+    if getattr(arguments, "latex", None):
+        emit(api.latex(result, style=arguments.latex).rstrip())
+    elif arguments.json:
         emit_json(result.to_json(), indent=2)
     else:
         emit(repr(result))
@@ -239,7 +252,7 @@ def latex(arguments: Namespace) -> int:
     if str(arguments.output).lower().endswith(".pdf"):
         raise InputError("The output is LaTeX source. Write it to a .tex file, then run pdflatex on that.")
     reports = api.reports_of(*arguments.targets)
-    emit(api.latex(*reports, style=arguments.style), arguments.output)
+    emit(api.latex(*reports, style=arguments.style, detail=arguments.detail), arguments.output)
     return _worst(report.exit_status for report in reports)
 
 

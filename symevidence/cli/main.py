@@ -78,6 +78,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--kappa": {"help": "the caution ratio, from 0 to inf (1)"},
     "--distance": {"choices": ("evidential", "density-ratio"), "help": "for distributions (evidential)"},
     "--style": {"choices": ("document", "fragment", "macros"), "default": "document"},
+    "--detail": {
+        "choices": ("none", "steps", "working"),
+        "default": "working",
+        "help": "no proofs, the author's steps, or those with their working (working)",
+    },
+    "--explain": {"action": "store_true", "help": "show the working of the proof"},
+    "--latex": {"choices": ("document", "fragment", "macros"), "help": "print a table, or a macro for each number"},
     "--output": {"metavar": "FILE", "help": "write here instead of to standard output"},
     "--against": {
         "required": True,
@@ -123,12 +130,12 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     "show": (
         "Print a result with its steps.",
         {"targets": {"nargs": "+", "metavar": "ID|FILE.py"}},
-        "--timeout --json",
+        "--explain --timeout --json",
     ),
     "prove": (
         "Prove or refute a claim, or a file of claims.",
         {"claim": {"nargs": "?", "help": "such as 'exp(x) >= 1 + x' or 'Var(X) == a/b**2'"}},
-        "--given --function --file --timeout --jobs --json",
+        "--given --function --explain --file --timeout --jobs --json",
     ),
     "derive": (
         "Derive a model's marginal, prior, posterior, RB and BF.",
@@ -142,7 +149,7 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
             "values": _VALUES
             | {"help": "an exact value, such as 0.1, 1/3 or sqrt(2)/2; a sequence, [1,2,3]; an interval, LOW:HIGH"},
         },
-        f"--given --digits --timeout {_DATA} --interest --gamma --plot --json",
+        f"--given --digits --timeout {_DATA} --interest --gamma --plot --latex --json",
     ),
     "elicit": (
         "Find the hyperparameters that give intervals a stated prior probability.",
@@ -155,12 +162,12 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     "bias": (
         "Give the prior probabilities of misleading evidence, or the sample size that bounds them.",
         {"model": {"metavar": "MODEL", "help": _MODEL}, "values": _VALUES | {"help": "those of eval, less the data"}},
-        "--delta --target --interest --digits --plot --json",
+        "--delta --target --interest --digits --plot --latex --json",
     ),
     "compare": (
         "Give the Bayes factor in favour of the first of two models.",
         {"first": {"metavar": "MODEL"}, "second": {"metavar": "MODEL"}, "values": _VALUES},
-        f"{_DATA} --digits --json",
+        f"{_DATA} --digits --latex --json",
     ),
     "combine": (
         "Combine several values into the one with the least worst-case regret.",
@@ -168,12 +175,12 @@ _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
             "kind": {"choices": ("bayes-factors", "odds", "probabilities", "distributions")},
             "values": {"nargs": "+", "metavar": "VALUE"},
         },
-        "--kappa --distance --digits --plot --json",
+        "--kappa --distance --digits --plot --latex --json",
     ),
     "latex": (
         "Write results as LaTeX.",
         {"targets": {"nargs": "*", "metavar": "ID|PREFIX|FILE.py|MODEL.toml"}},
-        "--style --output",
+        "--style --detail --output",
     ),
     "gallery": (
         "Write results as Markdown with mathematics.",
@@ -234,6 +241,8 @@ def _run(argv: Sequence[str]) -> int:
     # A claim such as -x**2<=0 is not an option; a leading space tells argparse so.
     words = [f" {word}" if re.match(r"-(?!-|[ho]$)", word) else word for word in argv[1:]]
     arguments = _parser(argv[0]).parse_intermixed_args(words)
+    if getattr(arguments, "latex", None) and arguments.json:
+        raise InputError("Give --latex or --json, not both.")
     home = ".audit" if argv[0] == "audit" else ".commands"
     return int(getattr(import_module(home, __package__), argv[0])(arguments))
 

@@ -170,7 +170,7 @@ class Derivation(Solving):
         ]
 
         def prove(goal: Term) -> Theorem:
-            scope = self._scope(cases)
+            scope, self._ledger.support = self._scope(cases), []  # the cases stand just above
             branches = [(c, in_case(scope, c)) for c in map(self._notation.expand, conditions)]
             return scope.settle(
                 kernel.cases(*((c, with_instances(inside, goal).prove(goal)) for c, inside in branches))

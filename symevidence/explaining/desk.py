@@ -73,13 +73,18 @@ class Desk:
         familiar = [d.body for d in definitions if not d.head.args and not is_about_chance(d.body)]
         self.restart_clock(scope)
         near = with_signs_of_sums(scope or self.scope, term)
-        products = {f"#product{place}": pair for place, pair in enumerate(_products(near, term, like))}
+        products = {
+            f"#product{place}": pair for place, pair in enumerate(sorted(_products(near, term, like), key=repr))
+        }
         for name, (logarithm, _) in products.items():
             term, near = (
                 replace_part(term, logarithm, make("log", variable(name))),
                 near.assuming(make(">", variable(name), 0)),
             )
-        return substitute(simplest(near, term, familiar, like), {name: pair[1] for name, pair in products.items()})
+        return substitute(
+            simplest(near, term, familiar, [*like, *map(variable, products)]),
+            {name: pair[1] for name, pair in products.items()},
+        )
 
     def restart_clock(self, scope: Scope | None = None) -> None:
         (scope or self.scope).search.deadline = time.monotonic() + _LINE_SECONDS

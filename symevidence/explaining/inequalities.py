@@ -20,7 +20,7 @@ _DEEPEST = 3
 _FACTS = {name for function in FUNCTIONS.values() for name in function.facts if not name.endswith("-increasing")}
 
 
-def working_for(desk: Desk, shown: Term, with_factors: bool, scope: Scope | None = None, depth: int = 0) -> list[Line]:
+def working_for(desk: Desk, shown: Term, scope: Scope | None = None, depth: int = 0) -> list[Line]:
     goal = desk.full(shown)
     moves = list(moves_in(desk.proof(goal, scope)))
     for move in (move for move in moves if move.name in ("increasing", "nondecreasing")):
@@ -28,7 +28,7 @@ def working_for(desk: Desk, shown: Term, with_factors: bool, scope: Scope | None
             if x.op == "variable" and x.name in goal.free and anchor.free <= goal.free - x.free and depth < _DEEPEST:
                 with suppress(NoWorking, Rejected):
                     return _by_slope(desk, shown, x, anchor, depth)
-    return _by_bounds(desk, goal, moves, scope) or (_by_factors(desk, shown) if with_factors else [])
+    return _by_bounds(desk, goal, moves, scope) or ([] if depth else _by_factors(desk, shown))
 
 
 def _as_far_as(desk: Desk, x: Term, anchor: Term) -> Scope:
@@ -53,7 +53,7 @@ def _by_slope(desk: Desk, shown: Term, x: Term, anchor: Term, depth: int) -> lis
     moving = [side for side in (larger, smaller) if x.name in desk.full(side).free]
     subject = moving[0] if len(moving) == 1 else larger - smaller
     full, wide, slope = desk.full(subject), _as_far_as(desk, x, anchor), make("Derivative", subject, x, name=x.name)
-    point = anchor if infinite(anchor) else desk.folded(desk.spelt(anchor))
+    point = anchor if infinite(anchor) else desk.folded(desk.spelt(anchor, [full]))
     value = desk.folded(desk.spelt(derivative(full, x.name), [full], wide))
     lines = [desk.line(make("==", slope, value), "differentiate", scope=wide)]
     sides = [way for way in "<>" if infinite(anchor) or not wide.holds(make("not", make(way, x, anchor)))]
@@ -61,16 +61,16 @@ def _by_slope(desk: Desk, shown: Term, x: Term, anchor: Term, depth: int) -> lis
         side = wide.assuming(make(way, x, anchor)) if len(sides) > 1 and not infinite(anchor) else wide
         sign = way if moving != [smaller] else "<>".replace(way, "")
         relation = sign if _holds(desk, make(sign, desk.full(value), 0), side) else f"{sign}="
-        if side is wide and (deeper := working_for(desk, make(relation, value, 0), False, wide, depth + 1)):
+        if side is wide and (deeper := working_for(desk, make(relation, value, 0), wide, depth + 1)):
             lines += deeper
         if side is wide:
             lines.append(desk.line(make(relation, value, 0), continues=not lines[1:], scope=wide))
         else:
             lines.append(desk.line(make("implies", make(way, x, point), make(relation, slope, 0)), scope=wide))
-    return [
-        *lines,
-        _at_anchor(desk, subject, ZERO if moving[1:] else larger if subject is smaller else smaller, x, point, wide),
-    ]
+    other = ZERO if moving[1:] else larger if subject is smaller else smaller
+    if substitute(subject, {x.name: point}) is other:
+        return lines
+    return [*lines, _at_anchor(desk, subject, other, x, point, wide)]
 
 
 def _holds(desk: Desk, goal: Term, scope: Scope) -> bool:

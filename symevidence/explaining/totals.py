@@ -12,6 +12,7 @@ from ..syntax.formulas import parsed
 from ..syntax.substitution import body_at, canonical, fresh, replace, substitute
 from ..syntax.terms import ONE, ZERO, Term, add, conjuncts, infinite, make, mul, subterms, variable
 from ..syntax.walk import without_minus
+from ..tactics.calculus.substitutions import SWITCHES
 from ..tactics.calculus.totals import Total
 from ..tactics.scope import OutOfTime, right_side
 from .desk import Desk, NoWorking
@@ -49,9 +50,11 @@ class _Part(NamedTuple):
 
 
 def outermost(term: Term) -> list[Term]:
-    """Those that are not plain summaries of data."""
+    """Those that are not sums of data, nor products of data alone."""
     if term.op in TOTALS:
-        is_summary = term.op in ("Sum", "Product") and "call" in term.ops and term.free <= term.args[2].free
+        is_summary = "call" in term.ops and (
+            term.op == "Sum" or term.op == "Product" and term.free <= term.args[2].free
+        )
         return [] if is_summary else [term]
     return [] if term.op in ("Limit", "Derivative", "forall") else [t for arg in term.args for t in outermost(arg)]
 
@@ -67,6 +70,10 @@ def _linear(term: Term, coefficient: Term = ONE) -> Iterator[tuple[Term, Term]]:
         yield (coefficient, term) if term.op in TOTALS and outermost(term) else (coefficient * term, ONE)
 
 
+def _count(term: Term, name: str) -> int:
+    return sum(_count(arg, name) for arg in term.args) if term.args else int(term.name == name)
+
+
 def is_multiple_of_one_total(term: Term) -> bool:
     return len(outermost(term)) == 1 and outermost(term) == [total for _, total in _linear(term)]
 
@@ -76,7 +83,7 @@ class Calculation:
 
     def __init__(self, desk: Desk, start: Term) -> None:
         self.desk, self.start, self.rest, self.parts = desk, start, ZERO, list[_Part]()
-        (total,) = outermost(start)
+        (total,), self._was_split = outermost(start), False
         self._take(ONE, start, total.name)
         desk.restart_clock()
         try:
@@ -101,12 +108,18 @@ class Calculation:
         self.parts.remove(part)
         self._take(part.coefficient, move.conclusion.args[1], name or part.name)
 
+    def _is_silent(self, part: _Part) -> bool:
+        if (move := self._next(part)) is None:
+            return False
+        self._was_split |= (is_forced := move.name == "integral-split" and not part.total.ops.isdisjoint(SWITCHES))
+        return is_forced or move.name.endswith(_SILENT)
+
     def _keep_books(self) -> None:
         for _ in range(200):
-            silent = (p for p in self.parts if (move := self._next(p)) and move.name.endswith(_SILENT))
-            if (part := next(silent, None)) is None:
-                return
+            if (part := next(filter(self._is_silent, self.parts), None)) is None:
+                break
             self._make(part)
+        self.parts = [part for part in self.parts if part.total.args[0] is not ZERO]
 
     def _halved(self) -> Term | None:
         """An even function over the whole line, whose proof treats each half by itself."""
@@ -141,7 +154,9 @@ class Calculation:
                 self._make(exact[0])
                 reason = "integrate by parts"
                 continue
-            if reason or len(moves) > 1 or any(move.name.startswith("lemma.") for move in moves.values()):
+            if self._was_split and is_fresh:
+                reason = "write out the cases"
+            if reason or len(moves) > 1 or self._needs_gathering(moves):
                 yield self._shown(), reason or self._preparation(list(moves.values()), is_fresh)
             if len(moves) > 1 and all(move.name == "average_over" for move in moves.values()):
                 reason = "put in the moments"
@@ -153,8 +168,18 @@ class Calculation:
                     name = fresh("k" if move.conclusion.args[1].op == "Sum" else "x", self.desk.scope.names)
                 reasons.append(self._reason(move, part.name, name))
                 self._make(part, name)
-            reason, is_fresh = "; ".join(dict.fromkeys(filter(None, reasons))), False
+            first, *others = dict.fromkeys(reasons)
+            reason, is_fresh = "work out each term" if others else first, False
         yield self.value, reason
+
+    def _needs_gathering(self, moves: dict[_Part, Move]) -> bool:
+        """Not if the reader has the lemma's kernel in view already."""
+        ((part, move),), (total,) = moves.items(), outermost(self.start)
+        if not move.name.startswith("lemma.") or total.op != part.total.op:
+            return move.name.startswith("lemma.")
+        opened = Total(self.desk.scope, total)
+        is_same = opened.within.shows(body_at(part.total, opened.x), "==", opened.written)
+        return not is_same or "call" in self.desk.folded(total).ops or "square" in self._preparation([move], True)
 
     def _new_name(self, part: _Part) -> str:
         taken = self.desk.scope.names | self.start.free | {part.name, *self.desk.gate.notation.definitions}
@@ -165,7 +190,7 @@ class Calculation:
             return "by linearity"
         x = self.parts[0].name
         exponents = [t for t in subterms(outermost(self.start)[0].args[0]) if t.op == "exp" and x in t.free]
-        is_spread = len(exponents) > 1 or any(str(t.args[0]).count(x) > 1 for t in exponents)
+        is_spread = len(exponents) > 1 or any(_count(t, x) > 1 for t in exponents)
         if moves[0].name == "lemma.gaussian" and is_spread and is_fresh:
             return f"complete the square in `{x}`"
         return f"collect the factors in `{x}`"
@@ -218,7 +243,7 @@ class Calculation:
 
     def _kernel(self, opened: Total, term: Term) -> Term:
         """It keeps the lemma's shape, so that the reader can see the parameters."""
-        if opened.x.name not in term.free:
+        if opened.x.name not in term.free and term.op != "neg":
             return self.desk.spelt(term, [self.start])
         if not (plain := opened.within.normal(term)).free:
             return plain

@@ -1,5 +1,6 @@
 """A report whose steps show their working, and the same for a single claim."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from ..derivation.gate import Gate
 from ..derivation.report import Line, Report, Written, quantified
 from ..errors import InputError
 from ..kernel.errors import Rejected
+from ..syntax.chance import is_about_chance
 from ..syntax.events import events_in
 from ..syntax.notation import Notation
 from ..syntax.substitution import canonical
@@ -37,14 +39,18 @@ _METHODS = {
 _UNTOLD = ("", "from the steps above")
 
 
+def _tells_more(step: Line) -> bool:
+    """Than that it is an integral to be worked out."""
+    return not re.search("kernel|^integrate", step.reason) and step.reason not in _UNTOLD
+
+
 def _calculation(desk: Desk, step: Line) -> list[Line]:
     """In place of a step that gives the value of one total."""
     (left, right), full = step.statement.shown.args, desk.full(step.statement.shown.args[0])
     *links, (_, reason) = totals.Calculation(desk, full).links()
     inner = [] if step.continues else totals.inner_working(desk, totals.outermost(full)[0])
     lines = desk.chain(left, [*links, (right, reason)]) if links else [replace(step, reason=reason)]
-    if "kernel" not in step.reason and not step.reason.startswith("integrate") and step.reason not in _UNTOLD:
-        lines[0].reason = "; ".join(filter(None, (step.reason, lines[0].reason * (not lines[1:]))))
+    lines[0].reason = step.reason if _tells_more(step) else lines[0].reason
     lines[0].continues, lines[0].rests_on = step.continues, step.rests_on
     lines[-1].number, lines[-1].reason = step.number, lines[-1].reason or step.reason
     return inner + lines
@@ -54,7 +60,7 @@ def _by_totals(desk: Desk, sides: list[Term]) -> list[Line]:
     """A total that is still there on the other side was only opened."""
     found = [totals.outermost(side) for side in sides]
     if all(found) and found[1:]:
-        return [line for total in found[0] for line in totals.inner_working(desk, total)]
+        return [line for total in found[0] if not _is_known(desk, total) for line in totals.inner_working(desk, total)]
     fresh = (t for t in dict.fromkeys(t for side in found for t in side) if not _is_known(desk, t))
     return [line for total in fresh for line in totals.working_for(desk, total)]
 
@@ -75,22 +81,22 @@ def _by_common_value(desk: Desk, shown: Term) -> list[Line]:
 
 
 def _before(desk: Desk, shown: Term, is_untold: bool) -> list[Line]:
-    """The lines that lead up to a statement."""
+    """The lines that lead up to a statement. An author's reason is enough for an inequality or an identity."""
     with suppress(NoWorking, Rejected, OutOfTime, InputError):
         if shown.op == "and":
-            return [line for part in conjuncts(shown) if part.size > 6 for line in _before(desk, part, False)]
+            return [line for part in conjuncts(shown) if part.size > 6 for line in _before(desk, part, is_untold)]
         if shown.op in ("forall", "when", "implies"):
             names, body = unquantified(shown)
             conditions, body = (conjuncts(body.args[0]), body.args[1]) if body.op in ("when", "implies") else ([], body)
             kept = [c for c in conditions if c.op != "!=" or not names]  # an optimum's working holds at it too
             if desk.scope.names.isdisjoint(names):
                 inner = desk.inside(names, kept)
-                return _before(inner, shown=body if kept == conditions else _weakened(body), is_untold=False)
+                return _before(inner, body, is_untold) if kept == conditions else _before(inner, _weakened(body), True)
         if shown.op in RELATIONS:
             if lines := _by_totals(desk, [desk.full(side) for side in shown.args]):
                 return lines
             if shown.op in ORDERINGS:
-                return inequalities.working_for(desk, shown, with_factors=is_untold)
+                return inequalities.working_for(desk, shown) if is_untold else []
             return _by_common_value(desk, shown) if is_untold and shown.op == "==" else []
     return []
 
@@ -99,16 +105,20 @@ def _weakened(inequality: Term) -> Term:
     return Term(f"{inequality.op}=", inequality.args) if inequality.op in ("<", ">") else inequality
 
 
-def _expanded(desk: Desk, step: Line) -> list[Line]:
+def _expanded(desk: Desk, step: Line, is_alone: bool) -> list[Line]:
     shown = step.statement.shown
+    if _tells_more(step) and is_about_chance(shown) and not is_alone:
+        return [step]
     with suppress(NoWorking, Rejected, OutOfTime, InputError):
         if shown.op == "==" and totals.is_multiple_of_one_total(left := desk.full(shown.args[0])):
             is_solved = not totals.outermost(desk.full(shown.args[1]))
             if is_solved and (step.continues or not _is_known(desk, totals.outermost(left)[0])):
                 return _calculation(desk, step)
-    lines = [] if step.continues else _before(desk, shown, step.reason in _UNTOLD)
+    lines = [] if step.continues else _before(desk, shown, step.reason in _UNTOLD or is_alone)
     values = [line.number for line in lines if line.number in desk.explained.values() and line.blocks == step.blocks]
-    reason = step.reason or ("substitute" if values else "" if lines else _method(desk, shown))
+    reason = (
+        "substitute" if values and not _tells_more(step) else step.reason or ("" if lines else _method(desk, shown))
+    )
     return [*lines, replace(step, rests_on=(*step.rests_on, *values), reason=reason)]
 
 
@@ -132,7 +142,11 @@ def _with_working(report: Report) -> list[Line]:
             for block in reversed(earlier.blocks[shared:]):
                 statement = quantified(statement, block.names, block.conditions)
             known.append(gate.notation.expand(statement))
-        lines += [step] if step.uses else _expanded(Desk(gate, step.blocks, tuple(known), explained), step)
+        lines += (
+            [step]
+            if step.uses
+            else _expanded(Desk(gate, step.blocks, tuple(known), explained), step, not report.steps[1:])
+        )
     return lines
 
 

@@ -120,7 +120,9 @@ def rows(term: Term, tex: TexPrinter, room: float = LINE, level: float = LOOSEST
     if op == "div" and (apart := stood_apart(term)):
         return rows(apart, tex, room)
     if op == "mul":
-        return _packed(tex.factors(term), room, r"\times")
+        *leading, last = tex.factors(term)
+        first, *rest = rows(args[-1], tex, room - 6) if args[-1].op == "Integral" else [last]
+        return [*_packed([*leading, first], room, r"\times"), *rest]
     if op == "Integral" and (opening := whole.partition(tex(args[0], PRODUCT))) and opening[1]:
         return _enclosed(rows(args[0], tex, room - width(opening[0]), PRODUCT), opening[0], opening[2])
     if op in ("Max", "Min"):

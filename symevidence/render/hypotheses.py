@@ -59,8 +59,10 @@ class Hypotheses:
         kinds: dict[str, list[list[Piece]]] = {}
         for whole in [part for part in self.supposed if part.op == "integer" and part.args[0].op == "variable"]:
             noun, used = _kind(whole.args[0], self.supposed)
-            self.supposed = [part for part in self.supposed if part not in used]
-            kinds.setdefault(noun, []).append([Math(self.tex(whole.args[0]))])
+            least = [p for p in self.supposed if p.op == ">=" and p.args[0] is whole.args[0] and not p.args[1].free]
+            least = [] if used[1:] else least[:1]
+            self.supposed = [part for part in self.supposed if part not in (*used, *least)]
+            kinds.setdefault(noun, []).append([Math(self.tex.inline(least[0] if least else whole.args[0]))])
         return [[*listed(names), _be(noun, len(names) > 1)] for noun, names in kinds.items()]
 
     def _data(self, sequences: dict[Term, tuple[Term, ...]]) -> list[list[Piece]]:

@@ -132,7 +132,7 @@ class _Writer:
         return re.sub(r"\s*\0[\s\0]*", "\n\n", source).replace(r" \eqref", r"~\eqref").strip()
 
     def body(self) -> Iterator[str]:
-        yield "\\begingroup\\sloppy\\renewcommand{\\labelenumi}{(\\roman{enumi})}\n\n"
+        yield "\\begingroup\\sloppy\\relpenalty=5000\\renewcommand{\\labelenumi}{(\\roman{enumi})}\n\n"
         for topic, reports in topics(self.reports.values()):
             shared, paragraph = shared_notation(reports)
             if topic and self.with_sections:
@@ -149,7 +149,7 @@ class _Writer:
         opening, *items = map(self.spelled, layout.statement())
         note, source = "", spaced(report.source) if report.source != "new" else ""
         if len(report.source) > 60:  # the note in a heading cannot break
-            remark = f"{remark} The source is {source}."
+            remark = f"{remark} ({source})"
         elif source:
             note = f"[{{{source}}}]"
         if kind(report) == "theorem":
@@ -159,7 +159,11 @@ class _Writer:
         yield f"{ERRATUM}{heading}" if kind(report) == "erratum" else f"{heading} {remark}".strip()
         yield f"\n{opening}\n"
         if items:
-            yield ("\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in items) + "\\end{enumerate}\n")
+            yield (
+                "\\nopagebreak\\begin{enumerate}\n"
+                + "".join(f"\\item {item}\n" for item in items)
+                + "\\end{enumerate}\n"
+            )
         yield f"\\end{{{environment}}}\n\n"
         proof = self.spelled(Proof(layout, self.reports).paragraphs())
         if kind(report) == "theorem":

@@ -32,7 +32,7 @@ from .widths import width
 
 ERRATUM = "The copy of the source that was consulted states the following, which does not hold as printed. "
 ROMAN = [f"({n})" for n in "i ii iii iv v vi vii viii ix x xi xii".split()]
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 HEADINGS = {"theorem": "Theorem", "erratum": "Erratum", "unproved": "Unproved claim"}
 
 
@@ -142,9 +142,9 @@ class Layout:
         names: dict[str, list[Piece]] = {
             self.tex(claim): [Equation(main) if main and not is_wordy(claim) else "the result"]
         }
-        if main and 1 < len(parts := parts_of(claim)) <= len(_ORDINALS) and "aligned" in str(self._conclusions[0][1]):
+        if main and 1 < len(parts := parts_of(claim)) <= len(ORDINALS) and "aligned" in str(self._conclusions[0][1]):
             names |= {
-                self.tex(p): [f"the {nth} line of ", Equation(main)] for p, nth in zip(parts, _ORDINALS, strict=False)
+                self.tex(p): [f"the {nth} line of ", Equation(main)] for p, nth in zip(parts, ORDINALS, strict=False)
             }
         return names
 
@@ -195,7 +195,7 @@ def symbols_of(report: Report) -> dict[str, str]:
 
 
 def _names(terms: Iterable[Term]) -> set[str]:
-    return {part.name for term in terms for part in subterms(term, under_binders=True)}
+    return {part.name for term in terms for part in subterms(term, under_binders=True) if part.op != "keyword"}
 
 
 def shared_notation(reports: list[Report]) -> tuple[list[Definition], list[Piece]]:
@@ -228,7 +228,7 @@ def status(report: Report) -> list[Piece]:
         pieces = [f"Proved by the kernel; mpmath agrees to {report.digits} digits. "]
     else:
         pieces = ["Proved by the kernel. "]
-    for opening, ids in (("Uses ", report.depends_on), ("A correct statement is ", report.repairs)):
+    for opening, ids in (("Uses ", report.depends_on), ("For a correct statement, see ", report.repairs)):
         if ids:
             pieces += [opening, *listed([Reference(id)] for id in ids), ". "]
     return [*pieces, f"Cites: {', '.join(report.cited)}."] if report.cited else pieces

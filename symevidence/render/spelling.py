@@ -20,6 +20,8 @@ def cleaned(term: Term) -> Term:
         return cleaned(named)
     term = term.with_args(map(cleaned, term.args))
     op, args = term.op, term.args
+    if op == "Piecewise" and args[0] is ONE:
+        return _as_indicator(term)
     if op in RANGED:
         return term.with_args((_as_indicator(args[0]), *args[1:]))
     if op == "add":

@@ -182,6 +182,7 @@ def tables(results: list[Numeric]) -> Iterator[str]:
         name += f"-{taken.count(name)}" * (taken.count(name) > 1)
         yield (
             f"\\begin{{table}}[htbp]\n\\centering\n\\caption{{{caption}}}\\label{{{name}}}\n\\smallskip\n"
-            f"\\setbox0=\\hbox{{\\begin{{tabular}}{{l{'r' * head.count(' & ')}}}\n\\toprule\n{head}\\midrule\n{''.join(body)}\\bottomrule\n\\end{{tabular}}}}\n"
+            f"\\setbox0=\\hbox{{\\begin{{tabular}}{{l{'r' * head.count(' & ')}}}\n"
+            f"\\toprule\n{head}\\midrule\n{''.join(body)}\\bottomrule\n\\end{{tabular}}}}\n"
             "\\ifdim\\wd0>\\linewidth\\resizebox{\\linewidth}{!}{\\box0}\\else\\leavevmode\\box0\\fi\n\\end{table}\n\n"
         )

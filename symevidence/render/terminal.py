@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ..derivation.report import Block, Line, Report, witness_text
 from ..syntax.notation import Definition, used_definitions
-from ..syntax.terms import RELATIONS, Term, conjuncts, make
+from ..syntax.terms import RELATIONS, Term, conjuncts, make, subterms
 from .declarations import spelled_out
+from .spelling import cleaned
 from .unicode import pretty, symbol, words
 
 if TYPE_CHECKING:
@@ -76,6 +77,14 @@ def _troubles(report: Report) -> Iterator[str]:
         yield f"cites: {', '.join(report.cited)}"
 
 
+def _main_part(report: Report) -> Term:
+    """The part of the statement that gives the formula: a value alone would not say what it is the value of."""
+    assert report.statement and report.closed_form
+    statement, value = cleaned(report.statement.shown), cleaned(report.closed_form.shown)
+    giving = (part for part in conjuncts(statement) if value in subterms(part, under_binders=True))
+    return statement if report.guards else next((p for p in giving if p.op == "==" or p.op not in RELATIONS), statement)
+
+
 def summary(report: Report, defined: set[Definition]) -> Iterator[str]:
     """What `verify` prints under a result's line. It leaves out what is already `defined`, and adds to that."""
     shown: list[Term] = [report.integral.shown] if report.integral else []
@@ -86,8 +95,13 @@ def summary(report: Report, defined: set[Definition]) -> Iterator[str]:
             (d.as_statement for d in report.definitions if d.head is report.closed_form.shown),
             report.closed_form.shown,
         )
-        line = first if is_equation else report.statement.shown if report.guards else formula
+        is_named = formula is not report.closed_form.shown
+        line = first if is_equation else formula if is_named and not report.guards else _main_part(report)
         shown.append(line.args[1] if line.op == "==" else line)
+        yield pretty(line)
+    elif report.verdict == "proved" and report.statement and report.statement.shown.op in RELATIONS:
+        shown.append(line := report.statement.shown)
+        shown[-1] = line.args[1] if line.op == "==" else line
         yield pretty(line)
     if report.family:
         yield f"that is, {report.family_text}"
@@ -131,7 +145,8 @@ def in_full(report: Report) -> str:
 
 def _in_full(report: Report) -> Iterator[str]:
     yield f"{report.id}: {report.verdict}"
-    yield words(report.title) + (f" [{report.source}]" if report.source else "")
+    if report.title:
+        yield words(report.title) + (f" [{report.source}]" if report.source else "")
     if report.remark:
         yield words(report.remark)
     yield ""

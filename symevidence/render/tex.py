@@ -173,7 +173,7 @@ class TexPrinter(Typeset):
         return bracketed(self.listed(args))
 
     def variable(self, name: str) -> Printed:
-        return (tex := self.symbol(name)), _binding(tex)
+        return (tex := self.symbol(name).removesuffix("_#1")), _binding(tex)  # a sequence, passed as a whole
 
     def number(self, term: Term) -> Printed:
         if term.number < 0:
@@ -201,12 +201,8 @@ class TexPrinter(Typeset):
         is_short = x.size <= 7 and x.ops.isdisjoint({"exp", "div", "pow", *RANGED})
         if term.op == "exp" and is_short and not self._is_e_taken:
             return ("e", ATOM) if x is ONE else (f"e^{{{self.small(x)}}}", POWER)
-        if (
-            term.op == "log"
-            and (x.is_integer_literal and x.number > 0 or x.op == "variable")
-            and self.printed(x)[1] == ATOM
-            and "(" not in self.small(x)
-        ):
+        is_name = x.op in ("variable", "call") or x.is_integer_literal
+        if term.op == "log" and is_name and self.printed(x)[1] == ATOM:
             return rf"\log {self.small(x)}", OPEN_ENDED
         return super().function(term)
 
@@ -218,6 +214,8 @@ class TexPrinter(Typeset):
     def quotient(self, top: Term, bottom: Term) -> Printed:
         if not self._is_flat and (apart := stood_apart(top / bottom)):
             return self.product(apart)
+        if top.op in ("Sum", "Product") and bottom.size < 4 and self._is_flat:
+            return rf"\frac{{1}}{{{self.small(bottom)}}} {self.small(top)}", OPEN_ENDED
         if self._is_flat and _slashes(top) + _slashes(bottom) < 1 + (top.size + bottom.size < 9):
             return (
                 f"{self.at(PRODUCT + 0.5 * (top.op in ('div', 'number')), top)}/{self.at(POWER, bottom)}",
@@ -225,8 +223,8 @@ class TexPrinter(Typeset):
             )
         return rf"\frac{{{self.small(top)}}}{{{self.small(bottom)}}}", SIGNED
 
-    def counting(self, index_range: Term) -> str:
-        return r"{} = {}, \dots, {}".format(*map(self.small, index_range.args))
+    def counting(self, indices: list[Term], first: Term, last: Term) -> str:
+        return rf"{self.listed(indices)} = {self.small(first)}, \dots, {self.small(last)}"
 
     def _phrase(self, term: Term) -> Printed:
         x, subject, value, condition = parts_of_phrase(term)
@@ -252,8 +250,11 @@ class TexPrinter(Typeset):
         (body, order), point, x = repeated(term), term.args[1], self.symbol(term.name)
         if takes_a_prime(body, term.name) and "#" not in self.symbols.get(body.name, ""):
             primes = "'" * order if order < 4 else f"^{{({order})}}"
-            return f"{{{self.symbol(body.name)}}}{primes}{self.arguments([point])}", ATOM
+            name = self.symbol(body.name)
+            return (f"{{{name}}}" if "^" in name or "'" in name else name) + primes + self.arguments([point]), ATOM
         slope = self.filled(term.op, x=x, body=self.at(POWER, body))
+        if order == 1 and body.op == "variable" and re.fullmatch(r"[\w\\{}]+", self.symbol(body.name)):
+            slope = rf"\frac{{d{self.symbol(body.name)}}}{{d{x}}}"
         if order > 1:
             slope = (
                 rf"\frac{{d^{{{order}}}}}{{d{self.power(variable(term.name), lift(order))[0]}}} {self.at(POWER, body)}"
@@ -296,8 +297,9 @@ class TexPrinter(Typeset):
         if term.name == "subset":
             return rf"{events[0]} \subseteq {events[1]}"
         ending = rf"\text{{ given }} {events.pop()}" if is_conditional else ""
+        joint = r" \text{ and } " if len(events) == 2 else ", "
         verb = "form a partition" if term.name == "partition" else f"are {term.name}"
-        return rf"{', '.join(events)} \text{{ {verb}}} {ending}".strip()
+        return rf"{joint.join(events)} \text{{ {verb}}} {ending}".strip()
 
 
 def _slashes(term: Term) -> int:
