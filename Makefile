@@ -6,7 +6,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 verify: .venv/installed
 	$(BIN)/symevidence verify
 
-test: .venv/installed-test
+test: .venv/installed-notebook-test
 	$(BIN)/python -m pytest
 
 lint: .venv/installed-lint

@@ -100,7 +100,7 @@ def _as_text(thing: Any) -> str:
 
 
 def _as_markdown(thing: Any) -> str:
-    from .render.markdown import described
+    from .render.notebook import described
 
     return described(thing)
 

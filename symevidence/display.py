@@ -6,9 +6,11 @@ from typing import Any
 writers: dict[str, Callable[[Any], str]] = {}
 
 
-class Displayed:
-    def __repr__(self) -> str:
-        return writers["text"](self)
-
+class InNotebook:
     def _repr_markdown_(self) -> str:
         return writers["markdown"](self)
+
+
+class Displayed(InNotebook):
+    def __repr__(self) -> str:
+        return writers["text"](self)

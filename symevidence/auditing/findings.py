@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..display import writers
+from ..display import InNotebook, writers
 from ..documents.passages import Problem
 from ..papers.steps import DEFINITION, UNREAD, Step
 
@@ -13,7 +13,7 @@ VERDICTS = ("proved", *FAILURES, "supported", "unknown", "vacuous", UNREAD, DEFI
 
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(InNotebook):
     files: list[str]
     steps: list[Step]  # in reading order
     problems: list[Problem]  # with the documents themselves, such as a missing file

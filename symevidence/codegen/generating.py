@@ -19,6 +19,7 @@ from ..codecheck.probes import Probes
 from ..codecheck.references import Reference, reference_for
 from ..codecheck.search import Search
 from ..codecheck.subject import Subject
+from ..display import InNotebook
 from ..errors import InputError
 from ..syntax.terms import Term, make
 from .edges import edge_points
@@ -39,7 +40,7 @@ _SPREADS = (0.5, 1, 2, 3, 6, 10, 14, 18)  # in decades, for the user's own formu
 
 
 @dataclass(repr=False)
-class Code:
+class Code(InNotebook):
     """`source` is None if no accurate form was found. `hardest` is then an input at which the best one failed."""
 
     reference: str

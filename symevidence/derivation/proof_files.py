@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import workers
+from ..display import InNotebook
 from ..errors import InputError, reading
 from ..files import write_whole
 from ..kernel.calls import Table
@@ -29,7 +30,7 @@ _NEEDING_NO_PROOF = (Verdict.SUPPORTED, Verdict.UNKNOWN)
 
 
 @dataclass
-class Established:
+class Established(InNotebook):
     """What a file establishes of a result, in the claim syntax. Only the first three fields are the file's word."""
 
     id: str

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
-from ..display import Displayed
+from ..display import Displayed, InNotebook
 from ..syntax.names import DRAWN, SEQUENCE
 from ..syntax.notation import Definition
 from ..syntax.printer import numeral, text
@@ -194,3 +194,8 @@ class Report(Displayed):
             "problem": self.problem,
             "seconds": round(self.seconds, 3),
         }
+
+
+class Reports(InNotebook, list[Report]):
+    def __bool__(self) -> NoReturn:
+        raise TypeError("reports are not a bool; compare their verdicts, as in all(r.verdict == 'proved' for r in ...)")

@@ -17,10 +17,14 @@ _PROGRAMMING = commands(
     "csname expandafter futurelet catcode setbox sbox mathpalette mathchoice ooalign ialign halign vbox advance "
     "loop ifcase ifnum ifdim mathchardef mathaccent tikz"
 )
+_BOXED = re.compile(r"\\[hms]box\d?\{\$\s*(\\displaystyle)?\s*#1\$\}")
 
 
 def _macro(body: Sequence[Token], parameters: Sequence[Parameter] = ()) -> Macro | None:
     names = {token.text for token in body if token.is_command} - TESTS.keys() - {r"\@", r"\@empty"}
+    uses = [place for place, token in enumerate(body) if token.text == "#"]
+    if len(uses) == 1 and names & _PROGRAMMING and _BOXED.search("".join(token.text for token in body)):
+        return Macro(body[uses[0] : uses[0] + 2], parameters)  # it only measures or scales its formula
     if names & _PROGRAMMING or any("@" in name for name in names):
         return None
     return Macro([token for token in body if not token.is_directive], parameters)

@@ -17,6 +17,7 @@ from ..derivation.ledger import Halt, Step
 from ..derivation.report import Report, Written
 from ..derivation.result import Result
 from ..derivation.workbench import Workbench
+from ..display import InNotebook
 from ..errors import InputError, listed
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
@@ -41,6 +42,10 @@ FOUNDATIONS = ("likelihood", "change")  # results that only some models have
 _USES = {"posterior": ["marginal"], "rb": ["marginal", "prior", "posterior"], "bf": ["marginal"]}
 
 
+class Derived(InNotebook, dict[str, Report]):
+    pass
+
+
 def derive(model: str | Path | Model) -> dict[str, Report]:
     """The reports on `marginal`, `prior`, `posterior`, `rb` and `bf`, under those keys.
 
@@ -48,7 +53,7 @@ def derive(model: str | Path | Model) -> dict[str, Report]:
     """
     (model := load_model(model)).require_interest()
     try:
-        return workers.shared.call(DERIVE_SECONDS, _cross_checked, model)
+        return Derived(workers.shared.call(DERIVE_SECONDS, _cross_checked, model))
     except workers.Died as died:
         raise InputError(f"The model could not be derived: {died}.") from None
 

@@ -2,21 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NoReturn
 
 from ..derivation import checking
 from ..derivation.checking import RESULT_SECONDS, Target
-from ..derivation.report import Report
+from ..derivation.report import Report, Reports
 from ..derivation.result import catalogue
 from ..errors import InputError
 from .engine import FOUNDATIONS, derive
 from .joint import TITLES
 from .loading import BUILT_IN_MODELS
-
-
-class Reports(list[Report]):
-    def __bool__(self) -> NoReturn:
-        raise TypeError("reports are not a bool; compare their verdicts, as in all(r.verdict == 'proved' for r in ...)")
 
 
 def quantity_named(name: str) -> tuple[str, str] | None:

@@ -10,6 +10,7 @@ from flint import arb
 
 from ..derivation.report import Report
 from ..derivation.result import look_up
+from ..display import InNotebook
 from ..enclosure.constants import Ball
 from ..enclosure.integrals import new_constants
 from ..errors import InputError
@@ -58,7 +59,7 @@ def enclosed(term: Term, digits: int, doublings: int = 7) -> Ball:
         return attempt(plainer)
 
 
-class Formula:
+class Formula(InNotebook):
     """Call it with exact values, by name. It returns an mpmath number whose digits are all right."""
 
     def __init__(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..derivation.checking import Target
-from ..derivation.report import Report
+from ..derivation.report import Report, Reports
 from ..derivation.result import catalogue
 from ..errors import InputError
 from ..evidence.engine import derive
@@ -71,7 +71,7 @@ def reports_of(*targets: Target | Model | Report) -> list[Report]:
             raise InputError(report.problem or report.id)
         if reports.setdefault(report.id, report) is not report:
             raise InputError(f"Two results have the id '{report.id}', so their labels would clash.")
-    return list(reports.values())
+    return Reports(reports.values())
 
 
 def with_detail(reports: list[Report], detail: str) -> list[Report]:
