@@ -70,7 +70,7 @@ def posterior(d: Derivation) -> Step:
 def rb(d: Derivation) -> Step:
     """The relative belief ratio of the mean."""
     define_model(d)
-    d.let("rb", "posterior/prior(mu)", latex=r"RB(\mu \mid \bar{x})")
+    d.let("rb", "posterior/prior(mu)", latex=r"\mathrm{RB}(\mu \mid \bar{x})")
     d.use(marginal)
     return d.calc("rb").eq("likelihood(mu)/marginal", "the prior cancels").evaluate("divide by the marginal density")
 
@@ -79,7 +79,7 @@ def rb(d: Derivation) -> Step:
 def bf(d: Derivation) -> Step:
     """With no nuisance parameter, the Bayes factor under the sharp prior is the relative belief ratio."""
     define_model(d)
-    d.let("bf", "likelihood(mu)/marginal", latex=r"BF(\mu \mid \bar{x})")
+    d.let("bf", "likelihood(mu)/marginal", latex=r"\mathrm{BF}(\mu \mid \bar{x})")
     d.use(marginal)
     factor = d.calc("bf").evaluate("divide by the marginal density")
     return d.conclude(factor, d.have("bf == posterior/prior(mu)", "the prior cancels"), formula=factor)
@@ -141,7 +141,7 @@ def conflict(d: Derivation) -> Step:
 def define_ratio(d: Derivation) -> None:
     define_constants(d)
     define_variance(d)
-    d.let("rb(x)", d.formula(rb, xbar="x"), latex=r"RB(\mu \mid #1)")
+    d.let("rb(x)", d.formula(rb, xbar="x"), latex=r"\mathrm{RB}(\mu \mid #1)")
 
 
 @result("location-normal.centre", source=SOURCE)

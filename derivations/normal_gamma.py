@@ -141,7 +141,7 @@ def rb(d: Derivation) -> Step:
     """The relative belief ratio of the mean, as a ratio of densities and as a ratio of marginals."""
     define_model(d)
     start_from_the_data(d)
-    d.let("rb", "posterior/prior", latex=r"RB(\mu \mid x)")
+    d.let("rb", "posterior/prior", latex=r"\mathrm{RB}(\mu \mid x)")
     d.let(
         "restricted",
         "Integral(likelihood(mu, t)*conditional(mu, t)*precision(t)/prior, (t, 0, oo))",
@@ -163,7 +163,7 @@ def bf(d: Derivation) -> Step:
     """
     define_model(d)
     d.let("null", "Integral(likelihood(mu, t)*precision(t), (t, 0, oo))", latex=r"m(x \mid H_0)")
-    d.let("bf", "null/marginal", latex=r"BF(\mu \mid x)")
+    d.let("bf", "null/marginal", latex=r"\mathrm{BF}(\mu \mid x)")
     d.use(marginal)
     d.calc("null").integrate("a gamma kernel in the precision")
     return d.calc("bf").evaluate("divide by the marginal density")

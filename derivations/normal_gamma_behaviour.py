@@ -17,7 +17,7 @@ def define_at_prior_mean(d: Derivation) -> None:
     normal_gamma.define_model(d)
     d.let("Q0", "(ss + n*(xbar - mu0)**2)/2")
     for name, earlier in (("rb0", normal_gamma.rb), ("bf0", normal_gamma.bf)):
-        d.let(name, d.tidy(d.formula(earlier, mu="mu0")), latex=f"{name[:2].upper()}_0")
+        d.let(name, d.tidy(d.formula(earlier, mu="mu0")), latex=rf"\mathrm{{{name[:2].upper()}}}_0")
 
 
 def at_values(**values: object) -> list[str]:
@@ -79,7 +79,7 @@ def lindley(d: Derivation) -> Step:
 def stationary_points(d: Derivation) -> Step:
     """The ratio is stationary at the roots of a cubic, so it can have two peaks and the plausible region two pieces."""
     normal_gamma.define_model(d)
-    d.let("rb(mu)", d.formula(normal_gamma.rb), latex=r"RB(#1 \mid x)")
+    d.let("rb(mu)", d.formula(normal_gamma.rb), latex=r"\mathrm{RB}(#1 \mid x)")
     d.let("rising", "(2*alpha0 + 1)*(mu - mu0)*(B0 + Q)", latex="U")
     d.let("falling", "(2*a + 1)*k*(mu - mux)*B0", latex="V")
     d.have("Derivative(rb(mu), mu) == rb(mu)*(rising - falling)/(2*tau0**2*B0*(B0 + Q))", "differentiate the logarithm")

@@ -86,7 +86,7 @@ def likelihood(d: Derivation) -> Step:
     d.function("f(theta)", "prior(theta)")
     d.latex(f=r"f_{#1}(x)", prior=r"\pi", m="m(x)")
     d.let("posterior(theta)", "f(theta)*prior(theta)/m", latex=r"\pi(#1 \mid x)")
-    d.let("rb(theta)", "posterior(theta)/prior(theta)", latex=r"RB(#1 \mid x)")
+    d.let("rb(theta)", "posterior(theta)/prior(theta)", latex=r"\mathrm{RB}(#1 \mid x)")
     d.given("m > 0", "prior(theta) > 0", "prior(phi) > 0")
     d.example(f="t -> t*exp(-t)", prior="t -> exp(-t)", m="1/4", theta=1, phi=3)
     return d.conclude(

@@ -26,7 +26,7 @@ def weights(**triples: tuple[object, object, object]) -> dict[str, object]:
 def define_three_states(d: Derivation, *names: str) -> None:
     """A hypothesis is one state or its complement, and the complement has the reciprocal odds."""
     ratios = [f"x{i}*(y{j} + y{k})/(y{i}*(x{j} + x{k}))" for i, j, k in ("123", "213", "312")]
-    d.let("away(r)", "Max(r, 1/r)", latex=r"\langle #1 \rangle")
+    d.let("away(r)", "Max(r, 1/r)", latex=r"M(#1)")
     d.let(
         f"R({triple('x')}, {triple('y')})",
         f"Max({', '.join(f'away({r})' for r in ratios)})",

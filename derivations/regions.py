@@ -91,8 +91,8 @@ def strength_depends(d: Derivation) -> Step:
     """
     d.let("p(i)", "Piecewise((1/10, i == 1), (1/2, i == 2), (2/5, True))")
     d.let("q(i)", "Piecewise((1/5, i == 1), (3/4, i == 2), (1/20, True))")
-    d.let("rb(i)", "q(i)/p(i)", latex="RB")
-    d.let("bf(i)", "rb(i)*(1 - p(i))/(1 - q(i))", latex="BF")
+    d.let("rb(i)", "q(i)/p(i)", latex=r"\mathrm{RB}")
+    d.let("bf(i)", "rb(i)*(1 - p(i))/(1 - q(i))", latex=r"\mathrm{BF}")
     d.let("strength(e)", "Sum(Piecewise((q(i), e(i) <= e(1)), (0, True)), (i, 1, 3))", latex="S")
     direction = d.have(
         "forall((x, y), 0 < x < 1 and 0 < y < 1, iff(y/x > 1, y/x*(1 - x)/(1 - y) > 1))",

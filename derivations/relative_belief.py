@@ -92,7 +92,7 @@ def partition(d: Derivation) -> Step:
     d.function("a(i)", "c(i)")
     d.latex(a="P(A_{#1})", c=r"P(A_{#1} \cap C)")
     d.let("observed", "Sum(c(j), (j, 1, k))", latex="P(C)")
-    d.let("rb(i)", "(c(i)/observed)/a(i)", latex=r"RB(A_{#1} \mid C)")
+    d.let("rb(i)", "(c(i)/observed)/a(i)", latex=r"\mathrm{RB}(A_{#1} \mid C)")
     d.given("integer(k)", "k >= 1", f"forall(i, {STATE('i')}, a(i) > 0)", "observed > 0")
     d.example(a="i -> i/6", c="i -> 1/(6*i)", k=3)
     return (

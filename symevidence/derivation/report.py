@@ -196,6 +196,10 @@ class Report(Displayed):
         }
 
 
-class Reports(InNotebook, list[Report]):
+class ReportList(InNotebook, list[Report]):
+    pass
+
+
+class Reports(ReportList):
     def __bool__(self) -> NoReturn:
         raise TypeError("reports are not a bool; compare their verdicts, as in all(r.verdict == 'proved' for r in ...)")

@@ -254,8 +254,8 @@ class Engine(Joint):
             "marginal": "m(x)",
             "prior": rf"\pi(@{x}@)",
             "posterior": rf"\pi(@{x}@ \mid x)",
-            "rb": rf"RB(@{x}@ \mid x)",
-            "bf": rf"BF(@{x}@ \mid x)",
+            "rb": rf"\mathrm{{RB}}(@{x}@ \mid x)",
+            "bf": rf"\mathrm{{BF}}(@{x}@ \mid x)",
         }
         d.latex(**{self.names[key].name: symbol for key, symbol in symbols.items()} | self.model.latex)
         d.given(*self._given(kind))

@@ -9,7 +9,7 @@ from typing import Any
 from .. import workers
 from ..derivation.claims import CLAIM_SECONDS, prove
 from ..derivation.gate import Gate
-from ..derivation.report import Line, Report, Reports, Written, quantified
+from ..derivation.report import Line, Report, ReportList, Written, quantified
 from ..errors import InputError
 from ..kernel.errors import Rejected
 from ..syntax.chance import is_about_chance
@@ -150,7 +150,7 @@ def _with_working(report: Report) -> list[Line]:
     return lines
 
 
-def with_working(reports: Iterable[Report]) -> Reports:
+def with_working(reports: Iterable[Report]) -> ReportList:
     """A result that is not proved, or whose working takes too long, keeps its author's steps."""
 
     def one(report: Report) -> Report:
@@ -160,7 +160,7 @@ def with_working(reports: Iterable[Report]) -> Reports:
                 return replace(report, steps=steps, has_working=True)
         return report
 
-    return Reports(workers.shared.map(one, reports))
+    return ReportList(workers.shared.map(one, reports))
 
 
 def explain(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout: float = CLAIM_SECONDS) -> Report:

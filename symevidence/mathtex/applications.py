@@ -1,6 +1,7 @@
 """Functions and their arguments: `\\ln x`, `\\Gamma(a)`, `f(x)`, and `\\lambda(t - \\mu)`, which may be a product."""
 
 from abc import abstractmethod
+from itertools import pairwise
 
 from ..functions import FUNCTIONS
 from ..syntax.substitution import fresh
@@ -8,6 +9,7 @@ from ..syntax.terms import Term, lift, make, variable
 from .arithmetic import OPERATORS, Items
 from .calculus import Calculus, operator_of
 from .grammar import NOTHING, Node, run_of, scripted
+from .patterns import matched, with_nodes
 from .symbols import Symbol, bracket, label, legal, letters, name_of, names_in, symbol, without_power
 from .tokens import Unreadable
 
@@ -134,6 +136,8 @@ class Applications(Calculus):
     def _call(self, head: Node, argument: Node) -> Term:
         found = symbol(head)
         assert found
+        if self.depth and (defined := self._by_pattern(head, argument)):
+            return defined
         if found.stem in _ORDERS:
             raise Unreadable("orders of magnitude are not read")
         if value := self._told(found, argument) or self.statistical(head, argument):
@@ -151,6 +155,40 @@ class Applications(Calculus):
             return self.quantity(run_of([head, Node("fence", "()", (argument,))]))
         arguments = [self.term(entry) for entry in argument.entries]
         return self.meaning(name, arguments, is_function=True) or self._unknown(found, name, arguments)
+
+    def _by_pattern(self, head: Node, argument: Node) -> Term | None:
+        """The closest definition. p(x) and p(y) may be two functions, so that reading cannot raise an alarm."""
+        matches = []
+        for key, known in self.vocabulary.definitions.items():
+            if known.pattern is not NOTHING and known.pattern.items[0].scripts[0] == head.scripts[0]:
+                free = self._depends_on(known.body, {key}) if head.scripts[0].text not in ("P", "Pr") else set()
+                if (holes := matched(known.pattern, head, argument, free)) is not None:
+                    matches.append((len(holes), key, known, holes))
+        if not matches:
+            return None
+        _, key, known, holes = min(matches, key=lambda match: match[:2])
+        if holes and (head.scripts[0].text in _BY_ARGUMENT or matches[1:]):
+            self.doubts.append(f"{label(head)} may be another function here")
+        items = [part.items for part in known.body.walk()]
+        if any(name_of(a) in holes and name_of(bracket(b) or NOTHING) for run in items for a, b in pairwise(run)):
+            self.unknown.add(key)  # an argument that may be a function
+        if "P" in letters(known.body):  # its arguments are events
+            return self.instance(
+                f"{key} of {label(argument)}",
+                known._replace(body=with_nodes(known.body, holes), parameters=()),
+                (),
+                True,
+            )
+        known = known._replace(parameters=tuple(holes), squared=())
+        return self.instance(key, known, [self.term(node) for node in holes.values()], True)
+
+    def _depends_on(self, body: Node, seen: set[str]) -> set[str]:
+        """Its names, and those of the abbreviations in it."""
+        names = {found.name for part in body.walk() if (found := symbol(part))}
+        for name in sorted(names & self.vocabulary.definitions.keys() - seen):
+            seen.add(name)
+            names |= self._depends_on(self.vocabulary.definitions[name].body, seen)
+        return names
 
     def _told(self, found: Symbol, argument: Node) -> Term | None:
         """What a `let` directive says prevails."""

@@ -279,7 +279,10 @@ class Arithmetic(ABC):
     def meaning(self, key: str, arguments: Sequence[Term] = (), is_function: bool = False) -> Term | None:
         """What the text has defined it to be, if that is wanted at this depth."""
         found = self.vocabulary.definitions.get(key)
-        if not found or not self.depth or key in self._open or len(found.parameters) != len(arguments):
+        return self.instance(key, found, arguments, is_function) if found else None
+
+    def instance(self, key: str, found: Definition, arguments: Sequence[Term], is_function: bool) -> Term | None:
+        if not self.depth or key in self._open or len(found.parameters) != len(arguments):
             return None
         if found.is_special and self.depth < Depth.SPECIAL:
             return None

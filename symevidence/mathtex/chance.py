@@ -1,6 +1,8 @@
 """Laws, densities, expectations and probabilities. This completes the reader of formulas."""
 
+from ..errors import InputError
 from ..laws import LAWS
+from ..syntax.members import member_of
 from ..syntax.names import SEQUENCE
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
@@ -60,6 +62,8 @@ class Reader(Applications):
         family = "Gamma" if base.text == "Gamma" else family_of(base.text)
         if not family or (above.text == "2") != (family == "ChiSquared") or parameters and below is not NOTHING:
             return None
+        if parameters and all(entry[:2] == ("chain", "==") for entry in parameters):
+            return self._by_keywords(family, parameters)
         written = [self.term(entry) for entry in parameters or below.entries if entry is not NOTHING]
         options = conventions_of(family)
         if "by variance" in options and written[1:] and not _may_be_a_spread(written[1]):
@@ -69,6 +73,15 @@ class Reader(Applications):
         if family == "Uniform" and not said and (self.vocabulary.is_strict or not self.usage.says("discrete|integer")):
             options = options[:1]
         return member(family, self.choices.convention(family, *options) if options[1:] else options[0], written)
+
+    def _by_keywords(self, family: str, parameters: Items) -> Member | None:
+        """Such as N(mean = m, sd = s), which has one reading."""
+        keywords = (make("keyword", self.term(entry.parts[1]), name=label(entry.parts[0])) for entry in parameters)
+        try:
+            found = member_of(make("law", *keywords, name=family))[0]
+        except (InputError, KeyError):
+            return None
+        return Member(found.law, dict(found.parameters))
 
     def law_of(self, name: str) -> Member | None:
         """Of a random variable, or of a title such as P."""

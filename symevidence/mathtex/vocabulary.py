@@ -24,6 +24,7 @@ class Definition(NamedTuple):
     is_special: bool = False  # a particular value, or a solution
     doubt: str = ""  # why it may not apply
     value: Term | None = None  # in place of a body, if it was given in the claim syntax
+    pattern: Node = NOTHING  # its left side, if the text says that it defines that
 
 
 class Declaration(NamedTuple):
@@ -88,7 +89,9 @@ class Usage:
         assert found
         if found.below is not NOTHING:
             self.subscripts.setdefault(found.stem, set()).add(found.below)
-        if found.stem.startswith(BOLD):
+        if found.stem.startswith(BOLD) and not (
+            found.stem == f"{BOLD}1" and argument and argument.kind in ("chain", "list")
+        ):
             self.matrices.add(found.stem)
         if argument is None or found.power.kind == "number" and argument.kind == "sum":
             self.numbers.add(found.name)

@@ -48,6 +48,11 @@ class Link:
         return self.is_supposed and self.formula.stands_alone and self.statement.title.kind == "nothing"
 
     @property
+    def is_declared_new(self) -> bool:
+        """Whether the text says in so many words that it is a definition."""
+        return len(self.statement.relations) == 1 and cues.DEFINING(self.formula.lead_in.rstrip() + " $")
+
+    @property
     def node(self) -> Node:
         return Node("chain", self.sign, (self.left.read(), self.right.read()))
 
@@ -210,7 +215,10 @@ class Context:
             for m in others
         ):
             doubt = f"{name} has more than one definition"
-        elif not is_in_proof and link.formula.display - by.formula.display > _MOST_DISPLAYS:
+        elif (
+            not (is_in_proof or cues.STANDING(by.formula.lead_in))
+            and link.formula.display - by.formula.display > _MOST_DISPLAYS
+        ):
             doubt = f"{name} was defined long before"
         return meaning.definition._replace(doubt=doubt)
 

@@ -48,6 +48,11 @@ DENIED = Cue(
 )
 UNIVERSAL = Cue(r"for (all|every|any|each)\b")
 ALL_REALS = Cue(r"for (all|every|any) real")
+DEFINING = Cue(r"(?<!we can )(?<!we may )(?<!to )(write|define)( \$(,| and))*[ ,]*\$$")
+STANDING = Cue(r"throughout")
+RESTRICTING = Cue(r"for (all|every|any|each)\b.* with\b")
+SUPPOSING = Cue(r"(suppose|assume) (also )?that\b(?!.*(then|we have))")
+EQUIVALENT = Cue(r"exactly when|if and only if|iff\b")
 EXPLAINING = Cue(r"where|with\b|in which|here\b|defin|denot|given by")
 INDEPENDENT = Cue(r"(?<!not )(independent|i\.?i\.?d\b|random sample)")
 ABOUT_MOMENTS = Cue(

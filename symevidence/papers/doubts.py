@@ -167,6 +167,8 @@ class Doubts:
         is_twice = (
             here is there and link.statement.lead == "row" and not cues.TO_BE_SOLVED(here.before) and not link.follows
         )
+        if last.link.is_declared_new and here.place.unit and not link.is_declared_new and not link.is_supposed:
+            return ""
         if is_twice and reading.symbols[0] != reading.symbols[1] and not self._is_evaluated():
             return ""
         if (

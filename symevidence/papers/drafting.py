@@ -39,6 +39,8 @@ class Drafter(Stages):
                 DEFINITION,
                 f"{_NO_CLAIMS.get(link.sign, 'a relation between sets or variables')}, which is not checked",
             )
+        if "or" in (part.lead for part in link.formula.statements) and link.is_supposed:
+            return settled(link, DEFINITION, "one of several alternatives, which is not checked")
         if link.sign == "~" and link.defines:
             return settled(link, DEFINITION, f"it declares {link.defines}")
         vocabulary = self.context.vocabulary(link)
@@ -67,6 +69,8 @@ class Drafter(Stages):
     def _definition(self, vocabulary: Vocabulary) -> Draft:
         link = self.link
         reason = f"it defines {link.defines.removesuffix('[]')}"
+        if link.is_declared_new:
+            return settled(link, DEFINITION, reason)
         if link.follows:
             return self._derived(vocabulary, settled(link, DEFINITION, reason))
         if link.formula.place.part == "theorem" and link.defines == link.subject and (draft := self._theorem()):

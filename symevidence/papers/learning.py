@@ -9,7 +9,8 @@ from ..mathtex.choices import Choices
 from ..mathtex.families import family_of
 from ..mathtex.grammar import NOTHING, Node
 from ..mathtex.layout import ORDERS, Side, Statement
-from ..mathtex.symbols import bracket, letters, name_of, names_in, symbol
+from ..mathtex.patterns import is_pattern
+from ..mathtex.symbols import bracket, label, legal, letters, name_of, names_in, symbol
 from ..mathtex.tokens import Unreadable
 from ..mathtex.vocabulary import UNDONE, Declaration, Definition, Usage, Vocabulary
 from ..syntax.names import GREEK
@@ -163,7 +164,10 @@ def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
     )
     is_short = any(side.node.kind == "number" for side in statement.sides)
     goes_on = statement.lead in ("and", ",", "gap") and position > 0 and _mood(formula, position - 1)[0]
+    is_alternative = "or" in (statement.lead, *(part.lead for part in later[:1]))
+    is_premise |= is_alternative or cues.EQUIVALENT(formula.sequel[:24] + formula.lead_in[-24:])
     if formula.stands_alone:
+        is_premise |= cues.SUPPOSING(formula.lead_in)
         is_aside = position > 0 and statement.lead not in ("row", *_LOGIC)
         is_condition = (
             _CONDITIONAL(statement.lead)
@@ -174,7 +178,20 @@ def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
         )
         return is_condition, is_premise or statement.title is not NOTHING
     is_assumed = cues.CASE(formula.lead_in.rpartition(",")[2] + "$") or cues.CASE(formula.lead_in) and is_bound
-    is_a_case = cues.BRIEF_CASE(formula.lead_in) if is_bound else is_assumed
+    is_assumed |= (
+        is_bound
+        and cues.RESTRICTING(formula.lead_in)
+        and not cues.INFERRING(formula.lead_in.rpartition("with")[2])
+        and "have" not in formula.lead_in.rpartition("with")[2]
+    )
+    is_a_case = (
+        cues.BRIEF_CASE(formula.lead_in)
+        if is_bound
+        else is_assumed
+        or cues.SUPPOSING(formula.lead_in)
+        and not statement.signs[1:]
+        and not name_of(statement.sides[0].node)
+    )
     is_compared = has_name and (
         len(statement.sides) > 2
         or min(len(side.tokens) for side in statement.sides) < 6
@@ -245,7 +262,13 @@ def _equate(link: Link, context: Context, seen: set[str]) -> None:
     usage, known = link.formula.usage, context.vocabulary(link, ahead=False)
     left, right = subject_of(link.left, usage), subject_of(link.right, usage)
     link.subject = left.key if left else ""
-    is_left_new = left is not None and _is_new(left, link.left, known)
+    if link.is_declared_new and is_pattern(link.left.node) and (not left or not left.head.through):
+        shape = (left.head if left else Definition(NOTHING))._replace(pattern=link.left.node)
+        left = Subject(left.key if left else legal(label(link.left.node)), shape)
+        link.subject = link.defines = left.key
+        context.meanings.append(Meaning(left.key, shape._replace(body=link.right.node), link, link.right, True))
+        return
+    is_left_new = left is not None and (link.is_declared_new or _is_new(left, link.left, known))
     if right and link.left.node.kind != "number":
         is_fresh = not right.is_bare or not link.names_in(link.right) & seen
         if link.sign == "=:" or is_fresh and not is_left_new and _is_new(right, link.right, known):
@@ -322,9 +345,14 @@ def _give(subject: Subject, side: Side, link: Link, context: Context, known: Voc
         and not name.endswith("_hat")
     )
     is_case = link.is_condition or link.is_supposed and (link.statement.title is not NOTHING or is_constant)
+    is_case |= cues.RESTRICTING(link.formula.lead_in) and not link.formula.stands_alone
     is_model = subject.is_bare and node.kind == "sum" and _is_noise(node.parts[-1])  # it says what the noise is
     is_special = is_value or is_case or is_model or bool(link.follows) and subject.is_bare and not name.endswith("_hat")
     doubt = f"{name} has this meaning only in one case" if _has_cases(link.formula.statements) else ""
+    if link.is_declared_new:
+        is_special = False
+    elif (earlier := known.definitions.get(subject.key)) and earlier.pattern is not NOTHING:
+        return False  # what the text then finds for it is a claim about that definition
     definition = subject.head._replace(body=node, is_special=is_special, doubt=doubt)
     context.meanings.append(Meaning(subject.key, definition, link, side, is_closed))
     return True

@@ -11,11 +11,12 @@ from ..mathtex.calculus import operator_of
 from ..mathtex.chance import Reader, symbols_of
 from ..mathtex.choices import Choices, every_reading
 from ..mathtex.conditions import for_all_indices, inside, meaningful, positive, unmarked
-from ..mathtex.grammar import Node
+from ..mathtex.grammar import Node, run_of
 from ..mathtex.symbols import bracket, name_of, names_in
 from ..mathtex.tokens import Unreadable
 from ..mathtex.vocabulary import Vocabulary
 from ..syntax.sequences import is_element, stem_of
+from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
 from ..syntax.walk import without_minus
 from . import cues
@@ -23,6 +24,7 @@ from .context import Link
 from .learning import FAILURES
 from .records import Question
 
+_OPTIMA = {"argmin": ">=", "argmax": "<="}
 MOST_READINGS = 12
 LARGEST_CLAIM = 1500
 POSITIVE = ("sigma", "tau", "lambda", "nu", "kappa", "n")
@@ -174,6 +176,8 @@ class Asking:
             if name not in first.free | second.free:
                 raise Unreadable(f"it does not show how it varies with {name}")
             return make("==", make("Derivative", first / second, variable(name), name=name), ZERO)
+        if sign == "==" and left.items[0].scripts[0].text in _OPTIMA:
+            return _optimum(reader, left, right)
         first = reader.term(left)
         before = len(reader.doubts)
         second = reader.term(right)
@@ -246,6 +250,24 @@ class Asking:
                 yield make(">", variable(name), ZERO)
 
 
+def _optimum(reader: Reader, left: Node, right: Node) -> Term:
+    """That no point of the range does better. Outside the range, the objective is compared with itself."""
+    operator, below, _ = left.items[0].scripts
+    names = [name_of(side) for side in (below.parts if below.kind == "chain" else [below])]
+    if len(names) > 3 or not (name := names[len(names) == 3]):
+        raise Unreadable("the range of an optimum is not understood")
+    with reader.binding("parameter", name):
+        objective = reader.term(run_of(left.items[1:]))
+        inside = reader.condition(below) if below.kind == "chain" else TRUE
+    at_best = {name: reader.term(right)}
+    best = substitute(objective, at_best)
+    reader.doubts.append("the range of an optimum may be narrower than it is written")
+    if inside is not TRUE:
+        objective = make("Piecewise", objective, inside, best, TRUE)
+        best = make("Piecewise", best, substitute(inside, at_best))
+    return make(_OPTIMA[operator.text], objective, best)
+
+
 def _argument(link: Link) -> str:
     """The variable of a proportion: the theta of p(theta | y)."""
     items = link.statement.sides[0].node.items
@@ -268,7 +290,8 @@ def _with_parameters(names: set[str], parameters: dict[str, set[str]]) -> set[st
 
 def _is_the_same(condition: Term, claim: Term) -> bool:
     """Whether assuming it might be to assume the claim. A plain bound on one symbol is not."""
-    is_plain = len(condition.free) == 1 and any(side.op == "variable" for side in condition.args)
+    names = [side.op == "variable" for side in condition.args]
+    is_plain = len(condition.free) == 1 and any(names) or all(names)
     return set(condition.args) == set(claim.args) or not is_plain and condition.free == claim.free
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..derivation.checking import Target
-from ..derivation.report import Report, Reports
+from ..derivation.report import Report, ReportList
 from ..derivation.result import catalogue
 from ..errors import InputError
 from ..evidence.engine import derive
@@ -36,7 +36,8 @@ _SETUP = r"""% Written by symevidence from checked theorems. It needs amsmath; a
 \ifcsname theorem\endcsname\else\newtheorem{theorem}{Theorem}\fi
 \ifcsname symerratum\endcsname\else\newtheorem{symerratum}{Erratum}\newtheorem{symunproved}{Unproved claim}\fi
 \ifcsname proof\endcsname\else\newenvironment{proof}{\par\noindent\emph{Proof.} }{\par}\fi
-\providecommand{\mathbb}{\mathbf}\providecommand{\qedhere}{}
+\ifcsname mathbb\endcsname\else\expandafter\def\csname mathbb\endcsname{\mathbf}\fi
+\providecommand{\qedhere}{}
 % A display that is still too wide for the line is scaled to fit.
 \providecommand{\symfit}[1]{\setbox0=\hbox{$\displaystyle #1$}%
   \ifdim\wd0>0.94\linewidth\typeout{symevidence: scaled a display of \the\wd0}%
@@ -71,7 +72,7 @@ def reports_of(*targets: Target | Model | Report) -> list[Report]:
             raise InputError(report.problem or report.id)
         if reports.setdefault(report.id, report) is not report:
             raise InputError(f"Two results have the id '{report.id}', so their labels would clash.")
-    return Reports(reports.values())
+    return ReportList(reports.values())
 
 
 def with_detail(reports: list[Report], detail: str) -> list[Report]:

@@ -7,7 +7,9 @@ from functools import cached_property
 from itertools import groupby
 
 from ..derivation.report import Report, equations_of
+from ..syntax.events import MEASURES
 from ..syntax.notation import Definition, used_definitions
+from ..syntax.parser import parse
 from ..syntax.substitution import replace
 from ..syntax.terms import Term, make, subterms
 from .breaking import LINE, abbreviations, rows
@@ -69,7 +71,7 @@ class Layout:
         return term
 
     def new_definitions(self, terms: Iterable[Term]) -> list[Definition]:
-        needed = used_definitions([*self.report.definitions, *self.extra], map(self.named, terms))
+        needed = used_definitions([*definitions_of(self.report), *self.extra], map(self.named, terms))
         found = [definition for definition in needed if definition not in self.defined]
         self.defined.update(found)
         return found
@@ -98,7 +100,7 @@ class Layout:
         )
 
     def _setting(self) -> list[Piece]:
-        report, definitions = self.report, [*self.report.definitions, *self.extra]
+        report, definitions = self.report, [*definitions_of(self.report), *self.extra]
         sequences = _sequences(report)
         functions = [f.name for f in report.functions if f.name not in self.tex.symbols]
         given = Hypotheses(self.prose, (self.named(hypothesis.shown) for hypothesis in report.given), definitions)
@@ -188,6 +190,12 @@ def _indexed(report: Report) -> list[str]:
     return [f.name for f in report.functions if f.name in summed - smooth and "#" not in report.symbols.get(f.name, "")]
 
 
+def definitions_of(report: Report) -> list[Definition]:
+    """The author's, after those of the measures of evidence for events."""
+    measures = [Definition(parse(head), parse(body), parse(body)) for head, body in MEASURES.items() if report.events]
+    return [*measures, *report.definitions]
+
+
 def symbols_of(report: Report) -> dict[str, str]:
     plain = TexPrinter(report.symbols)
     bases = {name: plain.symbol(name) for name in _indexed(report)}
@@ -200,7 +208,7 @@ def _names(terms: Iterable[Term]) -> set[str]:
 
 def shared_notation(reports: list[Report]) -> tuple[list[Definition], list[Piece]]:
     """What several results of a topic define alike, and a paragraph that defines it once."""
-    used = [used_definitions(report.definitions, report.all_terms) for report in reports]
+    used = [used_definitions(definitions_of(report), report.all_terms) for report in reports]
     meanings, symbols = defaultdict(set), defaultdict(set)
     for report, definitions in zip(reports, used, strict=True):
         by_name, spellings = {d.head.name: d for d in definitions}, symbols_of(report)

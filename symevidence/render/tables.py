@@ -61,7 +61,12 @@ def _inputs(tex: TexPrinter, values: dict[str, Term]) -> dict[str, str]:
 
 def _evaluation(result: Evaluation) -> _Entry:
     tex, x = TexPrinter(result.symbols), variable(result.interest)
-    headings = {"rb": "Relative belief ratio", "bf": "Bayes factor", "log_rb": r"$\log RB$", "log_bf": r"$\log BF$"}
+    headings = {
+        "rb": "Relative belief ratio",
+        "bf": "Bayes factor",
+        "log_rb": r"$\log \mathrm{RB}$",
+        "log_bf": r"$\log \mathrm{BF}$",
+    }
     if result.interval:
         headings |= {"prior_probability": "Prior probability", "posterior_probability": "Posterior probability"}
     headings |= {"strength": "Strength", "estimates": f"Estimate of ${tex(x)}$", "plausible_region": "Plausible region"}
@@ -111,7 +116,9 @@ def _entry(result: Numeric) -> _Entry:
             return _bias(result)
         case Comparison():
             subject = "The Bayes factor for the model {} against {}".format(*map(escaped, result.models))
-            return _Entry("compare", subject, {}, list(_cells(result, {"bf": "Bayes factor", "log_bf": r"$\log BF$"})))
+            return _Entry(
+                "compare", subject, {}, list(_cells(result, {"bf": "Bayes factor", "log_bf": r"$\log \mathrm{BF}$"}))
+            )
         case Combination():
             cells = [
                 Cell(key, heading, numeral(numbers[key]))

@@ -144,6 +144,8 @@ class TexPrinter(Typeset):
                 lambda found: TexPrinter({k: v for k, v in self.symbols.items() if k != name}).symbol(found[1]),
                 self.symbols[name],
             )
+        if name in ("RB", "BF"):
+            return self.upright(name)
         if name.startswith("P("):
             return self(parse(name))
         stem, index = stem_and_index(name.replace("#", "x"))
@@ -281,7 +283,7 @@ class TexPrinter(Typeset):
         if name == RANGE:
             index, first, last = map(self.small, args)
             return rf"{index} \in \{{{first}, \dots, {last}\}}", RELATION
-        head = name if is_about_events(term) and name not in self.symbols else self.symbol(name)
+        head = self.symbol(name)
         if "#" not in head:
             return head + self.arguments(args), RELATION + 0.5 if term.is_statement else ATOM
         filled = re.sub(

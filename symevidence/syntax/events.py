@@ -20,6 +20,10 @@ def events_in(terms: Iterable[Term]) -> list[str]:
     return sorted({name for part in parts if is_about_events(part) for name in part.free})
 
 
+# For readers of a typeset result. A test has the kernel prove that the translation below agrees.
+MEASURES = {"RB(A | C)": "P(A | C)/P(A)", "BF(A | C)": "(P(A | C)/P(~A | C))/(P(A)/P(~A))"}
+
+
 class EventSpace:
     """Each atom's probability is a variable with a name like `P(A & ~B)`, so a witness is a probability table."""
 
