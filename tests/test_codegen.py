@@ -143,3 +143,37 @@ def test_what_cannot_be_written_is_refused():
     assert_refused(run("code", "zeta(x)", "--given", "x > 1"), "zeta")
     with pytest.raises(se.InputError, match="--name for_"):
         se.code("x", "c", name="for")
+
+
+def test_a_logarithm_holds_where_data_prior_and_hypothesis_all_agree():
+    formula = "k*log(r) + (k + a)*log(b + 1) - r + loggamma(a) - a*log(b) - loggamma(k + a)"
+    found = se.code(formula, given=["integer(k)", "k >= 0", "0 < a < 1e6", "0 < b < 1e6", "0 < r < 1e6"])
+    point = {"k": 790, "r": 790.5, "a": 682646.7, "b": 863.56}
+    assert abs(function_in(found.source)(**point) - exactly(formula, point)) < 1e-11
+
+
+def test_code_holds_at_the_last_float_of_a_range():
+    formula, point = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))", {"p": 1 - 2**-53, "q": 1.5957409400785945e-07}
+    function = function_in(se.code(formula, given=["0 < p < 1", "0 < q < 1"]).source)
+    assert abs(function(**point) / exactly(formula, point) - 1) < 1e-11
+
+
+def test_r_code_does_not_multiply_in_32_bits():
+    source = Writer("r").source("f", {x: x for x in "nkx"}, template("n*k + 2*x"), [])
+    assert "n <- as.double(n)" in source and "k <- as.double(k)" in source and "as.double(x)" not in source
+
+
+@pytest.mark.parametrize(("language", "name"), [("r", "NA_real_"), ("c", "M_LN2"), ("python", "OverflowError")])
+def test_the_names_of_constants_are_respelt(language, name):
+    assert Writer(language).spelt(name) != name
+
+
+def test_sizes_beyond_the_search_are_no_crash():
+    assert taylor.series(template("10**400*x"), Fraction(1, 25)) is None
+    with pytest.raises(se.InputError, match="Rescale"):
+        se.code("x*y", given=["x > 1e40"])
+
+
+def test_the_comment_does_not_understate_the_error():
+    source = se.code("exp(-x)", given=["x > 800"]).source
+    assert "at most 1.2e-16" in source and "below 2.2e-308" in source

@@ -100,3 +100,18 @@ def test_foreign_code_that_cannot_be_called_is_refused(tmp_path):
     (tmp_path / "f.R").write_text("plain <- function(x) x")
     with pytest.raises(se.InputError, match="plain"):
         se.check(f"{tmp_path / 'f.R'}:plan", "x")
+
+
+def test_means_are_shifted_while_their_difference_is_not():
+    def faulty(x, y, d, h):
+        """Wrong only where x and y are large and close, and d and h are small."""
+        return (
+            0.0
+            if x > 1e4 and 0 < abs(x - y) < x / 1e3 and max(abs(d), abs(h)) < x / 1e3 and d != h
+            else right(x, y, d, h)
+        )
+
+    def right(x, y, d, h):
+        return (x - y) ** 2 + (d - h) ** 2
+
+    assert se.check(faulty, "(x - y)**2 + (d - h)**2", points=300).failures

@@ -61,7 +61,8 @@ class Inputs:
             if name not in self.counts and not any(h.free == {name} for h in reference.restricted_to([name]).given)
         ]
         term = reference.term
-        self.locations = [name for name in (locations(term, signed) if term else []) if name in names]
+        self.groups = locations(term, signed) if term else []
+        self.locations = sorted(name for group in self.groups for name in group if name in names)
         leading = sorted(reference.names, key=lambda name: name in signed)
         self.dimensions = dimensions(term, leading, self.counts) if term else dict.fromkeys(names, 0.0)
 
@@ -128,6 +129,8 @@ class Inputs:
             if random() < 0.6
             else rounded(self._sign() * unit * 10 ** uniform(0, spread if is_extreme else _LARGEST_OFFSET), 3)
         )
+        # Two means may lie far from 0 while their difference, and the hypothesis about it, do not.
+        shifted = self.random.choice([self.locations, *self.groups]) if self.groups[1:] else self.locations
         point: Arguments = {}
         size = 1.0
         for name in self.order:
@@ -138,7 +141,7 @@ class Inputs:
             elif name in self.counts:
                 value = self._count(low, high, 15 if is_extreme else LARGEST_COUNT)
                 size = max(size, abs(value))
-            elif name in self.locations and low < offset < high:
+            elif name in shifted and low < offset < high:
                 value = rounded(offset + rounded(scale * self._effect(size, spread), 4), 14)
             elif low < 0 < high:
                 value = rounded(scale * self._effect(self.random.choice((size, 1)), spread), 6)

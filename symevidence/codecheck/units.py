@@ -50,11 +50,13 @@ def dimensions(formula: Term, names: list[str], counts: Collection[str]) -> dict
     return found
 
 
-def locations(formula: Term, signed: Collection[str]) -> list[str]:
-    """The inputs of either sign that are subtracted from one another, like a mean and a hypothesised mean."""
-    found: set[str] = set()
+def locations(formula: Term, signed: Collection[str]) -> list[list[str]]:
+    """Groups of inputs of either sign that are subtracted from one another, like a mean and a hypothesised mean."""
+    groups: list[set[str]] = []
     for term in subterms(formula):
         if term.op == "add" and len(term.args) == 2 and (second := without_minus(term.args[1])) is not None:
             pair = {side.name for side in (term.args[0], second) if side.op == "variable" and side.name in signed}
-            found |= pair if len(pair) == 2 else set()
-    return sorted(found)
+            if len(pair) == 2:
+                joined = pair.union(*(group for group in groups if group & pair))
+                groups = [joined, *(group for group in groups if not group & pair)]
+    return sorted(map(sorted, groups), key=lambda group: (-len(group), group))

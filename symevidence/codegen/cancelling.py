@@ -13,6 +13,7 @@ from .forms import remembered, tidied
 _MOST_TERMS = 3000
 Polynomial = Any
 Ratio = tuple[Polynomial, Polynomial]
+Locations = tuple[tuple[str, ...], ...]  # groups of inputs that shift together
 
 
 def _is_rational(term: Term) -> bool:
@@ -112,15 +113,18 @@ class _Field:
 
 
 @remembered
-def cancelled(term: Term, locations: tuple[str, ...] = (), together: bool = False) -> tuple[Term, ...]:
+def cancelled(term: Term, locations: Locations = (), together: bool = False) -> tuple[Term, ...]:
     """Equal forms: one for each location as the origin, or the term itself if it is too large."""
     term = tidied(term)
     names = {leaf.name for leaf in _leaves(term) if leaf.op == "variable"}
-    present, others = sorted(names & set(locations)), sorted(names - set(locations))
+    present, *rest = sorted((sorted(names & set(group)) for group in locations or [()]), key=len, reverse=True)
+    others = sorted(names.difference(*locations))
     orders = [[name, *(other for other in present if other != name)] for name in present] if present[1:] else [[]]
     try:
-        fields = [_Field(term, [order]) for order in orders[: 1 if len(present) == 2 else 3]]
-        fields += [_Field(term, [orders[0], others])] if len(others) == 2 else []  # two scales may be nearly equal
+        fields = [_Field(term, [order, *rest]) for order in orders[: 1 if len(present) == 2 else 3]]
+        fields += (
+            [_Field(term, [orders[0], *rest, others])] if len(others) == 2 else []
+        )  # two scales may be nearly equal
     except OverflowError:
         return (term,)
     return tuple(dict.fromkeys(tidied(field.together() if together else field.collected()) for field in fields))

@@ -2,8 +2,10 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -21,7 +23,7 @@ from ..codecheck.search import Search
 from ..codecheck.subject import Subject
 from ..errors import InputError
 from ..syntax.terms import Term, make
-from .edges import edge_points
+from .edges import cancelling_points, edge_points, end_points
 from .forms import factors, in_native_terms, summands
 from .helpers import meaning
 from .languages import LANGUAGES
@@ -96,7 +98,8 @@ def _notes(reference: Reference, log: bool, parameters: dict[str, str], found: C
     if given := [*reference.laws, *reference.given]:
         notes.append(f"Domain: {', '.join(map(repr, given))}.")
     notes += [f"{theirs} is {ours}." for ours, theirs in parameters.items() if ours != theirs]
-    worst = max(found.check.max_relative_error, 2**-53)
+    error = found.check.max_relative_error + 2**-53  # it was measured from the rounded truth
+    worst = float(Context(2, ROUND_CEILING).create_decimal(error))
     others = len(found.check.excused)
     notes.append(f"{measured}: at most {worst:.1e} at {len(found.check.errors) - others:,} points, by ball arithmetic.")
     if others:
@@ -130,11 +133,15 @@ def _formula_of(reference: Reference, log: bool) -> Term:
 
 def _first_sample(reference: Reference, log: bool, inputs: Inputs) -> Sample:
     sample = Sample(Grader(reference, TOLERANCE, log), reference.names)
-    sample.extend(
-        [*Probes(reference, sample.grader.truth, inputs).found(_SAMPLE // 2, math.inf), *inputs.draw(_SAMPLE)]
-    )
-    if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE):
+    points = [*Probes(reference, sample.grader.truth, inputs).found(_SAMPLE // 2, math.inf), *inputs.draw(_SAMPLE)]
+    sample.extend(points)
+    if len(sample.points) < min(_SAMPLE // 10, 10 if inputs.counts else _SAMPLE, len(points)):
         raise InputError(f"{reference.id} has {'no logarithm' if log else 'no value'} at most points. Add --given.")
+    if not sample.within(inputs.reach).any():
+        raise InputError(
+            f"Code is written for inputs from 1e-{inputs.reach} to 1e{inputs.reach} in size. Rescale them."
+        )
+    sample.extend(end_points(inputs))
     return sample
 
 
@@ -147,6 +154,8 @@ def _sound_at_its_edges(search: FormSearch, standard: _Standard, inputs: Inputs)
         if not sample.grader.log:
             sample.grader = sample.grader._replace(equal_forms=(meaning(term),))
         sample.extend(edge_points(term, sample, sample.within(reach), inputs, known))
+        if is_absolute and len(sample.names) > 2:
+            sample.extend(cancelling_points(term, sample, sample.within(reach), inputs, known))
         errors = sample.errors(term, is_absolute)[sample.within(reach)]
         if errors.max() < 0.7 * TOLERANCE:
             return cases
@@ -172,9 +181,9 @@ def code(
     name, parameters = _function_name(name, reference, log, writer), writer.parameters(reference.names)
     standards = _standards(reference, formula, log)
     sample = _first_sample(reference, log, inputs := _inputs(reference, standards[0].reach, 1))
-    search = FormSearch(formula, sample, frozenset(inputs.counts), tuple(inputs.locations), seconds)
+    search = FormSearch(formula, sample, frozenset(inputs.counts), tuple(map(tuple, inputs.groups)), seconds)
     hardest = None
-    for standard in standards:
+    for standard in (standard for standard in standards if sample.within(standard.reach).any()):
         for attempt in range(_ATTEMPTS):
             if (cases := _sound_at_its_edges(search, standard, inputs)) is None:
                 hardest = sample.points[search.worst(sample.within(standard.reach), standard.is_absolute)]
@@ -192,6 +201,8 @@ def code(
             found.check = summed_up(name, grader, run.trials, 0)
             measured = "Relative error (absolute below 1)" if standard.is_absolute else "Relative error"
             notes = _notes(reference, log, parameters, found, measured)
+            if not standard.is_absolute and any(abs(t.truth) < sys.float_info.min and t.truth != 0 for t in run.trials):
+                notes.append("A value below 2.2e-308 in size may have no correct digits.")
             if language == "python" and np.isinf(sample.truths).any():
                 notes.append("Where the value is too large for float64, it may raise OverflowError.")
             found.source = writer.source(name, parameters, term, notes, guarded)

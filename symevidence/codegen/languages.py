@@ -31,13 +31,14 @@ def _calls(prefix: str, **renamed: str) -> dict[str, str]:
 _C_WORDS = (
     "auto break case char const continue default do double else enum extern float for goto if inline int long register "
     "restrict return short signed sizeof static struct switch typedef union unsigned void volatile while bool true "
-    "false main asm typeof linux unix errno signgam NAN INFINITY HUGE_VAL M_E M_PI NULL DOMAIN"
+    "false main asm typeof linux unix errno signgam NAN INFINITY HUGE_VAL NULL DOMAIN"
 )
 _C_LIBRARY = (
     "gamma y0 y1 yn j0 j1 jn round trunc ceil cbrt fma fdim fmod exp2 exp10 log2 log10 logb atan2 acosh nan remainder "
     "rint modf frexp ldexp copysign finite isnan isinf isfinite signbit abs div index rand time exit free"
 )
 _R_WORDS = "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA pi return Mod complex sign"
+RESERVED_PREFIXES = {"python": (), "r": ("NA_",), "c": ("M_", "FP_", "MATH_", "HUGE_")}  # families of constants
 _LOGIC = {"and": " && ", "or": " || ", "not": "!({})"}
 LANGUAGES = {
     "python": Language(
@@ -46,7 +47,7 @@ LANGUAGES = {
         _calls("math.", Abs="fabs")
         | {"Abs": "abs({})", "Max": "max({})", "Min": "min({})", "pi": "math.pi", "nan": "math.nan"}
         | {"and": " and ", "or": " or ", "not": "not ({})", "square": "{}**2"},
-        frozenset([*keyword.kwlist, "math", "abs", "max", "min"]),
+        frozenset([*keyword.kwlist, "math", "abs", "max", "min", "OverflowError"]),
     ),
     "r": Language(
         ".R", "# {}", (), "{0} <- function({1}) {{", "{0} <- function({1}) {{", "{}", "{} <- {}", "if ({}) {{", ("}",),

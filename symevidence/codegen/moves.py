@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice, product
 
 from ..syntax.terms import ONE, Term, add, make, mul, subterms
-from .cancelling import cancelled
+from .cancelling import Locations, cancelled
 from .forms import (
     ARITHMETIC,
     factors,
@@ -30,7 +30,7 @@ def _by_logarithms(term: Term) -> Iterator[Term]:
         yield mul(*(call("sign_of", x) for x in signed), make("exp", logarithm(size)))
 
 
-def _collected(term: Term, around: Term, locations: tuple[str, ...], together: bool = False) -> Term:
+def _collected(term: Term, around: Term, locations: Locations, together: bool = False) -> Term:
     """With each outermost sum that holds this part collected."""
     if term.size < around.size or term is around and term.op != "add" or around not in subterms(term):
         return term
@@ -39,7 +39,7 @@ def _collected(term: Term, around: Term, locations: tuple[str, ...], together: b
     return cancelled(term, locations, together)[0] if term.op in ARITHMETIC else term
 
 
-def _inside(term: Term, around: Term, locations: tuple[str, ...], together: bool) -> Term:
+def _inside(term: Term, around: Term, locations: Locations, together: bool) -> Term:
     if term.op in ARITHMETIC or term.op == "pow" and term.args[1].is_integer_literal:
         return (
             term if term is around else term.with_args(_inside(arg, around, locations, together) for arg in term.args)
@@ -58,7 +58,7 @@ def _gammas(form: Term) -> tuple[int, int]:
     return sum({"loggamma": 2, "log_beta": 3}.get(kind(t), 0) for t in subterms(form)), form.size
 
 
-def _sweep(start: Term, rows: list[Rewrite], locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
+def _sweep(start: Term, rows: list[Rewrite], locations: Locations) -> Iterator[tuple[Term, Term]]:
     """The order matters little, so each step takes only the largest parts that give way."""
     level, width = [start], 12 if rows is _PAIRS else 4
     while level:
@@ -81,7 +81,7 @@ def _with_each_pair(form: Term, row: Rewrite) -> Term:
     return cancelled(form)[0]
 
 
-def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]]:
+def sweeps(term: Term, locations: Locations) -> Iterator[tuple[Term, Term]]:
     """Forms with their parents, as all the log gammas go in one manner. Measuring shows no gain until the last has."""
     yield from (paired := list(_sweep(term, _PAIRS, locations)))
     yield from _sweep(term, _SADDLES, locations)
@@ -95,7 +95,7 @@ def sweeps(term: Term, locations: tuple[str, ...]) -> Iterator[tuple[Term, Term]
             break
 
 
-def gathered(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+def gathered(term: Term, locations: Locations) -> Iterator[Term]:
     """With all the logarithms that one input multiplies as a single ratio, whose distance from 1 is exact."""
     ratios: dict[Term, dict[Term, Fraction]] = {}
     rest = []
@@ -119,7 +119,7 @@ def gathered(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
     yield from (tidied(add(*rest, *chosen)) for chosen in islice(product(*choices), 9) if chosen)
 
 
-def _throughout(term: Term, parts: list[Term], locations: tuple[str, ...]) -> Iterator[Term]:
+def _throughout(term: Term, parts: list[Term], locations: Locations) -> Iterator[Term]:
     """One row at all its innermost places at once, as when several exponentials are all near 1."""
     for row in REWRITES:
         old, changed = template(row.old), term
@@ -132,13 +132,13 @@ def _throughout(term: Term, parts: list[Term], locations: tuple[str, ...]) -> It
             yield cancelled(changed, locations)[0]
 
 
-def _by_conjugates(total: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+def _by_conjugates(total: Term, locations: Locations) -> Iterator[Term]:
     for root in (part for part in total.args if any(base.op == "sqrt" for base in factors(part)[1])):
         rest = tidied(total - root)
         yield from (gap / (rest - root) for gap in cancelled(rest**2 - root**2, locations))
 
 
-def neighbours(term: Term, locations: tuple[str, ...], places: Container[Term] | None = None) -> Iterator[Term]:
+def neighbours(term: Term, locations: Locations, places: Container[Term] | None = None) -> Iterator[Term]:
     parts = [part for part in subterms(term) if part.args and not part.is_statement]
     chosen = [part for part in parts if part.free and (places is None or part in places)]
     yield from gathered(term, locations)

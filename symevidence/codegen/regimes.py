@@ -22,7 +22,7 @@ def _arguments(term: Term) -> list[Term]:
     return sorted((t for t in dict.fromkeys(found) if t.free and t.args and t.size < 20), key=lambda t: t.size)[:10]
 
 
-def _magnitude(form: Term) -> Term:
+def magnitude(form: Term) -> Term:
     """The size of those of its summands that may be large. The rounding error of the sum goes with this."""
     large = [
         p for p in summands(form) if p.free and not all(t.op == "log" or t.name == "stirling" for t in factors(p)[1])
@@ -54,8 +54,8 @@ class Splits:
         pairs = [divmod(int(k), len(forms)) for k in np.argsort(fails @ fails.T, axis=None, kind="stable")[:24]]
         self._compare(_arguments(forms[pairs[0][0]]) + _arguments(forms[pairs[0][1]]))
         sums = [(forms[i], forms[j]) for i, j in pairs if forms[i].op == forms[j].op == "add"]
-        conditions = [make("<", _magnitude(a), weight * _magnitude(b)) for weight in (1, 10, 100) for a, b in sums]
-        conditions += [make("<", _magnitude(a), 1000 * (make("Abs", a) + 1)) for a, _ in sums]
+        conditions = [make("<", magnitude(a), weight * magnitude(b)) for weight in (1, 10, 100) for a, b in sums]
+        conditions += [make("<", magnitude(a), 1000 * (make("Abs", a) + 1)) for a, _ in sums]
         found = ((condition, *self._sample.values(condition)) for condition in conditions)
         return [(condition, row) for condition, row, raises in found if condition.free and not raises.any()]
 

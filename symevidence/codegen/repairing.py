@@ -15,7 +15,7 @@ from flint import arb
 from ..codecheck.inputs import Arguments, extremity
 from ..kernel import balls
 from ..syntax.terms import Term, subterms
-from .cancelling import cancelled
+from .cancelling import Locations, cancelled
 from .expanding import as_series, led
 from .forms import ARITHMETIC, logarithm, swapped, tidied
 from .helpers import is_series
@@ -63,7 +63,7 @@ class Repair:
         self.tried += len(ranked)
         return sorted(ranked)
 
-    def steps(self, starts: list[Term], locations: tuple[str, ...]) -> Iterator[tuple[Term, list[Term]]]:
+    def steps(self, starts: list[Term], locations: Locations) -> Iterator[tuple[Term, list[Term]]]:
         """Each form that is rewritten, with the best that came of it."""
         for factor in (1, 4, 16):  # until the parts of the formula as written, which is the first, are known
             self._rounding = Rounding({name: arb(x) for name, x in self._point.items()})

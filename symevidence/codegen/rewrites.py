@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, ZERO, Term, add, make, subterms
-from .cancelling import cancelled
+from .cancelling import Locations, cancelled
 from .forms import factors, is_negative, logarithm, summands, tidied, unsigned
 from .helpers import template
 
@@ -189,7 +189,7 @@ def _root(term: Term) -> Term:
     return tidied(make("mul", make("sqrt", coefficient), *halves))
 
 
-def _filled(term: Term, locations: tuple[str, ...]) -> Iterator[Term]:
+def _filled(term: Term, locations: Locations) -> Iterator[Term]:
     """The right side of a row, with its instructions carried out."""
     exacts = [t for t in subterms(term) if t.op == "call" and t.name == "exact"]
     for choice in islice(product(*(cancelled(t.args[0], locations) for t in exacts)), 3):
@@ -214,7 +214,7 @@ def _is_triple(values: dict[str, Term], equations: list[Term]) -> bool:
     return len(tidied(values["a"] - values["p"] - values["q"]).free) == 1 < len(values["a"].free)
 
 
-def replacements(term: Term, parts: list[Term], locations: tuple[str, ...], rows: list[Rewrite]) -> Iterator[Term]:
+def replacements(term: Term, parts: list[Term], locations: Locations, rows: list[Rewrite]) -> Iterator[Term]:
     for rewrite in rows:
         old, new = template(rewrite.old), template(rewrite.new)
         if kind(old) != kind(term):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..codecheck.inputs import extremity
 from ..syntax.terms import Term, make
-from .cancelling import cancelled
+from .cancelling import Locations, cancelled
 from .forms import as_products, cost, logarithm, polished, tidied, with_logarithms_apart
 from .measuring import Array, Sample
 from .moves import gathered, neighbours, sweeps
@@ -20,14 +20,14 @@ _LENIENCE, _PATIENCE = 3, 8
 _FINALISTS, _LARGEST_GROWTH, _REPAIR_STEPS, _WHOLLY_REWRITTEN = 30, 60, 8, 150
 
 
-def _swept(start: Term, locations: tuple[str, ...]) -> list[tuple[Term, Term]]:
+def _swept(start: Term, locations: Locations) -> list[tuple[Term, Term]]:
     found = list(sweeps(start, locations))
     return found + [(new, form) for form in dict.fromkeys([start, *dict(found)]) for new in gathered(form, locations)]
 
 
 class FormSearch:
     def __init__(
-        self, formula: Term, sample: Sample, counts: frozenset[str], locations: tuple[str, ...], seconds: float
+        self, formula: Term, sample: Sample, counts: frozenset[str], locations: Locations, seconds: float
     ) -> None:
         self.formula, self.sample, self.counts, self.locations = formula, sample, counts, locations
         self.parents: dict[Term, Term] = {}  # each form, with the one that it was rewritten from

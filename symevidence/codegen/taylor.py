@@ -1,5 +1,6 @@
 """The Taylor series at 0 of a formula in x, cut with a rigorous bound. A removable singularity is divided out."""
 
+import sys
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -99,5 +100,7 @@ def series(term: Term, radius: Fraction) -> Term | None:
         sizes = [abs(at_zero[k] if k < last else throughout[k]) * reach**k for k in range(last + 1)]
         least = sizes[0] - sum(sizes[1:])
         cut = next((k for k in range(1, last) if sum(sizes[k:]) < BOUND * least), None)
+        if not all(abs(at_zero[k]) < sys.float_info.max for k in range(cut or 0)):
+            return None
         coefficients = [_number(at_zero[k]) for k in range(cut or 0)]
     return _nested(order, coefficients) if 0 < sum(map(bool, coefficients)) <= _MOST_TERMS else None

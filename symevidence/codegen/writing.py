@@ -11,7 +11,7 @@ from functools import reduce
 from ..syntax.terms import RELATIONS, TRUE, Term, branches, make, subterms
 from .forms import is_negative
 from .helpers import HELPERS, helper_named, template
-from .languages import LANGUAGES, LIBRARY_NAMES, PYTHON_GUARD, PYTHON_LOG_GUARD, R_ERF
+from .languages import LANGUAGES, LIBRARY_NAMES, PYTHON_GUARD, PYTHON_LOG_GUARD, R_ERF, RESERVED_PREFIXES
 from .naming import names_for
 
 _WIDTH, _LONGEST_PART = 100, 72
@@ -54,6 +54,18 @@ def _always(term: Term) -> set[Term]:
     return _always(term.args[1]) | set.intersection(*(_always(value) for value, _ in branches(term)))
 
 
+def _keeps_integers(term: Term) -> bool:
+    """Whether R computes it in 32 bits when it is given integers, such as length(x)."""
+    is_closed = term.op in ("add", "mul", "neg", "Abs", "Max", "Min")
+    return term.op == "variable" or is_closed and all(map(_keeps_integers, term.args))
+
+
+def _overflowing_in_r(term: Term) -> set[str]:
+    """The inputs in a product of two integers or a sum of three. Two counts up to 1e9 can still be added."""
+    starts = (make(t.op, *t.args[:k]) for t in subterms(term) if t.op in ("add", "mul") for k in (2, 3))
+    return {x for t in starts if _keeps_integers(t) and (t.op == "mul" or len(t.free) > 2) for x in t.free}
+
+
 class Writer:
     def __init__(self, language: str) -> None:
         self.id, self.language = language, LANGUAGES[language]
@@ -64,7 +76,7 @@ class Writer:
         """A name that the language allows, and that hides nothing the code needs."""
         letters = (c if c.isascii() else unicodedata.name(c, "_").split()[-1].lower() for c in name)
         name = re.sub(r"\W", "_", "".join(letters), flags=re.ASCII)
-        name = name if name[:1].isalpha() else f"x{name}"
+        name = name if name[:1].isalpha() and not name.startswith(RESERVED_PREFIXES[self.id]) else f"x{name}"
         while name in self.taken or name in others or is_function and name in LIBRARY_NAMES[self.id]:
             name += "_"
         return name
@@ -102,7 +114,10 @@ class Writer:
             head = self._head(self.language.helper_head, own, names.split())
             lines += self._function(head, {name: name for name in names.split()}, template(body), [about])
             lines += [""] * (2 if self.id == "python" else 1)
-        lines += self._function(self._head(self.language.head, name, parameters.values()), parameters, term, notes)
+        head, widened = self._head(self.language.head, name, parameters.values()), _overflowing_in_r(term)
+        if self.id == "r":
+            head += "".join(f"\n  {x} <- as.double({x})" for ours, x in parameters.items() if ours in widened)
+        lines += self._function(head, parameters, term, notes)
         return "\n".join(lines) + "\n"
 
     def _head(self, pattern: str, name: str, parameters: Collection[str]) -> str:
