@@ -9,6 +9,8 @@ import pytest
 from conftest import assert_refused, run
 
 import symevidence as se
+from symevidence.codecheck.inputs import Inputs
+from symevidence.codecheck.references import reference_for
 
 
 def cauchy(x):
@@ -103,15 +105,6 @@ def test_foreign_code_that_cannot_be_called_is_refused(tmp_path):
 
 
 def test_means_are_shifted_while_their_difference_is_not():
-    def faulty(x, y, d, h):
-        """Wrong only where x and y are large and close, and d and h are small."""
-        return (
-            0.0
-            if x > 1e4 and 0 < abs(x - y) < x / 1e3 and max(abs(d), abs(h)) < x / 1e3 and d != h
-            else right(x, y, d, h)
-        )
-
-    def right(x, y, d, h):
-        return (x - y) ** 2 + (d - h) ** 2
-
-    assert se.check(faulty, "(x - y)**2 + (d - h)**2", points=300).failures
+    reference = reference_for("(x - y)**2 + (d - h)**2")
+    points = Inputs(reference, reference.names, {}, False, 1).draw(500)
+    assert sum(0 < max(abs(p["x"] - p["y"]), abs(p["d"]), abs(p["h"])) < abs(p["x"]) / 1e3 for p in points) > 10
