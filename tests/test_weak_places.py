@@ -9,6 +9,8 @@ import pytest
 from conftest import assert_refused, run
 
 import symevidence as se
+from symevidence.codecheck.inputs import Inputs
+from symevidence.codecheck.references import reference_for
 
 
 def cauchy(x):
@@ -100,3 +102,9 @@ def test_foreign_code_that_cannot_be_called_is_refused(tmp_path):
     (tmp_path / "f.R").write_text("plain <- function(x) x")
     with pytest.raises(se.InputError, match="plain"):
         se.check(f"{tmp_path / 'f.R'}:plan", "x")
+
+
+def test_means_are_shifted_while_their_difference_is_not():
+    reference = reference_for("(x - y)**2 + (d - h)**2")
+    points = Inputs(reference, reference.names, {}, False, 1).draw(500)
+    assert sum(0 < max(abs(p["x"] - p["y"]), abs(p["d"]), abs(p["h"])) < abs(p["x"]) / 1e3 for p in points) > 10
