@@ -9,6 +9,7 @@ from hypothesis import assume, given, settings
 from test_syntax import POINT, arithmetic, exactly, statistical_claims
 
 import symevidence as se
+from symevidence.render.hypotheses import Hypotheses
 from symevidence.render.prose import Prose
 from symevidence.render.tex import TexPrinter
 from symevidence.render.unicode import pretty
@@ -51,10 +52,10 @@ def test_printed_formulas_keep_their_value(term):
     [
         ("xbar - mu0*tau0**2", r"\bar{x} - \mu_{0} \tau_{0}^{2}"),
         ("b + a + -c", "b + a - c"),
-        ("1*x*2", r"x \cdot 2"),
+        ("1*x*2", "2 x"),
         ("(a**b)**c", "(a^{b})^{c}"),
         ("exp(x)**2", "(e^{x})^{2}"),
-        ("log(x)**2", r"(\log(x))^{2}"),
+        ("log(x)**2", r"(\log x)^{2}"),
         ("a/(b/c)", r"\frac{a}{b/c}"),
         ("x**(a/(2*b))", "x^{a/(2 b)}"),
         ("x**((a/2)*b)", "x^{(a/2) b}"),
@@ -104,7 +105,7 @@ def test_statistical_notation(text, tex, plain):
     ],
 )
 def test_hypotheses_say_what_a_declaration_implies(given, pattern):
-    pieces = Prose(TexPrinter()).hypotheses(map(parse, given.split(";")))
+    pieces = Hypotheses(Prose(TexPrinter()), list(map(parse, given.split(";")))).sentences()
     assert re.fullmatch(pattern, "".join(getattr(piece, "tex", piece) for piece in pieces))
 
 
@@ -135,6 +136,7 @@ def test_an_authors_symbol_keeps_its_brackets():
 @needs_tex
 def test_the_catalogue_compiles_and_fits(catalogue, tmp_path):
     source = se.latex(*catalogue.values())
+    assert source.count("We take the Lebesgue differentiation theorem as known") == 2
     assert "symevidence: scaled" not in compiled(tmp_path, source)
     assert (source.count(r"\begin{theorem}"), source.count(r"\begin{symerratum}")) == (len(catalogue) - 5, 5)
     assert not re.search(r"\+ -|(?<!\d)1 \\cdot|\\mathit", source)
@@ -144,7 +146,7 @@ def test_the_catalogue_compiles_and_fits(catalogue, tmp_path):
 def test_fragments_and_macros_compile_in_a_bare_document(catalogue, tmp_path):
     macros = se.latex(*catalogue.values(), style="macros")
     uses = " ".join(rf"\setbox0=\hbox{{{name}}}" for name in re.findall(r"newcommand\{(\\\w+)\}", macros))
-    fragment = se.latex(catalogue["normal-gamma.rb"], catalogue["rb.any-transform"], style="fragment")
+    fragment = se.latex(catalogue["normal-gamma.rb"], catalogue["rb.any-transform"], style="fragment", detail="steps")
     assert r"\symNormalGammaRb}" in uses and r"\label{sym:normal-gamma.rb}" in fragment
     compiled(
         tmp_path,
@@ -178,6 +180,25 @@ def test_users_text_stays_text_and_a_false_claim_is_no_theorem(tmp_path):
     assert "<b>" not in report._repr_markdown_() and "Theorem" not in report._repr_markdown_()
 
 
+@pytest.mark.parametrize(
+    ("title", "tex"),
+    [
+        (r"Of $\theta_0 \le x^2$", r"Of $\theta_0 \le x^2$"),
+        ("From $5 to $10", r"From \$5 to \$10"),
+        (r"Of $\input{x}$", r"\$"),
+        (r"Of $x^$", r"\$"),
+        (r"Of $x}$", r"\$"),
+        (r"Of $x % y$", r"\$"),
+    ],
+)
+def test_only_plain_mathematics_in_a_title_is_typeset(title, tex):
+    @se.result("mine", title=title)
+    def mine(d):
+        return d.have("1 + 1 == 2")
+
+    assert tex in re.search(r"\\emph\{(Of|From).*", se.latex(mine, detail="none"))[0]
+
+
 def test_things_display_as_mathematics(catalogue):
     things = (
         catalogue["normal-gamma.bf"],
@@ -195,7 +216,7 @@ def test_a_verdict_displays_with_its_claim():
 
 
 def test_output_is_repeatable_and_a_failed_run_leaves_it_alone(tmp_path):
-    assert run("latex", "benford", "-o", tmp_path / "out.tex").returncode == 0
+    assert run("latex", "odds.bayes-theorem", "-o", tmp_path / "out.tex").returncode == 0
     assert_refused(run("latex", "benfrod", "-o", tmp_path / "out.tex"), "'benford'")
-    assert (tmp_path / "out.tex").read_text() == run("latex", "benford").stdout
+    assert (tmp_path / "out.tex").read_text() == run("latex", "odds.bayes-theorem").stdout
     assert [path.name for path in tmp_path.iterdir()] == ["out.tex"]

@@ -115,6 +115,8 @@ def _expanded(desk: Desk, step: Line, is_alone: bool) -> list[Line]:
             if is_solved and (step.continues or not _is_known(desk, totals.outermost(left)[0])):
                 return _calculation(desk, step)
     lines = [] if step.continues else _before(desk, shown, step.reason in _UNTOLD or is_alone)
+    if lines and (lines[-1].statement.shown, lines[-1].blocks, lines[-1].continues) == (shown, step.blocks, False):
+        return [*lines[:-1], replace(step, rests_on=(*step.rests_on, *lines[-1].rests_on), reason=lines[-1].reason)]
     values = [line.number for line in lines if line.number in desk.explained.values() and line.blocks == step.blocks]
     reason = (
         "substitute" if values and not _tells_more(step) else step.reason or ("" if lines else _method(desk, shown))

@@ -168,7 +168,8 @@ class _Writer:
         yield f"\\end{{{environment}}}\n\n"
         proof = self.spelled(Proof(layout, self.reports).paragraphs())
         if kind(report) == "theorem":
-            yield f"\\begin{{proof}}\n{_with_mark_of_end(proof)}\n\\end{{proof}}\n\n" if proof else ""
+            cited = "".join(f"We take the {escaped(name)} theorem as known.\n" for name in report.cited)
+            yield f"\\begin{{proof}}\n{cited}{_with_mark_of_end(proof)}\n\\end{{proof}}\n\n" if proof else f"{cited}\n"
             return
         if report.witness is not None:
             cause = f"{remark} " if kind(report) == "erratum" else ""

@@ -1,7 +1,9 @@
 """Numbers as booktabs tables. Results of one kind on one model share a table, with a row each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from decimal import Context
+from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,13 +14,14 @@ from ..numeric.comparison import Comparison
 from ..numeric.evaluation import Evaluation
 from ..numeric.inputs import as_term
 from ..numeric.settling import Numbers
-from ..syntax.terms import Term, all_of, infinite, make, variable
+from ..syntax.terms import Term, infinite, variable
 from .layout import label
 from .tex import TexPrinter
 from .text import escaped
 
 Numeric = Evaluation | Bias | Comparison | Combination | Pooled | Value
-_MOST_COLUMNS = 6
+_MOST_COLUMNS, _MOST_DIGITS = 6, 12
+_ABOUT = r"\approx "
 
 
 class Cell(NamedTuple):
@@ -40,23 +43,34 @@ def numeral(value: str) -> str:
     return tex.replace("inf", r"\infty").replace("∪", r"\cup")
 
 
-def _cells(result: Numbers, headings: dict[str, str]) -> Iterator[Cell]:
+def _cells(result: Numbers, headings: dict[str, str], tex: TexPrinter) -> Iterator[Cell]:
     for name, heading in headings.items():
         if (value := result.text(name)) is None:
             yield from [Cell(name, heading, r"\text{not found}")] * (name in result.uncertified)
         elif isinstance(value, dict):
             for key, part in value.items():
-                tex = numeral(part) if part else r"\text{not found}"
-                yield Cell(f"{name} {key}", f"{heading} ({escaped(key)})", tex, name in result.errors)
+                which = f"${tex.symbol(key)}$" if name == "conflict" or not key[1:] else escaped(key)
+                shown = numeral(part) if part else r"\text{not found}"
+                yield Cell(f"{name} {key}", f"{heading}, {which}", shown, name in result.errors)
         else:
             if name.endswith("region"):
                 value = " ∪ ".join(f"({low}, {high})" for low, high in value) or r"\emptyset"
-            tex = numeral(value if isinstance(value, str) else ", ".join(value) or r"\text{none}")
-            yield Cell(name, heading, tex, name in result.errors)
+            shown = numeral(value if isinstance(value, str) else ", ".join(value) or r"\text{none}")
+            yield Cell(name, heading, shown, name in result.errors)
 
 
-def _inputs(tex: TexPrinter, values: dict[str, Term]) -> dict[str, str]:
-    return {tex.symbol(name): tex.inline(value) for name, value in values.items()}
+def _given(tex: TexPrinter, value: Term | Fraction) -> str:
+    """A decimal where it is exact. A statistic of many rows can be a long fraction, which is rounded and marked."""
+    if (term := as_term(value)).op != "number" or term.is_integer_literal:
+        return tex.inline(term)
+    rounded = Context(prec=_MOST_DIGITS).divide(term.number.numerator, term.number.denominator)
+    if rounded == term.number:
+        return numeral(f"{rounded:g}")
+    return tex.inline(term) if term.number.denominator < 100 else _ABOUT + numeral(f"{rounded:g}")
+
+
+def _inputs(tex: TexPrinter, values: Mapping[str, Term | Fraction]) -> dict[str, str]:
+    return {tex.symbol(name): _given(tex, value) for name, value in values.items()}
 
 
 def _evaluation(result: Evaluation) -> _Entry:
@@ -72,33 +86,33 @@ def _evaluation(result: Evaluation) -> _Entry:
     headings |= {"strength": "Strength", "estimates": f"Estimate of ${tex(x)}$", "plausible_region": "Plausible region"}
     headings["plausible_content"] = "Its posterior content"
     if result.gamma:
-        headings["gamma_region"] = f"${tex.inline(as_term(result.gamma))}$-region"
-    headings |= {"parameters": f"Posterior {result.family}", "conflict": "Check for conflict"}
-    values = {name: as_term(value) for name, value in result.inputs.items()}
-    subject = f"Evidence on ${tex(x)}$"
+        headings["gamma_region"] = f"${_given(tex, result.gamma)}$-region"
+    family = (result.family or "").replace("StudentT", "Student $t$")
+    headings |= {"parameters": f"Posterior {family}", "conflict": "Check for conflict"}
+    values, subject = result.inputs, f"Evidence on ${tex(x)}$"
     if result.interval:
         low, high = result.interval
-        limits = [make("<", low, x)] * (not infinite(low)) + [make("<", x, high)] * (not infinite(high))
-        subject = f"Evidence on the hypothesis ${tex.inline(all_of(*limits))}$"
+        chain = [_given(tex, low)] * (not infinite(low)) + [tex(x)] + [_given(tex, high)] * (not infinite(high))
+        subject = f"Evidence on the hypothesis ${' < '.join(chain)}$"
     elif result.interest in values:
-        values = {result.interest: values.pop(result.interest), **values}
+        values = {result.interest: values[result.interest], **values}
     return _Entry(
         f"{result.model} eval",
         f"{subject} in the {escaped(result.model)} model",
         _inputs(tex, values),
-        list(_cells(result, headings)),
+        list(_cells(result, headings, tex)),
     )
 
 
 def _bias(result: Bias) -> _Entry:
     tex, model = TexPrinter(result.model.latex), result.model
-    cells = list(_cells(result, {"against": "Bias against", "in_favour": "Bias in favour"}))
-    inputs = _inputs(tex, {name: as_term(value) for name, value in result.inputs.items()})
-    inputs["\\delta" if r"\delta" not in inputs else r"\text{margin}"] = tex.inline(result.delta)
+    cells = list(_cells(result, {"against": "Bias against", "in_favour": "Bias in favour"}, tex))
+    inputs = _inputs(tex, result.inputs)
+    inputs["\\delta" if r"\delta" not in inputs else r"\text{margin}"] = _given(tex, result.delta)
     if result.seeks_size:
         cells.insert(0, Cell("n", "Sample size", r"\text{not found}" if result.n is None else str(result.n)))
     if result.target is not None:
-        inputs[r"\text{target}"] = tex.inline(as_term(result.target))
+        inputs[r"\text{target}"] = _given(tex, result.target)
     return _Entry(
         f"{model.name} bias",
         f"Bias in assessing ${tex.symbol(model.interest)}$ in the {escaped(model.name)} model",
@@ -116,24 +130,23 @@ def _entry(result: Numeric) -> _Entry:
             return _bias(result)
         case Comparison():
             subject = "The Bayes factor for the model {} against {}".format(*map(escaped, result.models))
-            return _Entry(
-                "compare", subject, {}, list(_cells(result, {"bf": "Bayes factor", "log_bf": r"$\log \mathrm{BF}$"}))
-            )
+            headings = {"bf": "Bayes factor", "log_bf": r"$\log \mathrm{BF}$"}
+            return _Entry("compare", subject, {}, list(_cells(result, headings, tex)))
         case Combination():
             cells = [
                 Cell(key, heading, numeral(numbers[key]))
                 for key, heading in (("value", "Adversarial value"), ("worst_regret", "Worst-case regret"))
             ]
-            inputs = {r"\text{least}": result.lower, r"\text{greatest}": result.upper, r"\kappa": result.kappa}
-            subject = f"The combination of {result.kind.replace('bayes-', 'Bayes ')} with the least worst-case regret"
-            return _Entry("combine", subject, {name: tex.inline(value) for name, value in inputs.items()}, cells)
+            ends = f"from ${_given(tex, result.lower)}$ to ${_given(tex, result.upper)}$"
+            subject = f"The adversarial combination of {result.kind.replace('bayes-', 'Bayes ')} {ends}"
+            return _Entry("combine", subject, _inputs(tex, {"kappa": result.kappa}), cells)
         case Pooled():
             cells = [Cell(f"state {i}", f"State {i}", numeral(p)) for i, p in enumerate(numbers["distribution"], 1)]
             subject = f"The distribution with the least worst-case {result.distance} distance"
             return _Entry("pool", subject, {}, [*cells, Cell("radius", "Radius", numeral(numbers["radius"]))])
         case Value():
             spelt = {
-                tex.symbol(k): tex.arguments(v) if isinstance(v, list) else tex.inline(v)
+                tex.symbol(k): tex.arguments(v) if isinstance(v, list) else _given(tex, v)
                 for k, v in result.inputs.items()
             }
             subject = f"${tex.inline(result.formula)}$" if result.formula else escaped(result.reference)
@@ -141,11 +154,14 @@ def _entry(result: Numeric) -> _Entry:
                 f", ${tex.inline(law)}$" for law in result.given[1:]
             )
             cell = Cell("value", "Value", numeral(numbers["value"] or r"\text{not found}"))
-            return _Entry("" if result.formula else result.reference, f"The value of {subject}{laws}", spelt, [cell])
+            return _Entry(
+                "formula" if result.formula else result.reference, f"The value of {subject}{laws}", spelt, [cell]
+            )
 
 
 def _caption(subject: str, inputs: dict[str, str]) -> str:
-    *others, last = [f"${name} = {value}$" for name, value in inputs.items()] or [""]
+    equations = [f"${name} {'= ' * (not value.startswith(_ABOUT))}{value}$" for name, value in inputs.items()]
+    *others, last = equations or [""]
     return f"{subject}, with {', '.join(others)}{' and ' * bool(others)}{last}." if last else f"{subject}."
 
 
@@ -185,7 +201,7 @@ def tables(results: list[Numeric]) -> Iterator[str]:
         if any(cell.is_estimate for entry in group for cell in entry.cells):
             caption += r" $^\dagger$Found in floating point, with no certified bound."
         head, *body = (" & ".join(row) + " \\\\\n" for row in _grid(group, varying))
-        taken.append(name := label(f"table.{id or 'value'}".replace(" ", "-")))
+        taken.append(name := label(f"table.{id}".replace(" ", "-")))
         name += f"-{taken.count(name)}" * (taken.count(name) > 1)
         yield (
             f"\\begin{{table}}[htbp]\n\\centering\n\\caption{{{caption}}}\\label{{{name}}}\n\\smallskip\n"

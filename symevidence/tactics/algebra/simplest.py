@@ -50,6 +50,8 @@ def _neater(term: Term, named: list[Term], plain_logs: set[Term]) -> Term:
         return _over_one_denominator(term)
     if term.op == "pow" and (p := _reciprocal_in(term.args[0])) and term.args[1] is lift(2):
         return make("log", p) ** 2
+    if term.op == "mul" and any(factor.op == "pow" and factor.args[1].free for factor in term.args):
+        term = term.with_args(sorted(term.args, key=lambda factor: bool(factor.args)))  # a*b**a, not b**a*a
     if term.op in ("mul", "div"):
         args = [-make("log", p) if (p := _reciprocal_in(arg)) in plain_logs and p else arg for arg in term.args]
         sizes = [without_minus(arg) or arg for arg in args]
