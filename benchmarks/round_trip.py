@@ -24,8 +24,8 @@ def with_a_sign_changed(line: str, draw: random.Random) -> str | None:
     return line[:place] + "+-"[line[place] == "+"] + line[place + 1 :]
 
 
-def main(changes: int) -> None:
-    lines, draw, outcomes = symevidence.latex().splitlines(), random.Random(0), Counter[str]()
+def main(changes: int = 30, seed: int = 1) -> None:
+    lines, draw, outcomes = symevidence.latex().splitlines(), random.Random(seed), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         (paper := Path(folder) / "catalogue.tex").write_text("\n".join(lines))
         clean = symevidence.audit(paper)
@@ -44,4 +44,4 @@ def main(changes: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20)
+    main(*map(int, sys.argv[1:]))

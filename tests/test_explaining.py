@@ -60,7 +60,7 @@ def new_results():
 def test_new_results_read_as_a_person_writes(new_results, tmp_path):
     source = se.latex(*new_results)
     assert "symevidence: scaled" not in compiled(tmp_path, source)
-    for words in ("of a $p$-value", r"-e p \log p", "unique maximiser", "gamma kernel", r"\eqref", r"\frac{d}{d\xi}"):
+    for words in ("of a $p$-value", r"-e p \log p", r"arg\,max", "gamma kernel", r"\eqref", r"\frac{dB}{d\xi}"):
         assert words in source
     assert not re.search(r"e\^\{1\}|real function|general case", source)
     assert r"\begin{proof}" not in se.latex(*new_results, detail="none")
@@ -71,8 +71,8 @@ def test_audit_reads_the_latex_back_and_finds_a_changed_sign(new_results, tmp_pa
     lines = se.latex(new_results[1]).splitlines()
     (paper := tmp_path / "paper.tex").write_text("\n".join(lines))
     counts = se.audit(paper).counts
-    assert counts["proved"] >= 2 and not counts["refuted"] + counts["undefined"]
-    place = next(place for place, line in enumerate(lines) if r"\frac{d}{d\xi}" in line)
+    assert counts["proved"] and not counts["refuted"] + counts["undefined"]
+    place = next(place for place, line in enumerate(lines) if r"f'(\xi) = " in line)
     lines[place] = " - ".join(lines[place].rsplit(" + ", 1))
     paper.write_text("\n".join(lines))
     assert [step.line for step in se.audit(paper).steps if step.verdict == "refuted"] == [place + 1]

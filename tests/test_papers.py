@@ -29,6 +29,16 @@ def verdicts(found):
 SLIPS = {
     "a chain": (r"$$ v = (a + b)^2 - (a - b)^2 = @ ab $$", "4", "2"),
     "an identity by itself": (r"Expanding, $$ (x - m)^2 = x^2 @ 2mx + m^2. $$", "-", "+"),
+    "a function by its pattern": (
+        r"Write $$ r_c(a, b) = c (a - b). $$ Then $$ r_2(x, y) + r_3(y, x) = y @ x. $$",
+        "-",
+        "+",
+    ),
+    "a law with keywords": (
+        r"Let $X \sim \mathrm{Gamma}(\mathrm{shape} = a, \mathrm{scale} = b)$. Then $$ \mathrm{E}[X] = @ a b. $$",
+        "",
+        "2",
+    ),
     "a declared law": (r"Let $X \sim \mathrm{Bin}(n, p)$. Then $$ \mathrm{Var}(X) = np(1 @ p). $$", "-", "+"),
     "a derivative": (r"$$ \ell(p) = k \log p - p $$ so $$ \ell'(p) = k/p @ 1 $$", "-", "+"),
     "a mean of data": (r"$$ S = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - n \bar{x}^@ $$", "2", "3"),

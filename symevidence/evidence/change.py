@@ -61,7 +61,8 @@ class Change(NamedTuple):
         }
 
 
-def derive_change(d: Workbench, change: Change, given: list[Term]) -> Step:
+def derive_change(d: Workbench, change: Change, given: list[Term], symbols: dict[str, str]) -> Step:
+    d.latex(**symbols)
     d.given(*given, *conjuncts(all_of(change.apart_from, change.new_range)))
     return d.conclude(*(d.have(statement, why, using=[]) for why, statement in change.statements.items()))
 

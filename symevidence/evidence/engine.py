@@ -121,8 +121,10 @@ class Engine(Joint):
         heading = _heading(self.model, "change", f"The change of variables from `{change.old!r}` to `{change.new!r}`")
         given = [*map(self.model.notation.expand, self.hypotheses), *self.others_inside(change.old.name, self.priors)]
         given = [h for h in given if h.free & change.formula.free.union(change.old_range.free)]
-        question = _stating(make("and", *change.statements.values()), heading.id, given)
-        return Result(heading.id, lambda d: derive_change(d, change, given), heading, question=question)
+        question = _stating(make("and", *change.statements.values()), heading.id, given, self.model.latex)
+        return Result(
+            heading.id, lambda d: derive_change(d, change, given, self.model.latex), heading, question=question
+        )
 
     def refuse_improper_posterior(self, numbers: Mapping[str, Term] | None = None) -> None:
         if self.model.is_improper:

@@ -95,6 +95,8 @@ class Usage:
             self.matrices.add(found.stem)
         if argument is None or found.power.kind == "number" and argument.kind == "sum":
             self.numbers.add(found.name)
+        elif argument.entries[0].kind == "chain" and argument.entries[0].parts[0].text == "df":
+            return  # Student's law
         elif argument.kind in ("list", "chain") or name_of(argument):
             self.functions.add(found.name)
 

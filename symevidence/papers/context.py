@@ -11,7 +11,7 @@ from ..mathtex.vocabulary import Declaration, Definition, Vocabulary
 from ..syntax.names import GREEK
 from . import cues
 from .records import Step
-from .survey import Formula
+from .survey import Formula, Place
 
 _NO_NAMES = {"e", "pi_", "d", "i", "j", "partial"}
 _MOST_DISPLAYS = 6  # after so many, outside a proof, a law may have been left behind
@@ -121,7 +121,7 @@ class Context:
     conditions: list[Link] = field(default_factory=list)
     shapes: list[Link] = field(default_factory=list)  # proportions whose left side is a name
     ties: list[Link] = field(default_factory=list)  # equations that may restrict their symbols
-    descriptions: dict[str, str] = field(default_factory=dict)  # the words around each symbol
+    descriptions: dict[str, dict[Place, str]] = field(default_factory=dict)  # the words around each symbol
     told: dict[str, Definition] = field(default_factory=dict)  # by directives, which prevail
 
     def vocabulary(self, link: Link, ahead: bool = True) -> Vocabulary:

@@ -130,7 +130,7 @@ class Doubts:
         return "for some" in statement.lead or is_wordy and not statement.relations and "for all" not in statement.lead
 
     def _is_distant(self, condition: Link) -> bool:
-        is_ordinary = condition.sign in (">", ">=", "in") or condition.left.node.text == "0"
+        is_ordinary = condition.sign in (">", ">=", "!=", "in") or condition.left.node.text == "0"
         return (
             condition.formula.sentence != self.link.formula.sentence
             and not is_ordinary
@@ -182,7 +182,9 @@ class Doubts:
         return f"{name} may have another meaning here"
 
     def _said(self, name: str) -> str:
-        return self.context.descriptions.get(name, "")
+        """Anywhere but in the theorems of other sections, whose symbols are their own."""
+        section, said = self.link.formula.place.section, self.context.descriptions.get(name, {})
+        return " ".join(words for place, words in said.items() if not place.unit or place.section == section)
 
     def _ties(self, reading: Reading) -> list[Link]:
         integrated = {name for name, by in self.context.dummies if by is self.link}

@@ -150,7 +150,8 @@ def _describe(formula: Formula, context: Context) -> None:
     for entry in formula.statements[0].sides[0].node.entries:
         if found := symbol(entry):
             name = found.stem if formula.usage.arities(found.stem) else found.name
-            context.descriptions[name] = f"{context.descriptions.get(name, '')} {words}"
+            said = context.descriptions.setdefault(name, {})
+            said[formula.place] = f"{said.get(formula.place, '')} {words}"
 
 
 def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
