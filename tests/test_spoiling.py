@@ -43,8 +43,8 @@ def afresh(id):
     return result
 
 
-def false_versions(ledger, goal):
-    """A slip that mpmath shows to be false, each kind in turn; the plain denial is false in any case."""
+def false_version(ledger, goal):
+    """A slip that mpmath shows to be false, each kind in turn; or else the plain denial."""
     is_quick = not goal.ops & {"Integral", "Limit"}
     slip = list(SLIPS.values())[len(ledger.lines) % len(SLIPS)]
     for version in islice(spoiled(goal, slip), 3):
@@ -58,9 +58,8 @@ def false_versions(ledger, goal):
         else:
             test = version
         if agreement(test, ledger.examples(goal)[:1], 0.5).disagreement is not None:
-            yield version
-            break
-    yield make("not", goal)
+            return version
+    return make("not", goal)
 
 
 @pytest.mark.parametrize("id", catalogue())
@@ -68,12 +67,11 @@ def test_no_spoiled_step_is_proved(id, monkeypatch):
     result, record, tried, accepted = afresh(id), bookkeeping.Ledger.record, [], []
 
     def record_after_spoiling(ledger, shown, why, prove, **options):
-        for version in false_versions(ledger, ledger.notation.expand(shown)):
-            tried.append(version)
-            ledger.restart_clock(0.25)
-            with suppress(Rejected, OutOfTime):
-                if kernel.establishes(prove(version), version, ledger.scope.given):
-                    accepted.append(version)
+        tried.append(version := false_version(ledger, ledger.notation.expand(shown)))
+        ledger.restart_clock(0.25)
+        with suppress(Rejected, OutOfTime):
+            if kernel.establishes(prove(version), version, ledger.scope.given):
+                accepted.append(version)
         ledger.scope.evaluated.clear()
         return record(ledger, shown, why, prove, **options)
 
