@@ -85,16 +85,17 @@ def scored(rows, answers):
 
 
 def claims(folder):
+    """The project's own sets, or the files that the command line names."""
     meanings = {"proved": True, "refuted": False, "undefined": False, "vacuous": "vacuous"}
-    for name in ("claims", "tuning", "fresh", "statistics", "statistics-fresh", "sequences"):
-        rows = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text().splitlines()]
-        taken, output = command(
-            f"{name}, one job", "prove", "--file", DATA / f"{name}.jsonl", "--jobs", 1, "--json", repeats=1
-        )
+    own = ("claims", "tuning", "fresh", "statistics", "statistics-fresh", "sequences", "calculus-fresh")
+    named = [Path(word).resolve() for word in sys.argv[1:] if word.endswith(".jsonl")]
+    for path in named or [DATA / f"{name}.jsonl" for name in own]:
+        name, rows = path.stem, [json.loads(line) for line in path.read_text().splitlines()]
+        taken, output = command(f"{name}, one job", "prove", "--file", path, "--jobs", 1, "--json", repeats=1)
         found = list(map(json.loads, output.splitlines()))
         print("  symevidence:", scored(rows, [meanings.get(answer["verdict"]) for answer in found]))
         print(f"  median: {statistics.median(answer['seconds'] for answer in found):.2f} s")
-        if name == "claims":
+        if name == "claims" or named:
             answers = []
             baseline = seconds(lambda rows=rows, answers=answers: answers.extend(map(ask_sympy, rows)))
             print(f"  plain SymPy: {scored(rows, answers)} in {baseline:.1f} s, {baseline / taken:.1f} times as long")

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from conftest import assert_close
 
+from symevidence import prove
 from symevidence.crosscheck.evaluation import as_function, value
 from symevidence.crosscheck.quadrature import mp
 from symevidence.derivation.result import library
@@ -118,3 +119,39 @@ def test_what_is_derived_from_a_law_agrees_with_its_density(family):
                 assert_close(*(at_point(side, numbers) for side in statement.args), 6)
             else:
                 assert "Cauchy" in family and statement.op == "not"
+
+
+@pytest.mark.parametrize(
+    ("integral", "closed"),
+    [
+        ("Integral(x**2/sqrt(1 - x**2), (x, 0, 1/2))", "pi/12 - sqrt(3)/8"),
+        ("Integral(sqrt(x**2 - 1)/x, (x, -2, -1))", "pi/3 - sqrt(3)"),
+        ("Integral(1/(x*sqrt(2*x - x**2)), (x, 1/2, 1))", "sqrt(3) - 1"),
+        ("Integral((1 + x)/(4 - x**2)**(3/2), (x, 0, 1))", "5/(4*sqrt(3)) - 1/2"),
+        ("Integral(cos(x)/(sin(x)**2 + 3*sin(x) + 2), (x, 0, pi/2))", "log(4/3)"),
+        ("Integral(1/(1 + 3*sin(x)**2), (x, 0, pi/4))", "atan(2)/2"),
+        ("Integral(1/(2 + cos(x)), (x, 0, pi/2))", "pi/(3*sqrt(3))"),
+        ("Integral(x*sin(x)/(1 + cos(x)**2), (x, 0, pi))", "pi**2/4"),
+        ("Integral(x**2/(1 + exp(x)), (x, -1, 1))", "1/3"),
+        ("Integral((exp(-3*x) - exp(-x))/x, (x, 0, oo))", "-log(3)"),
+    ],
+)
+def test_a_classical_integral_is_proved(integral, closed):
+    assert_close(at_point(parse(integral)), at_point(parse(closed)), 6)
+    assert prove(f"{integral} == {closed}", timeout=30).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("Integral(x/sin(x)**2, (x, -1, 1)) == 0", [], "refuted"),  # odd, but it has no value
+        ("E(atan(X)) == pi/4", ["X ~ Exponential(rate=1)"], "refuted"),  # 0.621, with no closed form here
+        ("log(x*y) == 3/5", ["x > 0", "y > 0", "log(x*y**3) == 1", "log(x**2*y) == 1"], "proved"),
+        ("not integer(1 - z)", ["not integer(z)"], "proved"),
+        ("not integer(-2*z)", ["not integer(z)"], "refuted"),
+        ("sin(3*atan(x)) == 2*x/(1 + x**2)", [], "refuted"),
+        ("cos(asin(x)*y) == sqrt(1 - x**2)", ["0 < x < 1"], "refuted"),
+    ],
+)
+def test_verdict(claim, given, verdict):
+    assert prove(claim, given, timeout=30).verdict == verdict

@@ -116,3 +116,12 @@ def harmonic(d: Derivation) -> None:
     body = "(1 - x**n)/(1 - x)"
     d.apply("integral-converges", f=f"x -> {body}", g="x -> 1", lo=0, hi=1)
     by_geometric_series(d, "harmonic(n)", body, "x**(k - 1)*(1 - x**n)", "x", "1/k - 1/(k + n)", "1")
+
+
+@lemma("lemma.digamma", "Integral((1 - x**n)/(1 - x), (x, 0, 1)) == digamma(n + 1) + EulerGamma", given=["n > -1"])
+def digamma(d: Derivation) -> None:
+    """The same integral below 0, by one step of its recurrence."""
+    whole, extra = "(1 - x**(n + 1))/(1 - x)", "-x**n"
+    d.have(f"Integral({whole}, (x, 0, 1)) == digamma(n + 2) + EulerGamma")
+    total = d.apply("integral-add", f=f"x -> {whole}", g=f"x -> {extra}", lo=0, hi=1)
+    d.apply("integral-congruence", f="x -> (1 - x**n)/(1 - x)", g=f"x -> {whole} + {extra}", lo=0, hi=1, using=[total])

@@ -52,7 +52,8 @@ class Reduction(NamedTuple):
     """An equation that the normal form applies from left to right. It holds wherever its left side has a value.
 
     On the left, an argument `a + 2` matches one whose constant term is 2 or more, and `a - 1` one whose constant
-    term is negative. So a recurrence takes calls that differ by whole numbers to the same call.
+    term is negative. So a recurrence takes calls that differ by whole numbers to the same call. An argument may also
+    be a multiple of one call, such as `2*atan(x)`.
     """
 
     equation: str

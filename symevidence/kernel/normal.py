@@ -136,7 +136,7 @@ class Normaliser(Algebra):
         return self._unknown(call)
 
     def _matched(self, patterns: tuple[Term, ...], forms: list[Form]) -> dict[str, Term] | None:
-        """Each pattern is a number, a variable, or a variable plus a number."""
+        """Each pattern is a number, a variable, a variable plus a number, or a multiple of a function of a variable."""
         values = {}
         for pattern, form in zip(patterns, forms, strict=True):
             if pattern.op == "add":
@@ -146,6 +146,12 @@ class Normaliser(Algebra):
                 values[name] = as_term(self.sum(form, constant(-step)))
             elif pattern.op == "variable":
                 values[pattern.name] = as_term(form)
+            elif pattern.free:
+                if len(form.powers) != 1 or (call := form.powers[0][0]).op not in pattern.ops & FUNCTIONS.keys():
+                    return None
+                values[min(pattern.free)] = call.args[0]
+                if form != self.form(substitute(pattern, values)):
+                    return None
             elif form != self.form(pattern):
                 return None
         return values

@@ -19,7 +19,7 @@ from ..functions import FUNCTIONS
 from ..functions.record import Sign
 from ..syntax.formulas import at_arguments, parsed
 from ..syntax.substitution import canonical
-from ..syntax.terms import CALCULUS, OPPOSITE, RELATIONS, TRUE, Term, add, all_of, branches, make, subterms
+from ..syntax.terms import CALCULUS, OPPOSITE, RELATIONS, TRUE, Term, add, all_of, branches, lift, make, subterms
 from . import balls
 from .balls import precision
 from .calculus import domain, strict_arguments
@@ -204,6 +204,8 @@ class Problem:
                 self._assert(f"(=> {self._defined(term)} {whole})")
             elif term.op == "add" and term is not (rest := add(*(t for t in term.args if not t.is_integer_literal))):
                 self._assert(f"(= {whole} {self._integer(rest)})")
+            elif term.op == "neg" or term.op == "mul" and term.args[:-1] == (lift(-1),):
+                self._assert(f"(= {whole} {self._integer(term.args[-1])})")
             return whole
 
         if term.op == "number":

@@ -44,6 +44,7 @@ class Search:
     evaluate: Callable[[Scope, Term], Theorem]
     deadline: float
     patient: bool = True  # whether to try the slow methods too
+    wants_bounds: bool = False  # whether numerical bounds will do, so that a closed form is not sought for long
     suspects: list[Point] = field(default_factory=list)  # points at which some subgoal failed
     lemmas: Sequence[Lemma] = field(default_factory=built_in)
     averages: dict[Term, list[Theorem]] = field(default_factory=dict)  # values of expectations, found in any scope

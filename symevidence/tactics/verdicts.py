@@ -13,11 +13,12 @@ from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.ambiguity import Reading
-from ..syntax.binders import AVERAGES
+from ..syntax.binders import AVERAGES, RANGED
 from ..syntax.chance import spelled
 from ..syntax.substitution import canonical
 from ..syntax.terms import FALSE, Term, all_of, subterms
 from ..verdict import Verdict
+from .logic import binders_in
 from .probability.goals import with_moments
 from .prover import open_scope
 from .refuting import witnesses
@@ -27,6 +28,11 @@ from .scope import OutOfTime, Scope, negation
 
 # Quick methods, a hunt for a witness, then all methods and another hunt; each ends at this share of the time.
 _ROUNDS = ((False, 0.25, 0.45), (True, 0.75, 0.85))
+_LARGEST_SHOWN = 25
+_HINTS = {
+    "Integral": "a derivation can give its substitution or its antiderivative to d.apply",
+    "Sum": "a derivation can prove it by induction, or from a lemma",
+}
 
 
 @dataclass(frozen=True)
@@ -108,9 +114,37 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
         with suppress(OutOfTime):
             if failure := hunt.thorough():
                 return _failed(failure)
+        scope.search.deadline = start + 0.65 * seconds
+        with suppress(OutOfTime):
+            if not patient and (failure := _by_bounds(scope, claim, hunt)):
+                return _failed(failure)
     scope.search.deadline = start + 0.95 * seconds
+    if left_open is not None and (claim.ops | left_open.ops).isdisjoint(AVERAGES):
+        reason, left_open = _in_the_authors_terms(claim, left_open) or reason, None
     opinion = _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])
     return replace(opinion, subject=left_open)
+
+
+def _in_the_authors_terms(claim: Term, goal: Term) -> str:
+    """Empty if the goal that was left open says it well enough, as a missing condition does."""
+    totals = [total for total in binders_in(claim) if total.op in _HINTS]
+    if goal.op == "defined" and goal.args[0].op in _HINTS and totals:
+        total = goal.args[0] if goal.args[0] in totals else totals[0] if len(totals) == 1 else None
+        return f"found no value for {total!r}; {_HINTS[total.op]}" if total else ""
+    if goal.size > max(claim.size, _LARGEST_SHOWN) or "#" in repr(goal):
+        return f"could not show {claim!r}; a derivation can take it in smaller steps"
+    return ""
+
+
+def _by_bounds(scope: Scope, claim: Term, hunt: Hunt) -> Failure | None:
+    """Where mpmath sees the claim fail, bounds on its integrals and series may show it without their values."""
+    if claim.ops.isdisjoint({*RANGED, *AVERAGES}) or hunt.is_general:
+        return None
+    examples = [exactly(point) for point in hunt.points]
+    if (suspect := agreement(claim, examples, scope.search.seconds_left / 6).disagreement) is None:
+        return None
+    search = replace(scope.search, patient=False, wants_bounds=True, averages={})
+    return witnesses.confirmed(Scope(search).assuming(*scope.given), claim, suspect)
 
 
 def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) -> Judgement:

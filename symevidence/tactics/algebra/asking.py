@@ -1,6 +1,6 @@
 """Questions for SymPy. Every answer is only a proposal, which the kernel then checks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...errors import InputError
@@ -66,6 +66,18 @@ def antidifferences(scope: Scope, f: Term, x: Term) -> list[Term]:
         return [] if (ratio := gosper_term(f, x)) is None else [sympy.factor(ratio)]
 
     return [ratio * f for ratio in ask(scope, gosper, f, x)]
+
+
+def joint_solutions(scope: Scope, gaps: list[Term], unknowns: list[Term]) -> Iterator[dict[str, Term]]:
+    def solved(sympy: Any, *terms: Any) -> list[Any]:
+        equations, names = terms[: len(gaps)], terms[len(gaps) :]
+        found = sympy.solve([sympy.expand_log(gap) for gap in equations], names, dict=True, check=False)
+        points = ([point.get(name, name).subs(dict.fromkeys(names, 1)) for name in names] for point in found)
+        return [value for point in points if all(value.is_real for value in point) for value in point]
+
+    values = ask(scope, solved, *gaps, *unknowns)
+    for start in range(0, len(values) - len(unknowns) + 1, len(unknowns)):
+        yield {x.name: value for x, value in zip(unknowns, values[start:], strict=False)}
 
 
 def solutions(scope: Scope, gap: Term, x: Term) -> list[Term]:

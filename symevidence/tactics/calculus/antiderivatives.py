@@ -12,6 +12,7 @@ from ..algebra import asking
 from ..algebra.shapes import coefficients, depends, linear_parts, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope
+from .radicals import with_a_radical
 
 
 def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]:
@@ -25,6 +26,8 @@ def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]
         yield by_terms
     elif is_rational(scope, f, x) and (rational := _by_partial_fractions(scope, f, x)) is not None:
         yield rational
+    elif (radical := with_a_radical(scope, f, x)) is not None:
+        yield radical
 
 
 def is_rational(scope: Scope, f: Form, x: Term) -> bool:

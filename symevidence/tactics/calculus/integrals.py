@@ -21,6 +21,7 @@ from .parts import by_parts, lone_call
 from .substitutions import SWITCHES, by_substitution
 from .symmetry import by_symmetry, in_two_halves
 from .totals import Total
+from .waves import by_rationalising
 
 _DEEPEST = 9
 
@@ -77,7 +78,7 @@ def _by_any_method(integrand: Integrand) -> Theorem:
 
 def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theorem | None]]:
     if not integrand.is_elementary:
-        return [by_symmetry, by_parts, _by_terms, by_substitution, _by_halves]
+        return [by_symmetry, by_rationalising, by_parts, _by_terms, by_substitution, _by_halves]
     splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
     return [by_substitution, *splits, by_parts, by_symmetry]
 

@@ -133,7 +133,7 @@ def value_of_total(scope: Scope, binder: Term) -> Theorem:
         try:
             return scope.evaluate(binder)
         except Stuck as complaint:
-            if binder.free or binder.op == "Sum" or not scope.search.patient:
+            if binder.free or not scope.search.patient and not scope.search.wants_bounds:
                 raise
             with suppress(Rejected):
                 return scope.knowing(exists(scope, binder)).facts.decide(make("==", binder, binder))

@@ -41,6 +41,7 @@ from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
 
 Exact = dict[str, Term]
 _FAILING = ("false", "undefined")
+_LARGEST_SYSTEM = 150
 
 
 def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
@@ -315,3 +316,8 @@ class Hunt:
                 simpler = reduced(Scope(self.scope.search).assuming(*plain), all_of(*hard), partly=True)[0]
                 yield from self._at_zeros(simpler, starts[:3])
             yield from map(exactly, starts)
+            gaps = [h.args[0] - h.args[1] for h in hard if h.op == "==" and not binders_in(h)]
+            if gaps and sum(gap.size for gap in gaps) < _LARGEST_SYSTEM:
+                unknowns = list(map(variable, sorted({name for gap in gaps for name in gap.free})))
+                for solution in asking.joint_solutions(self.scope, gaps, unknowns) if unknowns else ():
+                    yield from ({**exactly(start), **solution} for start in starts[:2])
