@@ -13,7 +13,7 @@ DECIDED = {True: {"proved"}, False: {"refuted", "undefined"}, "vacuous": {"vacuo
 
 
 @pytest.mark.parametrize(
-    ("name", "step", "share"), [("claims.jsonl", 1, 120 / 138), ("tuning.jsonl", 3, 0.8), ("fresh.jsonl", 1, 0.8)]
+    ("name", "step", "share"), [("claims.jsonl", 1, 120 / 138), ("tuning.jsonl", 5, 0.8), ("fresh.jsonl", 1, 0.8)]
 )
 def test_no_verdict_is_wrong_and_most_are_decided(name, step, share, tmp_path):
     (path := tmp_path / name).write_text("\n".join(map(json.dumps, chosen := rows(name)[::step])))

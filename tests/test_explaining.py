@@ -31,6 +31,17 @@ def test_each_line_of_the_working_is_a_theorem(claim, given, words):
         assert se.prove(repr(line.statement.shown), [*given, *conditions]).verdict == "proved"
 
 
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("Integral(sin(x)/(1 + cos(x)**2), (x, 0, pi)) == pi/2", "`atan(u)`"),
+        ("Integral(-3*cos(x), (x, 0, 1)) == -3*sin(1)", "`-3*sin(x)`"),
+    ],
+)
+def test_an_antiderivative_is_of_the_integrand_in_view(claim, words):
+    assert se.explain(claim).steps[-1].reason == f"an antiderivative is {words}"
+
+
 def test_a_false_line_cannot_be_written():
     report = se.explain("exp(x) >= 1 + x")
     desk = Desk(Gate(report), (), (), {})

@@ -83,7 +83,7 @@ class Calculation:
 
     def __init__(self, desk: Desk, start: Term) -> None:
         self.desk, self.start, self.rest, self.parts = desk, start, ZERO, list[_Part]()
-        (total,), self._was_split = outermost(start), False
+        (total,), self._was_split, self._in_view = outermost(start), False, start
         self._take(ONE, start, total.name)
         desk.restart_clock()
         try:
@@ -157,7 +157,8 @@ class Calculation:
             if self._was_split and is_fresh:
                 reason = "write out the cases"
             if reason or len(moves) > 1 or self._needs_gathering(moves):
-                yield self._shown(), reason or self._preparation(list(moves.values()), is_fresh)
+                self._in_view = self._shown()
+                yield self._in_view, reason or self._preparation(list(moves.values()), is_fresh)
             if len(moves) > 1 and all(move.name == "average_over" for move in moves.values()):
                 reason = "put in the moments"
                 break
@@ -207,18 +208,32 @@ class Calculation:
             )
         if move.name.startswith("lemma."):
             title = library()[move.name].heading.title.partition(".")[0]
-            return "t" + title[1:] if title.startswith("The ") else "a standard result"
+            is_named = title.partition(" ")[0].endswith("'s")
+            return "t" + title[1:] if title.startswith("The ") else f"by {title}" if is_named else "a standard result"
         if move.name == "substitution":
             return f"substitute `{old} == {self._function(move, 'g', new, move.conclusion.args[1])!r}`"
         if move.name.endswith("antiderivative"):
-            return f"an antiderivative is `{self._function(move, 'F', old, move.conclusion.args[0])!r}`"
+            found = self._primitive(move, old)
+            return f"an antiderivative is `{found!r}`" if found else "by the fundamental theorem of calculus"
         if move.name.endswith("telescope"):
-            return f"the terms are the differences of `{self._function(move, 'F', old, move.conclusion.args[0])!r}`"
+            found = self._primitive(move, old)
+            return f"the terms are the differences of `{found!r}`" if found else "the sum telescopes"
         return ""
 
-    def _function(self, move: Move, key: str, name: str, total: Term) -> Term:
+    def _primitive(self, move: Move, name: str) -> Term | None:
+        """Of the body that the reader has in view, from which the proof may have taken out a sign or a constant."""
+        opened, seen = Total(self.desk.scope, move.conclusion.args[0]), outermost(self.desk.full(self._in_view))
+        if [total.op for total in seen] != [opened.binder.op]:
+            return None
+        with suppress(Rejected):
+            if (scale := opened.multiple_of(body_at(seen[0], opened.x))) is not None:
+                return self._function(move, "F", name, opened.binder, scale)
+        return None
+
+    def _function(self, move: Move, key: str, name: str, total: Term, scale: Term = ONE) -> Term:
         opened, function = Total(self.desk.scope, total), move.meanings[key]
         body = substitute(function.body, {function.parameters[0]: opened.x})
+        body = body if scale is ONE else opened.within.normal(body / scale)
         spelt = self.desk.spelt(body, [self.start], opened.within)
         if key == "F" and spelt.op == "add":  # a constant says nothing
             body = add(body, *(-part for part in spelt.args if opened.x.name not in part.free))
