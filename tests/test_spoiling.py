@@ -91,11 +91,12 @@ def test_no_needed_hypothesis_can_be_dropped(id, monkeypatch):
     # One follows from the other hypotheses, and one is there for its meaning.
     spare = {"epsilon < 1", "kappa >= 0"} if id == "regret.expected" else set()
     assume = Derivation._given
-    monkeypatch.setattr(bookkeeping, "STEP_SECONDS", 1.0)
     monkeypatch.setattr(bookkeeping, "diagnose", halt)
     for dropped in hypotheses:
         result = afresh(id)
         with monkeypatch.context() as patch:
+            if repr(dropped) not in spare:  # a proof that should succeed keeps its usual time
+                patch.setattr(bookkeeping, "STEP_SECONDS", 1.0)
             without = lambda term, dropped=dropped: all_of(*(part for part in conjuncts(term) if part is not dropped))  # noqa: E731
             patch.setattr(Derivation, "_given", lambda d, terms, without=without: assume(d, map(without, terms)))
             is_proved = result.checked()[0].verdict == "proved"
