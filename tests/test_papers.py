@@ -102,6 +102,7 @@ def test_no_false_alarm(steps, kind):
     "text",
     [
         r"$$ g(a + b) = g(a) + g(b) $$",
+        r"$$ \operatorname*{arg\,min}_{\theta} (x - 3)^2 = 5 $$",
         r"$$ \mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A} $$",
         r"$$ AB = BA $$",
         r"$$ v = \sqrt{x^2} = x $$",

@@ -297,9 +297,10 @@ class _Lexer:
 
     def _environment(self, lexeme: str, start: int) -> list[Token]:
         name = self._raw().rstrip("*")
-        if lexeme == r"\begin" and name in ("array", "alignedat", "aligned", "gathered"):
+        if lexeme == r"\begin" and name in ("aligned", "gathered"):
             self._take(r"\[[tcb]\]")
         if lexeme == r"\begin" and name in ("array", "alignedat"):
+            self._take(r"\s*\[[a-z]\]")
             self._raw()
         return [] if name in _LAYOUTS else self._one(lexeme[1:].upper(), "cases" if "cases" in name else name, start)
 

@@ -259,6 +259,8 @@ def _optimum(reader: Reader, left: Node, right: Node) -> Term:
     with reader.binding("parameter", name):
         objective = reader.term(run_of(left.items[1:]))
         inside = reader.condition(below) if below.kind == "chain" else TRUE
+    if name not in objective.free:  # every point would then be an optimum
+        raise Unreadable(f"it does not show how it varies with {name}")
     at_best = {name: reader.term(right)}
     best = substitute(objective, at_best)
     reader.doubts.append("the range of an optimum may be narrower than it is written")
