@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -44,6 +45,12 @@ def agreement(statement: Term, examples: Sequence[Example], seconds: float, cert
 
 def truth_at(statement: Term, example: Example, certain: bool = False) -> bool | None:
     """None where mpmath cannot tell."""
+    return _truth_at(statement, tuple(sorted(example.items())), certain)
+
+
+@lru_cache(maxsize=64)  # the hunt for a witness and the last verdict ask about the same points
+def _truth_at(statement: Term, meanings: tuple[tuple[str, Term | Lambda], ...], certain: bool) -> bool | None:
+    example = dict(meanings)
     functions = {name: f for name, f in example.items() if isinstance(f, Lambda)}
     try:
         values = {name: value(term, {}) for name, term in example.items() if isinstance(term, Term)}

@@ -12,6 +12,8 @@ SIN = Function(
     shape="sin(x)*sin(x) + cos(x)*cos(x) == 1",
     facts={
         "sin-sum": Fact(then="sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)"),
+        "sin-series": Fact(given=["z > 0"], then="Sum((-z)**x/factorial(2*x + 1), (x, 0, oo)) == sin(sqrt(z))/sqrt(z)"),
+        "sin-zeros": Fact(then="iff(sin(pi*x) == 0, integer(x))"),
         "sin-sign": Fact(given=["integer(k)", "k*pi < x < (k + 1)*pi"], then="(-1)**k*sin(x) > 0"),
         "circle-values": Fact(
             then="sin(pi/6) == 1/2 and cos(pi/6) == sqrt(3)/2 and sin(pi/4) == sqrt(2)/2 and cos(pi/4) == sqrt(2)/2"
@@ -38,7 +40,10 @@ COS = Function(
     latex=r"\cos",
     derivatives={"x": "-sin(x)"},
     shape="-1 <= cos(x) <= 1",
-    facts={"cos-sum": Fact(then="cos(x + y) == cos(x)*cos(y) - sin(x)*sin(y)")},
+    facts={
+        "cos-sum": Fact(then="cos(x + y) == cos(x)*cos(y) - sin(x)*sin(y)"),
+        "cos-series": Fact(given=["z > 0"], then="Sum((-z)**x/factorial(2*x), (x, 0, oo)) == cos(sqrt(z))"),
+    },
     reductions=[
         *(Reduction(f"cos(pi/{n}) == sqrt({square})/2") for n, square in ((6, 3), (4, 2), (3, 1))),
         Reduction("cos(asin(x)) == sqrt(1 - x**2)"),

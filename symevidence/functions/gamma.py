@@ -119,7 +119,8 @@ DIGAMMA = Function(
     derivatives={"x": "trigamma(x)"},
     facts={
         "digamma-series": Fact(
-            given=["a > 0", "b > 0"], then="Sum(1/(x + a) - 1/(x + b), (x, 0, oo)) == digamma(b) - digamma(a)"
+            given=[_no_pole("a"), _no_pole("b")],
+            then="Sum(1/(x + a) - 1/(x + b), (x, 0, oo)) == digamma(b) - digamma(a)",
         ),
         "digamma-bounds": Fact(
             given=["x > 0"],
@@ -167,7 +168,7 @@ TRIGAMMA = Function(
     derivatives={"x": "polygamma(2, x)"},
     sign=Sign.POSITIVE,
     facts={
-        "trigamma-series": Fact(given=["a > 0"], then="Sum(1/(x + a)**2, (x, 0, oo)) == trigamma(a)"),
+        "trigamma-series": Fact(given=[_no_pole("a")], then="Sum(1/(x + a)**2, (x, 0, oo)) == trigamma(a)"),
         "trigamma-bounds": Fact(
             given=["x > 0"],
             then="0 < trigamma(x) - 1/x - 1/(2*x**2) < 1/(6*x**3)",
@@ -193,7 +194,7 @@ POLYGAMMA = Function(
     derivatives={"x": "polygamma(m + 1, x)"},
     facts={
         "polygamma-series": Fact(
-            given=["integer(s)", "s > 1", "a > 0"],
+            given=["integer(s)", "s > 1", _no_pole("a")],
             then="Sum(1/(x + a)**s, (x, 0, oo)) == (-1)**s*polygamma(s - 1, a)/gamma(s)",
         ),
         "polygamma-bounds": Fact(

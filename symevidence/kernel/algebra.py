@@ -26,6 +26,7 @@ from .polynomials import (
     lowest_powers,
     monomial,
     polynomial,
+    raised,
     times,
 )
 
@@ -58,7 +59,7 @@ def atom(term: Term) -> Form:
     return Form(Fraction(1), ((term, 1),))
 
 
-def _raised(base: Term, power: Power) -> Term:
+def _spelled(base: Term, power: Power) -> Term:
     if base.op == "exp" and max(abs(power.numerator), power.denominator) > 12:
         return make("exp", power * base.args[0])
     return base**power
@@ -193,8 +194,7 @@ class Algebra:
             if base.op == "add":
                 if power > _HIGHEST_EXPANSION:
                     raise Rejected("a power is too high to expand")
-                for _ in range(int(power)):
-                    result = times(result, self._sums[base])
+                result = times(result, raised(self._sums[base], int(power)))
         if not any(base.op in ("Abs", "sin", "pow") for powers, _ in result for base, _ in powers):
             return result
         return polynomial(term for powers, number in result for term in self._reduced(powers, number))
@@ -229,7 +229,7 @@ class Algebra:
         number, factors = factored(times(terms, ((inverse(common), Fraction(1)),)))
         sums = []
         for factor, n in factors:
-            base = add(*(mul(c, *(_raised(*pair) for pair in powers)) for powers, c in factor))
+            base = add(*(mul(c, *(_spelled(*pair) for pair in powers)) for powers, c in factor))
             self._sums[base] = factor
             sums.append((base, n))
         return self.product(self._from_monomial(common), Form(number, monomial(sums)))

@@ -215,12 +215,12 @@ class Normaliser(Algebra):
         return sum((n for n, piece in self.pieces(form) if piece == unit), Fraction(0))
 
     def _gamma(self, op: str, x: Form) -> Form:
-        """Shift the argument's constant into [1, 2): upwards freely, downwards while it stays positive."""
+        """Shift the argument's constant into [1, 2): upwards freely, downwards while it meets no pole."""
         if op == "gamma" and x.is_number and x.coefficient.denominator == 1 and 0 < x.coefficient < 1000:
             return constant(factorial(int(x.coefficient) - 1))
         shift = floor(self._multiple_of(UNITY, x)) - 1
         shift *= abs(shift) <= _LONGEST_SHIFT
-        while shift > 0 and not self.never(self.sum(x, constant(-shift)), "<="):
+        while shift > 0 and not self._avoids_poles(x, shift):
             shift -= 1
         start, way = self.sum(x, constant(-shift)), 1 if shift > 0 else -1
         steps = [self.sum(start, constant(j)) for j in range(min(shift, 0), max(shift, 0))]
@@ -231,6 +231,12 @@ class Normaliser(Algebra):
         if start in (UNITY, constant(Fraction(3, 2))):
             core = UNITY if start == UNITY else self.form(PI**HALF / 2)
         return self.product(core, *(self.power(step, way) for step in steps))
+
+    def _avoids_poles(self, x: Form, steps: int) -> bool:
+        """Whether no step down from x lands on 0. Any other pole would make x one."""
+        return self.never(self.sum(x, constant(-steps)), "<=") or (
+            steps <= _LONGEST_RECURRENCE and all(self.never(self.sum(x, constant(-j - 1)), "==") for j in range(steps))
+        )
 
     def _binomial(self, n: Form, k: Form) -> Form:
         """A polynomial, a ratio of gamma functions or zero, where the facts show which."""

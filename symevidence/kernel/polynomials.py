@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from math import lcm
+from math import comb, lcm, prod
 from typing import Any
 
 from flint import fmpq_mpoly_ctx
@@ -88,6 +88,18 @@ def factored(terms: Polynomial) -> tuple[Fraction, tuple[tuple[Polynomial, int],
         return terms[0][1], ((polynomial((powers, number / terms[0][1]) for powers, number in terms), 1),)
     constant, factors = ring.to_flint(terms).factor()
     return fraction(constant), tuple((ring.from_flint(f), int(n)) for f, n in factors)
+
+
+@lru_cache(maxsize=1 << 8)
+def raised(terms: Polynomial, n: int) -> Polynomial:
+    """A positive power of a polynomial. None of its own powers may be negative."""
+    if n < 3:
+        return terms if n == 1 else times(terms, terms)
+    ring = _Ring(terms)
+    degrees = (n * max(dict(powers).get(base, 0) for powers, _ in terms) * root for base, root in ring.roots.items())
+    if min(comb(len(terms) + n - 1, n), prod(degree + 1 for degree in degrees)) > _MOST_PRODUCTS:
+        raise Rejected("a polynomial is too large to expand")
+    return ring.from_flint(ring.to_flint(terms) ** n)
 
 
 def divided(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:

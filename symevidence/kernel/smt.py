@@ -28,12 +28,15 @@ from .errors import Rejected
 # Facts about v = {0}**{1}. Where that has no value they can still be met, so they exclude no point.
 _POWER_SHAPE = (
     "(and (=> (> {0} 0) (> {v} 0)) (=> (= {1} 0) (= {v} 1)) (=> (= {1} 1) (= {v} {0}))"
-    " (=> (> {1} 0) (= (= {0} 0) (= {v} 0))) (=> (= {0} (- 1)) (or (= {v} 1) (= {v} (- 1)))))"
+    " (=> (> {1} 0) (= (= {0} 0) (= {v} 0))) (=> (= {0} (- 1)) (or (= {v} 1) (= {v} (- 1))))"
+    " (=> (> {0} 0) (and (= (> {v} 1) (or (and (> {0} 1) (> {1} 0)) (and (< {0} 1) (< {1} 0))))"
+    " (= (= {v} 1) (or (= {0} 1) (= {1} 0))))))"
 )
 _SYMBOLS = {"==": "=", "!=": "distinct", "iff": "=", "implies": "=>", "add": "+", "mul": "*", "neg": "-"}
-_HIGHEST_POWER, _HIGHEST_ROOT = 64, 12
+HIGHEST_POWER, _HIGHEST_ROOT = 64, 12
 _EXACT = RELATIONS | {"number", "variable", "add", "mul", "neg", "div", "sqrt", "Abs", "Max", "Min", "and", "or", "not"}
 _MOST_MEGABYTES = 600
+_SMALL, _MOST_UNSURE = range(-6, 7), 8
 
 
 class Reader(Protocol):
@@ -53,7 +56,7 @@ def is_seen_exactly(statement: Term) -> bool:
     """Whether z3's problem is the statement itself, and not a relaxation of it."""
     powers = [t.args[1] for t in subterms(statement) if t.op == "pow"]
     return statement.ops <= _EXACT | {"pow"} and all(
-        n.is_integer_literal and abs(n.number) <= _HIGHEST_POWER for n in powers
+        n.is_integer_literal and abs(n.number) <= HIGHEST_POWER for n in powers
     )
 
 
@@ -98,6 +101,12 @@ class Problem:
             if (f.name, len(f.args)) == (g.name, len(g.args)):
                 same = [_compared("==", self._value(a), self._value(b)) for a, b in zip(f.args, g.args, strict=True)]
                 self._assert(f"(=> {_applied('and', same)} (= {self._value(f)} {self._value(g)}))")
+        unsure = [key[1] for key in list(self._names) if key[0] == "integer" and not reader.is_integer(key[1])]
+        for s, t in combinations(unsure[:_MOST_UNSURE], 2):
+            if reader.is_integer(s - t) or reader.is_integer(s + t):
+                self._assert(
+                    f"(=> (and {self._defined(s)} {self._defined(t)}) (= {self._integer(s)} {self._integer(t)}))"
+                )
 
     @property
     def source(self) -> str:
@@ -202,7 +211,9 @@ class Problem:
             self._assert(f"(=> {whole} (or (<= {x} (- 1)) (= {x} 0) (>= {x} 1)))")
             if self._reader.is_integer(term):
                 self._assert(f"(=> {self._defined(term)} {whole})")
-            elif term.op == "add" and term is not (rest := add(*(t for t in term.args if not t.is_integer_literal))):
+                return whole
+            self._assert(f"(=> {_applied('or', [_compared('==', x, _numeral(Fraction(k))) for k in _SMALL])} {whole})")
+            if term.op == "add" and term is not (rest := add(*(t for t in term.args if not t.is_integer_literal))):
                 self._assert(f"(= {whole} {self._integer(rest)})")
             elif term.op == "neg" or term.op == "mul" and term.args[:-1] == (lift(-1),):
                 self._assert(f"(= {whole} {self._integer(term.args[-1])})")
@@ -243,7 +254,7 @@ class Problem:
             return f"(ite ({'>' if op == 'Max' else '<'} {args[0]} {rest}) {args[0]} {rest})"
         if op == "sqrt" or op == "pow" and term.args[1].op == "number":
             power = Fraction(1, 2) if op == "sqrt" else term.args[1].number
-            if abs(power.numerator) <= _HIGHEST_POWER and power.denominator <= _HIGHEST_ROOT:
+            if abs(power.numerator) <= HIGHEST_POWER and power.denominator <= _HIGHEST_ROOT:
                 raised = _applied("*", ["1.0", *[self._root(args[0], power.denominator)] * abs(power.numerator)])
                 return raised if power >= 0 else self._quotient("1.0", raised)
         return self._abstracted(term, args)
@@ -270,6 +281,9 @@ class Problem:
         symbol = self._new("Real")
         if term.op == "pow":
             self._assert(_POWER_SHAPE.format(*args, v=symbol))
+            if term.args[1].is_integer_literal:
+                is_odd = str(term.args[1].number % 2 == 1).lower()
+                self._assert(f"(=> (< {args[0]} 0) (and (distinct {symbol} 0) (= (< {symbol} 0) {is_odd})))")
         elif term.op in FUNCTIONS and (shape := shape_of(term.op)) is not TRUE:
             self._assert(self._shaped(shape, term, symbol))
         if not term.free and (bounds := _enclosure(term)):

@@ -46,8 +46,10 @@ def refuse_ambiguous(terms: Sequence[Term], hypotheses: Sequence[Term], declared
     for name in sorted(names - declared_by(hypotheses) - set(declared)):
         if name.lower() == "inf":
             raise InputError(f"'{name}' may be infinity or a variable. Write oo for infinity, or choose another name.")
+    about_numbers = [*terms, *(part for part in conjuncts(all_of(*hypotheses)) if part.free)]
     for part in conjuncts(all_of(*hypotheses)):
-        if set(part.args) in ({PI, ZERO}, {PI, ONE}):
+        is_idle = part in (make("<", 0, PI), make("<=", 0, PI)) and not any("pi" in t.ops for t in about_numbers)
+        if set(part.args) in ({PI, ZERO}, {PI, ONE}) and not is_idle:
             raise InputError(f"{part!r} treats pi as a variable, but it is the constant. Choose another name.")
     parts = [part for term in (*terms, *hypotheses) for part in subterms(term, under_binders=True)]
     conditions = [*hypotheses, *(part.args[0] for part in parts if part.op in ("implies", "when"))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import reduce
 from itertools import islice, product
 
 from ..kernel import theorem as kernel
@@ -45,11 +46,12 @@ def in_case(scope: Scope, *statements: Term) -> Scope:
 
 
 def _solved(scope: Scope, equation: Term) -> Iterator[Theorem]:
+    plain = Scope(scope.search).assuming(*(h for h in scope.given if h.op != "==" or h is equation or len(h.free) < 3))
     for base, _ in scope.form(equation.args[0] - equation.args[1]).powers:
         base = base.args[0] if base.op == "Abs" else base
         for x in map(variable, sorted(base.free, reverse=True)):
             line = polynomial_of(scope, scope.form(base), x, 1)
-            if line and scope.shows(line[1], "!=", 0):
+            if line and plain.shows(line[1], "!=", 0):
                 with suppress(Rejected):
                     yield scope.solve(
                         make("==", x, scope.normal(-line[0] / line[1])), scope.related(equation), normalise=False
@@ -157,6 +159,10 @@ def with_signs_of_sums(scope: Scope, term: Term) -> Scope:
     sums = dict.fromkeys(t for t in parts if t.op == "Sum" and is_element(t.args[0]) and t.free <= scope.names)
     has_bounds = any(h.op == "forall" and "call" in h.ops for h in scope.given) and scope.depth < 2
     return scope.knowing(*filter(None, (scope.deeper(2).attempt(make(">=", t, 0)) for t in sums if has_bounds)))
+
+
+def rewritten(term: Term, equations: list[Theorem]) -> Term:
+    return reduce(lambda term, equation: replace(term, *equation.conclusion.args), equations, term)
 
 
 def restored(target: Term, equations: list[Theorem], prove: Callable[[Term], Theorem]) -> Theorem:

@@ -184,5 +184,5 @@ def simplest_near(value: Fraction, tolerance: Fraction) -> Fraction:
         return Fraction(round(value))
     bound = 2
     while abs((near := value.limit_denominator(bound)) - value) > tolerance:
-        bound *= 2
+        bound *= 2 if bound < 2**64 else bound
     return near

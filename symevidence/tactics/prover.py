@@ -13,8 +13,9 @@ from ..kernel.theorem import Theorem
 from ..syntax.binders import AVERAGES, DISCRETE, RANGED
 from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
-from .algebra import facts as function_facts, inequalities, special
+from .algebra import angles, facts as function_facts, inequalities, special, univariate
 from .algebra.applying import with_lemmas
+from .algebra.equations import by_combining, by_solving
 from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import enclosure
@@ -24,6 +25,7 @@ from .calculus.products import multiply_out
 from .calculus.sums import summate
 from .calculus.totals import stated_value
 from .calculus.under_sums import under_sums
+from .calculus.values import by_values_of_constants
 from .data import goals as data
 from .data.study import restated
 from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances, with_signs_of_sums
@@ -217,10 +219,17 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
         partial(_by_lemmas, scope, goal, facts),
         partial(_by_connectives, scope, goal),
     ]
+    exact = (angles.by_expanding, by_values_of_constants, by_combining)
+    methods[: 0 if goal.op == "==" else 3] += [partial(method, scope, goal) for method in exact]
+    if goal.op == "integer":
+        methods += [partial(method, scope, goal) for method in (comparison.by_whole_steps, comparison.by_induction)]
     if goal.op in inequalities.ORDERINGS and binders_in(goal):
         methods.append(partial(inequalities.by_subtraction, scope, goal))
     if goal.ops & _BEYOND_POLYNOMIALS:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
+    if goal.op in inequalities.ORDERINGS:
+        methods.append(partial(univariate.by_pieces, scope, goal))
+    methods.append(partial(by_solving, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
     methods.append(partial(special.by_records, scope, goal, facts))
     if (
@@ -231,10 +240,10 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     ):
         tactics = (
             inequalities.by_logarithms,
+            special.by_bounds,
             inequalities.by_factors,
             comparison.by_induction,
             inequalities.by_derivative,
-            inequalities.by_halving,
         )
         methods += [partial(tactic, scope, goal) for tactic in tactics]
     methods += [partial(by_convergence, scope, goal), partial(_by_evaluating_facts, scope, goal)]
@@ -343,7 +352,7 @@ def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
         elif term.op == "Abs" and not scope.shows(term.args[0], "<=", 0):
             scope.decided(make(">=", term.args[0], 0))
         elif term.op in ("Max", "Min") and len(term.args) <= 3:
-            scope.decided(make(">=", *term.args[:2]))
+            scope.decided(make(">=", scope.normal(term.args[0] - term.args[1]), 0))
         elif term.op == "pow" and term.args[1].free:
             if scope.decided(make("!=", term.args[0], 0)):
                 scope.decided(make(">", term.args[0], 0))

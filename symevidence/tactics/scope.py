@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -45,10 +46,11 @@ class Search:
     deadline: float
     patient: bool = True  # whether to try the slow methods too
     wants_bounds: bool = False  # whether numerical bounds will do, so that a closed form is not sought for long
+    spare_seconds: float = math.inf  # what SymPy may still spend on searches that find nothing
     suspects: list[Point] = field(default_factory=list)  # points at which some subgoal failed
     lemmas: Sequence[Lemma] = field(default_factory=built_in)
     averages: dict[Term, list[Theorem]] = field(default_factory=dict)  # values of expectations, found in any scope
-    asking: set[Term] = field(default_factory=set)  # goals that are being worked on, and so may not be asked again
+    asking: frozenset[Term] = frozenset()  # goals that are being worked on, and so may not be asked again
 
     @staticmethod
     def idle() -> Search:
@@ -66,6 +68,14 @@ class Search:
             yield
         finally:
             self.patient = before
+
+    @contextmanager
+    def working_on(self, goal: Term) -> Iterator[None]:
+        before, self.asking = self.asking, self.asking | {goal}
+        try:
+            yield
+        finally:
+            self.asking = before
 
     @contextmanager
     def for_a_share(self, share: float) -> Iterator[None]:

@@ -28,7 +28,8 @@ from .scope import OutOfTime, Scope, negation
 
 # Quick methods, a hunt for a witness, then all methods and another hunt; each ends at this share of the time.
 _ROUNDS = ((False, 0.25, 0.45), (True, 0.75, 0.85))
-_LARGEST_SHOWN = 25
+_SYMPY_SHARE, _LARGEST_SHOWN = 0.06, 25
+_MOST_EXAMPLES = 6
 _HINTS = {
     "Integral": "a derivation can give its substitution or its antiderivative to d.apply",
     "Sum": "a derivation can prove it by induction, or from a lemma",
@@ -86,7 +87,7 @@ def under_every_reading(judgement: Judgement, readings: Iterable[Reading], deadl
 def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
     scope = open_scope(given, seconds)
     start, possible, reason = scope.search.deadline - seconds, False, ""
-    scope.search.deadline = start + 0.3 * seconds
+    scope.search.deadline, scope.search.spare_seconds = start + 0.3 * seconds, _SYMPY_SHARE * seconds
     with suppress(OutOfTime):
         scope = with_moments(scope)
     hunt = Hunt(scope, claim)
@@ -121,7 +122,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
     scope.search.deadline = start + 0.95 * seconds
     if left_open is not None and (claim.ops | left_open.ops).isdisjoint(AVERAGES):
         reason, left_open = _in_the_authors_terms(claim, left_open) or reason, None
-    opinion = _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])
+    opinion = _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]])
     return replace(opinion, subject=left_open)
 
 
@@ -141,7 +142,9 @@ def _by_bounds(scope: Scope, claim: Term, hunt: Hunt) -> Failure | None:
     if claim.ops.isdisjoint({*RANGED, *AVERAGES}) or hunt.is_general:
         return None
     examples = [exactly(point) for point in hunt.points]
-    if (suspect := agreement(claim, examples, scope.search.seconds_left / 6).disagreement) is None:
+    if (
+        suspect := agreement(claim, examples[:_MOST_EXAMPLES], scope.search.seconds_left / 6, certain=True).disagreement
+    ) is None:
         return None
     search = replace(scope.search, patient=False, wants_bounds=True, averages={})
     return witnesses.confirmed(Scope(search).assuming(*scope.given), claim, suspect)
@@ -157,7 +160,7 @@ def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) ->
                 failure = failure or witnesses.confirmed(scope, claim, example)
         if failure:
             return _failed(failure)
-    return _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:8]])
+    return _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]])
 
 
 def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[Witness]) -> Judgement:

@@ -24,6 +24,17 @@ AXIOMS = {
     # Continuity in t makes h measurable in the plane, which an unknown function need not be.
     "tonelli": _tonelli("Integral", "forall(x, lo < x < hi, forall(t, p < t < q, defined(Derivative(h(x, t), t))))"),
     "tonelli-for-sums": _tonelli("Sum"),
+    "monotone-convergence": Axiom(
+        given=[
+            "integer(a)",
+            "p < q",
+            "forall(x, integer(x) and a <= x, forall(t, p < t < q, h(x, t) >= 0))",
+            "forall(x, integer(x) and a <= x, Integral(h(x, t), (t, p, q)) == f(x))",
+            "forall(t, p < t < q, Sum(h(x, t), (x, a, oo)) == g(t))",
+            "Sum(f(x), (x, a, oo)) == v",
+        ],
+        then="Integral(g(t), (t, p, q)) == v",
+    ),
     "derivative-under-integral": Axiom(
         given=[
             "lo < hi",

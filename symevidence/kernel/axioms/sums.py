@@ -64,6 +64,18 @@ AXIOMS = {
         ],
         then="Sum(f(x), (x, lo, hi)) == v",
     ),
+    "sum-in-pairs": Axiom(
+        given=["Sum(f(x), (x, 0, oo)) == v"],
+        then="Sum(f(2*x) + f(2*x + 1), (x, 0, oo)) == v",
+    ),
+    "sum-from-pairs": Axiom(
+        given=[
+            "forall(x, integer(x) and x >= 0, Abs(f(2*x)) <= g(x))",
+            "Limit(g(x), x, oo) == 0",
+            "Sum(f(2*x) + f(2*x + 1), (x, 0, oo)) == v",
+        ],
+        then="Sum(f(x), (x, 0, oo)) == v",
+    ),
     "sum-finite": Axiom(
         given=["integer(a)", "integer(b)", "a <= b + 1", "forall(x, integer(x) and a <= x <= b, defined(f(x)))"],
         then="defined(Sum(f(x), (x, a, b)))",

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import islice, product
 
 from ...functions import FUNCTIONS, WAVES
 from ...kernel.calculus import domain
 from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
 from ...syntax.matching import match
 from ...syntax.substitution import substitute
-from ...syntax.terms import Term, make, subterms
+from ...syntax.terms import PI, Term, make, subterms
 from ..lemmas import Lemma
 from ..recognising import Values, solutions
-from ..scope import Scope
+from ..scope import Scope, Stuck
 from .facts import atoms, unfolded
 
 _MOST_PAIRINGS, _MOST_INSTANCES, _DEEPEST = 200, 8, 2
@@ -42,9 +44,22 @@ def _with_signs_of_waves(scope: Scope, goal: Term) -> Scope:
     for need in dict.fromkeys(map(domain, (t for t in reversed(subterms(plain)) if not t.is_statement))):
         if need.ops & WAVES and need.free and not scope.holds(need) and scope.plausible(need):
             signs = [make(way, *need.args) for way in "<>"] if need.op == "!=" else [need]
+            with suppress(Rejected):
+                scope = scope.knowing(_off_the_zeros(scope, need))
+                continue
             found = (scope.deeper(_DEEPEST + 1).attempt(sign) for sign in signs if scope.plausible(sign))
             scope = scope.knowing(*filter(None, found))
     return scope
+
+
+def _off_the_zeros(scope: Scope, need: Term) -> Theorem:
+    """From a hypothesis that something is not an integer."""
+    facts = [t for t in scope.theorems if t.conclusion.ops >= {"integer", "not"}]
+    if not facts or need.op != "!=":
+        raise Stuck(need)
+    waves = (t for t in atoms(scope, need) if t.op in WAVES)
+    turns = (scope.normal(wave.args[0] / PI + Fraction(wave.op == "cos", 2)) for wave in waves)
+    return scope.solve(need, [*facts, *(scope.apply("sin-zeros", x=turn) for turn in turns)], 200)
 
 
 def _proposals(scope: Scope, lemma: Lemma, terms: list[Term]) -> Iterator[Values]:

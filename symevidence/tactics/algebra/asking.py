@@ -1,6 +1,8 @@
 """Questions for SymPy. Every answer is only a proposal, which the kernel then checks."""
 
+import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from ...errors import InputError
@@ -12,7 +14,7 @@ from ..scope import Scope
 _SECONDS = 2.5
 
 
-def ask(scope: Scope, question: Callable[..., Any], *terms: Term) -> list[Term]:
+def ask(scope: Scope, question: Callable[..., Any], *terms: Term, seconds: float = _SECONDS) -> list[Term]:
     """Put `question(sympy, *expressions)`, which returns a list. No answer in time, or an error, gives none."""
     import sympy
 
@@ -29,11 +31,21 @@ def ask(scope: Scope, question: Callable[..., Any], *terms: Term) -> list[Term]:
             return []
 
     found = []
-    for answer in within(min(_SECONDS, scope.search.seconds_left), answers) or []:
+    for answer in within(min(seconds, scope.search.seconds_left), answers) or []:
         try:
             found.append(from_sympy(answer))
         except (InputError, ValueError):
             continue
+    return found
+
+
+def _searched(scope: Scope, question: Callable[..., Any], *terms: Term) -> list[Term]:
+    """For a question on which SymPy is quick if it succeeds, and seldom stops by itself if not."""
+    if scope.search.spare_seconds <= 0:
+        return []
+    start = time.monotonic()
+    if not (found := ask(scope, question, *terms, seconds=min(_SECONDS, scope.search.spare_seconds))):
+        scope.search.spare_seconds -= time.monotonic() - start
     return found
 
 
@@ -50,7 +62,11 @@ def _in_our_functions(sympy: Any, expression: Any) -> Any:
 
 
 def antiderivatives(scope: Scope, f: Term, x: Term) -> list[Term]:
-    return ask(scope, lambda sympy, f, x: [_in_our_functions(sympy, sympy.integrate(f, x, meijerg=False))], f, x)
+    def integral(sympy: Any, f: Any, x: Any) -> list[Any]:
+        found = sympy.integrate(f, x, meijerg=False)
+        return [] if found.has(sympy.Integral) else [_in_our_functions(sympy, found)]
+
+    return _searched(scope, integral, f, x)
 
 
 def partial_fractions(scope: Scope, f: Term, x: Term) -> list[Term]:
@@ -68,12 +84,18 @@ def antidifferences(scope: Scope, f: Term, x: Term) -> list[Term]:
     return [ratio * f for ratio in ask(scope, gosper, f, x)]
 
 
+def _is_real_term(value: Any) -> bool:
+    with suppress(InputError, ValueError):
+        return bool(value.is_real) and from_sympy(value) is not None
+    return False
+
+
 def joint_solutions(scope: Scope, gaps: list[Term], unknowns: list[Term]) -> Iterator[dict[str, Term]]:
     def solved(sympy: Any, *terms: Any) -> list[Any]:
         equations, names = terms[: len(gaps)], terms[len(gaps) :]
         found = sympy.solve([sympy.expand_log(gap) for gap in equations], names, dict=True, check=False)
         points = ([point.get(name, name).subs(dict.fromkeys(names, 1)) for name in names] for point in found)
-        return [value for point in points if all(value.is_real for value in point) for value in point]
+        return [value for point in points if all(map(_is_real_term, point)) for value in point]
 
     values = ask(scope, solved, *gaps, *unknowns)
     for start in range(0, len(values) - len(unknowns) + 1, len(unknowns)):
@@ -81,4 +103,4 @@ def joint_solutions(scope: Scope, gaps: list[Term], unknowns: list[Term]) -> Ite
 
 
 def solutions(scope: Scope, gap: Term, x: Term) -> list[Term]:
-    return ask(scope, lambda sympy, gap, x: sympy.solve(gap, x, check=False, simplify=False), gap, x)
+    return _searched(scope, lambda sympy, gap, x: sympy.solve(gap, x, check=False, simplify=False), gap, x)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice, permutations, product
 from math import floor
 
 from ...functions import ABBREVIATIONS, FUNCTIONS, INCREASING, ODD, WAVES
 from ...functions.record import Use
-from ...kernel import axioms, theorem as kernel
+from ...kernel import axioms, smt, theorem as kernel
 from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative, spelled_out
 from ...kernel.errors import Rejected
@@ -94,6 +94,7 @@ def order(scope: Scope, statement: Term) -> Iterator[Instance]:
     written, statement = _written(statement), unfolded(statement)
     symbolic = [t for t in written if t.op == "pow" and not t.args[1].is_integer_literal]
     symbolic = [t for t in symbolic if t.free]
+    symbolic += [t for t in written if t.op == "pow" and t.free and abs(t.args[1].number) > smt.HIGHEST_POWER]
     if symbolic or statement.ops & {"log", "exp", "loggamma"}:
         for comparison in _gaps(statement):
             x, y = comparison.args
@@ -145,8 +146,6 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
                 for t in _arguments(subterms(scope.normal(make("sin", part))), *WAVES)
                 if t not in pending
             ]
-        if angle.op in ("atan", "asin"):
-            yield f"{angle.op}-inverse", {"x": angle.args[0]}
     yield from _by_pattern(written, normal, equations=True)
     tangents = _arguments(normal, "atan")
     yield from (("atan-sum", {"x": x, "y": sign * y}) for x, y in combinations(tangents[:3], 2) for sign in (1, -1))
@@ -158,6 +157,22 @@ def identities(scope: Scope, statement: Term) -> Iterator[Instance]:
             yield from (("gamma-reflection", {"x": x}), ("circle-values", {}))
     if any(t.op == "binomial" for t in normal):
         yield from (("pascal", {"n": t.args[0], "k": t.args[1]}) for t in written if t.op == "binomial")
+        yield from _between_binomials(scope, [t for t in normal if t.op == "binomial"])
+
+
+def _between_binomials(scope: Scope, binomials: list[Term]) -> Iterator[Instance]:
+    """The steps of Pascal's triangle that join two of its entries."""
+    for low, high in islice(permutations(binomials, 2), _MOST_PAIRS):
+        rows, places = (scope.form(b - a) for a, b in zip(low.args, high.args, strict=True))
+        if (
+            all(step.is_number and step.coefficient in range(-3, 4) for step in (rows, places))
+            and rows.coefficient >= 0
+        ):
+            steps = range(min(int(places.coefficient), 0), max(int(places.coefficient), 0) + 1)
+            for i, j in product(range(int(rows.coefficient) + 1), steps):
+                at = {"n": low.args[0] + i, "k": low.args[1] + j}
+                yield from [("pascal", at)] * bool(i)
+                yield "binomial-absorption", at | {"k": at["k"] - 1}
 
 
 def floors(scope: Scope, statement: Term) -> list[Theorem]:

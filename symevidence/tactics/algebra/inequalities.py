@@ -15,14 +15,15 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, variable
-from ..logic import binders_in, by_cases, split
-from ..points import Point, critical_terms, estimate, linear_root, simplest_near, truth_at
+from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, make, variable
+from ..logic import binders_in, by_cases
+from ..points import Point, critical_terms, estimate, linear_root, truth_at
 from ..scope import Scope, first, of
 from .shapes import linear_parts, roots
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _DEEPEST = 7
+_FACTORIALS = frozenset({"factorial", "binomial"})  # whose slope in a count is no help
 _SPECIAL = having(Trait.LEVELS_OFF) - {"exp"}  # integrals, which a derivative removes and a logarithm does not
 
 
@@ -183,7 +184,8 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
         return None
     attempts = []
     deciding = {name for factor in open_factors(scope, larger - smaller) for name in factor.free}
-    for x in map(variable, sorted(deciding or goal.free)):
+    counts = {name for name in goal.free if goal.ops & _FACTORIALS and scope.holds(make("integer", variable(name)))}
+    for x in map(variable, sorted((deciding or goal.free) - counts)):
         with suppress(Rejected):  # a function may have no derivative in this argument
             for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):
                 for anchor in _anchors(scope, gap, x):
@@ -196,16 +198,3 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
 
     attempts.sort(key=lambda found: (len(found[0].ops & TRANSCENDENTAL), found[0].size))
     return first(*(partial(attempt, *found[1:]) for found in attempts[:3]), otherwise=goal)
-
-
-def by_halving(scope: Scope, goal: Term) -> Theorem | None:
-    """In one variable, cut the range so that each part is bounded or monotone."""
-    values = sorted({point[name] for point in scope.sample(goal) for name in goal.free})
-    if len(goal.free) != 1 or scope.depth > 4 or len(values) < 4 or goal.ops & {"call", *RANGED}:
-        return None
-    x, middle = variable(min(goal.free)), values[len(values) // 2]
-    if scope.holds(make("integer", x)):
-        return None
-    return split(
-        scope, make("<=", x, lift(simplest_near(middle, min(values[-1] - middle, middle - values[0]) / 4))), goal
-    )

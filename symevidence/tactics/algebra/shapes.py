@@ -20,6 +20,10 @@ def depends(form: Form, x: Term) -> bool:
     return x.name in as_term(form).free
 
 
+def is_natural(power: Form) -> bool:
+    return power.is_number and power.coefficient.denominator == 1 and power.coefficient > 0
+
+
 def separated(scope: Scope, form: Form, x: Term) -> tuple[Form, Form]:
     """The form as a factor free of x, times the rest."""
     algebra = scope.algebra

@@ -10,15 +10,22 @@ from ...kernel.algebra import UNITY, as_term, atom
 from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
-from ...syntax.formulas import instance
+from ...syntax.formulas import instance, parsed
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import BINDERS, RELATIONS, Term, all_of, conjuncts, make, subterms
 from ..scope import Scope, first_of
 from .facts import Instance, atoms, identities, last_resorts, proved, unfolded
-from .inequalities import by_derivative, open_factors
-from .shapes import linear_parts
+from .inequalities import ORDERINGS, by_derivative, open_factors, oriented
+from .shapes import linear_parts, polynomial_of
 
 _DEEPEST = 3
+_BOUNDED = {
+    parsed(use.pattern).op
+    for f in FUNCTIONS.values()
+    for fact in f.facts.values()
+    for use in fact.uses
+    if use.last_resort
+}
 
 
 def by_records(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
@@ -61,6 +68,41 @@ def _finer_facts(scope: Scope, goal: Term) -> Iterable[list[Theorem]]:
         return []
     parts = [kernel.conjunct(t, part) for found in groups for t in found for part in conjuncts(t.conclusion)]
     return [*([part] for part in parts if _is_alike(scope, goal, part.conclusion)), *groups]
+
+
+def by_bounds(scope: Scope, goal: Term) -> Theorem | None:
+    """Put a bound from the records in place of each special function in which the gap is linear."""
+    larger, _, smaller = oriented(goal)
+    if scope.depth > _DEEPEST or goal.ops & {"call", *BINDERS}:
+        return None
+    for group in last_resorts(scope, goal):
+        bounds = [kernel.conjunct(t, part) for t in proved(scope, group) for part in conjuncts(t.conclusion)]
+        rest, used = scope.normal(larger - smaller), list[Theorem]()
+        for bound in bounds:
+            if (less := _less(scope, rest, bound.conclusion)) is not None:
+                rest, used = less, [*used, bound]
+        left = make(">=", rest, 0)
+        if used and not _special(rest) and scope.plausible(left) and (shown := scope.deeper(2).attempt(left)):
+            return scope.glue(goal, shown, *used)
+    return None
+
+
+def _special(term: Term) -> list[Term]:
+    calls = [t for t in subterms(term) if t.free and t.op in _BOUNDED]
+    return [log if (log := make("log", make("Abs", t))) in subterms(term) else t for t in calls]
+
+
+def _less(scope: Scope, gap: Term, bound: Term) -> Term | None:
+    """The gap less a positive multiple of the bound's gap, if that removes a special function."""
+    if bound.op not in ORDERINGS:
+        return None
+    above, _, below = oriented(bound)
+    slack, y = scope.normal(above - below), scope.fresh("y", gap)
+    for call in _special(slack):
+        lines = [polynomial_of(scope, scope.form(replace(term, call, y)), y, 1) for term in (gap, slack)]
+        if lines[0] and lines[1] and scope.shows(weight := lines[0][1] / lines[1][1], ">", 0):
+            return scope.normal(gap - weight * slack)
+    return None
 
 
 def _stated(goal: Term, theorems: list[Theorem]) -> Term:

@@ -1,33 +1,34 @@
 """Proposals for an antiderivative. The fundamental theorem, in the kernel, accepts or rejects them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from math import perm
 
 from ...functions import FUNCTIONS, TRANSCENDENTAL, WAVES
 from ...kernel.algebra import Form, as_term
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import CALCULUS, PI, ZERO, Term, add, all_of, make
+from ...syntax.terms import CALCULUS, PI, ZERO, Term, add, all_of, make, mul
 from ..algebra import asking
-from ..algebra.shapes import coefficients, depends, linear_parts, polynomial_of, powers, slope
+from ..algebra.angles import as_cosines
+from ..algebra.shapes import coefficients, depends, is_natural, linear_parts, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope
 from .radicals import with_a_radical
 
+Proposer = Callable[[Scope, Form, Term], Term | None]
 
-def proposals(scope: Scope, f: Form, x: Term, ask_sympy: bool) -> Iterator[Term]:
-    if ask_sympy:
-        yield from asking.antiderivatives(scope, tidy(scope, as_term(f)), x)
-    elif (whole := by_inspection(scope, f, x)) is not None:
-        yield whole
-    elif (
-        by_terms := _of_each(scope, [scope.algebra.product(c, s) for s, c in linear_parts(scope, f, x).items()], x)
-    ) is not None:
-        yield by_terms
-    elif is_rational(scope, f, x) and (rational := _by_partial_fractions(scope, f, x)) is not None:
-        yield rational
-    elif (radical := with_a_radical(scope, f, x)) is not None:
-        yield radical
+
+def proposal(scope: Scope, f: Form, x: Term) -> Term | None:
+    methods: list[Proposer] = [by_inspection, _by_terms, _by_partial_fractions, with_a_radical]
+    return next((found for method in methods if (found := method(scope, f, x)) is not None), None)
+
+
+def from_sympy(scope: Scope, f: Form, x: Term) -> Term | None:
+    return next(iter(asking.antiderivatives(scope, tidy(scope, as_term(f)), x)), None)
+
+
+def _by_terms(scope: Scope, f: Form, x: Term) -> Term | None:
+    return _of_each(scope, [scope.algebra.product(c, shape) for shape, c in linear_parts(scope, f, x).items()], x)
 
 
 def is_rational(scope: Scope, f: Form, x: Term) -> bool:
@@ -49,11 +50,21 @@ def _has_no_derivative(op: str) -> bool:
     return op in TRANSCENDENTAL and not FUNCTIONS[op].derivatives and not FUNCTIONS[op].definition
 
 
+def _whose_slope_is(scope: Scope, f: Form, base: Term, x: Term) -> Term | None:
+    """For a multiple of digamma or trigamma."""
+    if (op := {"digamma": "loggamma", "trigamma": "digamma"}.get(base.op)) is None:
+        return None
+    factor = scope.algebra.quotient(f, slope(scope, call := make(op, *base.args), x))
+    return None if depends(factor, x) else as_term(factor) * call
+
+
 def by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
     algebra, term = scope.algebra, as_term(f)
     bases, exponent = powers(scope, f, x)
     if not depends(f, x):
         return term * x
+    if len(bases) == 1 and (call := _whose_slope_is(scope, f, next(iter(bases)), x)) is not None:
+        return call
     for base, power in bases.items():  # a power of the base, times the base's derivative
         if base.ops & {"call", *CALCULUS} or any(map(_has_no_derivative, base.ops)):
             return None
@@ -67,22 +78,33 @@ def by_inspection(scope: Scope, f: Form, x: Term) -> Term | None:
                     if scope.decided(make("!=", order, 0))
                     else as_term(lifted) * make("log", make("Abs", base))
                 )
-    if (
-        len(bases) == 1
-        and (wave := next(iter(bases))).op in WAVES
-        and not depends(algebra.quotient(f, scope.form(wave)), x)
-    ):
-        turned = wave.with_args([wave.args[0] - PI / 2])
-        return (
-            replace(term, wave, turned) / as_term(rate)
-            if not depends(rate := slope(scope, wave.args[0], x), x)
-            else None
-        )
+    if any(base.op in WAVES for base in bases) and (waves := _with_waves(scope, f, x)) is not None:
+        return waves
     if exponent.coefficient:
         return _with_exponential(scope, f, exponent, x)
     if len(bases) == 1 and (quadratic := polynomial_of(scope, scope.form(base := next(iter(bases))), x, 2)):
         return _over_quadratic(scope, f, base, bases[base], quadratic, x)
     return None
+
+
+def _with_waves(scope: Scope, f: Form, x: Term) -> Term | None:
+    """A power of x, times an exponential, times waves, all of linear functions."""
+    bases, exponent = powers(scope, f, x)
+    if not all(is_natural(n) and n.coefficient < 12 and (b is x or b.op in WAVES) for b, n in bases.items()):
+        return None
+    waves = [base for base, n in bases.items() if base is not x for _ in range(int(n.coefficient))]
+    if any(depends(slope(scope, line, x), x) for line in (as_term(exponent), *(wave.args[0] for wave in waves))):
+        return None
+    n, a, parts = int(bases[x].coefficient) if x in bases else 0, as_term(slope(scope, as_term(exponent), x)), []
+    for weight, angle in as_cosines(scope, waves):
+        b, real, imaginary = as_term(slope(scope, angle, x)), make("cos", angle), make("sin", angle)
+        if not scope.decided(make("!=", b if a is ZERO else a if b is ZERO else a**2 + b**2, 0)):
+            parts.append(weight * real * x ** (n + 1) / (n + 1))
+            continue
+        for j in range(n + 1):  # each step divides by a + b*i
+            real, imaginary = (real * a + imaginary * b) / (a**2 + b**2), (imaginary * a - real * b) / (a**2 + b**2)
+            parts.append(weight * (-1) ** j * perm(n, j) * mul(*[x] * (n - j)) * real)
+    return scope.normal(as_term(f) / mul(*[x] * n, *waves) * add(*parts))
 
 
 def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | None:
@@ -94,11 +116,6 @@ def _with_exponential(scope: Scope, f: Form, exponent: Form, x: Term) -> Term | 
     if (levy := _with_error_functions(scope, factor, exponent, x)) is not None:
         return levy
     polynomial = coefficients(scope, factor, x)
-    waves = [base for base, _ in factor.powers if base.op in WAVES]
-    if len(waves) == 1 and not depends(algebra.quotient(factor, scope.form(waves[0])), x):
-        a, b = as_term(rate), as_term(slope(scope, waves[0].args[0], x))
-        if x.name not in a.free | b.free:  # f satisfies f'' = 2*a*f' - (a**2 + b**2)*f
-            return (2 * a * as_term(f) - as_term(slope(scope, as_term(f), x))) / (a**2 + b**2)
     if not depends(algebra.quotient(factor, rate), x):
         is_safe = depends(rate, x) or scope.decided(make("!=", as_term(rate), 0))
         return as_term(algebra.quotient(f, rate)) if is_safe else None
@@ -162,6 +179,8 @@ def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: l
 
 
 def _by_partial_fractions(scope: Scope, f: Form, x: Term) -> Term | None:
+    if not is_rational(scope, f, x):
+        return None
     term = as_term(f)
     constants: dict[str, Term] = {}
     for base, n in f.powers:  # a quartic in x**2 with no real zero splits into two quadratics

@@ -2,18 +2,37 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import product
 
 from ...functions import WAVES
 from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import DISCRETE
-from ...syntax.substitution import body_at, replace
+from ...syntax.substitution import body_at, replace, substitute
 from ...syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
 from ..algebra.inequalities import oriented
+from ..algebra.tidy import tidy
 from ..logic import binders_in
 from ..scope import Scope, Stuck, first, of, right_side
 from .totals import Total
+
+_INDUCTION = variable("#induction")  # one within another seldom helps, and is slow
+
+
+def by_limit_test(total: Total) -> Theorem | None:
+    """That an integral has a value, by comparison with a power of the distance to each end."""
+    if "call" in total.binder.ops:
+        return None
+    x, power = total.x, lift(-7) / 8
+    match [distance for distance, end in ((x - total.lo, total.lo), (total.hi - x, total.hi)) if not infinite(end)]:
+        case [left, right]:
+            bound = (left * right) ** power
+        case [distance]:
+            bound = distance**power * (1 + distance) ** (lift(-1) / 4)
+        case _:
+            bound = 1 / (1 + x**2)
+    return total.apply("integral-converges", g=of(x, bound))
 
 
 def exists(scope: Scope, binder: Term) -> Theorem:
@@ -30,23 +49,10 @@ def exists(scope: Scope, binder: Term) -> Theorem:
                     return total.apply("integral-part", lo=whole.args[1], hi=whole.args[2], p=lo, q=hi)
         return None
 
-    def by_limit_test() -> Theorem | None:
-        """Against a power of the distance to each end."""
-        if "call" in binder.ops:
-            return None
-        near = [(x - lo, infinite(lo)), (hi - x, infinite(hi))]
-        distances = [distance for distance, is_far in near if not is_far]
-        if not distances:
-            return total.apply("integral-converges", g=of(x, 1 / (1 + x**2)))
-        bound = (
-            (distances[0] * distances[1]) ** (lift(-7) / 8)
-            if distances[1:]
-            else distances[0] ** (lift(-7) / 8) * (1 + distances[0]) ** (lift(-1) / 4)
-        )
-        return total.apply("integral-converges", g=of(x, bound))
-
     if binder.op == "Integral":
-        return first(lambda: scope.glue(goal, scope.evaluate(binder)), as_part, by_limit_test, otherwise=goal)
+        return first(
+            lambda: scope.glue(goal, scope.evaluate(binder)), as_part, partial(by_limit_test, total), otherwise=goal
+        )
     if not infinite(hi) or binder.op == "Product":
         return total.has_value()
     bound = total.written
@@ -147,13 +153,30 @@ def by_induction(scope: Scope, goal: Term) -> Theorem | None:
         for t in subterms(goal)
         if t.op in (*DISCRETE, "factorial", "gamma", "binomial") or t.op == "pow" and t.args[1].free
     ]
+    if scope.depth > 4 or "call" in goal.ops or _INDUCTION in scope.search.asking and goal.op != "integer":
+        return None
     for n in (variable(name) for name in sorted(goal.free) if any(name in t.free for t in growing)):
-        if scope.depth > 1 or "call" in goal.ops or not scope.holds(make("integer", n)):
+        if not scope.holds(make("integer", n)):
             continue
         start = next((a for a in range(30, -2, -1) if scope.shows(n, ">=", a)), None)
         others = [h for h in scope.given if n.name in h.free and len(h.free) > 1]
         if start is not None:
             claim = make("when", all_of(*others), goal) if others else goal
-            theorem = scope.deeper(2).apply("induction", Q=of(n, claim), a=start, n=n)
+            with scope.search.working_on(_INDUCTION):
+                theorem = scope.deeper(2).apply("induction", Q=of(n, claim), a=start, n=n)
             return scope.settle(kernel.undischarge(theorem)) if others else theorem
+    return None
+
+
+def by_whole_steps(scope: Scope, goal: Term) -> Theorem | None:
+    """An integer that is a multiple of a known one and a plainer rest, as in an induction step."""
+    term, n = goal.args[0], min(goal.free, default="")
+    powers = [t for t in subterms(term) if t.op == "pow" and t.args[0].is_integer_literal and n in t.free]
+    known = [fact.args[0] for fact in scope.statements if fact.op == "integer" and fact.args[0].args]
+    for power, other in product(powers[:1], known) if scope.depth < 6 else ():
+        ratio = scope.normal(substitute(power, {n: variable(n) + 1}) / power)
+        rest = scope.deeper(2).prove(make("integer", tidy(scope, term - ratio * other)))
+        parts = ratio * other + rest.conclusion.args[0]
+        whole = scope.knowing(rest).facts.decide(make("integer", parts))
+        return kernel.rewrite(whole, scope.prove(make("==", term, parts)), goal)
     return None

@@ -14,12 +14,15 @@ from ...syntax.terms import ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infi
 from ..algebra.shapes import polynomial_of, roots
 from ..points import estimate
 from ..scope import Attempt, Scope, Stuck, first, first_of, for_all, of
-from .antiderivatives import is_rational, proposals
+from .antiderivatives import Proposer, from_sympy, is_rational, proposal
+from .inner import by_inner_function
 from .integrand import Integral, Integrand
 from .known import Unmet, by_lemma
+from .parameters import by_parameter
 from .parts import by_parts, lone_call
 from .substitutions import SWITCHES, by_substitution
 from .symmetry import by_symmetry, in_two_halves
+from .termwise import by_series
 from .totals import Total
 from .waves import by_rationalising
 
@@ -57,6 +60,8 @@ def _by_any_method(integrand: Integrand) -> Theorem:
     antiderivative = partial(_by_antiderivative, total)
     direct: list[Attempt] = [antiderivative, partial(by_lemma, total, with_free_ends=True)]
     indirect: list[Attempt] = [partial(method, integrand) for method in _indirect_methods(integrand)]
+    inner = partial(_by_antiderivative, total, by_inner_function)
+    indirect.insert(len(indirect) if integrand.is_elementary else 0, inner)
     routes = [*indirect, *direct] if _is_whole_bell(integrand) else [*direct, *indirect]
     is_sum = integrand.is_mixture and not any(lone_call(integrand, base) for base in integrand.bases)
     routes.insert(0 if is_sum else len(routes), total.by_summands)
@@ -78,9 +83,9 @@ def _by_any_method(integrand: Integrand) -> Theorem:
 
 def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theorem | None]]:
     if not integrand.is_elementary:
-        return [by_symmetry, by_rationalising, by_parts, _by_terms, by_substitution, _by_halves]
+        return [by_symmetry, by_rationalising, by_parts, _by_terms, by_parameter, by_substitution, _by_halves]
     splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
-    return [by_substitution, *splits, by_parts, by_symmetry]
+    return [by_substitution, *splits, by_parts, by_series, by_symmetry, by_parameter]
 
 
 def _is_whole_bell(integrand: Integrand) -> bool:
@@ -191,27 +196,25 @@ def _require_constants(scope: Scope, term: Term, x: Term) -> None:
                     scope.decided(make("!=", base, 0))
 
 
-def _by_antiderivative(total: Total, ask_sympy: bool = False) -> Theorem | None:
+def _by_antiderivative(total: Total, propose: Proposer = proposal) -> Theorem | None:
     scope, x = total.scope, total.x
     try:
-        candidates = list(proposals(total.inside, total.form, x, ask_sympy))
+        antiderivative = propose(total.inside, total.form, x)
     except Undecided as question:
         return _undecided(question.statement, x)
-    for antiderivative in candidates:
-        _require_constants(total.inside, antiderivative, x)
-        if not _is_regular(total, antiderivative):
-            raise Undecided(make("<", total.lo, total.hi))
-        if not scope.shows(total.lo, "<", total.hi):
-            return total.like(
-                total.apply(
-                    "antiderivative", f=of(x, as_term(total.form)), F=of(x, antiderivative), a=total.lo, b=total.hi
-                )
-            )
-        if infinite(total.lo) and infinite(total.hi) and (theorem := _down_to_a_lemma(total, antiderivative)):
-            return theorem
-        slope_is_body = total.throughout(make("==", make("Derivative", antiderivative, x, name=x.name), total.written))
-        return total.apply("improper-antiderivative", slope_is_body, F=of(x, antiderivative))
-    return None
+    if antiderivative is None:
+        return None
+    _require_constants(total.inside, antiderivative, x)
+    if not _is_regular(total, antiderivative):
+        raise Undecided(make("<", total.lo, total.hi))
+    if not scope.shows(total.lo, "<", total.hi):
+        return total.like(
+            total.apply("antiderivative", f=of(x, as_term(total.form)), F=of(x, antiderivative), a=total.lo, b=total.hi)
+        )
+    if infinite(total.lo) and infinite(total.hi) and (theorem := _down_to_a_lemma(total, antiderivative)):
+        return theorem
+    slope_is_body = total.throughout(make("==", make("Derivative", antiderivative, x, name=x.name), total.written))
+    return total.apply("improper-antiderivative", slope_is_body, F=of(x, antiderivative))
 
 
 def _down_to_a_lemma(total: Total, antiderivative: Term) -> Theorem | None:
@@ -240,7 +243,7 @@ def _by_sympy(total: Total) -> Theorem | None:
         and total.scope.depth <= 3
         and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(SWITCHES - {"Abs"})})
     )
-    return _by_antiderivative(total, ask_sympy=True) if is_top else None
+    return _by_antiderivative(total, from_sympy) if is_top else None
 
 
 def _either_way(total: Total) -> Theorem | None:
@@ -249,7 +252,7 @@ def _either_way(total: Total) -> Theorem | None:
     between = total.scope.assuming(
         any_of(*(all_of(make("<=", a, x), make("<=", x, b)) for a, b in ((lo, hi), (hi, lo))))
     )
-    for antiderivative in proposals(between, between.form(total.written), x, ask_sympy=False):
+    if (antiderivative := proposal(between, between.form(total.written), x)) is not None:
         return total.apply("antiderivative", F=of(x, antiderivative), a=lo, b=hi)
     return None
 

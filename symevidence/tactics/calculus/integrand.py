@@ -9,15 +9,11 @@ from ...kernel.algebra import UNITY, Form, as_term, atom
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import Term, infinite, make, mul, subterms
-from ..algebra.shapes import linear_parts, polynomial_of, powers, separated, slope
+from ..algebra.shapes import is_natural, linear_parts, polynomial_of, powers, separated, slope
 from ..scope import Scope, of
 from .totals import Total
 
 _ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "log", "exp"})
-
-
-def is_natural(power: Form) -> bool:
-    return power.is_number and power.coefficient.denominator == 1 and power.coefficient > 0
 
 
 class Integral(Total):

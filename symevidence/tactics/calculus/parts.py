@@ -7,10 +7,10 @@ from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
 from ...syntax.terms import ONE, Term, make
-from ..algebra.shapes import linear_parts, powers, roots
+from ..algebra.shapes import is_natural, linear_parts, powers, roots
 from ..scope import of
 from .antiderivatives import by_inspection
-from .integrand import Integrand, is_natural
+from .integrand import Integrand
 
 _SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log"}
 

@@ -1,14 +1,16 @@
 """Bringing a sum to a known series: the moments of a law on the integers, a logarithm, or a polygamma function."""
 
 from functools import partial
+from math import floor
 
-from ...kernel.algebra import NOUGHT, as_term
+from ...kernel.algebra import MINUS_ONE, NOUGHT, UNITY, as_term
 from ...kernel.theorem import Theorem
+from ...syntax.substitution import replace, substitute
 from ...syntax.terms import FALSE, INFINITY, ZERO, Term, infinite, make, mul, subterms
 from ..algebra import asking
-from ..algebra.shapes import polynomial_of
+from ..algebra.shapes import polynomial_of, powers, slope
 from ..algebra.tidy import tidy
-from ..scope import Scope, first, of
+from ..scope import Scope, first, of, right_side
 from .antiderivatives import is_rational
 from .moments import by_moments
 from .telescoping import telescoped
@@ -124,6 +126,41 @@ def as_logarithm(total: Total) -> Theorem | None:
     return None
 
 
+def in_pairs(total: Total) -> Theorem | None:
+    """An alternating series, two terms at a time."""
+    inside, x = total.inside, total.x
+    signs = [base for base, _ in total.form.powers if base.op == "pow" and base.args[0] is MINUS_ONE]
+    if not infinite(total.hi) or len(signs) != 1 or x.name not in signs[0].free:
+        return None
+    if total.scope.normal(total.lo) is not ZERO:
+        return total.apply("sum-shift", c=total.lo, p=0, q=INFINITY)
+    size = make("Abs", inside.normal(substitute(total.written, {x.name: 2 * x})))
+    return total.apply("sum-from-pairs", g=of(x, size))
+
+
+def from_the_first_power(total: Total) -> Theorem | None:
+    """A power of x + 1 or of 2*x - 1, summed from where the zeta series or its odd part begins."""
+    bases, exponent = powers(total.inside, total.form, x := total.x)
+    lines = [polynomial_of(total.inside, total.inside.form(base), x, 1) for base in bases]
+    if not infinite(total.hi) or exponent.coefficient or len(lines) != 1 or not lines[0]:
+        return None
+    offset = total.scope.normal(lines[0][0] / lines[0][1])
+    if offset.op != "number" or not (whole := floor(offset.number)):
+        return None
+    return total.apply("sum-shift", c=-whole, p=total.scope.normal(total.lo + whole), q=INFINITY)
+
+
+def by_duplication(total: Total) -> Theorem | None:
+    """gamma(2*x) splits into two, of which one may cancel a factorial."""
+    inside, x, body = total.inside, total.x, as_term(total.form)
+    for call in (base for base, n in total.form.powers if base.op == "gamma" and n > 0 and infinite(total.hi)):
+        if slope(inside, half := call.args[0] / 2, x) == UNITY:
+            halves = inside.apply("gamma-duplication", x=half)
+            plainer = inside.normal(replace(body, call, right_side(halves)))
+            return total.like(total.scope.deeper(2).evaluate(total.over(plainer)))
+    return None
+
+
 def by_poles(total: Total) -> Theorem | None:
     """An infinite sum of a rational function."""
     scope, inside, x = total.scope, total.inside, total.x
@@ -140,11 +177,12 @@ def by_poles(total: Total) -> Theorem | None:
             for base, n in inside.form(fraction).powers
             if x.name in base.free
         ]
-        if len(poles) != 1 or not (line := poles[0][0]) or poles[0][1] not in (1, 2):
+        if len(poles) != 1 or not (line := poles[0][0]) or poles[0][1] < 1:
             return None
         a, order = scope.normal(line[0] / line[1]), poles[0][1]
-        if not scope.shows(a, ">", 0):
+        if not scope.holds(make("defined", make("gamma", a))):
             return total.apply("sum-split", c=0, d=1)
-        series = scope.apply("trigamma-series", a=a) if order == 2 else scope.apply("digamma-series", a=a, b=1)
+        rule = {1: "digamma-series", 2: "trigamma-series"}.get(int(order), "polygamma-series")
+        series = scope.apply(rule, a=a, b=1, s=order)
         parts.append((inside.normal(fraction * (x + a) ** order), series))
     return total.combined(parts)

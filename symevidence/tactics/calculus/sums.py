@@ -14,7 +14,18 @@ from ..scope import Scope, Stuck, first
 from .known import by_lemma
 from .moments import by_moments
 from .ranges import as_it_stands, by_shifting, written_out
-from .series import FACTORIALS, as_logarithm, by_complement, by_poles, near_a_series, padded, with_one_power
+from .series import (
+    FACTORIALS,
+    as_logarithm,
+    by_complement,
+    by_duplication,
+    by_poles,
+    from_the_first_power,
+    in_pairs,
+    near_a_series,
+    padded,
+    with_one_power,
+)
 from .switches import by_switches, cut_at
 from .telescoping import by_telescoping, telescoped
 from .totals import Total, value_in_facts
@@ -63,8 +74,11 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             as_logarithm,
             by_moments,
             by_lemma,
+            from_the_first_power,
+            by_duplication,
             Total.termwise,
             _by_cases,
+            in_pairs,
             by_complement,
             _as_it_is,
         ]

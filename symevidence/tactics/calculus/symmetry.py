@@ -1,13 +1,17 @@
-"""Integrals that are even or odd about the middle of their range, in whole or in part."""
+"""Integrals that a reflection or an inversion of the range leaves alone, in whole or in part."""
 
-from fractions import Fraction
+from collections.abc import Iterator
 from functools import partial
 
+from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import BINDERS, HALF, INFINITY, ZERO, Term, infinite, make
-from ..algebra.shapes import powers
-from ..scope import first_of, of, right_side
+from ...syntax.terms import BINDERS, HALF, INFINITY, ONE, ZERO, Term, infinite, make
+from ..algebra.angles import expansions
+from ..algebra.shapes import polynomial_of, powers
+from ..logic import rewritten
+from ..scope import first, first_of, right_side
+from .comparison import by_limit_test
 from .integrand import Integral, Integrand
 from .known import by_lemma
 from .substitutions import SWITCHES, Change, substituted
@@ -30,48 +34,57 @@ def in_two_halves(total: Total, centre: Term) -> Theorem:
 
 def by_symmetry(integrand: Integrand) -> Theorem | None:
     total = integrand.total
-    if not infinite(total.lo) and not infinite(total.hi):
-        return _by_reflection(integrand)
-    if not (infinite(total.lo) and infinite(total.hi)) or integrand.vertex is None:
-        return None
-    return first_of(partial(_by_mirror_image, total, centre) for centre in dict.fromkeys([integrand.vertex, ZERO]))
+    if not (infinite(total.lo) and infinite(total.hi)):
+        return first_of(partial(_by_involution, integrand, image) for image in _involutions(integrand))
+    centres = [] if integrand.vertex is None else dict.fromkeys([integrand.vertex, ZERO])
+    return first_of(partial(_by_mirror_image, total, centre) for centre in centres)
 
 
 def _by_mirror_image(total: Total, centre: Term) -> Theorem | None:
     """If the integral exists, it is the mean of itself and its mirror image, in which all but one kernel may cancel."""
-    x = total.x
-    mirrored = substitute(total.body, {x.name: 2 * centre - x})
-    mean = Integral(total.scope, total.over(total.inside.normal((total.body + mirrored) / 2)))
-    if (value := by_lemma(mean) if mean.form.coefficient else mean.of_zero()) is None:
-        return None
-    known = total.scope
-    if not known.holds(make("defined", total.binder)):
-        known = known.knowing(total.apply("integral-converges", g=of(x, 1 / (1 + x**2))))
-    return _as_its_mean(Total(known, total.binder), 2 * centre, mean.binder, value)
+    image = 2 * centre - total.x
+    mean = Integral(total.scope, total.over(total.inside.normal((total.body + _turned(total, image)) / 2)))
+    value = by_lemma(mean) if mean.form.coefficient else mean.of_zero()
+    return value and _as_its_mean(total, image, value)
 
 
-def _by_reflection(integrand: Integrand) -> Theorem | None:
-    """On a finite range, where the mean with the mirror image has lost a factor or a function."""
+def _involutions(integrand: Integrand) -> Iterator[Term]:
+    """Maps that turn the range over."""
     total, x = integrand.total, integrand.x
     if total.scope.depth > 2 or not integrand.singular or total.body.ops & {"call", *SWITCHES, *BINDERS}:
-        return None
-    ends = total.scope.normal(total.lo + total.hi)
-    mean = total.inside.normal((total.body + substitute(total.body, {x.name: ends - x})) / 2)
-    bases = powers(total.inside, total.inside.form(mean), x).bases
+        return
+    if not infinite(total.lo) and not infinite(total.hi):
+        yield total.scope.normal(total.lo + total.hi) - x
+    if (total.lo, total.hi) == (ZERO, ONE) and "log" in total.body.ops:
+        yield (1 - x) / (1 + x)
+    if (total.lo, total.hi) == (ZERO, INFINITY):
+        squares = filter(None, (polynomial_of(total.inside, total.inside.form(b), x, 2) for b in integrand.singular))
+        scales = dict.fromkeys([*(total.scope.normal(c / a) for c, _, a in squares), ONE])
+        yield from (scale / x for scale in scales if total.scope.shows(scale, ">", 0))
+
+
+def _turned(total: Total, image: Term) -> Term:
+    return -substitute(total.body, {total.x.name: image}) * derivative(image, total.x.name)
+
+
+def _by_involution(integrand: Integrand, image: Term) -> Theorem | None:
+    """Where the mean with the image has lost a factor or a function."""
+    total, inside = integrand.total, integrand.inside
+    mean = inside.normal((total.body + _turned(total, image)) / 2)
+    mean = inside.normal(rewritten(mean, expansions(inside, mean)[0]))
+    bases = powers(inside, inside.form(mean), total.x).bases
     if sum(base.size for base in bases) >= sum(base.size for base in integrand.bases):
         return None
-    value, known = total.scope.deeper(3).evaluate(total.over(mean)), total.scope
-    if not known.holds(make("defined", total.binder)):
-        bound = ((x - total.lo) * (total.hi - x)) ** Fraction(-7, 8)
-        known = known.knowing(total.apply("integral-converges", g=of(x, bound)))
-    return _as_its_mean(Total(known, total.binder), ends, total.over(mean), value)
+    return _as_its_mean(total, image, total.scope.deeper(3).evaluate(total.over(mean)))
 
 
-def _as_its_mean(total: Total, ends: Term, mean: Term, value: Theorem) -> Theorem:
+def _as_its_mean(total: Total, image: Term, value: Theorem) -> Theorem:
     known, x = total.scope, total.x
+    if not known.holds(make("defined", total.binder)):
+        known = known.knowing(first(partial(by_limit_test, total), otherwise=make("defined", total.binder)))
     itself = known.facts.decide(make("==", total.binder, total.binder))
     u = known.fresh("u", total.binder, x)
-    image = Total(known, total.over(substitute(total.body, {x.name: ends - x})))
-    reflected = substituted(image, u, Change(ends - u, total.hi, total.lo, is_rising=False), is_known=True)
-    both = Total(known, mean).combined([(HALF, itself), (HALF, reflected)])
+    change = Change(substitute(image, {x.name: u}), total.hi, total.lo, is_rising=False)
+    reflected = substituted(Total(known, total.over(_turned(total, image))), u, change, is_known=True)
+    both = Total(known, value.conclusion.args[0]).combined([(HALF, itself), (HALF, reflected)])
     return known.glue(make("==", total.binder, right_side(value)), both, value)

@@ -75,11 +75,8 @@ def exists(scope: Scope, binder: Term) -> Theorem:
         """An evaluation may itself ask this question, and then gets the other answers."""
         if (key := canonical(goal)) in scope.search.asking:
             return None
-        scope.search.asking.add(key)
-        try:
+        with scope.search.working_on(key):
             return scope.knowing(scope.evaluate(binder)).facts.decide(goal)
-        finally:
-            scope.search.asking.remove(key)
 
     def by_bounds() -> Theorem:
         return first(*(partial(_dominated, average, bound) for bound in _majorants(average)), otherwise=goal)

@@ -7,6 +7,7 @@ from itertools import chain, islice, product
 
 from flint import arb
 
+from ...crosscheck.agreement import agreement
 from ...functions import WAVES
 from ...kernel import smt, theorem as kernel
 from ...kernel.balls import precision
@@ -206,7 +207,10 @@ class Hunt:
         suspects = [point for point in self.scope.search.suspects if point.keys() >= set(self.names)]
         leads = (exactly({name: point[name] for name in self.names}) for point in suspects[-4:])
         is_numeric = all(b.op == "Sum" and "oo" not in b.ops for b in binders_in(statement))
-        candidates = self._by_scanning(statement) if is_numeric and self.names else self._by_trying()
+        if is_numeric:
+            candidates = self._by_scanning(statement) if self.names else map(exactly, self.points)
+        else:
+            candidates = filter(self._is_doubtful, self._by_trying())
         return self._first(chain(leads, () if self.points else self._on_equations(), candidates))
 
     def _in_an_instance(self, universal: Term) -> Failure | None:
@@ -232,7 +236,11 @@ class Hunt:
         if not self.scope.search.patient:
             return map(exactly, self.points[:2])
         further = Sampler(self.scope.given, self.names, [self.claim], seed=1).stream(40)
-        return map(exactly, chain(self.points[:6], islice(further, 14)))
+        return map(exactly, chain(self.points[:6], islice(further, 14 * bool(self.scope.search.suspects))))
+
+    def _is_doubtful(self, witness: Exact) -> bool:
+        """Whether mpmath does not soon find that the claim holds there."""
+        return not agreement(self.claim, [witness], self.scope.search.seconds_left / 4, certain=True).points
 
     def _by_scanning(self, statement: Term) -> Iterator[Exact]:
         is_patient, is_slow = self.scope.search.patient, "Sum" in statement.ops

@@ -1,0 +1,88 @@
+"""Sines and cosines of sums and multiples, written out in those of as few angles as possible."""
+
+from fractions import Fraction
+from functools import cache
+from math import gcd, lcm
+
+from ...functions import WAVES
+from ...kernel import theorem as kernel
+from ...kernel.algebra import Form, as_term, atom
+from ...kernel.theorem import Theorem
+from ...syntax.terms import PI, RELATIONS, Term, make, subterms
+from ..logic import restored, rewritten
+from ..scope import Scope
+
+Parts = tuple[Term, ...]  # an angle, as the units that add up to it
+_MOST_PARTS = 32
+
+
+def _units(scope: Scope, term: Term) -> dict[Term, Parts]:
+    """For each wave in the term. A multiple of pi whose sine the normal form knows is a unit by itself."""
+    waves = [t for t in subterms(term) if t.op in WAVES]
+    pieces = {wave: scope.algebra.pieces(scope.form(wave.args[0])) for wave in waves}
+
+    def is_known(n: Fraction, piece: Form) -> bool:
+        return piece == atom(PI) and n.denominator in (1, 2, 3, 4, 6)
+
+    def split(n: Fraction, piece: Form) -> Parts:
+        if is_known(n, piece):
+            return (n * PI,)
+        like = [m for found in pieces.values() for m, other in found if other == piece and not is_known(m, other)]
+        top = 1 if piece == atom(PI) else gcd(*(m.numerator for m in like))
+        unit = Fraction(top if n > 0 else -top, lcm(*(m.denominator for m in like)))
+        return (as_term(piece.scaled(unit)),) * min(int(n / unit), _MOST_PARTS + 1)
+
+    return {wave: sum((split(*pair) for pair in found), ()) for wave, found in pieces.items()}
+
+
+def _angle(parts: Parts) -> Term:
+    half = len(parts) // 2
+    return make("add", _angle(parts[:half]), _angle(parts[half:])) if half else parts[0]
+
+
+def expansions(scope: Scope, term: Term) -> tuple[list[Theorem], list[Theorem]]:
+    """An equation for each wave of a normal form that is not of a unit; and those that tie the unit pi/n to pi."""
+
+    @cache
+    def expanded(op: str, parts: Parts) -> Theorem:
+        halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        law = scope.apply(f"{op}-sum", x=_angle(halves[0]), y=_angle(halves[1]))
+        steps = [law, *(expanded(wave, half) for half in halves if half[1:] for wave in sorted(WAVES))]
+        value = scope.normal(rewritten(law.conclusion.args[0], steps))
+        return restored(make("==", law.conclusion.args[0], value), steps, scope.facts.decide)
+
+    def of_wave(wave: Term, parts: Parts) -> Theorem:
+        law = expanded(wave.op, parts)
+        return kernel.chain(scope.facts.decide(make("==", wave, law.conclusion.args[0])), law)
+
+    units = _units(scope, term)
+    turns = (scope.form(PI / unit) for parts in units.values() for unit in parts if not unit.free)
+    n = max((abs(int(turn.coefficient)) for turn in turns if turn.is_number), default=0)
+    if max((n, *map(len, units.values()))) > _MOST_PARTS:
+        return [], []
+    ties = [expanded(op, (scope.normal(PI / n),) * n) for op in sorted(WAVES)] if n == 5 or n > 6 else []
+    return [of_wave(wave, parts) for wave, parts in units.items() if parts[1:]], ties
+
+
+def by_expanding(scope: Scope, goal: Term) -> Theorem | None:
+    if goal.op not in RELATIONS or goal.ops.isdisjoint({*WAVES, "tan"}) or "oo" in goal.ops:
+        return None
+    gap = scope.normal(goal.args[0] - goal.args[1])
+    equations, ties = expansions(scope, gap)
+    if not equations and not ties:
+        return None
+    exists, facts = scope.prove(make("defined", gap)), scope.related(goal)
+    plain = make("when", exists.conclusion, make(goal.op, gap, 0))
+    found = restored(plain, equations, lambda rest: scope.solve(rest, [*ties, *facts], 400))
+    return scope.glue(goal, kernel.cut(kernel.undischarge(found), exists))
+
+
+def as_cosines(scope: Scope, waves: list[Term]) -> list[tuple[Fraction, Term]]:
+    """The weights and angles of the cosines that add up to a product of waves."""
+    weights = {scope.normal(0): Fraction(1)}
+    for wave in waves:
+        phase, before, weights = wave.args[0] - Fraction(wave.op == "sin", 2) * PI, weights, {}
+        for angle, weight in before.items():
+            for new in map(scope.normal, (angle + phase, angle - phase)):
+                weights[new] = weights.get(new, 0) + weight / 2
+    return [(weight, angle) for angle, weight in weights.items()]

@@ -1,0 +1,78 @@
+"""Equations among logarithms, or among angles, of algebraic numbers. They are guessed from digits, and then proved."""
+
+from collections.abc import Callable, Iterator
+
+import mpmath
+
+from ...functions import TRANSCENDENTAL
+from ...kernel.theorem import Theorem
+from ...syntax.terms import ONE, PI, ZERO, Term, add, make, subterms
+from ..points import estimate
+from ..scope import Scope
+
+Relation = list[tuple[int, Term]]  # multiples that add up to 0
+_MOST_CONSTANTS, _LARGEST_MULTIPLE = 10, 100
+
+
+def _relations(constants: list[Term]) -> Iterator[Relation]:
+    """For each constant that those before it determine. It comes last."""
+    context, basis = mpmath.mp.clone(), dict[Term, object]()
+    context.dps = 50
+    for constant in constants[:_MOST_CONSTANTS]:
+        if value := estimate(constant, {}):
+            values = {**basis, constant: context.mpf(value.numerator) / value.denominator}
+            if found := basis and context.pslq(list(values.values()), maxcoeff=_LARGEST_MULTIPLE, maxsteps=2000):
+                yield [(n, term) for n, term in zip(found, values, strict=True) if n]
+            else:
+                basis = values
+
+
+def _total(relation: Relation) -> Term:
+    return add(*(n * term for n, term in relation))
+
+
+def _of_logarithms(scope: Scope, relation: Relation) -> Theorem:
+    total = _total(relation)
+    product = scope.solve(make("==", make("exp", total), 1), [])
+    return scope.glue(make("==", total, 0), product, scope.apply("exp-increasing", x=total, y=0))
+
+
+def _as_atan(scope: Scope, angle: Term) -> tuple[int, Term, list[Theorem]]:
+    """The angle as a multiple of atan(x): the multiple, x, and why."""
+    if angle.op != "asin":
+        return (4, ONE, []) if angle is PI else (1, angle.args[0], [])
+    slope = scope.normal(make("tan", angle))
+    return 1, slope, [scope.apply("atan-undoes", y=angle)]
+
+
+def _of_angles(scope: Scope, relation: Relation) -> Theorem:
+    """Add the angles one at a time, each of the other sign than the total so far, so that no sum passes pi/2."""
+    steps, slopes, total = list[Theorem](), list[Term](), ZERO
+    for n, angle in relation:
+        multiple, x, reasons = _as_atan(scope, angle)
+        steps += reasons
+        slopes += [x if n > 0 else -x] * abs(n * multiple)
+    slopes.sort(key=lambda x: estimate(x, {}) or 0)
+    while slopes:
+        x = slopes.pop(0 if (estimate(total, {}) or 0) > 0 else -1)
+        steps.append(scope.apply("atan-sum", x=total, y=x))
+        total = scope.normal((total + x) / (1 - total * x))
+    ends = scope.solve(make("==", total, 0), [])
+    return scope.solve(make("==", _total(relation), 0), [*steps, scope.glue(make("==", make("atan", total), 0), ends)])
+
+
+def equations(scope: Scope, term: Term) -> list[Theorem]:
+    """Each gives one constant of a normal form by the others."""
+    calls = [t for t in subterms(term) if t.args and not t.free and t.args[0].ops.isdisjoint({"pi", *TRANSCENDENTAL})]
+    calls.sort(key=lambda call: (call.size, call.digest))
+    kinds: list[tuple[list[Term], Callable[[Scope, Relation], Theorem]]] = [
+        ([t for t in calls if t.op == "log"], _of_logarithms),
+        ([PI, *(t for t in calls if t.op in ("atan", "asin"))], _of_angles),
+    ]
+    empty, found = Scope(scope.search), []
+    for constants, prove in kinds:
+        if not all(t.op == "log" and t.args[0].args[0].op == "number" for t in constants):
+            for relation in _relations(constants):
+                (n, last), others = relation[-1], relation[:-1]
+                found.append(empty.glue(make("==", last, _total(others) / -n), prove(empty, relation)))
+    return found

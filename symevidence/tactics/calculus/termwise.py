@@ -1,0 +1,80 @@
+"""An integral as a series, by expanding a denominator or a logarithm and integrating each term."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ...kernel.algebra import UNITY, Form, as_term
+from ...kernel.theorem import Theorem
+from ...syntax.substitution import Lambda, substitute
+from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, make
+from ..algebra.shapes import linear_parts, powers, slope
+from ..scope import first_of, for_all, of, right_side
+from .integrand import Integrand
+from .totals import Total
+
+Terms = Callable[[Term], Term]  # the term of each index from 0 on
+
+
+def _ratio(integrand: Integrand, binomial: Form) -> tuple[Term, int, Term] | None:
+    """The binomial as c*(1 - sign*r), where r is a power or an exponential between 0 and 1."""
+    inside, x = integrand.inside, integrand.x
+    parts = [inside.algebra.product(*part) for part in linear_parts(inside, binomial, x).items()]
+    for large, small in (parts, parts[::-1]) if len(parts) == 2 else ():
+        ratio = inside.algebra.quotient(small, large)
+        sign, (bases, exponent) = -1 if inside.shows(as_term(ratio), ">", 0) else 1, powers(inside, ratio, x)
+        is_plain = bases.keys() <= {x} and x.name not in as_term(slope(inside, as_term(exponent), x)).free
+        r = as_term(ratio.scaled(-sign))
+        if is_plain and inside.holds(all_of(make(">", r, 0), make("<", r, 1))):
+            return as_term(large), sign, r
+    return None
+
+
+def _expansions(integrand: Integrand) -> Iterator[tuple[Term, int, Terms]]:
+    """A factor of the integrand, and its series: whether that alternates, and its terms without their signs."""
+    inside, x, form = integrand.inside, integrand.x, integrand.total.form
+    below = [(base, n) for base, n in form.powers if base.op == "add" and x.name in base.free and n < 0]
+    binomial = UNITY._replace(powers=tuple((base, 1) for base, _ in below))
+    if {n for _, n in below} == {-1} and (found := _ratio(integrand, binomial)):
+        _, sign, r = found
+        yield 1 / (1 - sign * r), sign, lambda k: r**k
+    for base in (base for base, n in integrand.bases.items() if n == UNITY and "log" in base.ops and not below):
+        for way in (1, -1):
+            if found := _ratio(integrand, inside.algebra.exp(inside.form(way * base))):
+                c, sign, r = found
+                if inside.form(c**2) == UNITY:
+                    yield -sign * make("log", 1 - sign * r), sign, partial(lambda r, k: r ** (k + 1) / (k + 1), r)
+
+
+def by_series(integrand: Integrand) -> Theorem | None:
+    total = integrand.total
+    if total.scope.depth > 4 or total.scope.normal(total.lo) is not ZERO or "call" in total.body.ops:
+        return None
+    return first_of(partial(_termwise, total, *expansion) for expansion in _expansions(integrand))
+
+
+def _termwise(total: Total, factor: Term, sign: int, terms: Terms) -> Theorem | None:
+    """The terms of an alternating series are taken in pairs, so that all have one sign."""
+    scope, inside, x = total.scope.deeper(3), total.inside, total.x
+    rest = inside.normal(total.body / factor)
+    if not (way := next((way for way in (1, -1) if inside.shows(way * rest, ">=", 0)), 0)):
+        return None
+    k = inside.fresh("k", total.binder)
+    indices = all_of(make("integer", k), make("<=", 0, k))
+    single = terms(k) if sign > 0 else (-ONE) ** k * terms(k)
+    summed = inside.deeper(2).evaluate(make("Sum", way * rest * single, 0, INFINITY, name=k.name))
+    if sign < 0:
+        summed = inside.apply("sum-in-pairs", summed, f=of(k, way * rest * single))
+    h = substitute(summed.conclusion.args[0].args[0], {summed.conclusion.args[0].name: k})
+    each = scope.assuming(indices).evaluate(total.over(h))
+    value = scope.apply(
+        "monotone-convergence",
+        for_all(each, k, indices),
+        for_all(summed, x, total.range),
+        h=Lambda((k.name, x.name), h),
+        f=of(k, right_side(each)),
+        g=of(x, right_side(summed)),
+        a=0,
+        p=total.lo,
+        q=total.hi,
+    )
+    return total.combined([(way * ONE, value)])
