@@ -110,12 +110,12 @@ def ask_sympy(row):
 
 def scaling(folder):
     sys.path.append(str(DATA.parent))
-    from campaign import Maker
+    from campaign.making import made
 
     for count in (300, 3000):
-        made = (Maker(seed).claim() for seed in range(count))
+        claims = (made(seed, "algebra" if seed % 3 else "slopes")[-1] for seed in range(count))
         (path := folder / "many.jsonl").write_text(
-            "\n".join(json.dumps({"claim": c.text, "given": c.given}) for c in made)
+            "\n".join(json.dumps({"claim": c.plain, "given": c.given}) for c in claims)
         )
         command(
             f"{count} different claims, one job",

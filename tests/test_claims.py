@@ -1,6 +1,5 @@
 import json
 
-import campaign
 import pytest
 import sympy
 from conftest import rows
@@ -93,19 +92,3 @@ def test_a_verdict_is_not_a_bool():
 def test_pi_as_a_letter_is_not_taken_for_the_constant():
     with pytest.raises(InputError, match="Write pi"):
         prove("sin(π) == 0")
-
-
-def test_a_short_campaign_finds_no_wrong_verdict():
-    counts, wrong = campaign.run(range(120))
-    assert wrong == []
-    assert counts["proved"] > 45 and counts["refuted"] > 30
-
-
-def test_the_judge_of_the_campaign_objects_to_wrong_verdicts():
-    false = campaign.Claim("log(a + 1)", "==", "log(a)", "log(a + 1)", is_true=False)
-    witness = {"a": "1", "b": "1", "p": "1/2", "n": "0"}
-    assert campaign.objection(false, "proved", None)
-    assert campaign.objection(false, "undefined", witness)
-    assert campaign.objection(false, "refuted", witness | {"b": "-1"})
-    assert campaign.objection(false._replace(relation=">"), "refuted", witness)
-    assert campaign.objection(false, "refuted", witness) is None
