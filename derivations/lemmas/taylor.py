@@ -87,12 +87,12 @@ def newton_step(d: Derivation) -> Step:
     d.apply("sum-congruence", f="x -> before(x + 1)", g="x -> z*(binomial(a, x)*z**x)", lo=0, hi="oo", using=[alike])
     d.apply("sum-shift", f="x -> before(x)", c=1, lo=1, hi="oo", p=0, q="oo")
     d.apply("sum-split", f="x -> before(x)", c=0, d=1, lo=0, hi="oo")
-    d.apply("sum-add", f="x -> binomial(a, x)*z**x", g="x -> before(x)", lo=0, hi="oo")
+    both = d.apply("sum-add", f="x -> binomial(a, x)*z**x", g="x -> before(x)", lo=0, hi="oo")
     with d.fix("x", "integer(x)", "0 <= x <= oo") as pascal:
         rule = d.apply("pascal", n="a + 1", k="x", using=[])
         d.have("binomial(a + 1, x)*z**x == binomial(a, x)*z**x + before(x)", using=[rule])
     g = "x -> binomial(a, x)*z**x + before(x)"
-    d.apply("sum-congruence", f="x -> binomial(a + 1, x)*z**x", g=g, lo=0, hi="oo", using=[pascal])
+    d.apply("sum-congruence", f="x -> binomial(a + 1, x)*z**x", g=g, lo=0, hi="oo", using=[pascal, both])
     return d.have(NEWTON.format("a + 1"))
 
 

@@ -112,3 +112,15 @@ def dirichlet(d: Derivation) -> None:
     d.apply("improper-antiderivative", "by parts", f=f"x -> {rest}", F="x -> (1 - cos(c*x))/(c*x)", lo=0, hi="oo")
     d.apply("integral-add", f=f"x -> {rest}", g=f"x -> {fejer}", lo=0, hi="oo")
     d.apply("integral-congruence", f="x -> sin(c*x)/x", g=f"x -> ({rest}) + {fejer}", lo=0, hi="oo")
+
+
+@lemma(
+    "lemma.cauchy-sine",
+    "Integral(x*sin(c*x)/(b**2 + x**2), (x, 0, oo)) == pi*exp(-b*c)/2",
+    given=["b > 0", "c > 0"],
+)
+def cauchy_sine(d: Derivation) -> None:
+    """Laplace's integral. It differs from Dirichlet's by one that converges absolutely."""
+    rest = "-b**2*sin(c*x)/(x*(b**2 + x**2))"
+    d.apply("integral-add", f="x -> sin(c*x)/x", g=f"x -> {rest}", lo=0, hi="oo")
+    d.apply("integral-congruence", f="x -> x*sin(c*x)/(b**2 + x**2)", g=f"x -> sin(c*x)/x + {rest}", lo=0, hi="oo")

@@ -72,7 +72,8 @@ def limit_value(context: Context, limit: Term) -> Term:
 class _Expansion:
     def __init__(self, context: Context, x: Term, count: int) -> None:
         self.context, self.algebra, self.x, self.count = context, context.normaliser, x, count
-        self.expand, self.growth = cache(self._expand), cache(self._growth)
+        self.expand, self.growth, self.compare = cache(self._expand), cache(self._growth), cache(self._compare)
+        self.joined, self.raised = cache(self._joined), cache(self._raised)
 
     def limit(self, term: Term) -> Term:
         series = self.expand(term)
@@ -100,13 +101,13 @@ class _Expansion:
             groups.setdefault(key, []).append(form)
         return [(key, total) for key, forms in groups.items() if (total := self.algebra.sum(*forms)).coefficient]
 
-    def raised(self, scale: Scale, power: Form) -> Scale:
+    def _raised(self, scale: Scale, power: Form) -> Scale:
         return frozenset(self.merged((basis, self.algebra.product(c, power)) for basis, c in scale))
 
-    def joined(self, left: Scale, right: Scale) -> Scale:
+    def _joined(self, left: Scale, right: Scale) -> Scale:
         return frozenset(self.merged([*left, *right]))
 
-    def compare(self, left: Any, right: Any) -> int:
+    def _compare(self, left: Any, right: Any) -> int:
         """1 if the left scale or basis outgrows the right, -1 if the right does, 0 if they are the same."""
         if isinstance(left, int) and isinstance(right, int):
             return (left < right) - (left > right)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any, Protocol
 
 from flint import arb
@@ -101,12 +101,14 @@ class Problem:
             if (f.name, len(f.args)) == (g.name, len(g.args)):
                 same = [_compared("==", self._value(a), self._value(b)) for a, b in zip(f.args, g.args, strict=True)]
                 self._assert(f"(=> {_applied('and', same)} (= {self._value(f)} {self._value(g)}))")
-        unsure = [key[1] for key in list(self._names) if key[0] == "integer" and not reader.is_integer(key[1])]
-        for s, t in combinations(unsure[:_MOST_UNSURE], 2):
-            if reader.is_integer(s - t) or reader.is_integer(s + t):
-                self._assert(
-                    f"(=> (and {self._defined(s)} {self._defined(t)}) (= {self._integer(s)} {self._integer(t)}))"
-                )
+        self._link_integers()
+
+    def _link_integers(self) -> None:
+        """If s is an integer, so is a small multiple of it plus an integer."""
+        unsure = [key[1] for key in list(self._names) if key[0] == "integer" and not self._reader.is_integer(key[1])]
+        for s, t in permutations(unsure[:_MOST_UNSURE], 2):
+            if s.free == t.free and any(self._reader.is_integer(t + k * s) for k in (1, -1, 2, -2, 3, -3)):
+                self._assert(f"(=> (and {self._defined(s)} {self._defined(t)} {self._integer(s)}) {self._integer(t)})")
 
     @property
     def source(self) -> str:

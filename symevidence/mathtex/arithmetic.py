@@ -172,10 +172,7 @@ class Arithmetic(ABC):
             return base
         if power.kind == "word" or letters(power) & {*MARKS, "top"}:
             raise Unreadable("a superscript is not understood")
-        exponent = self.term(power)
-        if base.op == "sqrt" and exponent is lift(2):
-            return base.args[0]
-        return make("pow", base, exponent)
+        return make("pow", base, self.term(power))
 
     def _fraction(self, node: Node) -> Term:
         top, bottom = map(self.term, node.parts)

@@ -168,7 +168,8 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
     def by_enclosure() -> Theorem | None:
         is_numeric = not goal.free and "call" not in goal.ops and goal.ops.isdisjoint({"Limit", "Derivative"})
         has_values = all(isinstance(scope.evaluated.get(binder), Theorem) for binder in binders)
-        if not is_numeric or has_values or goal.op in ("==", "defined"):
+        is_wanted = scope.search.patient or scope.search.wants_bounds
+        if not is_numeric or not is_wanted or has_values or goal.op in ("==", "defined"):
             return None
         with scope.search.patiently():
             return scope.glue(goal, *(lemma for binder in binders for lemma in enclosure(scope, binder)))

@@ -27,6 +27,10 @@ AXIOMS = {
         given=["Limit(g(x), x, at) == u", "defined(Derivative(f(x), x = u))"],
         then="Limit(f(g(x)), x, at) == f(u)",
     ),
+    "limit-composition": Axiom(
+        given=["Limit(g(x), x, at) == oo", "Limit(f(x), x, oo) == far"],
+        then="Limit(f(g(x)), x, at) == far",
+    ),
     "limit-oscillates": Axiom(
         given=[
             "Limit(g(x), x, oo) == at",

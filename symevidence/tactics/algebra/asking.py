@@ -81,7 +81,7 @@ def antidifferences(scope: Scope, f: Term, x: Term) -> list[Term]:
 
         return [] if (ratio := gosper_term(f, x)) is None else [sympy.factor(ratio)]
 
-    return [ratio * f for ratio in ask(scope, gosper, f, x)]
+    return [ratio * f for ratio in _searched(scope, gosper, f, x)]
 
 
 def _is_real_term(value: Any) -> bool:

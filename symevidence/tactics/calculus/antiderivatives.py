@@ -10,6 +10,7 @@ from ...syntax.substitution import replace, substitute
 from ...syntax.terms import CALCULUS, PI, ZERO, Term, add, all_of, make, mul
 from ..algebra import asking
 from ..algebra.angles import as_cosines
+from ..algebra.poles import partial_fractions
 from ..algebra.shapes import coefficients, depends, is_natural, linear_parts, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope
@@ -194,7 +195,7 @@ def _by_partial_fractions(scope: Scope, f: Form, x: Term) -> Term | None:
             constants[s.name] = make("sqrt", 2 * constants[r.name] - quartic[2] / quartic[4])
             term = replace(term, base, quartic[4] * (x**2 + s * x + r) * (x**2 - s * x + r))
     parts = []
-    for fraction in asking.partial_fractions(scope, term, x):
+    for fraction in partial_fractions(scope, term, x):
         part = scope.form(substitute(fraction, constants))
         below = [(base, n) for base, n in part.powers if n < 0 and x.name in base.free]
         if len(below) == 1 and (

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from math import ceil, floor
 
+from flint import arb
+
+from ...functions import WAVES
 from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, make, subterms
+from ...syntax.terms import BINDERS, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, lift, make, subterms
 from ..algebra.shapes import polynomial_of, roots
-from ..points import estimate
+from ..points import Point, ball_at, estimate
 from ..scope import Attempt, Scope, Stuck, first, first_of, for_all, of
 from .antiderivatives import Proposer, from_sympy, is_rational, proposal
 from .inner import by_inner_function
@@ -24,7 +28,7 @@ from .substitutions import SWITCHES, by_substitution
 from .symmetry import by_symmetry, in_two_halves
 from .termwise import by_series
 from .totals import Total
-from .waves import by_rationalising
+from .waves import by_harmonics, by_rationalising
 
 _DEEPEST = 9
 
@@ -69,6 +73,8 @@ def _by_any_method(integrand: Integrand) -> Theorem:
     methods.insert(0 if "call" in total.body.ops else len(methods), total.from_facts)
     stuck, unmet = None, None
     for method in methods:
+        if method is routes[0] and total.scope.depth and _seems_to_diverge(total):
+            break
         if unmet is None or method in (antiderivative, total.from_facts) or integrand.is_mixture and method in routes:
             try:
                 if (theorem := first_of([method])) is not None:
@@ -83,7 +89,16 @@ def _by_any_method(integrand: Integrand) -> Theorem:
 
 def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theorem | None]]:
     if not integrand.is_elementary:
-        return [by_symmetry, by_rationalising, by_parts, _by_terms, by_parameter, by_substitution, _by_halves]
+        return [
+            by_symmetry,
+            by_rationalising,
+            by_parts,
+            by_parameter,
+            by_harmonics,
+            _by_terms,
+            by_substitution,
+            _by_halves,
+        ]
     splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
     return [by_substitution, *splits, by_parts, by_series, by_symmetry, by_parameter]
 
@@ -104,6 +119,24 @@ def _has_pole(total: Total) -> bool:
     poles = [base for base, n in total.form.powers if n < 0 and polynomial_of(scope, scope.form(base), x, 1)]
     inside = (all_of(make("<=", total.lo, c), make("<=", c, total.hi)) for base in poles for c in roots(scope, base, x))
     return bool(poles) and is_rational(total.inside, total.form, x) and any(map(scope.holds, inside))
+
+
+def _seems_to_diverge(total: Total) -> bool:
+    """Whether, at each sampled value of the parameters, the body outgrows 1/distance at an end."""
+    body, x = total.body, total.x
+
+    def grows(end: Term, inward: int, point: Point) -> bool:
+        distances = (lift(Fraction(10) ** (k if infinite(end) else -k)) for k in (12, 24, 25))
+        places = ((d, -inward * d if infinite(end) else end + inward * d) for d in distances)
+        sizes = [ball_at(make("Abs", substitute(body, {x.name: at}) * d), point, 512) for d, at in places]
+        known = [arb(size) for size in sizes if size is not None]
+        return len(known) == 3 and all(b > 0.99 * a and b > 1e-9 for a, b in pairwise(known))
+
+    if body.ops & {"call", *BINDERS}:
+        return False
+    ends = [(end, way) for end, way in ((total.lo, 1), (total.hi, -1)) if not (infinite(end) and body.ops & WAVES)]
+    points = total.scope.sample(total.binder)[:4]
+    return bool(points) and all(any(grows(*end, point) for end in ends) for point in points)
 
 
 # Splitting where the formula changes

@@ -11,6 +11,7 @@ from ...syntax.substitution import body_at, canonical, replace, substitute
 from ...syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, mul, subterms
 from ..logic import binders_in, reduced, restored, with_instances
 from ..scope import Scope, Stuck, first, for_all, negation, of, right_side
+from .perturbations import by_parting
 from .totals import stated_value
 
 _LARGEST_SLOPE = 3000
@@ -68,6 +69,7 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
         partial(scope.facts.take_limit, limit),
         partial(_from_known_limits, scope, body, x, point),
         lambda: after_simplifying() if binders_in(body) else None,
+        partial(by_parting, scope, body, x, point),
         otherwise=make("defined", limit),
     )
 

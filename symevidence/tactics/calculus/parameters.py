@@ -42,9 +42,26 @@ def _families(integrand: Integrand, t: Term) -> Iterator[_Family]:
             high, low = sorted(
                 (as_term(c) * as_term(shape) for shape, c in parts.items()), key=lambda s: not s.free & x.free
             )
-            yield _Family(replace(body, call, make("log", make("Abs", low + t * high))))
-    if is_over_x and (line := polynomial_of(inside, integrand.exponent, x, 1)) and inside.shows(line[1], "<", 0):
-        yield _Family(body * make("exp", (-t - line[1]) * x), inside.normal(-line[1]), INFINITY)
+            scale = t**2 if polynomial_of(inside, inside.form(high / low), x, 2) else t  # so that no root of t arises
+            yield _Family(replace(body, call, make("log", make("Abs", low + scale * high))))
+    if is_over_x and (rate := _rate_of_decay(integrand)) is not None:
+        yield _Family(body * make("exp", (rate - t) * x), rate, INFINITY)
+
+
+def _rate_of_decay(integrand: Integrand) -> Term | None:
+    """The a of a factor exp(-a*x), as it is written: the normal form may move others into it."""
+    inside, body = integrand.inside, integrand.total.body
+    for factor in _factors(body):
+        rate = inside.normal(-factor.args[0] / integrand.x) if factor.op == "exp" else ZERO
+        if integrand.x.name not in rate.free and inside.shows(rate, ">", 0):
+            return rate
+    return None
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op not in ("mul", "div", "neg"):
+        return [term]
+    return [factor for arg in term.args[: 1 if term.op == "div" else None] for factor in _factors(arg)]
 
 
 def by_parameter(integrand: Integrand) -> Theorem | None:
@@ -65,10 +82,13 @@ def _by_swapping(total: Total, t: Term, family: _Family) -> Theorem | None:
     amplitude = reduce(lambda term, wave: replace(term, wave, ONE), waves, slope)
     for floor in (ZERO, amplitude) if waves else (ZERO,):
         for way in (1, -1):
-            if both.shows(way * (slope + floor), ">=", 0) and both.shows(way * floor, ">=", 0):
+            signs = all_of(make(">=", way * (slope + floor), 0), make(">=", way * floor, 0))
+            if both.holds(signs) or not waves and both.plausible(signs) and both.deeper(6).attempt(signs):
                 parts = [(way, slope + floor), *[(-way, floor)] * (floor is not ZERO)]
                 found = [(sign * ONE, _swapped(total, t, family, way * h)) for sign, h in parts]
                 return _with_the_rest(total, [(-c if family.hi is INFINITY else c, part) for c, part in found])
+    for constant in (base for base, _ in both.form(slope).powers if base.free <= total.binder.free):
+        total.scope.decided(make(">=", constant, 0))
     return None
 
 
@@ -93,7 +113,7 @@ def _evaluated(scope: Scope, integral: Term, bound: Term) -> Theorem:
             raise
         if question.statement.op != "!=":
             raise Stuck(question.statement) from None
-        value = right_side(_evaluated(scope.assuming(question.statement), integral, bound))
+        value = scope.normal(right_side(_evaluated(scope.assuming(question.statement), integral, bound)))
         return scope.prove(make("==", integral, value))
 
 

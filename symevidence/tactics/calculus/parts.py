@@ -1,39 +1,64 @@
 """Integration by parts, as the integral of a product's derivative less that of one of its terms."""
 
-from ...functions import having
+from collections.abc import Iterator
+from functools import partial
+
+from ...functions import WAVES, having
 from ...functions.record import Trait
 from ...kernel.algebra import UNITY, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import ONE, Term, make
-from ..algebra.shapes import is_natural, linear_parts, powers, roots
-from ..scope import of
-from .antiderivatives import by_inspection
+from ...syntax.terms import BINDERS, ONE, Term, make
+from ..algebra.shapes import is_natural, linear_parts, powers, roots, slope
+from ..scope import first_of, of
+from .antiderivatives import by_inspection, is_rational
 from .integrand import Integrand
 
 _SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log"}
 
 
 def by_parts(integrand: Integrand) -> Theorem | None:
-    """Differentiate a logarithm or a special function, perhaps plus a constant, and integrate what multiplies it."""
-    total, inside, x = integrand.total, integrand.inside, integrand.x
-    calls = {base: call for base in integrand.bases if (call := lone_call(integrand, base)) is not None}
-    if len(calls) != 1 or not total.scope.shows(total.lo, "<", total.hi):
+    total = integrand.total
+    if not total.scope.shows(total.lo, "<", total.hi):
         return None
-    ((base, call),) = calls.items()
-    hard = base ** as_term(integrand.bases[base])
+    return first_of(partial(_differentiating, integrand, hard) for hard in _hard_factors(integrand))
+
+
+def _hard_factors(integrand: Integrand) -> Iterator[Term]:
+    """A logarithm or a special function; all that stands over a power of x; or x itself, before a tangent."""
+    inside, x, bases = integrand.inside, integrand.x, integrand.bases
+    calls = [base for base in bases if lone_call(integrand, base) or _is_sum_of_logarithms(integrand, base)]
+    if len(calls) == 1:
+        yield calls[0] ** as_term(bases[calls[0]])
+    elif not calls and x in bases and bases[x].is_number and integrand.total.scope.depth < 5:
+        rest = as_term(inside.algebra.quotient(integrand.total.form, inside.form(x ** as_term(bases[x]))))
+        if bases[x].coefficient <= -2 and integrand.singular == [x] and rest.ops & {"exp", *WAVES}:
+            yield rest
+        elif is_natural(bases[x]) and any(base.op in WAVES for base in integrand.singular):
+            yield x ** as_term(bases[x])
+
+
+def _is_sum_of_logarithms(integrand: Integrand, base: Term) -> bool:
+    if "log" not in base.ops or integrand.bases[base] != UNITY or base.ops & {"call", *BINDERS}:
+        return False
+    return is_rational(integrand.inside, slope(integrand.inside, base, integrand.x), integrand.x)
+
+
+def _differentiating(integrand: Integrand, hard: Term) -> Theorem | None:
+    total, inside, x = integrand.total, integrand.inside, integrand.x
     if (easy := by_inspection(inside, inside.algebra.quotient(total.form, inside.form(hard)), x)) is None:
         return None
-    if any(lone_call(integrand, other) for other in powers(inside, inside.form(easy), x).bases):
-        return None  # the two would only change places
-    for zero in roots(inside, call.args[0], x) if call.op == "log" else ():  # so that the product has a limit there
-        if integrand.is_end(zero) and total.scope.holds(make("defined", there := substitute(easy, {x.name: zero}))):
-            easy -= there
+    changes_places = any(lone_call(integrand, other) for other in powers(inside, inside.form(easy), x).bases)
+    if changes_places and hard.ops & _SIMPLER_SLOPE:
+        return None
+    for log in (part for part in integrand.varying(hard) if part.op == "log"):  # so that the product has a limit
+        for zero in filter(integrand.is_end, roots(inside, log.args[0], x)):
+            if total.scope.holds(make("defined", there := substitute(easy, {x.name: zero}))):
+                easy -= there
     rest = inside.normal(easy * derivative(hard, x.name))
-    remainder = total.scope.deeper(2).evaluate(total.over(rest))
-    whole = total.apply("improper-antiderivative", f=of(x, as_term(total.form) + rest), F=of(x, easy * hard))
-    return total.combined([(ONE, whole), (-ONE, remainder)])
+    limits = total.apply("improper-antiderivative", f=of(x, as_term(total.form) + rest), F=of(x, easy * hard))
+    return total.combined([(ONE, limits), (-ONE, total.scope.deeper(2).evaluate(total.over(rest)))])
 
 
 def lone_call(integrand: Integrand, base: Term) -> Term | None:

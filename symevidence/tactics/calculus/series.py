@@ -3,11 +3,11 @@
 from functools import partial
 from math import floor
 
-from ...kernel.algebra import MINUS_ONE, NOUGHT, UNITY, as_term
+from ...kernel.algebra import MINUS_ONE, NOUGHT, UNITY, Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import FALSE, INFINITY, ZERO, Term, infinite, make, mul, subterms
-from ..algebra import asking
+from ...syntax.terms import FALSE, INFINITY, ONE, ZERO, Term, infinite, make, mul, subterms
+from ..algebra.poles import partial_fractions
 from ..algebra.shapes import polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope, first, of, right_side
@@ -19,10 +19,16 @@ from .totals import Total
 FACTORIALS = frozenset({"gamma", "binomial"})
 
 
+def _without_signs(total: Total) -> Form:
+    signs = total.inside.form(MINUS_ONE**total.x).powers
+    return total.form._replace(powers=tuple(pair for pair in total.form.powers if pair not in signs))
+
+
 def near_a_series(total: Total) -> Theorem | None:
     """The range may start or stop a few terms away from the distribution's own."""
     scope, lo, hi = total.scope, total.lo, total.hi
-    if total.form.coefficient and not as_term(total.form).ops & FACTORIALS and not infinite(hi):
+    is_plain = not infinite(hi) or is_rational(total.inside, _without_signs(total), total.x)
+    if total.form.coefficient and not as_term(total.form).ops & FACTORIALS and is_plain:
         return None
 
     def lengthened(extra: int) -> Theorem:
@@ -129,13 +135,19 @@ def as_logarithm(total: Total) -> Theorem | None:
 def in_pairs(total: Total) -> Theorem | None:
     """An alternating series, two terms at a time."""
     inside, x = total.inside, total.x
-    signs = [base for base, _ in total.form.powers if base.op == "pow" and base.args[0] is MINUS_ONE]
-    if not infinite(total.hi) or len(signs) != 1 or x.name not in signs[0].free:
+    if not infinite(total.hi) or _without_signs(total) == total.form:
         return None
     if total.scope.normal(total.lo) is not ZERO:
         return total.apply("sum-shift", c=total.lo, p=0, q=INFINITY)
-    size = make("Abs", inside.normal(substitute(total.written, {x.name: 2 * x})))
-    return total.apply("sum-from-pairs", g=of(x, size))
+    if (
+        is_rational(inside, rest := _without_signs(total), x)
+        and (parts := partial_fractions(inside, as_term(rest), x))[1:]
+    ):
+        return total.combined((ONE, total.scope.deeper().evaluate(total.over(MINUS_ONE**x * part))) for part in parts)
+    even, odd = (substitute(total.written, {x.name: place}) for place in (2 * x, 2 * x + 1))
+    pairs = Total(total.scope, total.over(make("add", even, odd)))
+    value = pairs.like(total.scope.deeper().evaluate(pairs.over(inside.normal(even + odd))))
+    return total.apply("sum-from-pairs", value, g=of(x, make("Abs", inside.normal(even))))
 
 
 def from_the_first_power(total: Total) -> Theorem | None:
@@ -171,7 +183,7 @@ def by_poles(total: Total) -> Theorem | None:
     if scope.normal(total.lo) is not ZERO:
         return total.apply("sum-shift", c=total.lo, p=0, q=INFINITY)
     parts = []
-    for fraction in asking.partial_fractions(inside, as_term(total.form), x):
+    for fraction in partial_fractions(inside, as_term(total.form), x):
         poles = [
             (polynomial_of(inside, inside.form(base), x, 1), -n)
             for base, n in inside.form(fraction).powers

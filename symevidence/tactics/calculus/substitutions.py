@@ -114,7 +114,9 @@ def _to_standard_form(integrand: Integrand, u: Term) -> _Map | None:
     outer = None
     if not sums and _has_bare_logarithm(integrand, exponent, u):
         outer = _Map(make("log", u), make("exp", u), True)
-    elif not sums and exponent.coefficient:
+    elif (
+        not sums and exponent.coefficient and not any("exp" in base.ops for base in integrand.bases if base.op == "add")
+    ):
         outer = _to_gamma(positive, exponent, u)
     elif len(sums) == 1 and sums[0].op == "add" and not exponent.coefficient:
         outer = _to_beta(integrand, positive, inner, sums[0], u)

@@ -12,7 +12,7 @@ from ..algebra.shapes import separated
 from ..logic import binders_in
 from ..scope import Scope, Stuck, first
 from .known import by_lemma
-from .moments import by_moments
+from .moments import by_moments, geometric_part
 from .ranges import as_it_stands, by_shifting, written_out
 from .series import (
     FACTORIALS,
@@ -65,6 +65,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             _at_a_zero_base,
             _beside_known,
             with_one_power,
+            _geometric,
             near_a_series,
             padded,
             _by_cases if as_term(total.form).ops & FACTORIALS else _at_a_zero_base,
@@ -104,6 +105,16 @@ def _innermost_first(total: Total) -> Theorem | None:
     if not binders_in(total.written) or binders_in(total.body):
         return None
     return total.like(total.scope.evaluate(total.over(total.body)))
+
+
+def _geometric(total: Total) -> Theorem | None:
+    """With a ratio between 0 and 1, which is quicker to telescope than to take from a lemma."""
+    if not infinite(total.hi) or not total.form.exponent or as_term(total.form).ops & {*FACTORIALS, "Piecewise"}:
+        return None
+    if any(base.op == "pow" or n < 0 for base, n in total.form.powers if total.x.name in base.free):
+        return None
+    with total.scope.search.patiently(False):
+        return by_telescoping(total) if total.scope.shows(geometric_part(total)[0], "<", 1) else None
 
 
 def _at_a_zero_base(total: Total) -> Theorem | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
@@ -26,7 +27,11 @@ def in_two_halves(total: Total, centre: Term) -> Theorem:
     here, mirrored = (substitute(total.body, {x.name: point}) for point in (u, 2 * centre - u))
     if beyond.form(mirrored) not in (beyond.form(here), beyond.form(here).scaled(-1)):
         return total.apply("integral-split", c=centre)
-    right = scope.deeper().evaluate(total.over(total.written, lo=centre))
+    return _with_the_mirror_image(total, centre, scope.deeper().evaluate(total.over(total.written, lo=centre)))
+
+
+def _with_the_mirror_image(total: Total, centre: Term, right: Theorem) -> Theorem:
+    scope, u = total.scope, total.scope.fresh("u", total.binder, total.x)
     left = Total(scope.knowing(right).deeper(), total.over(total.written, hi=centre))
     reflected = substituted(left, u, Change(2 * centre - u, INFINITY, centre, is_rising=False), is_known=True)
     return total.apply("integral-split", reflected, right, c=centre)
@@ -35,9 +40,23 @@ def in_two_halves(total: Total, centre: Term) -> Theorem:
 def by_symmetry(integrand: Integrand) -> Theorem | None:
     total = integrand.total
     if not (infinite(total.lo) and infinite(total.hi)):
-        return first_of(partial(_by_involution, integrand, image) for image in _involutions(integrand))
+        turned = (partial(_by_involution, integrand, image) for image in _involutions(integrand))
+        return first_of(chain([partial(_as_a_half, total)], turned))
     centres = [] if integrand.vertex is None else dict.fromkeys([integrand.vertex, ZERO])
     return first_of(partial(_by_mirror_image, total, centre) for centre in centres)
+
+
+def _as_a_half(total: Total) -> Theorem | None:
+    """Of a lemma's integral of an even function over the whole line."""
+    if (total.lo, total.hi) != (ZERO, INFINITY) or total.inside.form(_turned(total, -total.x)) != total.form:
+        return None
+    if (whole := by_lemma(Integral(total.scope, total.over(total.written, lo=-INFINITY)))) is None:
+        return None
+    known = total.scope.knowing(whole)
+    known = known.knowing(Total(known, total.binder).apply("integral-part", lo=-INFINITY, p=ZERO, q=INFINITY))
+    right = known.facts.decide(make("==", total.binder, total.binder))
+    halves = _with_the_mirror_image(Total(known, whole.conclusion.args[0]), ZERO, right)
+    return known.glue(make("==", total.binder, right_side(whole) / 2), whole, halves)
 
 
 def _by_mirror_image(total: Total, centre: Term) -> Theorem | None:

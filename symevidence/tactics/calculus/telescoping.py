@@ -10,6 +10,7 @@ from ...syntax.terms import ZERO, Term, add, infinite, make
 from ..algebra import asking
 from ..algebra.shapes import coefficients, linear_parts, polynomial_of
 from ..scope import first, of
+from .antiderivatives import is_rational
 from .moments import geometric_part
 from .totals import Total
 
@@ -47,6 +48,7 @@ def _antidifferences(total: Total) -> Iterator[Term]:
             body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"})
             and total.scope.depth < 3
             and total.scope.search.patient
+            and not (infinite(total.hi) and is_rational(inside, total.form, x))  # its poles give the same
         ):
             yield from asking.antidifferences(inside, total.body, x)
 

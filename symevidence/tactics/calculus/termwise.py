@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import Lambda, substitute
@@ -56,6 +57,8 @@ def _termwise(total: Total, factor: Term, sign: int, terms: Terms) -> Theorem | 
     """The terms of an alternating series are taken in pairs, so that all have one sign."""
     scope, inside, x = total.scope.deeper(3), total.inside, total.x
     rest = inside.normal(total.body / factor)
+    if not all(base is x or base is make("log", make("Abs", x)) for base in powers(inside, inside.form(rest), x).bases):
+        return None
     if not (way := next((way for way in (1, -1) if inside.shows(way * rest, ">=", 0)), 0)):
         return None
     k = inside.fresh("k", total.binder)
@@ -65,7 +68,8 @@ def _termwise(total: Total, factor: Term, sign: int, terms: Terms) -> Theorem | 
     if sign < 0:
         summed = inside.apply("sum-in-pairs", summed, f=of(k, way * rest * single))
     h = substitute(summed.conclusion.args[0].args[0], {summed.conclusion.args[0].name: k})
-    each = scope.assuming(indices).evaluate(total.over(h))
+    each = (counting := scope.assuming(indices)).evaluate(total.over(h))
+    each = kernel.chain(each, counting.facts.decide(make("==", right_side(each), counting.normal(right_side(each)))))
     value = scope.apply(
         "monotone-convergence",
         for_all(each, k, indices),

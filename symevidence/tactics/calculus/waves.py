@@ -1,15 +1,31 @@
-"""Changes of variable that make a rational function of sin(x) and cos(x) rational."""
+"""Integrands in sines and cosines: products become sums, and a quotient becomes rational in a new variable."""
 
 from collections.abc import Iterator
 from functools import partial, reduce
 
 from ...functions import WAVES
+from ...kernel.algebra import as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import INFINITY, PI, ZERO, Term, all_of, infinite, make
+from ...syntax.terms import INFINITY, PI, ZERO, Term, add, all_of, infinite, make, mul
+from ..algebra.angles import as_cosines
+from ..algebra.shapes import linear_parts
 from ..scope import first_of
 from .integrand import Integrand
 from .substitutions import Change, substituted
+
+
+def by_harmonics(integrand: Integrand) -> Theorem | None:
+    total, inside, x = integrand.total, integrand.inside, integrand.x
+    if not infinite(total.hi) or any(base.ops & WAVES for base in integrand.singular):
+        return None
+    parts, is_product = list[Term](), False
+    for shape, c in linear_parts(inside, total.form, x).items():
+        waves = [base for base, n in shape.powers if base.op in WAVES for _ in range(int(n))]
+        is_product |= len(waves) > 1
+        rest = as_term(c) * as_term(shape) / mul(*waves)
+        parts += [weight * rest * make("cos", angle) for weight, angle in as_cosines(inside, waves)]
+    return total.like(total.scope.deeper().evaluate(total.over(inside.normal(add(*parts))))) if is_product else None
 
 
 def by_rationalising(integrand: Integrand) -> Theorem | None:

@@ -205,11 +205,16 @@ class Hunt:
         with suppress(Rejected):
             statement = reduced(self.scope, self.claim, partly=True)[0]
         suspects = [point for point in self.scope.search.suspects if point.keys() >= set(self.names)]
-        leads = (exactly({name: point[name] for name in self.names}) for point in suspects[-4:])
+        leads = [exactly({name: point[name] for name in self.names}) for point in suspects[-4:] if self.names]
         is_numeric = all(b.op == "Sum" and "oo" not in b.ops for b in binders_in(statement))
         if is_numeric:
             candidates = self._by_scanning(statement) if self.names else map(exactly, self.points)
         else:
+            leads = [
+                lead
+                for lead, at in zip(leads, suspects[-4:], strict=False)
+                if len(at) == len(lead) or self._is_doubtful(lead)
+            ]
             candidates = filter(self._is_doubtful, self._by_trying())
         return self._first(chain(leads, () if self.points else self._on_equations(), candidates))
 
