@@ -94,7 +94,7 @@ LOGGAMMA = Function(
         "stirling": Fact(
             given=["x > 0"],
             then="0 < loggamma(x) - (x - 1/2)*log(x) + x - log(2*pi)/2 < 1/(12*x)",
-            uses=[Use("loggamma(x)")],
+            uses=[Use("loggamma(x)"), _further_out("gamma(x)")[0]],
         ),
         "stirling-finer": Fact(
             given=["x > 0"],

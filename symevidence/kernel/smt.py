@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, product
 from typing import Any, Protocol
 
 from flint import arb
@@ -104,11 +104,15 @@ class Problem:
         self._link_integers()
 
     def _link_integers(self) -> None:
-        """If s is an integer, so is a small multiple of it plus an integer."""
-        unsure = [key[1] for key in list(self._names) if key[0] == "integer" and not self._reader.is_integer(key[1])]
-        for s, t in permutations(unsure[:_MOST_UNSURE], 2):
-            if s.free == t.free and any(self._reader.is_integer(t + k * s) for k in (1, -1, 2, -2, 3, -3)):
-                self._assert(f"(=> (and {self._defined(s)} {self._defined(t)} {self._integer(s)}) {self._integer(t)})")
+        """If s is an integer, as it is where an equation makes it 0, so is a small multiple of it plus an integer."""
+        keys, is_integer = list(self._names), self._reader.is_integer
+        unsure = [key[1] for key in keys if key[0] == "integer" and not is_integer(key[1])][:_MOST_UNSURE]
+        equations = [key[1] for key in keys if key[0] == "truth" and key[1].op in ("==", "!=")] if unsure else []
+        gaps = [left - right for left, right in (e.args for e in equations[:_MOST_UNSURE] if "oo" not in e.ops)]
+        for s, t in product([*unsure, *gaps], unsure):
+            if s is not t and s.free & t.free and any(is_integer(t + k * s) for k in (1, -1, 2, -2, 3, -3)):
+                whole = self._integer(s) if s in unsure else _compared("==", self._value(s))
+                self._assert(f"(=> (and {self._defined(s)} {self._defined(t)} {whole}) {self._integer(t)})")
 
     @property
     def source(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -30,6 +31,7 @@ from .scope import OutOfTime, Scope, negation
 _ROUNDS = ((False, 0.25, 0.45), (True, 0.75, 0.85))
 _SYMPY_SHARE, _LARGEST_SHOWN = 0.06, 25
 _MOST_EXAMPLES = 6
+_GLANCE = 0.05  # the share of a hunt where mpmath sees the claim hold
 _HINTS = {
     "Integral": "a derivation can give its substitution or its antiderivative to d.apply",
     "Sum": "a derivation can prove it by induction, or from a lemma",
@@ -98,6 +100,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
         if failure := hunt.quick():
             return _failed(failure)
+    examples = [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]]
     for patient, proof_share, hunt_share in _ROUNDS:
         scope.search.patient, scope.search.deadline = patient, start + proof_share * seconds
         scope.evaluated.clear()
@@ -111,7 +114,13 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             if possible:
                 return Judgement(Verdict.PROVED, "checked by the kernel")
             return Judgement(Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses")
-        scope.search.deadline = start + hunt_share * seconds
+        opinion = agreement(claim, examples[:2], _GLANCE * seconds, certain=True)
+        glance = (
+            time.monotonic() + (1 + patient) * _GLANCE * seconds
+            if opinion.points and opinion.disagreement is None
+            else math.inf
+        )
+        scope.search.deadline = min(start + hunt_share * seconds, glance)
         with suppress(OutOfTime):
             if failure := hunt.thorough():
                 return _failed(failure)
@@ -122,8 +131,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
     scope.search.deadline = start + 0.95 * seconds
     if left_open is not None and (claim.ops | left_open.ops).isdisjoint(AVERAGES):
         reason, left_open = _in_the_authors_terms(claim, left_open) or reason, None
-    opinion = _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]])
-    return replace(opinion, subject=left_open)
+    return replace(_second_opinion(scope, claim, reason, examples), subject=left_open)
 
 
 def _in_the_authors_terms(claim: Term, goal: Term) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice, product
 
 from ...functions import CORNERED, FUNCTIONS, INCREASING, TRANSCENDENTAL
 from ...kernel import theorem as kernel
@@ -12,7 +13,7 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.formulas import instance, parsed
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import BINDERS, RELATIONS, Term, all_of, conjuncts, make, subterms
+from ...syntax.terms import BINDERS, RELATIONS, Term, add, all_of, conjuncts, make, subterms
 from ..scope import Scope, first_of
 from .facts import Instance, atoms, identities, last_resorts, proved, unfolded
 from .inequalities import ORDERINGS, by_derivative, open_factors, oriented
@@ -75,15 +76,19 @@ def by_bounds(scope: Scope, goal: Term) -> Theorem | None:
     larger, _, smaller = oriented(goal)
     if scope.depth > _DEEPEST or goal.ops & {"call", *BINDERS}:
         return None
-    for group in last_resorts(scope, goal):
-        bounds = [kernel.conjunct(t, part) for t in proved(scope, group) for part in conjuncts(t.conclusion)]
-        rest, used = scope.normal(larger - smaller), list[Theorem]()
-        for bound in bounds:
-            if (less := _less(scope, rest, bound.conclusion)) is not None:
-                rest, used = less, [*used, bound]
-        left = make(">=", rest, 0)
-        if used and not _special(rest) and scope.plausible(left) and (shown := scope.deeper(2).attempt(left)):
-            return scope.glue(goal, shown, *used)
+    facts = [t for group in last_resorts(scope, goal) for t in proved(scope, group)]
+    bounds = [kernel.conjunct(t, part) for t in facts for part in conjuncts(t.conclusion) if part.op in ORDERINGS]
+    gap, y = scope.normal(larger - smaller), scope.fresh("y", goal)
+    options = [
+        [(b, less) for b in bounds if (less := _slack(scope, gap, call, b.conclusion, y))] for call in _special(gap)
+    ]
+    rests = (
+        (make(">=", scope.normal(gap - add(*(less for _, less in chosen))), 0), [bound for bound, _ in chosen])
+        for chosen in islice(product(*options), 40 * bool(options))
+    )
+    for rest, used in islice((pair for pair in rests if not _special(pair[0]) and scope.plausible(pair[0])), 2):
+        with suppress(Rejected), scope.search.for_a_share(0.3):
+            return scope.glue(goal, scope.deeper(2).prove(rest), *used)
     return None
 
 
@@ -92,17 +97,14 @@ def _special(term: Term) -> list[Term]:
     return [log if (log := make("log", make("Abs", t))) in subterms(term) else t for t in calls]
 
 
-def _less(scope: Scope, gap: Term, bound: Term) -> Term | None:
-    """The gap less a positive multiple of the bound's gap, if that removes a special function."""
-    if bound.op not in ORDERINGS:
-        return None
+def _slack(scope: Scope, gap: Term, call: Term, bound: Term, y: Term) -> Term | None:
+    """The positive multiple of the bound's gap that holds the call as the goal's gap does."""
     above, _, below = oriented(bound)
-    slack, y = scope.normal(above - below), scope.fresh("y", gap)
-    for call in _special(slack):
-        lines = [polynomial_of(scope, scope.form(replace(term, call, y)), y, 1) for term in (gap, slack)]
-        if lines[0] and lines[1] and scope.shows(weight := lines[0][1] / lines[1][1], ">", 0):
-            return scope.normal(gap - weight * slack)
-    return None
+    slack = scope.normal(above - below)
+    lines = [polynomial_of(scope, scope.form(replace(term, call, y)), y, 1) for term in (gap, slack)]
+    return (
+        weight * slack if lines[0] and lines[1] and scope.shows(weight := lines[0][1] / lines[1][1], ">", 0) else None
+    )
 
 
 def _stated(goal: Term, theorems: list[Theorem]) -> Term:

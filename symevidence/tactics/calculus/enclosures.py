@@ -1,7 +1,7 @@
 """Numerical bounds on an improper integral or an infinite sum: Arb for the middle, a proved majorant for each tail."""
 
 from fractions import Fraction
-from math import log10
+from math import ceil, log10
 
 from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
@@ -33,6 +33,9 @@ def _cut(total: Total, end: Term, inward: int) -> tuple[Term, Term]:
     x = total.x
     if not infinite(end):
         choices = [(end + inward * Fraction(1, 10**n), (inward * (x - end)) ** Fraction(-3, 4)) for n in (8, 16, 24)]
+        near, nearer = (estimate(substitute(make("Abs", total.written), {x.name: at}), {}) for at, _ in choices[:2])
+        if near is not None and nearer is not None and nearer < 1.001 * near + _NEGLIGIBLE:
+            return total.scope.normal(choices[0][0]), lift(ceil(near) + 1)
     elif total.kind == "sum":
         choices = [(lift(n), 1 / (x * (x + 1))) for n in (30, 100, 1000, 10_000)]
     else:

@@ -56,7 +56,9 @@ def _changes(integrand: Integrand, body: Term, u: Term) -> Iterator[Change]:
         start, stop = (end if infinite(end) else scope.normal(end) for end in (start, stop))
         return Change(share * make(f"a{function}", u), start, stop, is_rising=function != "cos")
 
-    if is_like(PI - total.x, -1) and is_within(-PI / 2, PI / 2):
+    if not all(power.is_number and power.coefficient.denominator == 1 for power in integrand.bases.values()):
+        yield from [by("cos")] if is_within(ZERO, PI) else [by("sin")] if is_within(-PI / 2, PI / 2) else []
+    elif is_like(PI - total.x, -1) and is_within(-PI / 2, PI / 2):
         yield by("sin")
     elif is_like(-total.x, -1) and is_within(ZERO, PI):
         yield by("cos")

@@ -1,6 +1,6 @@
 """The kernel's confirmation that a claim fails at a point."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -12,8 +12,9 @@ from ...kernel.witnesses import Witness as Witness, at as at, has_no_truth, has_
 from ...syntax.binders import AVERAGES
 from ...syntax.conventions import diverges
 from ...syntax.substitution import replace
-from ...syntax.terms import INFINITY, Term, branches, infinite, lift, make, subterms
+from ...syntax.terms import INFINITY, Term, all_of, branches, infinite, lift, make, subterms
 from ..calculus.nonexistence import has_no_value
+from ..calculus.totals import stated_value
 from ..logic import binders_in, reduced, restored
 from ..points import Point, truth_at
 from ..scope import Scope, right_side
@@ -69,6 +70,7 @@ def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
         met = [satisfies(scope, scope.given, witness), *(_closed(empty, need) for need in has_values(witness))]
     except Rejected:
         return None
+    empty = empty.knowing(*_values_at(scope, claim, witness, met[0]))
     for way in (
         (_diverging, _false, _without_value) if truth == "unsure" else (_false if truth == "false" else _without_value,)
     ):
@@ -76,6 +78,17 @@ def confirmed(scope: Scope, claim: Term, witness: Witness) -> Failure | None:
             if found := way(empty, instance):
                 return Failure(found[0], witness, found[1], (*met, *found[2]))
     return None
+
+
+def _values_at(scope: Scope, claim: Term, witness: Witness, met: Theorem) -> Iterator[Theorem]:
+    """The closed forms that were found for all values of the parameters need not be sought again."""
+    near = Scope(scope.search, depth=1).knowing(met)
+    for binder in (
+        binders_in(claim) if witness and all_of(claim, *scope.given).ops.isdisjoint({"call", *AVERAGES}) else ()
+    ):
+        if isinstance(value := scope.evaluated.get(binder), Theorem) and not binders_in(right_side(value)):
+            with suppress(Rejected):
+                yield near.settle(kernel.instantiate(value, witness))
 
 
 Finding = tuple[str, str, list[Theorem]] | None  # a verdict, its reason and its proofs
@@ -88,6 +101,7 @@ def _false(empty: Scope, instance: Term) -> Finding:
 def _diverging(empty: Scope, instance: Term) -> Finding:
     """Tests of divergence are quick, so they come before any search for a value."""
     totals = [b for b in binders_in(instance) if b.op in ("Integral", "Sum") and not binders_in(b.args[0])]
+    totals = [total for total in totals if not stated_value(empty, total)]
     totals += [b for b in binders_in(instance) if b.op == "Expectation" and not _is_found(empty, b)]
     with empty.search.patiently(False):
         return _missing(empty, instance, [], totals)
