@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache, reduce
 from itertools import combinations, pairwise
 
@@ -240,9 +241,22 @@ def _binder(term: Term, known: tuple[tuple[str, Number], ...], precision: int) -
             return _integral(term, f, values, *ends)
         except NoValue:  # very near an end, rounding alone can divide by zero
             raise Unreliable from None
+    if term.op == "Limit" and _is_lost_in_rounding(term, values, ends[0]):
+        raise Unreliable
     return (_limit if term.op == "Limit" else _derivative)(
         lambda x: value(term.args[0], {**values, term.name: x}), ends[0], "Integral" in term.ops
     )
+
+
+def _is_lost_in_rounding(limit: Term, values: Values, point: Number) -> bool:
+    """Whether a sum in it cancels to nothing near the point, as exp(1/x + exp(-x)) - exp(1/x) does."""
+    if limit.args[0].ops & BINDERS:
+        return False
+    sums = [part for part in subterms(limit.args[0]) if part.op == "add" and limit.name in part.free]
+    with mp.workdps(700), suppress(NoValue):
+        near = {**values, limit.name: mp.sign(point) * mp.pi**170 if mp.isinf(point) else point + mp.pi**-170}
+        return any(abs(value(part, near)) < abs(value(part.args[0], near)) * mp.mpf(10) ** -650 for part in sums)
+    return False
 
 
 def _integral(term: Term, f: Function, values: Values, a: Number, b: Number) -> Number:
@@ -314,7 +328,9 @@ def _limit(f: Function, point: Number, has_integral: bool) -> Number:
         if abs(nearer) < min(abs(near) * 1e-3, 1e-33):
             return mp.mpf(0)
         if abs(nearer) > max(abs(near) * 1e3, 1e33):
-            return mp.sign(nearer) * mp.inf
+            with mp.workdps(700):
+                if has_integral or all(at(digits) * nearer > 0 for digits in range(71, 83)):  # or it oscillates
+                    return mp.sign(nearer) * mp.inf
     raise Unreliable
 
 

@@ -194,7 +194,7 @@ POLYGAMMA = Function(
     derivatives={"x": "polygamma(m + 1, x)"},
     facts={
         "polygamma-series": Fact(
-            given=["integer(s)", "s > 1", _no_pole("a")],
+            given=["integer(s)", "s > 1", "a > 0"],
             then="Sum(1/(x + a)**s, (x, 0, oo)) == (-1)**s*polygamma(s - 1, a)/gamma(s)",
         ),
         "polygamma-bounds": Fact(

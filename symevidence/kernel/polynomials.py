@@ -18,7 +18,7 @@ Monomial = tuple[tuple[Term, Power], ...]
 Polynomial = tuple[tuple[Monomial, Fraction], ...]
 UNIT: Polynomial = (((), Fraction(1)),)
 _MOST_PRODUCTS = 60_000
-_HIGHEST_DEGREE = 200
+_HIGHEST_DEGREE, _MOST_MONOMIALS = 200, 5000  # in two variables, FLINT can take minutes to factor more
 
 
 def monomial(powers: Iterable[tuple[Term, Power]]) -> Monomial:
@@ -64,7 +64,8 @@ class _Ring:
         for base, power in sorted(pairs, key=lambda pair: pair[0].digest):
             roots[base] = lcm(roots.get(base, 1), power.denominator)
         self.roots = roots
-        self.is_small = all(power * roots[base] <= _HIGHEST_DEGREE for base, power in pairs)
+        degrees = sorted(max(power * root for b, power in pairs if b is base) for base, root in roots.items())
+        self.is_small = max(degrees, default=0) <= _HIGHEST_DEGREE and prod(degrees[-2:]) <= _MOST_MONOMIALS
         self.context = fmpq_mpoly_ctx.get(("x", len(roots)), "lex")
 
     def to_flint(self, terms: Polynomial) -> Any:

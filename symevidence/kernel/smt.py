@@ -110,7 +110,13 @@ class Problem:
         equations = [key[1] for key in keys if key[0] == "truth" and key[1].op in ("==", "!=")] if unsure else []
         gaps = [left - right for left, right in (e.args for e in equations[:_MOST_UNSURE] if "oo" not in e.ops)]
         for s, t in product([*unsure, *gaps], unsure):
-            if s is not t and s.free & t.free and any(is_integer(t + k * s) for k in (1, -1, 2, -2, 3, -3)):
+            is_short = max(s.size, t.size) < 20 and (s - t).ops <= _EXACT | {"pi"}
+            if (
+                is_short
+                and s is not t
+                and s.free & t.free
+                and any(is_integer(t + k * s) for k in (1, -1, 2, -2, 3, -3))
+            ):
                 whole = self._integer(s) if s in unsure else _compared("==", self._value(s))
                 self._assert(f"(=> (and {self._defined(s)} {self._defined(t)} {whole}) {self._integer(t)})")
 

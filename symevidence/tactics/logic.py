@@ -25,14 +25,12 @@ _MOST_INSTANCES = 40
 def in_case(scope: Scope, *statements: Term) -> Scope:
     """Assume the statements, and solve each equation among them for a variable where that is safe."""
     scope = scope.assuming(*statements)
-    for claim in (s for s in statements if s.op == "defined" and not s.args[0].is_statement):
-        needs = [need for part in evaluated_in(claim) if (need := domain(part)) is not TRUE]
-        scope = scope.knowing(
-            *(
-                scope.solve(need, [kernel.assume(claim)], normalise=False)
-                for need in sorted(needs, key=lambda need: need.digest)
-            )
-        )
+    for claim in (s for s in statements if s.op == "==" or s.op == "defined" and not s.args[0].is_statement):
+        parts = (part for part in evaluated_in(claim) if claim.op == "defined" or part.op == "log" and part.free)
+        needs = [need for part in parts if (need := domain(part)) is not TRUE]
+        for need in sorted(needs, key=lambda need: need.digest):
+            with suppress(Rejected):
+                scope = scope.knowing(scope.solve(need, [kernel.assume(claim)], normalise=False))
     for equation in (part for statement in statements for part in subterms(statement) if part.op == "=="):
         if canonical(equation) in scope.statements and not {side.op for side in equation.args} & {
             "variable",

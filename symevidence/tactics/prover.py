@@ -79,6 +79,10 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         return kernel.discharge(in_case(scope, goal.args[0]).prove(goal.args[1]), goal.args[0])
     if goal.op == "or" and goal.args[1:] == (negation(goal.args[0]),) and scope.holds(make("defined", goal.args[0])):
         return scope.facts.decide(goal)
+    if goal.op in inequalities.ORDERINGS and inequalities.has_high_powers(goal) and not binders_in(goal):
+        with suppress(Rejected):  # before z3 meets them
+            if theorem := inequalities.by_logarithms(scope, goal):
+                return theorem
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
             return scope.facts.decide(goal)
@@ -229,7 +233,7 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     if goal.ops & _BEYOND_POLYNOMIALS:
         methods.append(partial(inequalities.by_subdivision, scope, goal))
     if goal.op in inequalities.ORDERINGS:
-        methods.append(partial(univariate.by_pieces, scope, goal))
+        methods += [partial(method, scope, goal) for method in (inequalities.by_both_signs, univariate.by_pieces)]
     methods.append(partial(by_solving, scope, goal))
     methods.append(partial(_by_switches, scope, goal))
     methods.append(partial(special.by_records, scope, goal, facts))
@@ -247,6 +251,8 @@ def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
             inequalities.by_derivative,
         )
         methods += [partial(tactic, scope, goal) for tactic in tactics]
+    if scope.search.patient and goal.op == "==" and "binomial" in goal.ops:
+        methods.append(partial(comparison.by_induction, scope, goal))
     methods += [partial(by_convergence, scope, goal), partial(_by_evaluating_facts, scope, goal)]
     if scope.depth == 0 and scope.search.patient:
         methods.append(partial(scope.solve, goal, facts, 4000))

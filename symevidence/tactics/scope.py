@@ -280,6 +280,8 @@ class Scope:
     def sample(self, *terms: Term) -> list[Point]:
         """A few points that meet the hypotheses, as far as numbers can tell."""
         names = frozenset().union(*(term.free for term in (*terms, *self.given)))
+        if any("Integral" in h.ops for h in self.given if h.op == "=="):  # balls are slow, and never show it
+            return []
         if names not in self._samples:
             self._samples[names] = Sampler(self.given, names).points(count=10, tries=30)
         return self._samples[names]

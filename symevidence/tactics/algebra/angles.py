@@ -13,7 +13,7 @@ from ..logic import restored, rewritten
 from ..scope import Scope
 
 Parts = tuple[Term, ...]  # an angle, as the units that add up to it
-_MOST_PARTS = 32
+_MOST_PARTS, _CIRCULAR = 32, WAVES | {"tan"}
 
 
 def _units(scope: Scope, term: Term) -> dict[Term, Parts]:
@@ -41,7 +41,7 @@ def _angle(parts: Parts) -> Term:
 
 
 def expansions(scope: Scope, term: Term) -> tuple[list[Theorem], list[Theorem]]:
-    """An equation for each wave of a normal form that is not of a unit; and those that tie the unit pi/n to pi."""
+    """An equation for each wave of a normal form that is not of a unit; and those that tie pi/n, say, to pi."""
 
     @cache
     def expanded(op: str, parts: Parts) -> Theorem:
@@ -58,20 +58,28 @@ def expansions(scope: Scope, term: Term) -> tuple[list[Theorem], list[Theorem]]:
     units = _units(scope, term)
     turns = (scope.form(PI / unit) for parts in units.values() for unit in parts if not unit.free)
     n = max((abs(int(turn.coefficient)) for turn in turns if turn.is_number), default=0)
-    if max((n, *map(len, units.values()))) > _MOST_PARTS:
+    wholes = [(scope.normal(PI / n),) * n] if n == 5 or n > 6 else []
+    for unit in map(scope.form, dict.fromkeys(unit for parts in units.values() for unit in parts)):
+        if unit.coefficient.denominator > 1 and [base.op for base, _ in unit.powers] in (["asin"], ["atan"]):
+            wholes.append((as_term(unit),) * unit.coefficient.denominator)
+    if max(map(len, [(), *wholes, *units.values()])) > _MOST_PARTS:
         return [], []
-    ties = [expanded(op, (scope.normal(PI / n),) * n) for op in sorted(WAVES)] if n == 5 or n > 6 else []
+    ties = [expanded(op, parts) for parts in wholes for op in sorted(WAVES)]
     return [of_wave(wave, parts) for wave, parts in units.items() if parts[1:]], ties
 
 
 def by_expanding(scope: Scope, goal: Term) -> Theorem | None:
-    if goal.op not in RELATIONS or goal.ops.isdisjoint({*WAVES, "tan"}) or "oo" in goal.ops:
+    if goal.op not in RELATIONS or goal.ops.isdisjoint(_CIRCULAR) or "oo" in goal.ops:
         return None
     gap = scope.normal(goal.args[0] - goal.args[1])
     equations, ties = expansions(scope, gap)
     if not equations and not ties:
         return None
-    exists, facts = scope.prove(make("defined", gap)), scope.related(goal)
+    exists = scope.prove(make("defined", gap))
+    facts = [
+        *scope.related(goal),
+        *(t for t in scope.theorems if t.conclusion.ops & _CIRCULAR and t.conclusion.op in RELATIONS),
+    ]
     plain = make("when", exists.conclusion, make(goal.op, gap, 0))
     found = restored(plain, equations, lambda rest: scope.solve(rest, [*ties, *facts], 400))
     return scope.glue(goal, kernel.cut(kernel.undischarge(found), exists))

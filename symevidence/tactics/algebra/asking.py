@@ -57,7 +57,6 @@ def _in_our_functions(sympy: Any, expression: Any) -> Any:
     expression = expression.rewrite([sympy.erfc], sympy.erf).rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp)
     expression = expression.rewrite([sympy.asinh, sympy.acosh, sympy.atanh], sympy.log)
     expression = expression.replace(sympy.tan, lambda u: sympy.sin(u) / sympy.cos(u))
-    expression = expression.replace(sympy.asin, lambda u: sympy.atan(u / sympy.sqrt(1 - u**2)))
     return expression.replace(sympy.log, lambda u: sympy.log(sympy.Abs(u, evaluate=False), evaluate=False))
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, islice, permutations
 from math import floor
 
 from ...functions import ABBREVIATIONS, FUNCTIONS, INCREASING, ODD, WAVES
@@ -164,15 +164,15 @@ def _between_binomials(scope: Scope, binomials: list[Term]) -> Iterator[Instance
     """The steps of Pascal's triangle that join two of its entries."""
     for low, high in islice(permutations(binomials, 2), _MOST_PAIRS):
         rows, places = (scope.form(b - a) for a, b in zip(low.args, high.args, strict=True))
-        if (
-            all(step.is_number and step.coefficient in range(-3, 4) for step in (rows, places))
-            and rows.coefficient >= 0
-        ):
-            steps = range(min(int(places.coefficient), 0), max(int(places.coefficient), 0) + 1)
-            for i, j in product(range(int(rows.coefficient) + 1), steps):
-                at = {"n": low.args[0] + i, "k": low.args[1] + j}
-                yield from [("pascal", at)] * bool(i)
-                yield "binomial-absorption", at | {"k": at["k"] - 1}
+        if all(step.is_number and step.coefficient in range(-3, 4) for step in (rows, places)):
+            (n, k), down, along = low.args, int(rows.coefficient), int(places.coefficient)
+            while down >= 0 and (down or along):
+                way = (along > 0) - (along < 0)
+                yield "binomial-absorption", {"n": n, "k": k if way > 0 else k - 1}
+                if down > 0 and way >= 0:
+                    yield "pascal", {"n": n + 1, "k": k + way}
+                    n, down = n + 1, down - 1
+                k, along = k + way, along - way
 
 
 def floors(scope: Scope, statement: Term) -> list[Theorem]:

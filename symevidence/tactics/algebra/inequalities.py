@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 
-from ...functions import INCREASING, TRANSCENDENTAL, having
+from ...functions import INCREASING, TRANSCENDENTAL, WAVES, having
 from ...functions.record import Trait
 from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
@@ -15,14 +15,14 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, make, variable
+from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, make, subterms, variable
 from ..logic import binders_in, by_cases
 from ..points import Point, critical_terms, estimate, linear_root, truth_at
 from ..scope import Scope, first, of
 from .shapes import linear_parts, roots
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
-_DEEPEST = 7
+_DEEPEST, _HIGH_POWER = 7, 24
 _FACTORIALS = frozenset({"factorial", "binomial"})  # whose slope in a count is no help
 _SPECIAL = having(Trait.LEVELS_OFF) - {"exp"}  # integrals, which a derivative removes and a logarithm does not
 
@@ -36,11 +36,16 @@ def oriented(goal: Term) -> tuple[Term, str, Term]:
     )
 
 
+def has_high_powers(goal: Term) -> bool:
+    return any(t.op == "pow" and t.free and abs(t.args[1].number) > _HIGH_POWER for t in subterms(goal))
+
+
 def by_logarithms(scope: Scope, goal: Term) -> Theorem | None:
     """Compare products of powers by comparing their logarithms."""
     x, y = goal.args
     forms = [scope.form(side) for side in goal.args]
-    if not any(form.exponent or any(base.op == "gamma" for base, _ in form.powers) for form in forms):
+    is_steep = any(form.exponent or any(base.op == "gamma" for base, _ in form.powers) for form in forms)
+    if not is_steep and not has_high_powers(goal):
         return None
     hindering = _SPECIAL if all(form.exponent or form.is_number for form in forms) else _SPECIAL | {"exp"}
     if any(base.op in _SPECIAL or base.op == "add" and base.ops & hindering for f in forms for base, _ in f.powers):
@@ -69,6 +74,14 @@ def by_factors(scope: Scope, goal: Term) -> Theorem | None:
             return None
         signs.append(scope.deeper().prove(guess))
     return scope.glue(goal, *signs)
+
+
+def by_both_signs(scope: Scope, goal: Term) -> Theorem | None:
+    """Abs(u) is below a bound if u and -u are. Cases on the sign of a wave would be harder to use."""
+    larger, relation, smaller = oriented(goal)
+    if smaller.op != "Abs" or smaller.ops.isdisjoint(WAVES):
+        return None
+    return scope.glue(goal, *(scope.deeper().prove(make(relation, larger, sign * smaller.args[0])) for sign in (1, -1)))
 
 
 def by_subtraction(scope: Scope, goal: Term) -> Theorem | None:

@@ -16,7 +16,21 @@ from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.formulas import parsed
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, all_of, infinite, lift, make, subterms, variable
+from ...syntax.terms import (
+    BINDERS,
+    HALF,
+    INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    all_of,
+    infinite,
+    lift,
+    make,
+    subterms,
+    variable,
+)
 from ..logic import in_case
 from ..points import ball_at, critical_terms, estimate, simplest_near, truth_at
 from ..scope import Scope, Stuck, for_all, of
@@ -164,7 +178,7 @@ class _Piece:
 
 def _knots(scope: Scope, gap: Term, x: Term) -> list[Term]:
     """The ends of the range of x, and the points between them at which the gap is 0 or has no value."""
-    places = [ZERO, ONE, -ONE]
+    places = [ZERO, ONE, -ONE, HALF, *(k * PI / 2 for k in (-2, -1, 1, 2) if gap.ops & WAVES)]
     for edge in (*critical_terms(all_of(*scope.given, make("defined", gap))), derivative(gap, x.name)):
         with suppress(Rejected):
             places += roots(Scope(scope.search), edge, x) if edge.free == {x.name} else []

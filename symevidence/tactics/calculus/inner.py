@@ -8,6 +8,7 @@ from ...functions import FUNCTIONS, WAVES
 from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
+from ...syntax.formulas import instance
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import BINDERS, Term, lift, make, subterms
 from ..algebra.shapes import depends, roots, slope
@@ -37,10 +38,12 @@ def _in_terms_of(scope: Scope, f: Form, x: Term, inner: Term, u: Term, there: Sc
     if x.name not in (plain := replace(rest, inner, u)).free:
         yield plain
     elif inner.ops.isdisjoint(WAVES):
-        for root, point in product(roots(there, inner - u, x), scope.sample(inner)[:1]):
+        undone = FUNCTIONS[inner.op].inverse if inner.op in FUNCTIONS else ""
+        gap = inner.args[0] - instance(undone, make(inner.op, u)) if undone else inner - u
+        for root, point in product(roots(there, gap, x), scope.sample(inner)[:1]):
             error = estimate(substitute(root, {u.name: inner}) - x, point)
             if error is not None and abs(error) < 1e-20:
-                yield substitute(as_term(f), {x.name: root}) * derivative(root, u.name)
+                yield substitute(replace(as_term(f), inner, u), {x.name: root}) * derivative(root, u.name)
 
 
 def by_inner_function(scope: Scope, f: Form, x: Term) -> Term | None:
@@ -49,7 +52,8 @@ def by_inner_function(scope: Scope, f: Form, x: Term) -> Term | None:
     u = scope.fresh("u", as_term(f))
     with suppress(Rejected):
         for inner in _candidates(scope, f, x):
-            there = scope.assuming(*(make(way, u, 0) for way in "<>" if scope.shows(inner, way, 0)))
+            signs = [make(way, u, 0) for way in "<>" if scope.shows(inner, way, 0)]
+            there = scope.assuming(*signs, *[make(">", make("cos", u), 0)] * (inner.op in ("asin", "atan")))
             with suppress(Rejected):
                 for body in _in_terms_of(scope, f, x, inner, u, there):
                     if (found := proposal(there, there.form(body), u)) is not None:

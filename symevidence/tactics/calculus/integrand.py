@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from ...functions import FUNCTIONS
+from ...functions import FUNCTIONS, WAVES
 from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, Form, as_term, atom
 from ...kernel.theorem import Theorem
@@ -19,7 +19,7 @@ _ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "
 class Integral(Total):
     @cached_property
     def inside(self) -> Scope:
-        """Knowing on which side of 0 and 1 the variable lies, which an end with functions in it would hide."""
+        """Knowing on which side of 0 and 1 x lies, which an end may hide, and that a wave under a power is positive."""
         inside, x = super().inside, self.x
         for end, way in ((self.lo, ">"), (self.hi, "<")):
             for mark in (0, 1) if end.ops & {*FUNCTIONS, "pow"} else ():
@@ -29,7 +29,11 @@ class Integral(Total):
                         kernel.assume(make("<", *(end, x)[:: 1 if way == ">" else -1])),
                     ]
                     inside = inside.knowing(inside.solve(make(way, x, mark), facts, normalise=False))
-        return inside
+        raised = (t.args[0] for t in subterms(self.written) if t.op == "pow" and not t.args[1].is_integer_literal)
+        signs = [make(">", base, 0) for base in dict.fromkeys(raised) if base.op in WAVES]
+        return inside.knowing(
+            *filter(None, (inside.deeper(4).attempt(sign) for sign in signs if inside.plausible(sign)))
+        )
 
     def of_zero(self) -> Theorem:
         """Its value, if its body is zero."""

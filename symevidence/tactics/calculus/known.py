@@ -25,7 +25,7 @@ def lemmas_for(total: Total) -> Iterator[tuple[Lemma, Term, Equations]]:
 
 
 @cache
-def _shapes(lemma: Lemma) -> tuple[Shapes, Term]:
+def shapes_of(lemma: Lemma) -> tuple[Shapes, Term]:
     assert lemma.total is not None
     scope = Scope(Search.idle()).assuming(lemma.conditions)
     opened = Total(scope, lemma.total)
@@ -74,7 +74,7 @@ def _multiples(total: Total, with_free_ends: bool) -> Iterator[tuple[Term, Lemma
     for lemma, pattern, ends in lemmas_for(total):
         if total.kind == "integral" and bool(ends) != with_free_ends:
             continue
-        shapes, body = _shapes(lemma)
+        shapes, body = shapes_of(lemma)
         matcher, form = Matcher(shapes, goal), shapes.scope.form(body)
         matches = matcher.products(form, total.form)
         if len(shapes.summands(form)) > 1:

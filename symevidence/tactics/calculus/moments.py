@@ -1,20 +1,23 @@
 """A polynomial times the terms of a lemma's series. A factor binomial(x, j) in the lemma marks its moments."""
 
 from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import comb
 
-from ...kernel.algebra import as_term
+from ...functions import TRANSCENDENTAL
+from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import spelled_out
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import ONE, ZERO, Term, add, conjuncts, lift, make, mul, subterms
-from ..algebra.shapes import coefficients, polynomial_of, powers
+from ..algebra.shapes import coefficients, polynomial_of, powers, slope
 from ..lemmas import Lemma
 from ..recognising import Equations, Values
-from ..scope import negation
-from .known import lemmas_for, over_this_range, values_for
+from ..scope import Scope, negation
+from .known import lemmas_for, over_this_range, shapes_of, values_for
 from .totals import Total
 
 _HIGHEST_MOMENT = 8
@@ -63,9 +66,27 @@ def _gammas(term: Term) -> list[Term]:
     return [term] if term.op == "gamma" else [t for t in subterms(spelled_out(term) or ZERO) if t.op == "gamma"]
 
 
+def _make(scope: Scope, form: Form, x: Term) -> tuple[Fraction, frozenset[str]]:
+    """The net power of factorial(x) in a term, and its other special functions. A polynomial changes neither."""
+    varying = [(base, n) for base, n in form.powers if x.name in base.free]
+    growth = sum(
+        (n * slope(scope, base.args[0], x).coefficient for base, n in varying if base.op == "gamma"), Fraction(0)
+    )
+    calls = (t.op for base, _ in varying for t in subterms(base) if x.name in t.free)
+    return growth, frozenset(calls) & TRANSCENDENTAL - {"exp", "gamma", "binomial"}
+
+
+@cache
+def _make_of(lemma: Lemma) -> tuple[Fraction, frozenset[str]]:
+    shapes, body = shapes_of(lemma)
+    return _make(shapes.scope, shapes.scope.form(body), shapes.x)
+
+
 def by_moments(total: Total) -> Theorem | None:
-    x = total.x
+    x, own = total.x, _make(total.inside, total.form, total.x)
     for lemma, pattern, ends in lemmas_for(total):
+        if _make_of(lemma) != own:
+            continue
         body = body_at(pattern, x)
         j = next((t.args[1].name for t in subterms(body) if t.op == "binomial" and t.args[0] is x), "")
         weight, settled = substitute(body, {j: ZERO}), {name for end, _ in ends for name in end.free}

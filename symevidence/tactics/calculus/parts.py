@@ -26,7 +26,7 @@ def by_parts(integrand: Integrand) -> Theorem | None:
 
 
 def _hard_factors(integrand: Integrand) -> Iterator[Term]:
-    """A logarithm or a special function; all that stands over a power of x; or x itself, before a tangent."""
+    """A logarithm or a special function; what stands over a power of x; x before a tangent; a wave before a bell."""
     inside, x, bases = integrand.inside, integrand.x, integrand.bases
     calls = [base for base in bases if lone_call(integrand, base) or _is_sum_of_logarithms(integrand, base)]
     if len(calls) == 1:
@@ -37,6 +37,12 @@ def _hard_factors(integrand: Integrand) -> Iterator[Term]:
             yield rest
         elif is_natural(bases[x]) and any(base.op in WAVES for base in integrand.singular):
             yield x ** as_term(bases[x])
+        elif (
+            is_natural(bases[x])
+            and len(waves := [base for base in bases if base.op in WAVES]) == 1
+            and integrand.vertex
+        ):
+            yield x ** (bases[x].coefficient - 1) * waves[0]
 
 
 def _is_sum_of_logarithms(integrand: Integrand, base: Term) -> bool:

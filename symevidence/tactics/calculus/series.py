@@ -8,7 +8,7 @@ from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import FALSE, INFINITY, ONE, ZERO, Term, infinite, make, mul, subterms
 from ..algebra.poles import partial_fractions
-from ..algebra.shapes import polynomial_of, powers, slope
+from ..algebra.shapes import depends, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope, first, of, right_side
 from .antiderivatives import is_rational
@@ -117,7 +117,7 @@ def by_complement(total: Total) -> Theorem | None:
 
 
 def as_logarithm(total: Total) -> Theorem | None:
-    """z**x/(x + a), for a whole number a, is the series of the logarithm from a later term on."""
+    """z**x/(x + a), for a whole or half a number a, is the series of log or of atanh from a later term on."""
     scope, x = total.scope, total.x
     lines = [
         polynomial_of(scope, scope.form(base), x, 1) for base, n in total.form.powers if n == -1 and x.name in base.free
@@ -125,11 +125,27 @@ def as_logarithm(total: Total) -> Theorem | None:
     if not infinite(total.hi) or len(lines) != 1 or not lines[0] or "gamma" in as_term(total.form).ops:
         return None
     a, start = (scope.normal(lines[0][0] / lines[0][1] + end) for end in (0, total.lo))
-    if a is not ZERO and a.is_integer_literal:
-        return total.apply("sum-shift", c=-a, p=start, q=INFINITY)
-    if a is ZERO and start.is_integer_literal and start.number > 1:
-        return total.apply("sum-tail", lo=1, c=scope.normal(start - 1), d=total.lo)
+    if a.op != "number" or a.number.denominator > 2 or start.op != "number":
+        return None
+    if whole := floor(a.number):
+        return total.apply("sum-shift", c=-whole, p=floor(start.number), q=INFINITY)
+    if start.number > 1:
+        return total.apply("sum-tail", lo=int(a is ZERO), c=floor(start.number) - 1, d=total.lo)
     return None
+
+
+def by_fractions(total: Total) -> Theorem | None:
+    """A power times a rational function, one pole at a time."""
+    inside, x = total.inside, total.x
+    rational = UNITY._replace(powers=tuple((b, n) for b, n in total.form.powers if b.op in ("add", "variable")))
+    power = inside.algebra.quotient(total.form, rational)
+    if not infinite(total.hi) or not depends(power, x) or as_term(power).ops & FACTORIALS:
+        return None
+    if not any(n < 0 and x.name in b.free for b, n in rational.powers) or not is_rational(inside, rational, x):
+        return None
+    parts = partial_fractions(inside, as_term(rational), x)
+    evaluate = total.scope.deeper().evaluate
+    return total.combined((ONE, evaluate(total.over(as_term(power) * part))) for part in parts) if parts[1:] else None
 
 
 def in_pairs(total: Total) -> Theorem | None:
@@ -139,11 +155,6 @@ def in_pairs(total: Total) -> Theorem | None:
         return None
     if total.scope.normal(total.lo) is not ZERO:
         return total.apply("sum-shift", c=total.lo, p=0, q=INFINITY)
-    if (
-        is_rational(inside, rest := _without_signs(total), x)
-        and (parts := partial_fractions(inside, as_term(rest), x))[1:]
-    ):
-        return total.combined((ONE, total.scope.deeper().evaluate(total.over(MINUS_ONE**x * part))) for part in parts)
     even, odd = (substitute(total.written, {x.name: place}) for place in (2 * x, 2 * x + 1))
     pairs = Total(total.scope, total.over(make("add", even, odd)))
     value = pairs.like(total.scope.deeper().evaluate(pairs.over(inside.normal(even + odd))))
@@ -192,7 +203,7 @@ def by_poles(total: Total) -> Theorem | None:
         if len(poles) != 1 or not (line := poles[0][0]) or poles[0][1] < 1:
             return None
         a, order = scope.normal(line[0] / line[1]), poles[0][1]
-        if not scope.holds(make("defined", make("gamma", a))):
+        if not scope.holds(make("defined", make("gamma", a)) if order < 3 else make(">", a, 0)):
             return total.apply("sum-split", c=0, d=1)
         rule = {1: "digamma-series", 2: "trigamma-series"}.get(int(order), "polygamma-series")
         series = scope.apply(rule, a=a, b=1, s=order)

@@ -9,7 +9,7 @@ from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.binders import AVERAGES
 from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, infinite, make, subterms
+from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, add, infinite, make, mul, subterms
 from ..algebra.shapes import linear_parts, powers
 from ..points import estimate
 from ..scope import Scope, first_of, of, right_side
@@ -104,13 +104,15 @@ def _to_standard_form(integrand: Integrand, u: Term) -> _Map | None:
     """First to a positive variable, of whose powers the core is made; then to the variable of a kernel."""
     total = integrand.total
     is_complete = all(infinite(end) or end in (ZERO, ONE) for end in (total.lo, total.hi))
-    if len(integrand.zeros) > 1 and ZERO not in integrand.zeros:  # the standard range serves those between two zeros
-        return None
+    if len(integrand.zeros) > 1 and ZERO not in integrand.zeros and not _is_half(integrand):
+        return None  # the standard range serves those between two zeros
     if not (integrand.is_elementary or is_complete) or (inner := _to_positive(integrand, u)) is None:
         return None
     positive = total.scope.assuming(make(">", u, 0))
     bases, exponent = powers(positive, positive.form(substitute(integrand.core, {total.x.name: inner.back})), u)
     sums = [base for base in bases if base is not u and base.op != "log"]
+    if len(sums) > 1 and len({integrand.bases.get(base) for base in integrand.singular if base.op == "add"}) == 1:
+        sums = [mul(*sums)]  # the factors of 1 - x**2, say
     outer = None
     if not sums and _has_bare_logarithm(integrand, exponent, u):
         outer = _Map(make("log", u), make("exp", u), True)
@@ -118,7 +120,7 @@ def _to_standard_form(integrand: Integrand, u: Term) -> _Map | None:
         not sums and exponent.coefficient and not any("exp" in base.ops for base in integrand.bases if base.op == "add")
     ):
         outer = _to_gamma(positive, exponent, u)
-    elif len(sums) == 1 and sums[0].op == "add" and not exponent.coefficient:
+    elif len(sums) == 1 and sums[0].op in ("add", "mul") and not exponent.coefficient:
         outer = _to_beta(integrand, positive, inner, sums[0], u)
     return inner.then(outer, u) if outer else inner if integrand.rate is not None and sums else None
 
@@ -157,8 +159,15 @@ def _to_positive(integrand: Integrand, u: Term) -> _Map | None:
     return distance
 
 
+def _is_half(integrand: Integrand) -> bool:
+    """Whether it runs from 0 to one of two opposite zeros."""
+    zeros, scope = integrand.zeros, integrand.total.scope
+    is_even = len(zeros) == 2 and scope.normal(add(*zeros)) is ZERO and any(map(integrand.is_end, zeros))
+    return is_even and integrand.is_end(ZERO)
+
+
 def _centre(integrand: Integrand) -> Term:
-    if ZERO in (zeros := integrand.zeros):
+    if ZERO in (zeros := integrand.zeros) or _is_half(integrand):
         return ZERO
     if integrand.vertex is not None:
         return integrand.vertex

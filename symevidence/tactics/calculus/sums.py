@@ -19,6 +19,7 @@ from .series import (
     as_logarithm,
     by_complement,
     by_duplication,
+    by_fractions,
     by_poles,
     from_the_first_power,
     in_pairs,
@@ -27,7 +28,7 @@ from .series import (
     with_one_power,
 )
 from .switches import by_switches, cut_at
-from .telescoping import by_telescoping, telescoped
+from .telescoping import by_parts, by_telescoping, telescoped
 from .totals import Total, value_in_facts
 
 _DEEPEST = 8
@@ -66,6 +67,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             _beside_known,
             with_one_power,
             _geometric,
+            by_fractions,
             near_a_series,
             padded,
             _by_cases if as_term(total.form).ops & FACTORIALS else _at_a_zero_base,
@@ -77,6 +79,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             by_lemma,
             from_the_first_power,
             by_duplication,
+            by_parts,
             Total.termwise,
             _by_cases,
             in_pairs,

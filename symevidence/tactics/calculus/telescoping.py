@@ -6,7 +6,7 @@ from functools import partial
 from ...kernel.algebra import Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import ZERO, Term, add, infinite, make
+from ...syntax.terms import ONE, ZERO, Term, add, infinite, make
 from ..algebra import asking
 from ..algebra.shapes import coefficients, linear_parts, polynomial_of
 from ..scope import first, of
@@ -21,6 +21,21 @@ def by_telescoping(total: Total) -> Theorem | None:
         return first(
             *(partial(telescoped, total, spelling) for spelling in spellings), otherwise=make("defined", total.binder)
         )
+    return None
+
+
+def by_parts(total: Total) -> Theorem | None:
+    """Abel's summation, for a harmonic number times terms that telescope."""
+    inside, x = total.inside, total.x
+    calls = [base for base, n in total.form.powers if n == 1 and "digamma" in base.ops and x.name in base.free]
+    if len(calls) != 1 or total.scope.depth > 2:
+        return None
+    rest = Total(total.scope, total.over(inside.normal(total.body / calls[0])))
+    for easy in map(inside.normal, _antidifferences(rest)):
+        product = easy * calls[0]
+        steps = Total(total.scope, total.over(substitute(product, {x.name: x + 1}) - product))
+        remainder = total.scope.deeper(3).evaluate(total.over(inside.normal(total.body - steps.written)))
+        return total.combined([(ONE, telescoped(steps, product)), (ONE, remainder)])
     return None
 
 

@@ -20,6 +20,7 @@ from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import (
     BINDERS,
     CALCULUS,
+    ONE,
     RELATIONS,
     TRUE,
     Term,
@@ -35,6 +36,7 @@ from ..algebra.shapes import roots
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
 from ..scope import OutOfTime, Scope, Stuck
+from .equations import in_algebraic_terms
 from .joint_tables import joint_tables
 from .parameters import for_sampling, telling_points
 from .tables import elements, plain_functions, plain_sequences, tables
@@ -324,6 +326,9 @@ class Hunt:
         plain = [h for h in self.scope.given if h.op != "==" and not binders_in(h)]
         hard = [h for h in self.scope.given if h not in plain]
         if hard and not any("call" in h.ops for h in self.scope.given):
+            for old, given in in_algebraic_terms(Scope(self.scope.search), list(self.scope.given)):
+                for new in islice(self._within(TRUE, given)._examples(), 4):
+                    yield {name: at(old.get(name, ONE), {name: ONE, **new}) for name in self.names}
             starts = Sampler(plain, self.names).points(count=5, tries=12)
             with suppress(Rejected):
                 simpler = reduced(Scope(self.scope.search).assuming(*plain), all_of(*hard), partly=True)[0]
@@ -332,5 +337,9 @@ class Hunt:
             gaps = [h.args[0] - h.args[1] for h in hard if h.op == "==" and not binders_in(h)]
             if gaps and sum(gap.size for gap in gaps) < _LARGEST_SYSTEM:
                 unknowns = list(map(variable, sorted({name for gap in gaps for name in gap.free})))
-                for solution in asking.joint_solutions(self.scope, gaps, unknowns) if unknowns else ():
+                for solution in (
+                    asking.joint_solutions(Scope(self.scope.search).assuming(*plain), gaps, unknowns)
+                    if unknowns
+                    else ()
+                ):
                     yield from ({**exactly(start), **solution} for start in starts[:2])
