@@ -1,0 +1,86 @@
+"""One classical result for each method of the search, and a near miss that must not be proved."""
+
+import pytest
+
+from symevidence import InputError, prove
+from symevidence.crosscheck.agreement import truth_at
+from symevidence.syntax.parser import parse
+
+NO_POLE, COUNT = "not (integer(z) and z <= 0)", "integer(n) and n >= 0"
+
+
+def verdict(text):
+    claim, *given = text.split("; ")
+    return prove(claim, given, timeout=30).verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cos(pi/5) - cos(2*pi/5) == 1/2",
+        "tan(asin(x)/2) == x/(1 + sqrt(1 - x**2)); Abs(x) <= 1",
+        "4*atan(1/5) - atan(1/239) == pi/4",
+        "log(3 + 2*sqrt(2)) == 2*log(1 + sqrt(2))",
+        "digamma(1/3) == -EulerGamma - pi/(2*sqrt(3)) - 3*log(3)/2",
+        f"gamma(z + 3) == z*(z + 1)*(z + 2)*gamma(z); {NO_POLE}",
+        "gamma(z)*gamma(1 - z) == pi/sin(pi*z); not integer(z)",
+        "k*binomial(z, k) == z*binomial(z - 1, k - 1); integer(k)",
+        "atan(x) >= tanh(x); x >= 0",
+        "Abs(sin(x)) <= Abs(x)",
+        "gamma(a + 1) >= (a/exp(1))**a; a > 0",
+        "x**151 < 0; x < 0",
+        f"integer((4**n + 6*n - 1)/9); {COUNT}",
+        "a*b == 6; 3**a == 9; a**b == 8",
+        "log(w)/log(x*y) == 2; x > 1; y > 1; log(w)/log(x) == 3; log(w)/log(y) == 6",
+        "a*x**4 + b*y**4 == 17; a + b == 2; a*x + b*y == 3; a*x**2 + b*y**2 == 5; a*x**3 + b*y**3 == 9",
+        "Integral(x*sin(2*x)*cos(3*x), (x, 0, pi)) == -2*pi/5",
+        "Integral(sin(log(x)), (x, 1, exp(pi))) == (exp(pi) + 1)/2",
+        "Integral(1/sqrt(1 - x**4), (x, 0, 1)) == beta(1/4, 1/2)/4",
+        "Integral(log(1 + x)/x, (x, 0, 1)) == pi**2/12",
+        "Integral(exp(-x)*sin(x)/x, (x, 0, oo)) == pi/4",
+        "Integral(log(1 + x)/(1 + x**2), (x, 0, 1)) == pi*log(2)/8",
+        "Integral(sin(x)**2/x**2, (x, 0, oo)) == pi/2",
+        "Sum((-1)**k/(3*k + 1), (k, 0, oo)) == log(2)/3 + pi/sqrt(27)",
+        "Sum((-1)**k*x**(2*k)/factorial(2*k), (k, 0, oo)) == cos(x); x > 0",
+        "Sum(harmonic(k)/2**k, (k, 1, oo)) == 2*log(2)",
+        "Limit(exp(x)*(exp(1/x - exp(-x)) - exp(1/x)), x, oo) == -1",
+    ],
+)
+def test_proved(text):
+    assert verdict(text) == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cos(pi/5) - cos(2*pi/5) == 1/2 + 1e-40",
+        "atan(2) + atan(3) == -pi/4",
+        "gamma(z + 1) == z*gamma(z); z > -1",
+        f"digamma(z/2 + 1/2) > digamma(z/2); {NO_POLE}",
+        "integer(z/2); integer(z)",
+        "not integer(2*z); not integer(z)",
+        "sin(2*pi*z) != 0; not integer(z)",
+        "atan(x) > tanh(x); x >= 0",
+        "x**150 < 1; x < 1",
+        "x**150 <= 0; x < 0",
+        f"integer((4**n + 3*n - 1)/9); {COUNT}",
+        "a == 2; a**2 == 4",
+        "Sum((-1)**k, (k, 0, oo)) == 0",
+        "Integral(exp(-a*x)*sin(x)/x, (x, 0, oo)) == atan(a); a > 0",
+    ],
+)
+def test_a_near_miss_fails(text):
+    assert verdict(text) in ("refuted", "undefined")
+
+
+def test_a_sign_of_pi_is_refused_only_where_it_could_matter():
+    assert verdict("log(exp(z)) == z; 0 < pi") == "proved"
+    with pytest.raises(InputError, match="is the constant"):
+        verdict("pi*z**2 >= 0; 0 < pi")
+
+
+@pytest.mark.parametrize(
+    "claim", ["Limit(x*sin(x), x, oo) == oo", "Limit(exp(x)*(exp(1/x - exp(-x)) - exp(1/x)), x, oo) == -1"]
+)
+def test_mpmath_has_no_opinion_on_a_limit_that_it_cannot_see(claim):
+    assert truth_at(parse(claim), {}) is None
