@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..crosscheck.agreement import agreement
+from ..crosscheck.agreement import Agreement, agreement
 from ..errors import InputError
 from ..kernel import theorem as kernel
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.ambiguity import Reading
-from ..syntax.binders import AVERAGES, RANGED
+from ..syntax.binders import AVERAGES
 from ..syntax.chance import spelled
 from ..syntax.substitution import canonical
 from ..syntax.terms import FALSE, Term, all_of, subterms
@@ -27,11 +26,11 @@ from .refuting.hunt import Hunt
 from .refuting.witnesses import Failure, Witness, exactly
 from .scope import OutOfTime, Scope, negation
 
-# Quick methods, a hunt for a witness, then all methods and another hunt; each ends at this share of the time.
-_ROUNDS = ((False, 0.25, 0.45), (True, 0.75, 0.85))
-_SYMPY_SHARE, _LARGEST_SHOWN = 0.06, 25
-_MOST_EXAMPLES = 6
-_GLANCE = 0.05  # the share of a hunt where mpmath sees the claim hold
+# A round seeks a proof and then a witness. Each ends at this share of the time.
+_QUICK, _PATIENT, _PATIENT_IN_DOUBT = (0.25, 0.45), (0.75, 0.85), (0.5, 0.93)
+_GLANCE = 0.05  # the share for mpmath's first look, and for a hunt where it sees the claim hold
+_SYMPY_SHARE = 0.06
+_LARGEST_SHOWN, _MOST_EXAMPLES = 25, 6
 _HINTS = {
     "Integral": "a derivation can give its substitution or its antiderivative to d.apply",
     "Sum": "a derivation can prove it by induction, or from a lemma",
@@ -100,27 +99,19 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
         if failure := hunt.quick():
             return _failed(failure)
-    examples = [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]]
-    for patient, proof_share, hunt_share in _ROUNDS:
-        scope.search.patient, scope.search.deadline = patient, start + proof_share * seconds
+    examples, opinion = [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]], Agreement(0)
+    for patient in (False, True):
+        shares = _QUICK if not patient else _PATIENT if opinion.disagreement is None else _PATIENT_IN_DOUBT
+        scope.search.patient, scope.search.deadline = patient, start + shares[0] * seconds
         scope.evaluated.clear()
         try:
-            theorem = scope.prove(claim)
+            return _proved(scope.prove(claim), claim, given, possible)
         except (Rejected, OutOfTime) as complaint:
             reason, left_open = str(complaint) or "the time ran out", getattr(complaint, "goal", None)
-        else:
-            if not kernel.establishes(theorem, claim, given):
-                raise RuntimeError(f"the search proved something other than {claim!r}")
-            if possible:
-                return Judgement(Verdict.PROVED, "checked by the kernel")
-            return Judgement(Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses")
-        opinion = agreement(claim, examples[:2], _GLANCE * seconds, certain=True)
-        glance = (
-            time.monotonic() + (1 + patient) * _GLANCE * seconds
-            if opinion.points and opinion.disagreement is None
-            else math.inf
-        )
-        scope.search.deadline = min(start + hunt_share * seconds, glance)
+        opinion = opinion if patient else agreement(claim, examples[:3], _GLANCE * seconds, certain=True)
+        scope.search.deadline = start + shares[1] * seconds
+        if opinion.points and opinion.disagreement is None:
+            scope.search.deadline = min(scope.search.deadline, time.monotonic() + (1 + patient) * _GLANCE * seconds)
         with suppress(OutOfTime):
             if failure := hunt.thorough():
                 return _failed(failure)
@@ -132,6 +123,14 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
     if left_open is not None and (claim.ops | left_open.ops).isdisjoint(AVERAGES):
         reason, left_open = _in_the_authors_terms(claim, left_open) or reason, None
     return replace(_second_opinion(scope, claim, reason, examples), subject=left_open)
+
+
+def _proved(theorem: Theorem, claim: Term, given: list[Term], is_possible: bool) -> Judgement:
+    if not kernel.establishes(theorem, claim, given):
+        raise RuntimeError(f"the search proved something other than {claim!r}")
+    if is_possible:
+        return Judgement(Verdict.PROVED, "checked by the kernel")
+    return Judgement(Verdict.UNKNOWN, "the claim follows, but no point was found that meets the hypotheses")
 
 
 def _in_the_authors_terms(claim: Term, goal: Term) -> str:
@@ -146,8 +145,8 @@ def _in_the_authors_terms(claim: Term, goal: Term) -> str:
 
 
 def _by_bounds(scope: Scope, claim: Term, hunt: Hunt) -> Failure | None:
-    """Where mpmath sees the claim fail, bounds on its integrals and series may show it without their values."""
-    if claim.ops.isdisjoint({*RANGED, *AVERAGES}) or hunt.is_general:
+    """Where mpmath sees the claim fail, bounds on its expectations may show it without their values."""
+    if claim.ops.isdisjoint(AVERAGES) or hunt.is_general:
         return None
     examples = [exactly(point) for point in hunt.points]
     if (

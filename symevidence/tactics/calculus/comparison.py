@@ -176,7 +176,9 @@ def by_whole_steps(scope: Scope, goal: Term) -> Theorem | None:
     for power, other in product(powers[:1], known) if scope.depth < 6 else ():
         ratio = scope.normal(substitute(power, {n: variable(n) + 1}) / power)
         rest = scope.deeper(2).prove(make("integer", tidy(scope, term - ratio * other)))
-        parts = ratio * other + rest.conclusion.args[0]
-        whole = scope.knowing(rest).facts.decide(make("integer", parts))
-        return kernel.rewrite(whole, scope.prove(make("==", term, parts)), goal)
+        u, v = variable("u"), variable("v")
+        both = Scope(scope.search).assuming(make("integer", u), make("integer", v))
+        meanings = {u.name: other, v.name: rest.conclusion.args[0]}
+        whole = scope.settle(kernel.instantiate(both.facts.decide(make("integer", ratio * u + v)), meanings), rest)
+        return kernel.rewrite(whole, scope.prove(make("==", term, whole.conclusion.args[0])), goal)
     return None
