@@ -5,53 +5,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from ..functions import TRANSCENDENTAL
 from ..kernel import theorem as kernel
-from ..kernel.calculus import domain
 from ..kernel.errors import Rejected, Undecided
 from ..kernel.theorem import Theorem
 from ..syntax.binders import AVERAGES, DISCRETE, RANGED
 from ..syntax.substitution import body_at, canonical
-from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
-from .algebra import angles, facts as function_facts, inequalities, special, univariate
+from ..syntax.terms import FALSE, Term, make, subterms
+from .algebra import inequalities
 from .algebra.applying import with_lemmas
-from .algebra.equations import by_combining, by_solving
+from .arithmetic import by_arithmetic, by_connectives
 from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import enclosure
-from .calculus.integrals import integrate
-from .calculus.limits import differentiate, take_limit
-from .calculus.products import multiply_out
-from .calculus.sums import summate
 from .calculus.totals import stated_value
-from .calculus.under_sums import under_sums
-from .calculus.values import by_values_of_constants
 from .data import goals as data
 from .data.study import restated
-from .logic import binders_in, by_cases, changes, in_case, reduced, restored, split, with_instances, with_signs_of_sums
+from .evaluators import EVALUATORS
+from .logic import binders_in, changes, in_case, reduced, restored, split, with_instances, with_signs_of_sums
 from .points import ball_at
-from .probability.expectations import expect
 from .probability.goals import about_chance
-from .scope import Attempt, Scope, Search, Stuck, first, negation
+from .scope import Scope, Search, Stuck, first, negation
 
 _DEEPEST = 14
-_BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
-
-
-def _slope(scope: Scope, derivative: Term) -> Theorem:
-    """A sum without data may have a closed form, which is better differentiated."""
-    methods = (under_sums, differentiate) if "call" in derivative.ops else (differentiate, under_sums)
-    return first(*(partial(method, scope, derivative) for method in methods), otherwise=make("defined", derivative))
-
-
-_EVALUATORS = {
-    "Integral": integrate,
-    "Sum": summate,
-    "Product": multiply_out,
-    "Limit": take_limit,
-    "Derivative": _slope,
-    **dict.fromkeys(AVERAGES, expect),
-}
 
 
 def open_scope(given: list[Term], seconds: float) -> Scope:
@@ -59,9 +34,9 @@ def open_scope(given: list[Term], seconds: float) -> Scope:
 
 
 def _evaluate(scope: Scope, binder: Term) -> Theorem:
-    if binder.op not in _EVALUATORS:
+    if binder.op not in EVALUATORS:
         raise Stuck(make("defined", binder))
-    return stated_value(scope, binder) or _EVALUATORS[binder.op](scope, binder)
+    return stated_value(scope, binder) or EVALUATORS[binder.op](scope, binder)
 
 
 def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
@@ -141,7 +116,7 @@ def _with_data(scope: Scope, goal: Term) -> Theorem:
 def _with_binders(scope: Scope, goal: Term) -> Theorem:
     binders = binders_in(goal)
     if not binders:
-        return _by_arithmetic(scope, goal)
+        return by_arithmetic(scope, goal)
     if all(scope.holds(make("defined", binder)) for binder in binders):
         with suppress(Rejected):
             return scope.facts.decide(goal)
@@ -185,7 +160,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
     def by_branches() -> Theorem | None:
         for case in (case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]):
             scope.decided(case)
-        return _by_connectives(scope, goal)
+        return by_connectives(scope, goal)
 
     methods = (
         by_enclosure,
@@ -206,188 +181,5 @@ def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[T
         stated = {} if goal.op == "defined" else stated  # their own side conditions would lead back here
         scope = scope.knowing(*equations, *(e for b in stated for e in reduced(scope, b, partly=True)[1]))
         scope = scope.knowing(*comparison.partial_sums(scope, simpler)) if goal.op in inequalities.ORDERINGS else scope
-        return restored(goal, list(filter(changes, equations)), partial(_by_arithmetic, with_instances(scope, simpler)))
+        return restored(goal, list(filter(changes, equations)), partial(by_arithmetic, with_instances(scope, simpler)))
     return restored(goal, equations, scope.prove)
-
-
-def _by_arithmetic(scope: Scope, goal: Term) -> Theorem:
-    """For a goal whose binders, if it has any left, are to be treated as unknown numbers."""
-    with suppress(Rejected):
-        return scope.facts.decide(goal)
-    if not scope.plausible(goal):
-        raise Stuck(goal)
-    facts = _connected_facts(scope, goal)
-    if goal.op in RELATIONS and "call" in goal.ops and any(b.op == "Sum" for b in binders_in(goal)):
-        return _by_z3(scope, goal, facts)  # the caller goes on to compare the terms
-    methods: list[Attempt] = [
-        partial(_by_z3, scope, goal, facts),
-        partial(_by_lemmas, scope, goal, facts),
-        partial(_by_connectives, scope, goal),
-    ]
-    exact = (angles.by_expanding, by_values_of_constants, by_combining)
-    methods[: 0 if goal.op == "==" else 3] += [partial(method, scope, goal) for method in exact]
-    if goal.op == "integer":
-        methods += [partial(method, scope, goal) for method in (comparison.by_whole_steps, comparison.by_induction)]
-    if goal.op in inequalities.ORDERINGS and binders_in(goal):
-        methods.append(partial(inequalities.by_subtraction, scope, goal))
-    if goal.ops & _BEYOND_POLYNOMIALS:
-        methods.append(partial(inequalities.by_subdivision, scope, goal))
-    if goal.op in inequalities.ORDERINGS:
-        methods += [partial(method, scope, goal) for method in (inequalities.by_both_signs, univariate.by_pieces)]
-    methods.append(partial(by_solving, scope, goal))
-    methods.append(partial(_by_switches, scope, goal))
-    methods.append(partial(special.by_records, scope, goal, facts))
-    if (
-        scope.search.patient
-        and goal.op in inequalities.ORDERINGS
-        and goal.ops & _BEYOND_POLYNOMIALS
-        and not any(map(infinite, goal.args))
-    ):
-        tactics = (
-            inequalities.by_logarithms,
-            special.by_bounds,
-            inequalities.by_factors,
-            comparison.by_induction,
-            inequalities.by_derivative,
-        )
-        methods += [partial(tactic, scope, goal) for tactic in tactics]
-    if scope.search.patient and goal.op == "==" and "binomial" in goal.ops:
-        methods.append(partial(comparison.by_induction, scope, goal))
-    methods += [partial(by_convergence, scope, goal), partial(_by_evaluating_facts, scope, goal)]
-    if scope.depth == 0 and scope.search.patient:
-        methods.append(partial(scope.solve, goal, facts, 4000))
-    try:
-        return first(*methods, otherwise=goal)
-    except Stuck:
-        raise Stuck(_open_part(scope, goal)) from None
-
-
-def _open_part(scope: Scope, goal: Term) -> Term:
-    """The goal, or the side condition that keeps it from having a value."""
-    for term in reversed(subterms(goal)):
-        if (
-            not term.is_statement
-            and term.op not in (*BINDERS, "oo")
-            and "Piecewise" not in goal.ops
-            and not scope.holds(domain(term))
-        ):
-            return domain(term)
-    return goal
-
-
-def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
-    usable = [t for t in scope.theorems if t.conclusion.op != "forall" or "forall" in goal.ops]
-    names = set(goal.free) or set(scope.names)
-    while grown := [t for t in usable if t.conclusion.free & names and not t.conclusion.free <= names]:
-        names.update(*(t.conclusion.free for t in grown))
-    return [t for t in usable if t.conclusion.free <= names]
-
-
-def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
-    attempts: list[Attempt] = [
-        partial(scope.solve, goal, facts, 300, normalise=False),
-        partial(scope.solve, goal, facts, 600),
-    ]
-    if "floor" in goal.ops:
-        attempts.append(lambda: scope.solve(goal, [*facts, *function_facts.floors(scope, goal)], 600))
-    if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
-        attempts.append(partial(scope.solve, goal, facts, 300, integers=True))
-    return first(*attempts, otherwise=goal)
-
-
-def _by_lemmas(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
-    everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
-    if not everything.ops & _BEYOND_POLYNOMIALS:
-        return None
-    kinds = [
-        (function_facts.identities, everything),
-        (function_facts.order, goal),
-        (function_facts.order, everything),
-        (function_facts.bounds, everything),
-    ]
-    tried: list[list[Term]] = [[]]
-    for kind, statement in kinds:
-        found = function_facts.proved(scope, kind(scope, statement))
-        if [lemma.conclusion for lemma in found] not in tried:
-            tried.append([lemma.conclusion for lemma in found])
-            for normalise in (False, True) if "pow" in goal.ops and kind is function_facts.order else (True,):
-                with suppress(Rejected):
-                    return scope.solve(goal, [*facts, *found], 500, normalise=normalise)
-    return None
-
-
-def _by_connectives(scope: Scope, goal: Term) -> Theorem | None:
-    """Reduce the goal to simpler ones about its parts."""
-    op, args = goal.op, goal.args
-    if op in ("implies", "iff"):
-        ways = [args, args[::-1]] if op == "iff" else [args]
-        return scope.glue(
-            goal, *(scope.prove(step) for a, b in ways for step in (make("when", a, b), make("defined", a)))
-        )
-    if op == "or":
-        alone = (
-            partial(lambda part: scope.glue(goal, scope.deeper().prove(part)), part)
-            for part in args
-            if scope.plausible(part)
-        )
-        return first(
-            *alone,
-            lambda: scope.glue(goal, scope.deeper().prove(make("implies", negation(args[0]), any_of(*args[1:])))),
-            otherwise=goal,
-        )
-    if op == "not" and args[0].op in (*RELATIONS, "not"):
-        return scope.glue(goal, scope.prove(negation(args[0])))
-    if op == "not" and args[0].op in ("and", "or"):
-        return scope.glue(goal, scope.prove((any_of if args[0].op == "and" else all_of)(*map(negation, args[0].args))))
-    if op == "not" and args[0].op == "forall":
-        return scope.glue(goal, scope.prove(make("when", args[0], FALSE)))
-    if op == "!=":
-        orders = [make(way, *args) for way in "<>" if scope.plausible(make(way, *args))]
-        return scope.glue(goal, scope.prove(orders[0])) if len(orders) == 1 else None
-    return None
-
-
-def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
-    """Split where a formula changes: a branch, an absolute value, a base that may vanish, a bounded integer."""
-    if scope.depth > 8:
-        return None
-    for term in reversed(function_facts.atoms(scope, goal)):
-        if term.op == "Piecewise":
-            for case in term.args[1::2]:
-                if scope.decided(case):
-                    break
-        elif term.op == "Abs" and not scope.shows(term.args[0], "<=", 0):
-            scope.decided(make(">=", term.args[0], 0))
-        elif term.op in ("Max", "Min") and len(term.args) <= 3:
-            scope.decided(make(">=", scope.normal(term.args[0] - term.args[1]), 0))
-        elif term.op == "pow" and term.args[1].free:
-            if scope.decided(make("!=", term.args[0], 0)):
-                scope.decided(make(">", term.args[0], 0))
-            else:
-                scope.decided(make("==", term.args[1], 0))
-        elif term.op == "binomial":
-            for edge in (term.args[1], term.args[0] - term.args[1]):
-                scope.decided(make(">=", edge, 0))
-    for n in map(variable, sorted(goal.free)):
-        if scope.holds(make("integer", n)) and not scope.form(n).is_number:
-            values = sorted({int(point[n.name]) for point in scope.sample(goal)})
-            if (
-                values
-                and values[-1] - values[0] < 12
-                and scope.holds(all_of(make(">=", n, values[0]), make("<=", n, values[-1])))
-            ):
-                cases = [make("==", n, value) for value in range(values[0], values[-1] + 1)]
-                return by_cases(scope, cases, lambda case: case.prove(goal))
-    return None
-
-
-def _by_evaluating_facts(scope: Scope, goal: Term) -> Theorem | None:
-    """A hypothesis may hold an integral or a derivative whose value is what matters."""
-    binders = dict.fromkeys(b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops)
-    equations = []
-    if scope.depth < 2:
-        for binder in binders:
-            with suppress(Rejected):
-                equations.append(_EVALUATORS[binder.op](scope.deeper(2), binder))
-    known = scope.knowing(*equations)
-    return None if known is scope else known.deeper(2).prove(goal)

@@ -1,29 +1,23 @@
 """Evaluating an integral: by the kernel of a density, an antiderivative, splitting, linearity or substitution."""
 
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
-from math import ceil, floor
 
-from flint import arb
-
-from ...functions import WAVES
 from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import replace, substitute
-from ...syntax.terms import BINDERS, ONE, PI, RELATIONS, ZERO, Term, all_of, any_of, infinite, lift, make, subterms
-from ..algebra.shapes import polynomial_of, roots
-from ..points import Point, ball_at, estimate
-from ..scope import Attempt, Scope, Stuck, first, first_of, for_all, of
-from .antiderivatives import Proposer, from_sympy, is_rational, proposal
+from ...syntax.substitution import replace
+from ...syntax.terms import ONE, PI, ZERO, Term, all_of, any_of, infinite, make, subterms
+from ..scope import Attempt, Scope, Stuck, first, first_of, of
+from .antiderivatives import Proposer, from_sympy, proposal
+from .blowups import has_pole, seems_to_diverge
 from .inner import by_inner_function
 from .integrand import Integral, Integrand
 from .known import Unmet, by_lemma
 from .parameters import by_parameter
 from .parts import by_parts, lone_call
+from .splitting import lattice, sign_changes, split_at, split_at_switch
 from .substitutions import SWITCHES, by_substitution
 from .symmetry import by_symmetry, in_two_halves
 from .termwise import by_series
@@ -48,12 +42,12 @@ def integrate(scope: Scope, integral: Term) -> Theorem:
     try:
         total.form  # noqa: B018  (an inner integral may ask for the range to be split)
     except Undecided as question:
-        return _split_at(total, _points(total, question.statement)) or _undecided(question.statement, total.x)
+        return split_at(total, sign_changes(total, question.statement)) or _undecided(question.statement, total.x)
     if not total.form.coefficient:
         return total.of_zero()
-    if _has_pole(total):
+    if has_pole(total):
         raise Stuck(make("defined", integral))
-    if switched := _split_at_switch(total):
+    if switched := split_at_switch(total):
         return switched
     return _by_any_method(Integrand(total))
 
@@ -73,7 +67,7 @@ def _by_any_method(integrand: Integrand) -> Theorem:
     methods.insert(0 if "call" in total.body.ops else len(methods), total.from_facts)
     stuck, unmet = None, None
     for method in methods:
-        if method is routes[0] and total.scope.depth and _seems_to_diverge(total):
+        if method is routes[0] and total.scope.depth and seems_to_diverge(total):
             break
         if unmet is None or method in (antiderivative, total.from_facts) or integrand.is_mixture and method in routes:
             try:
@@ -111,110 +105,6 @@ def _is_whole_bell(integrand: Integrand) -> bool:
 
 def _undecided(statement: Term, bound: Term | None = None) -> Theorem:
     raise Stuck(statement) if bound is not None and bound.name in statement.free else Undecided(statement)
-
-
-def _has_pole(total: Total) -> bool:
-    """Whether a rational integrand plainly has a pole in the range, so that no search is worth starting."""
-    scope, x = total.scope, total.x
-    poles = [base for base, n in total.form.powers if n < 0 and polynomial_of(scope, scope.form(base), x, 1)]
-    inside = (all_of(make("<=", total.lo, c), make("<=", c, total.hi)) for base in poles for c in roots(scope, base, x))
-    return bool(poles) and is_rational(total.inside, total.form, x) and any(map(scope.holds, inside))
-
-
-def _seems_to_diverge(total: Total) -> bool:
-    """Whether, at each sampled value of the parameters, the body outgrows 1/distance at an end."""
-    body, x = total.body, total.x
-
-    def grows(end: Term, inward: int, point: Point) -> bool:
-        distances = (lift(Fraction(10) ** (k if infinite(end) else -k)) for k in (12, 24, 25))
-        places = ((d, -inward * d if infinite(end) else end + inward * d) for d in distances)
-        sizes = [ball_at(make("Abs", substitute(body, {x.name: at}) * d), point, 512) for d, at in places]
-        known = [arb(size) for size in sizes if size is not None]
-        return len(known) == 3 and all(b > 0.99 * a and b > 1e-9 for a, b in pairwise(known))
-
-    if body.ops & {"call", *BINDERS}:
-        return False
-    ends = [(end, way) for end, way in ((total.lo, 1), (total.hi, -1)) if not (infinite(end) and body.ops & WAVES)]
-    points = total.scope.sample(total.binder)[:4]
-    return bool(points) and all(any(grows(*end, point) for end in ends) for point in points)
-
-
-# Splitting where the formula changes
-
-
-def _points(total: Total, term: Term) -> list[Term]:
-    """Where the comparisons in a statement, or a term itself, may change sign."""
-    scope, x = total.scope.assuming(total.range), total.x
-    gaps = [t.args[0] - t.args[1] for t in subterms(term) if t.op in RELATIONS] if term.is_statement else [term]
-    found = [root for gap in gaps if x.name in gap.free for root in roots(scope, gap, x)]
-    for wave in (base for gap in gaps for base, _ in scope.form(gap).powers if base.op in ("sin", "cos")):
-        found += _lattice(total, wave.args[0] / PI + Fraction(wave.op == "cos", 2))
-    return found
-
-
-def _lattice(total: Total, term: Term) -> list[Term]:
-    """Where a linear term is an integer, if the range is known and holds few such points."""
-    line = polynomial_of(total.scope, total.scope.form(term), total.x, 1)
-    ends = [estimate(substitute(term, {total.x.name: end}), {}) for end in (total.lo, total.hi)]
-    known = [end for end in ends if end is not None]
-    if not line or len(known) < 2 or abs(known[0] - known[1]) > 40:
-        return []
-    counts = sorted(range(floor(min(known)), ceil(max(known)) + 1), key=lambda k: abs(float(2 * k - sum(known))))
-    return [total.scope.normal((k - line[0]) / line[1]) for k in counts]
-
-
-def _split_at(total: Total, points: list[Term]) -> Theorem | None:
-    scope = total.scope
-    for c in points:
-        if (
-            not scope.shows(c, "<=", total.lo)
-            and not scope.shows(c, ">=", total.hi)
-            and scope.decided(make("defined", c))
-        ):
-            if not scope.holds(all_of(make("<=", total.lo, c), make("<=", c, total.hi))):
-                scope.decided(make("<", total.lo, c))
-                scope.decided(make("<", c, total.hi))
-            return total.apply("integral-split", c=c)
-    return None
-
-
-def _switches(total: Total) -> Iterator[tuple[Term, list[Term]]]:
-    """The terms whose signs choose the formula, innermost first, each with the points where it may change."""
-    for term in reversed(subterms(as_term(total.form))):
-        if total.x.name in term.free and term.op in SWITCHES:
-            if term.op == "floor":
-                yield term, _lattice(total, term.args[0])
-            elif term.op == "Piecewise":
-                yield from ((case, _points(total, case)) for case in term.args[1::2])
-            elif not any(
-                total.inside.shows(gap := term.args[0] - (term.args[1] if term.args[1:] else 0), way, 0)
-                for way in ("<=", ">=")
-            ):
-                yield gap, _points(total, gap)
-
-
-def _split_at_switch(total: Total) -> Theorem | None:
-    for switch, points in _switches(total):
-        if switch.is_statement and total.x.name not in switch.free:
-            total.scope.decided(switch)
-        if theorem := _split_at(total, points):
-            return theorem
-        if (settled := _constant_choice(total, switch)) is not None:
-            known = total.inside.knowing(settled)
-            if known.form(total.body) != total.form:
-                simpler = as_term(known.form(total.body))
-                equal = for_all(known.prove(make("==", total.written, simpler)), total.x, total.range)
-                return total.apply("integral-congruence", equal, g=of(total.x, simpler))
-    return None
-
-
-def _constant_choice(total: Total, switch: Term) -> Theorem | None:
-    if switch.op == "floor":
-        values = [estimate(switch, point) for point in total.inside.sample(switch)[:1]]
-        guesses = [make("==", switch, value) for value in values if value is not None]
-    else:
-        guesses = [switch, make("not", switch)] if switch.is_statement else [make(way, switch, 0) for way in "><"]
-    return next(filter(None, (total.inside.attempt(guess) for guess in guesses if total.inside.plausible(guess))), None)
 
 
 # Antiderivatives
@@ -307,6 +197,6 @@ def _by_halves(integrand: Integrand) -> Theorem | None:
     if infinite(total.lo) and infinite(total.hi):
         return in_two_halves(total, integrand.vertex or ZERO)
     poles = [base for base, n in integrand.bases.items() if not inside.shows(as_term(n), ">=", 0)]
-    points = [root for base in poles for root in _points(total, base)]
+    points = [root for base in poles for root in sign_changes(total, base)]
     points += [integrand.vertex] if integrand.vertex and integrand.singular and integrand.is_elementary else []
-    return _split_at(total, points + (_lattice(total, x / PI) if total.body.ops & {"sin", "cos"} else []))
+    return split_at(total, points + (lattice(total, x / PI) if total.body.ops & {"sin", "cos"} else []))

@@ -1,0 +1,195 @@
+"""Goals about numbers alone: z3, the facts of the functions, and then the methods that suit the goal."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from ..functions import TRANSCENDENTAL
+from ..kernel.calculus import domain
+from ..kernel.errors import Rejected
+from ..kernel.theorem import Theorem
+from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
+from .algebra import angles, facts as function_facts, inequalities, special, univariate
+from .algebra.equations import by_combining, by_solving
+from .calculus import comparison
+from .calculus.convergence import by_convergence
+from .calculus.values import by_values_of_constants
+from .evaluators import EVALUATORS
+from .logic import binders_in, by_cases
+from .scope import Attempt, Scope, Stuck, first, negation
+
+Method = Callable[[Scope, Term], Theorem | None]
+_BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
+
+
+def by_arithmetic(scope: Scope, goal: Term) -> Theorem:
+    """For a goal whose binders, if it has any left, are to be treated as unknown numbers."""
+    with suppress(Rejected):
+        return scope.facts.decide(goal)
+    if not scope.plausible(goal):
+        raise Stuck(goal)
+    facts = _connected_facts(scope, goal)
+    if goal.op in RELATIONS and "call" in goal.ops and any(b.op == "Sum" for b in binders_in(goal)):
+        return _by_z3(scope, goal, facts)  # the caller goes on to compare the terms
+    by_z3 = [partial(method, scope, goal, facts) for method in (_by_z3, _by_lemmas)]
+    exact = [partial(method, scope, goal) for method in (angles.by_expanding, by_values_of_constants, by_combining)]
+    parts = partial(by_connectives, scope, goal)
+    methods: list[Attempt] = [*exact, *by_z3, parts] if goal.op == "==" else [*by_z3, parts, *exact]
+    methods += [partial(method, scope, goal) for method in _further_methods(scope, goal, facts)]
+    if scope.depth == 0 and scope.search.patient:
+        methods.append(partial(scope.solve, goal, facts, 4000))
+    try:
+        return first(*methods, otherwise=goal)
+    except Stuck:
+        raise Stuck(_open_part(scope, goal)) from None
+
+
+def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator[Method]:
+    """Those that suit the goal, quickest first."""
+    is_ordering, is_transcendental = goal.op in inequalities.ORDERINGS, bool(goal.ops & _BEYOND_POLYNOMIALS)
+    if goal.op == "integer":
+        yield from (comparison.by_whole_steps, comparison.by_induction)
+    if is_ordering and binders_in(goal):
+        yield inequalities.by_subtraction
+    if is_transcendental:
+        yield inequalities.by_subdivision
+    if is_ordering:
+        yield from (inequalities.by_both_signs, univariate.by_pieces)
+    yield from (by_solving, _by_switches, partial(special.by_records, facts=facts))
+    if scope.search.patient and is_ordering and is_transcendental and not any(map(infinite, goal.args)):
+        yield from (inequalities.by_logarithms, special.by_bounds, inequalities.by_factors)
+        yield from (comparison.by_induction, inequalities.by_derivative)
+    if scope.search.patient and goal.op == "==" and "binomial" in goal.ops:
+        yield comparison.by_induction
+    yield from (by_convergence, _by_evaluating_facts)
+
+
+def _open_part(scope: Scope, goal: Term) -> Term:
+    """The goal, or the side condition that keeps it from having a value."""
+    for term in reversed(subterms(goal)):
+        if (
+            not term.is_statement
+            and term.op not in (*BINDERS, "oo")
+            and "Piecewise" not in goal.ops
+            and not scope.holds(domain(term))
+        ):
+            return domain(term)
+    return goal
+
+
+def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
+    usable = [t for t in scope.theorems if t.conclusion.op != "forall" or "forall" in goal.ops]
+    names = set(goal.free) or set(scope.names)
+    while grown := [t for t in usable if t.conclusion.free & names and not t.conclusion.free <= names]:
+        names.update(*(t.conclusion.free for t in grown))
+    return [t for t in usable if t.conclusion.free <= names]
+
+
+def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
+    attempts: list[Attempt] = [
+        partial(scope.solve, goal, facts, 300, normalise=False),
+        partial(scope.solve, goal, facts, 600),
+    ]
+    if "floor" in goal.ops:
+        attempts.append(lambda: scope.solve(goal, [*facts, *function_facts.floors(scope, goal)], 600))
+    if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):
+        attempts.append(partial(scope.solve, goal, facts, 300, integers=True))
+    return first(*attempts, otherwise=goal)
+
+
+def _by_lemmas(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
+    everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
+    if not everything.ops & _BEYOND_POLYNOMIALS:
+        return None
+    kinds = [
+        (function_facts.identities, everything),
+        (function_facts.order, goal),
+        (function_facts.order, everything),
+        (function_facts.bounds, everything),
+    ]
+    tried: list[list[Term]] = [[]]
+    for kind, statement in kinds:
+        found = function_facts.proved(scope, kind(scope, statement))
+        if [lemma.conclusion for lemma in found] not in tried:
+            tried.append([lemma.conclusion for lemma in found])
+            for normalise in (False, True) if "pow" in goal.ops and kind is function_facts.order else (True,):
+                with suppress(Rejected):
+                    return scope.solve(goal, [*facts, *found], 500, normalise=normalise)
+    return None
+
+
+def by_connectives(scope: Scope, goal: Term) -> Theorem | None:
+    """Reduce the goal to simpler ones about its parts."""
+    op, args = goal.op, goal.args
+    if op in ("implies", "iff"):
+        ways = [args, args[::-1]] if op == "iff" else [args]
+        return scope.glue(
+            goal, *(scope.prove(step) for a, b in ways for step in (make("when", a, b), make("defined", a)))
+        )
+    if op == "or":
+        alone = (
+            partial(lambda part: scope.glue(goal, scope.deeper().prove(part)), part)
+            for part in args
+            if scope.plausible(part)
+        )
+        return first(
+            *alone,
+            lambda: scope.glue(goal, scope.deeper().prove(make("implies", negation(args[0]), any_of(*args[1:])))),
+            otherwise=goal,
+        )
+    if op == "not" and args[0].op in (*RELATIONS, "not"):
+        return scope.glue(goal, scope.prove(negation(args[0])))
+    if op == "not" and args[0].op in ("and", "or"):
+        return scope.glue(goal, scope.prove((any_of if args[0].op == "and" else all_of)(*map(negation, args[0].args))))
+    if op == "not" and args[0].op == "forall":
+        return scope.glue(goal, scope.prove(make("when", args[0], FALSE)))
+    if op == "!=":
+        orders = [make(way, *args) for way in "<>" if scope.plausible(make(way, *args))]
+        return scope.glue(goal, scope.prove(orders[0])) if len(orders) == 1 else None
+    return None
+
+
+def _by_switches(scope: Scope, goal: Term) -> Theorem | None:
+    """Split where a formula changes: a branch, an absolute value, a base that may vanish, a bounded integer."""
+    if scope.depth > 8:
+        return None
+    for term in reversed(function_facts.atoms(scope, goal)):
+        if term.op == "Piecewise":
+            for case in term.args[1::2]:
+                if scope.decided(case):
+                    break
+        elif term.op == "Abs" and not scope.shows(term.args[0], "<=", 0):
+            scope.decided(make(">=", term.args[0], 0))
+        elif term.op in ("Max", "Min") and len(term.args) <= 3:
+            scope.decided(make(">=", scope.normal(term.args[0] - term.args[1]), 0))
+        elif term.op == "pow" and term.args[1].free:
+            if scope.decided(make("!=", term.args[0], 0)):
+                scope.decided(make(">", term.args[0], 0))
+            else:
+                scope.decided(make("==", term.args[1], 0))
+        elif term.op == "binomial":
+            for edge in (term.args[1], term.args[0] - term.args[1]):
+                scope.decided(make(">=", edge, 0))
+    for n in map(variable, sorted(goal.free)):
+        if scope.holds(make("integer", n)) and not scope.form(n).is_number:
+            values = sorted({int(point[n.name]) for point in scope.sample(goal)})
+            if (
+                values
+                and values[-1] - values[0] < 12
+                and scope.holds(all_of(make(">=", n, values[0]), make("<=", n, values[-1])))
+            ):
+                cases = [make("==", n, value) for value in range(values[0], values[-1] + 1)]
+                return by_cases(scope, cases, lambda case: case.prove(goal))
+    return None
+
+
+def _by_evaluating_facts(scope: Scope, goal: Term) -> Theorem | None:
+    """A hypothesis may hold an integral or a derivative whose value is what matters."""
+    binders = dict.fromkeys(b for hypothesis in scope.given for b in binders_in(hypothesis) if "call" not in b.ops)
+    equations = []
+    if scope.depth < 2:
+        for binder in binders:
+            with suppress(Rejected):
+                equations.append(EVALUATORS[binder.op](scope.deeper(2), binder))
+    known = scope.knowing(*equations)
+    return None if known is scope else known.deeper(2).prove(goal)
