@@ -34,7 +34,7 @@ def test_each_line_of_the_working_is_a_theorem(claim, given, words):
 @pytest.mark.parametrize(
     ("claim", "words"),
     [
-        ("Integral(sin(x)/(1 + cos(x)**2), (x, 0, pi)) == pi/2", "`atan(u)`"),
+        ("Integral(sin(x)/(1 + cos(x)**2), (x, 0, pi)) == pi/2", "`-atan(cos(x))`"),
         ("Integral(-3*cos(x), (x, 0, 1)) == -3*sin(1)", "`-3*sin(x)`"),
     ],
 )

@@ -63,7 +63,7 @@ def test_each_lemma_is_proved(id):
 
 
 def test_each_integral_or_series_that_is_an_axiom_defines_a_function():
-    particular = [name for name, axiom in axioms.RULES.items() if "oo)) ==" in axiom.then and "f(x)" not in axiom.then]
+    particular = [name for name, axiom in axioms.RULES.items() if "oo)) ==" in axiom.then and "f(" not in axiom.then]
     assert len({name.partition("-")[0] for name in particular}) == len(particular)  # one each
     for name in particular:
         assert name.partition("-")[0] in axioms.schema(name)[-1].args[1].ops

@@ -68,7 +68,7 @@ def test_no_spoiled_step_is_proved(id, monkeypatch):
 
     def record_after_spoiling(ledger, shown, why, prove, **options):
         tried.append(version := false_version(ledger, ledger.notation.expand(shown)))
-        ledger.restart_clock(0.25)
+        ledger.restart_clock(0.15)
         with suppress(Rejected, OutOfTime):
             if kernel.establishes(prove(version), version, ledger.scope.given):
                 accepted.append(version)

@@ -7,7 +7,7 @@ from flint import arb
 
 from ...functions import WAVES
 from ...syntax.substitution import substitute
-from ...syntax.terms import BINDERS, Term, all_of, infinite, lift, make
+from ...syntax.terms import BINDERS, Term, all_of, infinite, lift, make, subterms
 from ..algebra.shapes import polynomial_of, roots
 from ..points import Point, ball_at
 from .antiderivatives import is_rational
@@ -33,8 +33,8 @@ def seems_to_diverge(total: Total) -> bool:
         known = [arb(size) for size in sizes if size is not None]
         return len(known) == 3 and all(b > 0.99 * a and b > 1e-9 for a, b in pairwise(known))
 
-    if body.ops & {"call", *BINDERS}:
-        return False
+    if body.ops & {"call", *BINDERS} or any(t.op == "pow" and t.args[1].free for t in subterms(body)):
+        return False  # a few samples may all miss the powers for which it converges
     ends = [(end, way) for end, way in ((total.lo, 1), (total.hi, -1)) if not (infinite(end) and body.ops & WAVES)]
     points = total.scope.sample(total.binder)[:4]
     return bool(points) and all(any(grows(*end, point) for end in ends) for point in points)
