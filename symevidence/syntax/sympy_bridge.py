@@ -12,8 +12,8 @@ from .binders import RANGED
 from .formulas import instance
 from .names import SEQUENCE, is_name
 from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED, parse
-from .sequences import is_element, stem_of
-from .substitution import substitute
+from .sequences import is_element, stem_of, subscripts
+from .substitution import fresh, substitute
 from .terms import (
     CALCULUS,
     FALSE,
@@ -23,6 +23,7 @@ from .terms import (
     TRUE,
     Term,
     add,
+    all_of,
     branches,
     infinite,
     lift,
@@ -41,6 +42,10 @@ _OURS = {theirs: ours for ours, theirs in reversed(_SYMPY_NAMES.items())}
 _CALLS = {name: function.sympy or (name,) for name, function in FUNCTIONS.items()}
 _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _HIGHEST_ORDER = 50
+_STEADY = {
+    *"exp log Abs Max Min atan sinh cosh tanh asinh erf erfc".split(),
+    *"gamma loggamma factorial binomial harmonic digamma polygamma beta zeta uppergamma lowergamma".split(),
+}
 _WHOLES = ("integer", "even", "odd")
 
 
@@ -149,7 +154,8 @@ class _Reader:
             case "Indexed" if expression.base in (
                 sympy.IndexedBase(str(expression.base), real=r) for r in (None, True)
             ):
-                return make("call", *map(read, expression.indices), name=_spelled(str(expression.base)) + SEQUENCE)
+                name = self._only(_spelled(str(expression.base)) + SEQUENCE, expression.base)
+                return make("call", *map(read, expression.indices), name=name)
             case "Add":
                 return add(*map(read, expression.as_ordered_terms()))
             case "Mul":
@@ -164,8 +170,17 @@ class _Reader:
                 body = read(args[0])
                 for x, *ends in expression.limits:
                     body = make(kind, body, *map(read, ends), name=self._name(x))
+                    if kind != "Integral":
+                        _refuse_subscripted(body.args[0], body.name)
                 return body
-            case "Limit" if not (args[1].is_integer and args[0].has(sympy.sin, sympy.cos, sympy.floor)):
+            case "Limit":
+                if args[1].is_integer and _may_swing(args[0], args[1]):
+                    raise InputError(
+                        f"A limit is over a real variable, and {expression} may differ over the integers. "
+                        "Declare the base of a power positive, or bound the term and use a real symbol."
+                    )
+                if args[2].is_infinite:
+                    _refuse_subscripted(read(args[0]), self._name(args[1]))
                 side = "" if args[2].is_infinite else str(args[3])
                 return make(kind + side, read(args[0]), read(args[2]), name=self._name(args[1]))
             case "Derivative" if sum(n if n.is_Integer else sympy.oo for _, n in args[1:]) <= _HIGHEST_ORDER:
@@ -176,7 +191,7 @@ class _Reader:
             case "Subs" if len(args[1]) == 1 and (inner := read(args[0])).op == "Derivative":
                 return substitute(inner, {self._name(args[1][0]): read(args[2][0])})
             case "betainc":
-                return make("beta", *map(read, args[:2])) * make("betainc_regularized", *map(read, args))
+                return _incomplete_beta(*map(read, args), is_regular=all(arg.is_positive for arg in args[:2]))
             case "cot":
                 return make("cos", *map(read, args)) / make("sin", *map(read, args))
             case "Contains" if args[1] == sympy.Integers:
@@ -204,6 +219,13 @@ class _Reader:
             raise InputError(f"Function('{name}') is an unknown function, but {name} is built in. Choose another name.")
         if function not in (self.sympy.Function(function.__name__), self.sympy.Function(function.__name__, real=True)):
             raise InputError(f"Function('{name}') has assumptions. State them as hypotheses.")
+        self._only(name + "()", function)
+        return name
+
+    def _only(self, name: str, owner: Any) -> str:
+        """Spelling drops braces, which must not make two functions or two sequences one."""
+        if (other := self.symbols.setdefault(name, owner)) != owner:
+            raise InputError(f"SymPy holds {other} and {owner} apart, but both are named '{name[:-2]}'. Use one.")
         return name
 
     def _quotient(self, factors: list[Any]) -> Term:
@@ -221,6 +243,44 @@ class _Reader:
             raise ValueError
         is_negative = sum(bool(factor.is_Rational and factor < 0) for factor in factors) % 2
         return -(mul(*above) / mul(*below)) if is_negative else mul(*above) / mul(*below)
+
+
+def _refuse_subscripted(body: Term, index: str) -> None:
+    """To SymPy such a symbol is a constant, but in the claim syntax it is an element."""
+    for name in sorted(body.free):
+        if any(index in part and set(part) <= {*index, *"ijkl0123456789"} for part in subscripts(name)):
+            raise InputError(
+                f"SymPy takes the symbol {name} for a constant, though it looks as if it varies with {index}. "
+                "Use IndexedBase if it varies. If not, choose another name."
+            )
+
+
+def _may_swing(body: Any, n: Any) -> bool:
+    """Whether it could behave otherwise between the integers than at them."""
+    import sympy
+
+    for part in body.atoms(sympy.Function, sympy.Pow):
+        if part.is_Pow:
+            late = part.base.subs(n, 1000 + sympy.Dummy(positive=True))
+            is_negative = late.is_negative or late.as_coeff_Mul()[0] < 0
+            if part.exp.has(n) and (is_negative if part.base.has(n) else not part.base.is_nonnegative):
+                return True
+        elif part.has(n) and not isinstance(part, sympy.core.function.AppliedUndef):
+            name = type(part).__name__
+            falls = any(arg.is_negative or sympy.diff(arg, n).is_negative for arg in part.args if name in _STEADY)
+            if name not in _STEADY or falls and name in ("gamma", "factorial", "binomial", "beta"):
+                return True
+    return False
+
+
+def _incomplete_beta(a: Term, b: Term, low: Term, high: Term, *, is_regular: bool) -> Term:
+    """Away from 0 and 1 the integral has a value even where the complete function has none."""
+    regular = make("beta", a, b) * make("betainc_regularized", a, b, low, high)
+    if is_regular:
+        return regular
+    t = variable(fresh("t", a.free | b.free))
+    integral = make("Integral", t ** (a - 1) * (1 - t) ** (b - 1), low, high, name=t.name)
+    return make("Piecewise", regular, all_of(make(">", a, 0), make(">", b, 0)), integral, TRUE)
 
 
 def _spelled(name: str) -> str:
