@@ -58,10 +58,10 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
     typed = [claim, *(given if isinstance(given, list | tuple) else [given])]
-    claim, *_ = sources = [_from_latex(source, typed) for source in typed]
+    heads = [functions] if isinstance(functions, str) else list(functions)
+    claim, *_ = sources = [_from_latex(source, typed, heads, not n) for n, source in enumerate(typed)]
     for source in sources if isinstance(claim, str) else [claim]:  # a claim in SymPy carries its own assumptions
         refuse_decided(source)
-    heads = [functions] if isinstance(functions, str) else list(functions)
     question = _question(sources, heads)
     rewritten = (
         re.sub(r"(?<![\w.])(\w+)!=(?!\s*0(?![\d.]))", r"factorial(\1) ==", claim) if isinstance(claim, str) else claim
@@ -77,12 +77,12 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     return replace(outcome, stated=tuple(question.written))
 
 
-def _from_latex(source: Any, sources: list[Any]) -> Any:
+def _from_latex(source: Any, sources: list[Any], heads: list[str], is_claim: bool) -> Any:
     if not isinstance(source, str) or "\\" not in source:
         return source
     from ..mathtex.formulas import in_claim_syntax
 
-    return in_claim_syntax(source, sources)
+    return in_claim_syntax(source, sources, heads, is_claim)
 
 
 class _Question(NamedTuple):

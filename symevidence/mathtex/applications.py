@@ -4,22 +4,37 @@ from abc import abstractmethod
 from itertools import pairwise
 
 from ..functions import FUNCTIONS
-from ..syntax.substitution import fresh
+from ..syntax.formulas import parsed
+from ..syntax.substitution import fresh, substitute
 from ..syntax.terms import Term, lift, make, variable
 from .arithmetic import OPERATORS, Items
 from .calculus import Calculus, operator_of
+from .conditions import only_if
 from .grammar import NOTHING, Node, run_of, scripted
 from .patterns import matched, with_nodes
 from .symbols import Symbol, bracket, label, legal, letters, name_of, names_in, symbol, without_power
 from .tokens import Unreadable
 
 _WORDS = {
-    **{name: name for name in "exp log sin cos tan sinh cosh tanh erf erfc logit expit sign digamma".split()},
-    **{"ln": "log", "arctan": "atan", "arcsin": "asin", "arccos": "acos", "sgn": "sign", "surd": "sqrt"},
-    **{"arctanh": "atanh", "artanh": "atanh", "atanh": "atanh", "arcsinh": "asinh", "sqrt": "sqrt"},
+    **{name: name for name in "exp log sin cos tan sinh cosh tanh erf erfc logit expit sign digamma sqrt".split()},
+    **{name: name for name in "cot sec csc coth sech csch trigamma expm1 log1p".split()},
+    **{"ln": "log", "sgn": "sign", "surd": "sqrt", "cosec": "csc"},
+    **{prefix + name: "a" + name for name in ("sin", "cos", "tan") for prefix in ("a", "arc")},
+    **{prefix + name: "a" + name for name in ("sinh", "cosh", "tanh") for prefix in ("a", "ar", "arc")},
+    **{prefix + name: "a" + name for name in ("cot", "sec", "csc") for prefix in ("a", "arc")},
 }
-_RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin"}
-_INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh", "logit": "expit"}
+_FORMULAS = {
+    **{"cot": "cos(x)/sin(x)", "sec": "1/cos(x)", "csc": "1/sin(x)"},
+    **{"coth": "cosh(x)/sinh(x)", "sech": "1/cosh(x)", "csch": "1/sinh(x)"},
+    **{"acot": "atan(1/x)", "asec": "acos(1/x)", "acsc": "asin(1/x)", "acosh": "log(x + sqrt(x**2 - 1))"},
+}
+_INVERSES = {"logit": "expit", "expit": "logit"} | {
+    name: "a" + name for name in "sin cos tan cot sec csc sinh cosh tanh".split()
+}
+_RANGES = {"erf": "-1 < x < 1", "erfc": "0 < x < 2", "Phi": "0 < x < 1"}  # of those whose inverse has no formula
+_UNREAD_OPERATORS = {"lg": "the base of \\lg may be 2 or 10. Write \\log_2 or \\log_{10}"} | dict.fromkeys(
+    ("det", "dim"), "matrices are not read"
+)
 # For a letter and a number of arguments: the function, and what the text must mention for the letter to mean it.
 LETTERS = {
     ("Gamma", 1): ("gamma", ""),
@@ -42,12 +57,23 @@ _MINUS_ONE = Node("sum", "-", (Node("number", "1"),))
 
 def is_function_word(node: Node) -> bool:
     base = node.scripts[0]
-    return base.kind == "word" and (base.text in _WORDS or base.text in _RECIPROCALS or base.text in _UNBOUNDED)
+    return base.kind == "word" and (base.text in _WORDS or base.text in _UNBOUNDED)
 
 
-def _undoing(function: str, *arguments: Term) -> Term:
-    is_inverse = arguments[0].op == "call" and arguments[0].name == f"{function}_inverse"
-    return arguments[0].args[0] if is_inverse else make(function, *arguments)
+def _before_factorial(node: Node) -> Node:
+    return node.parts[0] if node.kind == "factorial" else node
+
+
+def _value(function: str, *arguments: Term) -> Term:
+    x = arguments[0]
+    if x.op == "call" and x.name == f"{function}_inverse" and function in _RANGES:
+        return only_if(x.args[0], substitute(parsed(_RANGES[function]), {"x": x.args[0]}))
+    if function in ("acot", "asec", "acsc") and not x.number > 0:
+        raise Unreadable(
+            f"conventions differ on the inverse of {function[1:]} unless its argument is positive. "
+            f"Write {_FORMULAS[function]}, or the branch that is meant"
+        )
+    return substitute(parsed(_FORMULAS[function]), {"x": x}) if function in _FORMULAS else make(function, *arguments)
 
 
 class Applications(Calculus):
@@ -57,11 +83,17 @@ class Applications(Calculus):
 
     def applied(self, items: Items) -> tuple[Term, Items] | None:
         head, argument = items[0], bracket(items[1]) if items[1:] else None
+        found = symbol(head)
+        if argument and self._is_declared(head) and _before_factorial(items[1]).scripts[1] is NOTHING:
+            return self._marked(self._call(head, argument), items[1]), items[2:]
         if is_function_word(head):
             return self._elementary(head, items[1:])
-        found = symbol(head)
+        if found and found.stem in _UNREAD_OPERATORS:
+            raise Unreadable(_UNREAD_OPERATORS[found.stem])
         if found and found.stem in ("bb_1", "bold_1", "bb_I", "I") and self._is_event(found.below):
-            return make("Indicator", self.condition(found.below)), items[1:]
+            is_named = argument and items[1].kind == "fence" and name_of(argument) in names_in(found.below)
+            is_taken = is_named and self.choices.pick(("an indicator", items), "at it", "times it") == "at it"
+            return self.raised(make("Indicator", self.condition(found.below)), found.power), items[1 + bool(is_taken) :]
         if found and argument is None and found.stem in ("bb_E", "Var", "bb_P", "Pr"):
             if not items[1:] or not symbol(items[1]) or found.stem in ("bb_P", "Pr") or self.vocabulary.is_strict:
                 raise Unreadable("an expectation or a probability needs brackets")
@@ -71,18 +103,36 @@ class Applications(Calculus):
                 len(items),
             )
             return self._call(head, run_of(items[1:count])), items[count:]
+        if found and argument is None and head.scripts[0].kind == "word" and items[1:]:
+            self._mind_an_operator(head.scripts[0].text, items[1])
         if not found or argument is None or not self._is_call(found, argument, items):
             return None
-        outer = items[1].parts[0] if items[1].kind == "factorial" else items[1]
-        _, below, power = outer.scripts
-        if outer.primes:
+        outer = _before_factorial(items[1])
+        if outer.scripts[1] is not NOTHING:
+            return self._marked(self.quantity(run_of([head, without_power(outer)])), items[1]), items[2:]
+        is_moment = found.stem in ("E", "bb_E") and argument.kind == "sum" and items[1].scripts[2] is not NOTHING
+        if is_moment and self.choices.pick(("E(X - m)^2", items[1]), "of the value", "inside") == "inside":
+            return self._call(head, items[1]), items[2:]
+        return self._marked(self._call(head, argument), items[1]), items[2:]
+
+    def _marked(self, value: Term, brackets: Node) -> Term:
+        """With the power and the factorial that follow its brackets."""
+        if brackets.kind == "factorial":
+            return make("factorial", self._marked(value, brackets.parts[0]))
+        if brackets.primes:
             raise Unreadable("a prime after a bracket is not understood")
-        if below is not NOTHING:
-            value = self.quantity(run_of([head, without_power(outer)]))
-        else:
-            value = self._call(head, argument)
-        value = self.raised(value, power)
-        return make("factorial", value) if items[1].kind == "factorial" else value, items[2:]
+        return self.raised(value, brackets.scripts[2])
+
+    def _is_declared(self, head: Node) -> bool:
+        found = symbol(scripted(*head.scripts))
+        return found is not None and found.name in self.vocabulary.functions
+
+    def _mind_an_operator(self, word: str, following: Node) -> None:
+        """A word before an operand may be a function that is not known."""
+        if following.kind in OPERATORS or word.startswith("const") or word in self.vocabulary.definitions:
+            return
+        if word.islower() or following.kind == "number" or self.vocabulary.is_strict:
+            raise Unreadable(f"{word} may be a function that is not known. Write brackets after it, or \\cdot")
 
     def _is_event(self, node: Node) -> bool:
         return (bracket(node) or node).kind == "chain"
@@ -129,13 +179,21 @@ class Applications(Calculus):
         if argument.kind != "sum" or len(argument.parts) == 1:
             return True
         is_plain = (
-            len(found.stem) == 1 and found.stem.islower() or self.vocabulary.is_strict and not found.stem[0].isupper()
+            len(found.stem) == 1
+            and found.stem.islower()
+            or self.vocabulary.is_strict
+            and not found.stem[0].isupper()
+            and found.stem != "delta"  # which may be Dirac's
         )
         return not is_plain and self.choices.pick(place, "a factor", "a function") == "a function"
 
     def _call(self, head: Node, argument: Node) -> Term:
         found = symbol(head)
         assert found
+        if found.name in self.vocabulary.functions:
+            if found.power is not NOTHING:
+                raise Unreadable(f"a power of {found.name} may repeat or invert it. Write the power after the brackets")
+            return make("call", *map(self.term, argument.entries), name=found.name)
         if self.depth and (defined := self._by_pattern(head, argument)):
             return defined
         if found.stem in _ORDERS:
@@ -203,6 +261,14 @@ class Applications(Calculus):
             return lift(0)
         if self.depth and inner.args and f"{inner.name or inner.op}_inverse" == name and inner.op in ("erf", "Phi"):
             return inner.args[0]
+        if self.vocabulary.is_strict and found.stem in ("bb_1", "bold_1", "bb_I"):
+            raise Unreadable("an indicator needs a condition, as in \\mathbb{1}_{0 < x < 1}")
+        if self.vocabulary.is_strict and name.removesuffix("_inverse") not in _RANGES:
+            raise Unreadable(
+                f"a power -1 of {name.removesuffix('_inverse')} may be its inverse or its reciprocal. Write that out"
+                if name.endswith("_inverse")
+                else f"the function {name} is not known. Declare it, as with --function '{name}(x)', or write \\cdot"
+            )
         moving = sorted(letters(found.below) & self.bound.keys())
         name = legal(f"{name}_of" if name in FUNCTIONS or name in ("E", "P", "I", "KL", "Var", "RB", "BF") else name)
         if self.depth:
@@ -250,23 +316,28 @@ class Applications(Calculus):
             return None
         if found.name in ("I", "bb_1", "bold_1", "bb_I") and argument.kind == "chain":
             return make("Indicator", self.condition(argument))
-        if found.stem in "IK" and found.below is not NOTHING and len(entries) == 1 and self.usage.says("bessel"):
+        has_order = found.below is not NOTHING and not name_of(found.below).isupper()  # I_A is an indicator
+        if found.stem in ("I", "K") and has_order and len(entries) == 1 and self.usage.says("bessel"):
             return make(f"bessel{found.stem.lower()}", self.term(found.below), self.term(argument))
         function, cue = LETTERS.get((found.name, len(entries)), ("", ""))
         if not function or not (self.vocabulary.is_strict or self.usage.says(cue) or found.name in ("B", "Phi")):
             return None
         if not self.usage.says(cue):
-            self.doubts.append(f"{found.name} may not be the function {function}")
-        return _undoing(function, *map(self.term, entries))
+            self.mind_the_text(f"{found.name} may not be the function {function}")
+        return _value(function, *map(self.term, entries))
 
     def _elementary(self, head: Node, items: Items) -> tuple[Term, Items]:
         base, below, power = head.scripts
         inner = bracket(items[0]) if items else None
-        if base.text in ("max", "min") and below is NOTHING and inner and inner.kind == "list":
-            return self.raised(make(base.text.title(), *map(self.term, inner.parts)), items[0].scripts[2]), items[1:]
+        if head == base and base.text in ("max", "min") and inner and set(inner.text.split()) == {","}:
+            if _before_factorial(items[0]).scripts[1] is not NOTHING:
+                raise Unreadable("optima are not read")
+            return self._marked(make(base.text.title(), *map(self.term, inner.parts)), items[0]), items[1:]
+        if base.text in ("max", "min") and below is NOTHING and power is not NOTHING:
+            raise Unreadable(f"the script of {base.text} is not understood. Write a power after the brackets")
         if base.text in _UNBOUNDED:
             raise Unreadable("optima are not read")
-        if head.primes or below is not NOTHING and base.text != "log":
+        if head.primes or power.kind == "fence" or below is not NOTHING and base.text != "log":
             raise Unreadable(f"the script of {base.text} is not understood")
         outer = NOTHING
         if inner and items[0].scripts[2] is not NOTHING and items[0].scripts[1] is NOTHING:
@@ -275,27 +346,24 @@ class Applications(Calculus):
             if self.choices.pick(("a power after a function", items[0]), *options) == "of the value":
                 outer, items = items[0].scripts[2], (without_power(items[0]), *items[1:])
         argument, rest = self._argument(items, is_closed=inner is not None)
-        name = _WORDS.get(base.text) or _RECIPROCALS[base.text]
+        name = _WORDS[base.text]
         if power == _MINUS_ONE:
-            inverse = Symbol(name, NOTHING, NOTHING)
-            value = (
-                make(_INVERSES[name], argument)
-                if name in _INVERSES
-                else self._unknown(inverse, f"{name}_inverse", [argument])
-            )
-            return self.raised(value, outer), rest
+            if name in _INVERSES:
+                return self.raised(_value(_INVERSES[name], argument), outer), rest
+            return self.raised(
+                self._unknown(Symbol(name, NOTHING, NOTHING), f"{name}_inverse", [argument]), outer
+            ), rest
         value = (
-            argument.args[0]
-            if name == "log" and argument.op == "exp" and self.substituted
-            else _undoing(name, argument)
+            argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else _value(name, argument)
         )
         if base.text == "log":
             value = self._in_base(value, below)
-        return self.raised(self.raised(1 / value if base.text in _RECIPROCALS else value, power), outer), rest
+        return self.raised(self.raised(value, power), outer), rest
 
     def _in_base(self, logarithm: Term, below: Node) -> Term:
         if below is not NOTHING:
-            self.doubts += ["the base of a logarithm is a symbol"] * bool(letters(below) - {"e"})
+            if letters(below) - {"e"}:
+                self.mind_the_text("the base of a logarithm is a symbol")
             return logarithm if label(below) == "e" else logarithm / make("log", self.term(below))
         if self.depth and self.usage.says(r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b"):
             base = self.choices.convention("log", "natural", "to base 2", "to base 10")

@@ -10,12 +10,12 @@ from ..syntax.formulas import parsed
 from ..syntax.names import SEQUENCE
 from ..syntax.substitution import substitute
 from ..syntax.terms import (
+    BINDERS,
     INFINITY,
     ONE,
     PI,
     RELATIONS,
     TRUE,
-    ZERO,
     Term,
     add,
     all_of,
@@ -24,19 +24,23 @@ from ..syntax.terms import (
     lift,
     make,
     mul,
+    subterms,
     variable,
 )
 from .choices import Choices
 from .grammar import NOTHING, Node
+from .sets import in_interval, in_named_set, in_progression
 from .symbols import MARKS, Symbol, is_transposed, label, legal, letters, name_of, symbol, without_power
 from .tokens import SCRIPT, Unreadable
-from .vocabulary import UNDONE, Definition, Vocabulary, indices
+from .vocabulary import POSITIVE, UNDONE, Definition, Vocabulary, indices
 
 Items = tuple[Node, ...]
 OPERATORS = ("times", "slash", "unary")
 _FENCES = {"abs": "Abs", "floor": "floor", "ceiling": "ceiling"}
 _NO_NUMBERS = ("partial", "nabla", "top", "emptyset", "varnothing", "neg", "computed", "dot")
 _MOST_STEPS = 20_000
+_ALWAYS_FINITE = {"number", "variable", "pi", "add", "neg", "mul"}
+_WITH_INFINITY = "it does arithmetic with infinity. Write a limit, or \\infty alone"
 
 
 class Depth(IntEnum):
@@ -70,6 +74,16 @@ class Arithmetic(ABC):
     def factor(self, items: Items) -> tuple[Term, Items]:
         """The first factor of a run, and what is left."""
 
+    def guess(self, doubt: str, advice: str) -> None:
+        """The reading goes on with a doubt, unless it is strict."""
+        if self.vocabulary.is_strict:
+            raise Unreadable(f"{doubt}. {advice}")
+        self.doubts.append(doubt)
+
+    def mind_the_text(self, doubt: str) -> None:
+        """A doubt that only a surrounding text can give cause for."""
+        self.doubts += [doubt] * (not self.vocabulary.is_strict)
+
     def regrouped(self, node: Node) -> Node:
         """A sum, with brackets where an operator reaches over several terms."""
         return node
@@ -94,9 +108,25 @@ class Arithmetic(ABC):
         terms = [-self.term(p) if s == "-" else self.term(p) for s, p in zip(node.text, node.parts, strict=True)]
         if not (endless := [term for term in terms if infinite(term)]):
             return add(*terms)
-        if endless[1:]:
-            raise Unreadable("it does arithmetic with infinity")
+        if endless[1:] or not all(self._is_finite(term) for term in terms if not infinite(term)):
+            raise Unreadable(_WITH_INFINITY)
         return endless[0]
+
+    def _is_finite(self, term: Term) -> bool:
+        """A paper is read where its quotients and roots have values, but an integral or a sum may diverge."""
+        return term.ops <= _ALWAYS_FINITE if self.vocabulary.is_strict else not term.ops & {*BINDERS, "statistic"}
+
+    def _is_positive(self, term: Term) -> bool:
+        if term.op in ("mul", "div", "sqrt"):
+            return all(map(self._is_positive, term.args))
+        is_by_custom = term.op == "variable" and term.name.split("_")[0] in POSITIVE and not self.vocabulary.is_strict
+        return is_by_custom or term is PI or term.number > 0
+
+    def _endless(self, top: Term, divisor: Term) -> Term:
+        """Infinity over a divisor, whose sign must be known."""
+        if not self._is_positive(divisor) and not divisor.number:
+            raise Unreadable(_WITH_INFINITY)
+        return INFINITY if (infinite(top) > 0) == self._is_positive(divisor) else -INFINITY
 
     def product(self, items: Items) -> Term:
         factors: list[Term] = []
@@ -108,7 +138,9 @@ class Arithmetic(ABC):
                 items = items[1:]
             elif head.kind == "slash":
                 divisor, items = self._divisor(head, items[1:], factors)
-                factors = [_product(factors) if infinite(_product(factors)) else _product(factors) / divisor]
+                factors = [self._endless(top, divisor) if infinite(top := _product(factors)) else top / divisor]
+            elif head.kind == "number" and items[1:] and items[1].kind == "number":
+                raise Unreadable("two numbers stand side by side. Join their digits, or write \\cdot")
             elif _may_be_mixed(items) and self.choices.pick(("2 1/2", items), "a product", "a sum") == "a sum":
                 factors, items = [*factors, self.atom(items[0]) + self.atom(items[1])], items[2:]
             else:
@@ -177,8 +209,19 @@ class Arithmetic(ABC):
     def _fraction(self, node: Node) -> Term:
         top, bottom = map(self.term, node.parts)
         if node.text == "root":
-            return make("sqrt", bottom) if top is lift(2) else bottom ** (1 / top)
-        return top if infinite(top) else make(node.text, top, bottom)
+            return make("sqrt", bottom) if top is lift(2) else self._root(top, bottom)
+        return self._endless(top, bottom) if infinite(top) and node.text == "div" else make(node.text, top, bottom)
+
+    def _root(self, degree: Term, x: Term) -> Term:
+        """A negative number has a root of odd degree, though it has no such power."""
+        power, is_signed = 1 / degree, "neg" in x.ops or any(part.number < 0 for part in subterms(x))
+        is_negative = x.op == "neg" or x.number < 0
+        may_be_negative = x.op not in ("Abs", "exp") and (is_signed or x.free - degree.free)
+        is_even = degree.op == "number" and degree.number % 2 != 1
+        if is_even or not (may_be_negative if self.vocabulary.is_strict else is_negative):
+            return x**power
+        is_odd = TRUE if degree.op == "number" else make("integer", (degree + 1) / 2)
+        return make("Piecewise", -((-x) ** power), all_of(make("<", x, 0), is_odd), x**power, TRUE)
 
     def _symbol(self, found: Symbol, node: Node) -> Term:
         if found.stem in _NO_NUMBERS or found.stem.startswith((SCRIPT, "bb_")) and found.stem[-1] not in "LlF":
@@ -192,6 +235,8 @@ class Arithmetic(ABC):
         if found.name in ("i", "imath") and "i" not in self.bound and self.depth and not self.vocabulary.is_strict:
             self.doubts.append("i may be the imaginary unit")
         if found.stem.rstrip("_").lower() in ("const", "constant"):
+            if self.vocabulary.is_strict:
+                raise Unreadable("a constant is not written out. Give it a letter")
             self.unknown.add(found.name)
         return self.raised(self.named(found), found.power)
 
@@ -201,7 +246,7 @@ class Arithmetic(ABC):
         return set() if is_vector else letters(found.below)
 
     def _is_euler(self, found: Symbol) -> bool:
-        if "e" in self.vocabulary.definitions:
+        if "e" in self.vocabulary.definitions or self.vocabulary.is_strict and "e" in self.usage.own:
             return False
         if found.power is not NOTHING and found.power.kind != "number" or self.vocabulary.is_strict:
             return found.power is not NOTHING
@@ -225,6 +270,8 @@ class Arithmetic(ABC):
             )
         if found.below.kind not in ("nothing", "letter", "number", "word"):
             self.suspects.add(found.name)
+        if any(part.kind == "times" for part in found.below.items):
+            self.guess("a subscript holds a product, but is read as a label", "Use a plain name")
         return self.meaning(found.name) or self._mean(found) or self._plain(found.name, variable(found.name))
 
     def _plain(self, name: str, term: Term) -> Term:
@@ -250,7 +297,7 @@ class Arithmetic(ABC):
         if not where:
             return None
         if len(parts) > 1 and found.below.kind == "run" and parts[0].kind == "number":
-            self.doubts.append(f"the subscript of {found.name} may be one index or two")
+            self.guess(f"the subscript of {found.name} may be one index or two", "Write a comma or \\cdot in it")
         tagged = [f"{'sorted' if tag.kind == 'fence' else label(tag)}{parts.index(tag) or ''}" for tag in tags]
         stem = "_".join([found.stem, *tagged, *[f"by{len(where)}"] * (len(arities) > 1 and len(where) > 1)])
         if tags or len(arities) > 1:
@@ -264,8 +311,11 @@ class Arithmetic(ABC):
         is_mean = stem != found.stem and self.usage.arities(stem) == {1}
         is_mean &= self.depth >= Depth.DEFINED or self.vocabulary.is_strict
         size = self.usage.size(stem) if is_mean else None
-        if is_mean and size is None and self.vocabulary.is_strict:
-            raise Unreadable(f"the number of data in the mean of {stem} is not clear")
+        is_clear = self.usage.ranges.get(stem) == {(Node("number", "1"), size)} and found.below in (NOTHING, size)
+        kinds = {below.kind for below in self.usage.subscripts.get(stem, ())}
+        may_be_mean = is_mean or stem != found.stem and kinds >= {"number", "letter"}  # of x_1, ..., x_n
+        if may_be_mean and not is_clear and self.vocabulary.is_strict:
+            raise Unreadable(f"the number of data in the mean of {stem} is not clear. Write the mean as a sum")
         if size is None or found.below not in (NOTHING, size) or self.usage.says("weighted (mean|average) "):
             return None
         self.substituted.append(found.name)
@@ -353,31 +403,22 @@ class Arithmetic(ABC):
 
     def compared(self, left: Term, sign: str, right: Node) -> Term:
         entries = right.parts[0].entries if right.kind == "fence" else right.entries
-        has_dots = any(entry.kind == "dots" for entry in entries)
         if sign in RELATIONS and right.kind != "list":
             return make(sign, left, self.term(right))
+        if infinite(left):
+            raise Unreadable("infinity is no member of a set of numbers. Write a comparison")
         if sign == "==" or sign == "in" and right[:2] == ("fence", "{}"):
-            if not has_dots:
-                return any_of(*(make("==", left, self.term(entry)) for entry in entries))
-            last = [] if entries[-1].kind == "dots" else [make("<=", left, self.term(entries[-1]))]
-            return all_of(make("integer", left), make(">=", left, self.term(entries[0])), *last)
+            dots = [position for position, entry in enumerate(entries) if entry.kind == "dots"]
+            if dots:
+                before, after = ([*map(self.term, row)] for row in (entries[: dots[0]], entries[dots[0] + 1 :]))
+                return in_progression(left, before, after)
+            if sign == "==" and self.vocabulary.is_strict:
+                raise Unreadable("a comma after '=' may be part of a number. Remove it, or write x \\in \\{1, 2\\}")
+            return any_of(*(make("==", left, self.term(entry)) for entry in entries))
         if sign == "in" and right.kind == "fence" and len(entries) == 2 and set(right.text) <= set("()[]"):
-            low, high = map(self.term, entries)
-            ends = (
-                make("<=" if right.text[0] == "[" else "<", low, left),
-                make("<=" if right.text[1] == "]" else "<", left, high),
-            )
-            return all_of(*(end for end in ends if not any(map(infinite, end.args))))
-        sets = {
-            "R": TRUE,
-            "R_plus": make(">", left, ZERO),
-            "Z": make("integer", left),
-            "N": all_of(make("integer", left), make(">=", left, ONE)),
-            "N_0": all_of(make("integer", left), make(">=", left, ZERO)),
-        }
-        name = name_of(right).removeprefix("bb_").replace("N_plus", "N").replace("Z_plus", "N")
-        if sign == "in" and name in sets and name_of(right).startswith("bb_"):
-            return sets[name]
+            return in_interval(left, right.text, *map(self.term, entries))
+        if sign == "in" and (found := in_named_set(left, name_of(right))):
+            return found
         raise Unreadable("a condition is not understood")
 
 
@@ -396,5 +437,5 @@ def _product(factors: list[Term]) -> Term:
     if not factors:
         raise Unreadable("an operator has nothing to act on")
     if any(map(infinite, factors)) and factors[1:]:
-        raise Unreadable("it does arithmetic with infinity")
+        raise Unreadable(_WITH_INFINITY)
     return mul(*factors)

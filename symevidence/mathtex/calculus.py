@@ -1,9 +1,10 @@
 """Sums, products, integrals, limits, derivatives and evaluation brackets, and how far each reaches."""
 
 from abc import abstractmethod
+from itertools import pairwise
 
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ONE, ZERO, Term, infinite, lift, make, subterms, variable
+from ..syntax.terms import INFINITY, ONE, ZERO, Term, infinite, make, subterms, variable
 from .arithmetic import OPERATORS, Arithmetic, Items
 from .grammar import NOTHING, Node, run_of, scripted
 from .symbols import bracket, is_transposed, label, legal, letters, name_of, names_in, symbol, without_power
@@ -11,6 +12,10 @@ from .tokens import Unreadable
 
 _DIFFERENTIALS = ("d", "partial")
 _USUAL_VARIABLES = "uvzyxtsw"
+_SIDES = {"plus": "+", "minus": "-"}
+_EVALUATING = ("()", "[]", "{}", "at")
+_JUMPS = {"floor", "ceiling", "sign", "Piecewise", "Indicator"}
+_NO_PATTERN = "the pattern of its dots was not found. Write it with \\sum"
 
 
 def operator_of(node: Node) -> str:
@@ -73,6 +78,44 @@ def _summed(signs: str, terms: list[Node]) -> Node:
     return Node("fence", "()", (Node("sum", signs, tuple(terms)),))
 
 
+def _sided(point: Node) -> tuple[Node, str]:
+    """A point without the sign at its end, as in 1/2^+, -1+ and 0_+, and that sign."""
+    base, below, above = point.scripts
+    if point.kind == "sum" and point.parts[-1] == Node("number", "0") and point.text[-1] in "+-":  # a + 0, or +0
+        return Node("sum", point.text[:-1] or "+", point.parts[:-1] or point.parts), point.text[-1]
+    if point.kind == "run" and point.parts[-1].kind == "letter" and point.parts[-1].text in _SIDES:
+        return run_of(point.parts[:-1]), _SIDES[point.parts[-1].text]
+    if point.kind in ("sum", "run"):
+        last, side = _sided(point.parts[-1])
+        return point._replace(parts=(*point.parts[:-1], last)), side
+    if above.text in _SIDES:
+        return scripted(base, below, primes=point.primes), _SIDES[above.text]
+    if below.text in _SIDES:
+        return scripted(base, above=above, primes=point.primes), _SIDES[below.text]
+    return point, ""
+
+
+def _end(name: str, node: Node) -> Node:
+    """An end may name its variable, as in x = 0."""
+    if node[:2] == ("chain", "==") and name_of(node.parts[0]) != name:
+        raise Unreadable(f"an end names another variable than {name}")
+    return node.parts[1] if node[:2] == ("chain", "==") else node
+
+
+def _orders(order: Node, under: Items) -> list[Node]:
+    """The variable of each differentiation. A power counts repeats, unless the order leaves no room for them."""
+    marks, written = under[::2], under[1::2]
+    counts = [node.text or "1" for node in (order, *(v.scripts[2] for v in written))]
+    is_marked = len(marks) == len(written) and all(m.kind == "letter" and m.text in _DIFFERENTIALS for m in marks)
+    if is_marked and all(count in ("1", "2", "3", "4") for count in counts) and order.kind in ("nothing", "number"):
+        total, *powers = map(int, counts)
+        if total == len(written):
+            return [v if v.scripts[2] is not NOTHING else bracket(v) or v for v in written]
+        if total == sum(powers):
+            return [bracket(v) or without_power(v) for v, n in zip(written, powers, strict=True) for _ in range(n)]
+    raise Unreadable("the order of a derivative is not understood. It must agree above and below, and be at most 4")
+
+
 class Calculus(Arithmetic):
     @abstractmethod
     def applied(self, items: Items) -> tuple[Term, Items] | None:
@@ -84,6 +127,8 @@ class Calculus(Arithmetic):
 
     def factor(self, items: Items) -> tuple[Term, Items]:
         head, (base, below, above) = items[0], items[0].scripts
+        if operator_of(head) and head.primes or base.text == "Limit" and above is not NOTHING:
+            raise Unreadable("a mark on a sum, an integral or a limit is not understood")
         match operator_of(head):
             case "Sum" | "Product":
                 return self._series(head, items[1:])
@@ -97,6 +142,8 @@ class Calculus(Arithmetic):
             )
         if _is_derivative(head):
             return self._derivative(head, items[1:])
+        if _is_derivative(base):
+            raise Unreadable("a derivative bears a script. Put it in brackets with what it acts on")
         if base[:2] == ("fence", "angle") and below is NOTHING and base.parts[0].kind != "list":
             return self.raised(self.quantity(run_of([Node("word", "mean"), base])), above), items[1:]
         if base[:2] == ("fence", "angle") and len(below.items) == 2 and (point := bracket(below.items[1])):
@@ -110,6 +157,12 @@ class Calculus(Arithmetic):
         ) and len(items) == 2:
             raise Unreadable("a differential stands outside an integral")
         if base.kind == "fence" and below is not NOTHING and (above is not NOTHING or below.kind == "chain"):
+            if base.text not in _EVALUATING or head.primes or below.text in _SIDES:
+                raise Unreadable(
+                    "the scripts of a bracket are not understood. To evaluate F, write [F]_a^b or [F]_{x=a}"
+                )
+            if base.text == "()" and above.text == "2" and below.kind != "chain":
+                self.guess("(a)_n^2 may be a square or an evaluation", "Write [F]_a^b, or the product")
             return self._evaluated(base.parts[0], below, above), items[1:]
         if is_transposed(head) and items[1:2] == (without_power(head),) and (total := self._squares(items[1])):
             return total, items[2:]
@@ -135,7 +188,7 @@ class Calculus(Arithmetic):
     def regrouped(self, node: Node) -> Node:
         terms, signs = list(node.parts), node.text
         if any(item.scripts[0].kind == "evaluate" for term in terms[1:] for item in term.items):
-            self.doubts.append("a bar may evaluate one term or all")
+            self.guess("a bar may evaluate one term or all", "Write [F]_a^b around what it evaluates")
         for first, term in enumerate(terms):
             if term.kind == "dots" and 0 < first < len(terms) - 1 and set(signs) == {"+"}:
                 return self._from_dots(terms, first)
@@ -161,6 +214,8 @@ class Calculus(Arithmetic):
             return 0
         if kind == "Integral":
             ends = [_differential(_with_plain_differentials(items)) for items in (body, *(t.items for t in later))]
+            if ends[0] == 0 and body[2:] and _free_in(name_of(body[1]), tuple(later)):
+                self.guess("an integral that starts with its differential may take one term or all", "Add brackets")
             return next((count for count, end in enumerate(ends) if end is not None), 0)
         needed = [count for count, term in enumerate(later, 1) if index and _free_in(index, (term,))]
         if needed and kind == "Limit":
@@ -182,12 +237,19 @@ class Calculus(Arithmetic):
             return a._replace(parts=tuple(map(merged, a.parts, b.parts))) if a.parts else a
 
         pattern = merged(terms[0], terms[-1])
-        if len(ends) != 1 or dots != len(terms) - 2 or pattern == index or (low := min(ends)[0]).kind != "number":
-            raise Unreadable("the pattern of its dots was not found")
+        if len(ends) != 1 or dots != len(terms) - 2 or not min(ends)[0].text.isdecimal():
+            raise Unreadable(_NO_PATTERN)
+        low, high = min(ends)
         for step, term in enumerate(terms[1:dots], 1):
-            if merged(terms[0], term) != pattern or (low, Node("number", str(int(float(low.text)) + step))) not in ends:
-                raise Unreadable("the pattern of its dots was not found")
-        high = next(b for _, b in ends if b.kind != "number" or len(ends) == 1)
+            ends.clear()
+            if merged(terms[0], term) != pattern or ends != {(low, Node("number", str(int(low.text) + step)))}:
+                raise Unreadable(_NO_PATTERN)
+        # The last term may show another rule, as 1/2^n does after 1/2, unless enough terms rule that out.
+        is_plain = all(name_of(p) or p.kind == "number" for p in (high.parts if high.kind == "sum" else (high,)))
+        is_subscript = int(low.text) < 2 and any(part.scripts[1] == index for part in pattern.walk())
+        needed = 1 if is_subscript else 3 if not is_plain else 2 if high.kind == "number" or pattern == index else 1
+        if dots < needed or high.kind == "number" and float(high.text) < int(low.text) + dots:
+            raise Unreadable(_NO_PATTERN)
         return run_of([scripted(Node("big", "Sum"), Node("chain", "==", (index, low)), high), _summed("+", [pattern])])
 
     def _series(self, operator: Node, items: Items) -> tuple[Term, Items]:
@@ -230,11 +292,11 @@ class Calculus(Arithmetic):
         is_whole = below.kind != "chain" or name_of(below.parts[1]) == f"cal_{index.upper()}"
         if is_whole and above is NOTHING and (support := self.support(index, body)):
             return support
-        if above is not NOTHING:
-            return ONE, self.term(above)
-        stems = [s.stem for item in body for part in item.walk() if (s := symbol(part)) and index in letters(s.below)]
         if self.vocabulary.is_strict:
             raise Unreadable("a sum or a product needs its two ends")
+        if is_whole and above is not NOTHING:
+            return ONE, self.term(above)
+        stems = [s.stem for item in body for part in item.walk() if (s := symbol(part)) and index in letters(s.below)]
         if is_whole and stems and (size := self.usage.size(stems[0])):
             return ONE, self.term(size)
         self.unknown.add(
@@ -274,7 +336,7 @@ class Calculus(Arithmetic):
             p.op in ("variable", "add", "neg", "mul") or p.op == "div" and name not in p.args[1].free for p in moving
         )
         if not is_linear:
-            self.doubts.append(f"the ends may be those of {name} or of the differential")
+            self.guess(f"the ends may be those of {name} or of the differential", f"Write the integral in d{name}")
         if not is_linear or self.choices.pick("the ends", "of the variable", unlikely=("of it all",)) != "of it all":
             return list(ends)
         start, next_ = (substitute(inner, {name: point}) for point in (ZERO, ONE))
@@ -282,7 +344,8 @@ class Calculus(Arithmetic):
 
     def _variable_of(self, node: Node, body: Items = ()) -> str:
         """Which of its symbols an expression is a function of."""
-        names = names_in(node) - {"e", "pi_"} - self.bound.keys()
+        words = {part.text for part in node.walk() if part.kind == "word" and part.text.islower()}  # such as log
+        names = names_in(node) - {"e", "pi_", *words} - self.bound.keys()
         defined = [name for name in self.vocabulary.definitions if name in names and name in _USUAL_VARIABLES]
         likely = defined[::-1] if body else list(self.vocabulary.dummies)
         found = [name for name in (*likely, *_USUAL_VARIABLES) if name in names] or list(names) * (len(names) == 1)
@@ -295,7 +358,7 @@ class Calculus(Arithmetic):
     def _ends(self, name: str, operator: Node, body: Items) -> tuple[Term, Term]:
         _, below, above = operator.scripts
         if above is not NOTHING and below is not NOTHING:
-            return self.term(below.parts[1] if below[:2] == ("chain", "==") else below), self.term(above)
+            return self.term(_end(name, below)), self.term(_end(name, above))
         if name_of(below) in ("bb_R", "bb_R_plus"):
             return -INFINITY if name_of(below) == "bb_R" else ZERO, INFINITY
         if self.vocabulary.is_strict:
@@ -311,35 +374,36 @@ class Calculus(Arithmetic):
         return variable(f"{region}_start"), variable(f"{region}_end")
 
     def _limit(self, below: Node, items: Items) -> tuple[Term, Items]:
-        if below.kind == "list":
-            below = below.parts[0]
-            self.doubts.append("a condition under a limit was not read")
+        below, *conditions = below.entries
         if below.kind != "chain" or below.text not in ("to", "down", "up") or not (name := name_of(below.parts[0])):
             raise Unreadable("the subscript of a limit is not understood")
-        target = below.parts[1]
-        marks = letters(target) & {"plus", "minus"}
-        point = self.term((target.scripts[0] if target.kind == "scripted" else target.items[0]) if marks else target)
-        side = "+" if "plus" in marks or below.text == "down" else "-" if marks or below.text == "up" else ""
+        target, mark = _sided(below.parts[1])
+        sides = {mark, {"down": "+", "up": "-"}.get(below.text, "")}
+        for condition in conditions:
+            if condition.text in ("<", ">", "!=") and condition.parts == (below.parts[0], target):
+                sides.add({">": "+", "<": "-"}.get(condition.text, ""))
+            else:
+                self.guess("a condition under a limit was not read", "Name a side as in 0^+, or give a hypothesis")
+        if len(side := "".join(sides)) > 1 or letters(target) & _SIDES.keys():
+            raise Unreadable("the side of a limit is not understood. Write it at the end, as in (a + b)^+")
+        point = self.term(target)
         if not side and not infinite(point):
             side = "+-" if self.vocabulary.is_strict else self.choices.pick(("a limit", below), "+-", "+", "-")
         with self.binding("Limit", name):
             body = self.product(items)
         if name not in body.free or any(other[0].isupper() or "_" in other for other in body.free - {name}):
-            self.doubts.append(f"other symbols may vary with {name}")
+            self.mind_the_text(f"other symbols may vary with {name}")
         if name not in body.free:
             raise Unreadable(f"the limit does not show how its term varies with {name}")
         return make("Limit" + side * (not infinite(point)), body, point, name=name), ()
 
     def _derivative(self, node: Node, items: Items) -> tuple[Term, Items]:
         (mark, *operand), under = node.parts[0].items, node.parts[1].items
-        order = mark.scripts[2]
-        if order is not NOTHING and order.text not in ("2", "3", "4") or len(under) % 2:
-            raise Unreadable("the order of a derivative is not understood")
-        variables = [bracket(v) or v for v in under[1::2]]
-        if order is not NOTHING and len(variables) == 1:
-            if under[1].scripts[2] != order:
-                raise Unreadable("the order of a derivative is not understood")
-            variables = [bracket(under[1]) or without_power(under[1])] * int(order.text)
+        variables = _orders(mark.scripts[2], under)
+        base, below, above = items[0].scripts if items and not operand else (NOTHING,) * 3
+        is_at = base.kind == "fence" and base.text in _EVALUATING and below[:2] == ("chain", "==") and above is NOTHING
+        if is_at and below.parts[0] in variables:  # the derivative is taken first
+            return self._evaluated(run_of([node, base._replace(text="()")]), below, above), items[1:]
         if operand:
             body, rest = tuple(operand), items
         else:
@@ -357,7 +421,12 @@ class Calculus(Arithmetic):
             if not found or found.power.text not in ("", "2") or letters(found.below) & self.usage.counters:
                 return None
             estimate = found._replace(stem=f"{found.stem}_hat").name
-            names.append(estimate if estimate in written and found.name not in written else found.name)
+            is_estimate = estimate in written and found.name not in written
+            if is_estimate and self.vocabulary.is_strict:
+                raise Unreadable(f"the derivative is in {found.name}, but its term has {estimate}. Use one name")
+            if is_estimate and not any(name_of(a) and bracket(b) for a, b in pairwise(body)):
+                return None  # only a function such as L(theta) can be differentiated and then taken at an estimate
+            names.append(estimate if is_estimate else found.name)
         if not self.depth or any(name in self.usage.matrices for name in names):
             return None
         points = [self.meaning(name) if name not in self.bound else None for name in names]
@@ -382,15 +451,25 @@ class Calculus(Arithmetic):
         if name not in term.free:
             raise Unreadable(f"the bracket does not show how it varies with {name}")
 
-        def at(end: Node, side: str) -> Term:
-            point = self.term(end.parts[1] if end[:2] == ("chain", "==") else end)
-            parts = subterms(term, under_binders=True)
-            may_lack_value = any(p.op == "log" or p.op == "pow" and p.args[1].free for p in parts) and point in (
-                ZERO,
-                lift(1),
-            )
-            if infinite(point) or may_lack_value and above is not NOTHING:
-                return make("Limit" + side * (not infinite(point)), term, point, name=name)
-            return substitute(term, {name: point})
+        if above is NOTHING:
+            return self._at(term, name, below, "")
+        low, high = (self.term(_sided(_end(name, end))[0]) for end in (below, above))
+        is_reversed = (
+            infinite(low) > 0 or infinite(high) < 0 or low.op == high.op == "number" and low.number > high.number
+        )
+        return self._at(term, name, above, "-+"[is_reversed]) - self._at(term, name, below, "+-"[is_reversed])
 
-        return at(below, "+") if above is NOTHING else at(above, "-") - at(below, "+")
+    def _at(self, term: Term, name: str, end: Node, inwards: str) -> Term:
+        """The value at an end. A limit stands for it where there may be none, and only if it could not differ."""
+        target, side = _sided(_end(name, end))
+        point, parts = self.term(target), [p for p in subterms(term, under_binders=True) if name in p.free]
+        if infinite(point) or side:
+            return make("Limit" + side * (not infinite(point)), term, point, name=name)
+        may_lack_value = any(
+            p.op == "log" or p.op == "pow" and name in p.args[0].free and p.args[1].free for p in parts
+        )
+        if not (inwards and may_lack_value and point in (ZERO, ONE)):
+            return substitute(term, {name: point})
+        if any(p.op in _JUMPS or p.op == "pow" and p.args[0] is ZERO for p in parts):
+            raise Unreadable("a bracket may jump at an end, or have no value there. Write its values or its limits")
+        return make("Limit" + inwards, term, point, name=name)

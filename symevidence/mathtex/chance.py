@@ -52,7 +52,14 @@ class Reader(Applications):
         is_logarithmic = len(items) == 3 and items[0].text in ("ln", "log") and family_of(label(items[1])) == "Normal"
         head, *rest = (Node("word", "lognormal"), items[2]) if is_logarithmic else items
         inner = bracket(rest[0]) if len(rest) == 1 and rest[0].kind == "fence" else None
-        found = self._member(head, inner.entries if inner else ()) if inner or not rest else None
+        if inner and rest[0].text == "{}" and family_of(head.text) == "Uniform":
+            self.guess(
+                "a uniform law with braces may be on a range of integers or on a set",
+                "Write the law in the claim syntax",
+            )
+            found = member("Uniform", "discrete", [self.term(entry) for entry in inner.entries])
+        else:
+            found = self._member(head, inner.entries if inner else ()) if inner or not rest else None
         if not found:
             raise Unreadable(f"the law {label(head.scripts[0])} is not known")
         return found
@@ -60,19 +67,22 @@ class Reader(Applications):
     def _member(self, head: Node, parameters: Items) -> Member | None:
         base, below, above = head.scripts
         family = "Gamma" if base.text == "Gamma" else family_of(base.text)
-        if not family or (above.text == "2") != (family == "ChiSquared") or parameters and below is not NOTHING:
+        is_marked = head.primes or above != (Node("number", "2") if family == "ChiSquared" else NOTHING)
+        if not family or is_marked or parameters and below is not NOTHING:
             return None
         if parameters and all(entry[:2] == ("chain", "==") for entry in parameters):
             return self._by_keywords(family, parameters)
         written = [self.term(entry) for entry in parameters or below.entries if entry is not NOTHING]
         options = conventions_of(family)
-        if "by variance" in options and written[1:] and not _may_be_a_spread(written[1]):
+        is_strict = self.vocabulary.is_strict
+        if "by variance" in options and written[1:] and not _may_be_a_spread(written[1], is_strict):
             options = options[:1]
         said = [option for option in options if option in _BY_WORD and self.usage.says(_BY_WORD[option])]
         options = said if len(said) == 1 and family == "Uniform" else [*said, *(o for o in options if o not in said)]
-        if family == "Uniform" and not said and (self.vocabulary.is_strict or not self.usage.says("discrete|integer")):
+        if family == "Uniform" and not said and (is_strict or not self.usage.says("discrete|integer")):
             options = options[:1]
-        return member(family, self.choices.convention(family, *options) if options[1:] else options[0], written)
+        convention = self.choices.convention(family, *options) if options[1:] else options[0]
+        return member(family, convention, written, by_custom=not is_strict)
 
     def _by_keywords(self, family: str, parameters: Items) -> Member | None:
         """Such as N(mean = m, sd = s), which has one reading."""
@@ -249,7 +259,7 @@ class Reader(Applications):
         events = [_event(Node("list", "", part)) for part in (subjects, given) if part]
         if None in events:
             return None
-        self.doubts.append("the text may say more about these events")
+        self.mind_the_text("the text may say more about these events")
         found = [event for event in events if event]
         return make("call", make("call", *found, name="|") if given else found[0], name="P")
 
@@ -282,8 +292,10 @@ def _looks_random(name: str) -> bool:
     )
 
 
-def _may_be_a_spread(term: Term) -> bool:
+def _may_be_a_spread(term: Term, is_strict: bool) -> bool:
     """Whether the second parameter of a normal law could be other than a variance."""
+    if is_strict:
+        return term is not lift(1) and ("sqrt" in term.ops or all(p.op != "pow" for p in subterms(term)))
     is_root = "sqrt" in term.ops or term.op == "div" and "pow" not in term.ops and "sigma" in "".join(term.free)
     return term is not lift(1) and (term.op in ("variable", "number", "call") or is_root)
 

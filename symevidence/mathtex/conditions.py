@@ -18,7 +18,7 @@ from ..syntax.terms import (
 )
 from .families import Member
 
-_DENSITY, _PROVIDED = "#density", "#provided"
+_DENSITY, _PROVIDED, _ONLY_IF = "#density", "#provided", "#only if"
 Ranges = Mapping[str, Term]  # the binder of each bound name
 
 
@@ -43,6 +43,11 @@ def provided(value: Term, law: Member, point: Term) -> Term:
     return _marked(_PROVIDED, value, law, point)
 
 
+def only_if(value: Term, condition: Term) -> Term:
+    """It has no value unless the condition holds."""
+    return make("call", value, make("Indicator", condition), name=_ONLY_IF)
+
+
 def unmarked(term: Term, everywhere: bool = False) -> tuple[Term, list[Term]]:
     """With the conditions on laws and their points. Points may lie outside the support if it is meant `everywhere`."""
     found: list[Term] = []
@@ -52,18 +57,28 @@ def unmarked(term: Term, everywhere: bool = False) -> tuple[Term, list[Term]]:
             return part
         inner = {**ranges, part.name: part} if part.op in BINDERS else ranges
         args = [visit(arg, ranges if position else inner) for position, arg in enumerate(part.args)]
+        if part.op == "call" and part.name == _ONLY_IF:
+            value, condition = args[0], args[1].args[0]
+            if everywhere or not condition.free or not _is_fixed(condition, ranges):
+                return make("Piecewise", value, condition)
+            found.extend(conjuncts(condition))
+            return value
         if part.op != "call" or part.name not in (_DENSITY, _PROVIDED):
             return part.with_args(args)
         value, parameters, support, point, low, high = args
         found.extend(c for c in conjuncts(parameters.args[0]) if _is_fixed(c, ranges))
         binder = ranges.get(point.name) if point.op == "variable" else None
-        if binder and binder.op == "Derivative":
-            found.extend(c for c in conjuncts(support.args[0]) if binder.args[1] is point)
+        if binder and binder.op == "Derivative" and binder.args[1] is point and not everywhere:
+            found.extend(conjuncts(support.args[0]))
         elif _is_fixed(point, ranges) and not everywhere and (point.free or part.name == _PROVIDED):
             found.extend(c for c in conjuncts(support.args[0]) if c.free)
         elif part.name == _DENSITY and support.args[0] is not TRUE:
             ends = zip((low, high), binder.args[1:], strict=False) if binder and len(binder.args) == 3 else None
-            others = [reached for end, reached in ends or () if not infinite(end) and end is not reached]
+            others = [
+                reached
+                for end, reached in ends or ()
+                if end is not reached and (everywhere or not infinite(end) or reached.op == "neg" or reached.number < 0)
+            ]
             if not ends or everywhere and others or any(end.op != "variable" or end.name in ranges for end in others):
                 return make("Piecewise", value, support.args[0], ZERO, TRUE)
             found.extend(c for end in others for c in conjuncts(substitute(support.args[0], {point.name: end})))

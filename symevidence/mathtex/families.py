@@ -8,6 +8,7 @@ from ..laws.record import Law
 from ..syntax.formulas import parsed
 from ..syntax.substitution import substitute
 from ..syntax.terms import Term, make
+from .arithmetic import root
 
 _VON_MISES = Law("VonMises(mu, kappa)", "exp(kappa*cos(x - mu))/(2*pi*besseli(0, kappa))", "-oo", "oo", "kappa > 0")
 UNCLEAR = "by another convention"
@@ -94,16 +95,14 @@ class Member(NamedTuple):
         )
 
 
-def member(family: str, convention: str, written: list[Term]) -> Member | None:
-    """None if the parameters do not fit."""
+def member(family: str, convention: str, written: list[Term], by_custom: bool = False) -> Member | None:
+    """None if the parameters do not fit. `by_custom`, the root of a variance sigma^2 is sigma."""
     name, *formulas = _FAMILIES[family].conventions[convention].split() or [""]
     terms = list(map(parsed, formulas))
     if not name or len({free for term in terms for free in term.free}) != len(written):
         return None
     law, given = LAWS.get(name, _VON_MISES), dict(zip("abc", written, strict=False))
-    values = [substitute(term, given) for term in terms]
-    plain = [
-        v.args[0].args[0] if v.op == "sqrt" and v.args[0].op == "pow" and repr(v.args[0].args[1]) == "2" else v
-        for v in values
+    values = [
+        root(given[term.args[0].name]) if by_custom and term.op == "sqrt" else substitute(term, given) for term in terms
     ]
-    return Member(law, dict(zip(law.keywords, plain, strict=True)))
+    return Member(law, dict(zip(law.keywords, values, strict=True)))

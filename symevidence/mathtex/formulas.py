@@ -1,24 +1,31 @@
 """One LaTeX formula by itself, in the claim syntax."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 
 from ..errors import InputError
-from ..syntax.terms import RELATIONS, Term, all_of, any_of, make
+from ..syntax.names import GREEK
+from ..syntax.terms import RELATIONS, Term, all_of, any_of, make, subterms
 from .arithmetic import Depth
 from .chance import Reader
 from .choices import Choices, every_reading
 from .conditions import unmarked
+from .fences import trimmed
 from .grammar import Node
 from .layout import Statement, statements
+from .strictness import refuse_unclear
 from .symbols import name_of
 from .tokens import Unreadable, tokens
 from .vocabulary import Usage, Vocabulary
 
 _DELIMITED = re.compile(r"\s*(?:\$\$?(.*?)\$\$?|\\\[(.*)\\\]|\\\((.*)\\\))\s*", re.DOTALL)
 _MOST_READINGS = 16
+_UNEQUAL_OR_FACTORIAL = re.compile(r"\s!=|!=\s*0(?![\d.!])")
+_EXPONENT_OR_E = re.compile(r"\d[eE][-+]?\d")
+_SPELLED = {letter: name for name, letter in GREEK.items()}
+_WORDS = "the words in it are not understood. Give each condition as a hypothesis"
 
 
 def is_latex(source: object) -> bool:
@@ -27,13 +34,23 @@ def is_latex(source: object) -> bool:
 
 def _statements(tex: str) -> list[Statement]:
     delimited = _DELIMITED.fullmatch(tex)
-    return statements(tokens("".join(delimited.groups("")) if delimited else tex))
+    found = tokens("".join(delimited.groups("")) if delimited else tex)
+    if any(token.kind in ("TEXT", "IMPLIES") for token in trimmed(found)[-1:]):
+        raise Unreadable(_WORDS)
+    if _UNEQUAL_OR_FACTORIAL.search(tex):
+        raise Unreadable("'!=' may hold a factorial. Write \\ne, or n! = m with a space")
+    if _EXPONENT_OR_E.search(tex):
+        raise Unreadable("e between digits may be a power of ten. Write \\times 10^{k}, or put spaces around the sign")
+    return statements(found)
 
 
-def in_claim_syntax(tex: str, beside: Sequence[object] = ()) -> str:
+def in_claim_syntax(
+    tex: str, beside: Sequence[object] = (), functions: Iterable[str] = (), is_claim: bool = False
+) -> str:
     """A statement or an expression. One that has two readings is refused, with both.
 
-    A name means the same in it as in the LaTeX formulas `beside` it.
+    A name means the same in it as `beside` it, where the claim comes first and then its hypotheses. `functions` are
+    the heads of the unknown functions, such as "f(x)".
     """
     try:
         parts, usage = _statements(tex), Usage(prose="bessel")
@@ -41,8 +58,10 @@ def in_claim_syntax(tex: str, beside: Sequence[object] = ()) -> str:
             with suppress(Unreadable):
                 _note(_statements(other), usage)
         _note(parts, usage)
-        vocabulary = Vocabulary(usage, is_strict=True)
-        readings = every_reading(lambda choices: repr(_whole(parts, vocabulary, choices)))
+        usage.own |= {"e"} if any(map(_has_plain_e, beside[1:])) else set()
+        names = (head.partition("(")[0].strip() for head in functions)
+        vocabulary = Vocabulary(usage, is_strict=True, functions=frozenset(_SPELLED.get(n, n) for n in names))
+        readings = every_reading(lambda choices: repr(_whole(parts, vocabulary, choices, is_claim)))
         found = list(dict.fromkeys(text for text, c in islice(readings, _MOST_READINGS) if not c.is_far_fetched))
     except (Unreadable, ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
@@ -54,30 +73,59 @@ def in_claim_syntax(tex: str, beside: Sequence[object] = ()) -> str:
     return found[0]
 
 
+def _has_plain_e(hypothesis: object) -> bool:
+    """Then e may be a variable, so the prover must see it as written."""
+    if not is_latex(hypothesis):
+        return re.search(r"\be\b", str(hypothesis)) is not None
+    with suppress(Unreadable):
+        nodes = [n for part in _statements(str(hypothesis)) for side in part.sides for n in side.node.walk()]
+        e = Node("letter", "e")
+        return nodes.count(e) > sum(n.scripts[:2].count(e) for n in nodes if n.kind == "scripted")
+    return False
+
+
 def _note(parts: list[Statement], usage: Usage) -> None:
     for side in (side for part in parts for side in part.sides):
         usage.note(side.read())
 
 
-def _whole(parts: list[Statement], vocabulary: Vocabulary, choices: Choices) -> Term:
+def _whole(parts: list[Statement], vocabulary: Vocabulary, choices: Choices, is_claim: bool) -> Term:
     reader = Reader(vocabulary, Depth.WRITTEN, choices)
     if not parts or any(part.title.kind != "nothing" for part in parts):
         raise Unreadable("it is not one statement")
     terms, leads = [_statement(part, reader) for part in parts], {part.lead for part in parts[1:]}
-    if parts[0].lead or len(leads) > 1 or not leads <= {"and", "or", ",", "row", "implies", "iff"}:
-        raise Unreadable("the words in it are not understood. Give each condition as a hypothesis")
+    if parts[0].lead or len(leads) > 1 or not leads <= {"and", "or", ",", "row", "implies", "iff", "if"}:
+        raise Unreadable(_WORDS)
     if any(
         a.signs and b.lead == "," and name_of(a.sides[-1].node) and name_of(b.sides[0].node) for a, b in pairwise(parts)
     ):
         raise Unreadable("a comma between two names may join them or two statements. Write each statement by itself")
-    if leads == {","} and terms[0].op == "==":
-        raise Unreadable("what follows the comma may be a condition or a claim. Give a condition as a hypothesis")
+    is_listed = leads == {","} or leads == {"row"} and any(term.op != "==" for term in terms)
+    if is_claim and is_listed or leads == {","} and terms[0].op == "==":
+        raise Unreadable(
+            "what follows the first statement may be a condition or a claim. "
+            "Give a condition as a hypothesis, and join claims with \\land"
+        )
+    if leads == {"if"}:
+        terms, leads = terms[::-1], {"implies"}
+    if leads & {"implies", "iff"} and terms[2:]:
+        raise Unreadable("a chain of implications is not read. Give each link by itself")
     whole = make(min(leads), *terms) if leads & {"implies", "iff"} else (any_of if leads == {"or"} else all_of)(*terms)
-    return unmarked(whole, everywhere=True)[0]
+    whole = unmarked(whole, everywhere=True)[0]
+    if reader.doubts:
+        raise Unreadable(f"{reader.doubts[0]}. Write it in the claim syntax")
+    if inverses := reader.unknown & {part.name for part in subterms(whole, under_binders=True)}:
+        function = min(inverses).removesuffix("_inverse")
+        raise Unreadable(f"the inverse of {function} is not built in. Name its value z, and give {function}(z) = p")
+    if hidden := whole.ops & vocabulary.functions:
+        raise Unreadable(f"{min(hidden)} would mean both your function and the built-in one. Give yours another name")
+    return whole
 
 
 def _statement(part: Statement, reader: Reader) -> Term:
     nodes = tuple(side.read() for side in part.sides)
+    for sign, node in zip(("", *part.signs), nodes, strict=True):
+        refuse_unclear(node, is_set=sign == "in")
     if part.signs == ["~"]:
         return make("~", reader.term(nodes[0]), reader.law(nodes[1]).term)
     if odd := [sign for sign in part.signs if sign not in (*RELATIONS, "in")]:

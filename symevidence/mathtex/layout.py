@@ -74,9 +74,9 @@ def statements(tokens: list[Token]) -> list[Statement]:
             is_repeated = token.kind in _OPERATORS and side and side[-1][:2] == token[:2]  # across a line break
             side += [] if is_repeated and tokens[position - 1].kind in _SPACE and token.text != "-" else [token]
         elif token.kind == "REL":
-            if not side and current.relations:
+            if not side and current.relations and (is_spaced_off or token.text == current.signs[-1]):
                 continue  # the sign is repeated after a line break
-            if not side and main:
+            if not side and main and not current.relations:
                 current = main
             current.relations.append(token)
             current.sides.append(Side())

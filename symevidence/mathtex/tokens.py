@@ -45,7 +45,7 @@ _SYMBOLS = _table(
     r"| \downarrow \searrow : down | \uparrow \nearrow : up "
     r"| \notin \ni \subset \subseteq \supset \supseteq \perp \mapsto \leftarrow \gets \prec \succ \preceq \succeq",
     IMPLIES=r"\Rightarrow \Longrightarrow \implies \therefore ⇒ : implies "
-    r"| \Leftrightarrow \Longleftrightarrow \iff \Leftarrow \Longleftarrow : iff",
+    r"| \Leftrightarrow \Longleftrightarrow \iff : iff | \Leftarrow \Longleftarrow \impliedby : if",
     COMMA=r", | ; | \colon : : | \mid : given",
     OPEN=r"( | [ \lbrack : [ | \{ \lbrace : { | \lvert : abs | \lVert : norm | \lfloor : floor | \lceil : ceiling "
     r"| \langle : angle",
@@ -57,8 +57,8 @@ _SYMBOLS = _table(
     INFINITY=r"\infty ∞ : oo",
     LETTER=r"\ell \partial \nabla \top \dagger \emptyset \varnothing \neg \computed | \intercal : top "
     r"| \varepsilon \vartheta \varphi \varrho \varsigma \varpi \varkappa",
-    WORD=r"\exp \log \ln \lg \sin \cos \tan \cot \sec \csc \arcsin \arccos \arctan \sinh \cosh \tanh \max \min \sup "
-    r"\inf \det \arg \Pr \dim \limsup \liminf \surd",
+    WORD=r"\exp \log \ln \lg \sin \cos \tan \cot \sec \csc \arcsin \arccos \arctan \sinh \cosh \tanh \coth \max \min "
+    r"\sup \inf \det \arg \Pr \dim \limsup \liminf \surd",
     INFIX=r"\choose \over",
     TEXT=r"\forall : for all | \wedge \land : and | \vee \lor : or | \exists : for some",
     GAP=r"\quad \qquad \hfill \enspace",
@@ -76,7 +76,7 @@ _IGNORED = {
 _DROPPED_WITH_ARGUMENT = set(
     r"\label \tag \hphantom \vphantom \phantom \color \vspace \eqref \ref \cref \cite \footnote \textcolor".split()
 )
-_TRANSPARENT = set(r"\boxed \smash \mathop \mathrel \mathbin \mathord \mathclap \lefteqn \substack \cancel".split())
+_TRANSPARENT = set(r"\smash \mathop \mathrel \mathbin \mathord \mathclap \lefteqn \substack".split())
 _UPRIGHT = set(r"\mathrm \operatorname \mathsf \mathit \mathtt \mathnormal".split())
 _TEXTS = set(r"\text \mbox \textrm \textsf \textsc \textit \textbf \texttt \textnormal \textup \hbox \emph".split())
 _FONTS = {
@@ -91,7 +91,10 @@ _ACCENTS = _table(
 _FRACTIONS = _table(FRAC=r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac : div | \binom \dbinom \tbinom : binomial")
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)$")
 _LEXEME = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_DECIMAL_COMMA = r"0\{,\}\d+|\d+\{,\}(?!\d{3}(?!\d))\d+"  # what cannot be thousands
 _NUMBER = re.compile(r"\d{1,3}(?:(?:\{,\}|\\,)\d{3})+(?!\d)|\d+(?:(?:\.|\{\\cdot\})\d+)?|\.\d+")
+# A subscript, perhaps after a superscript.
+_SUBSCRIPT = re.compile(r"\s*(\^\s*(\{([^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[^{\\])\s*)?_")
 _LETTERS = re.compile("[A-Za-z]+")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z]+)*\.?")
 _CONNECTIVES = set(
@@ -116,14 +119,28 @@ class _Lexer:
     def until(self, closer: str) -> list[Token]:
         found: list[Token] = []
         is_spaced = False
+        lefts: list[int | None] = []  # where each \left stands, if it is blank
         while (lexeme := self._peek()) != closer:
             if lexeme in ("", "}"):
                 raise Unreadable("its braces do not balance")
             if new := self._next():
                 found += [new[0]._replace(is_spaced=is_spaced), *new[1:]]
+            if lexeme == r"\left":
+                lefts.append(None if new else len(found))
+            elif lexeme == r"\right" and lefts and (first := lefts.pop()) is not None and new:
+                self._close_evaluation(found, first)
             is_spaced = not new and (is_spaced or lexeme in _WIDE_SPACES)
         self.at += len(closer)
         return found
+
+    def _close_evaluation(self, found: list[Token], first: int) -> None:
+        """A blank bracket and a bar with a subscript enclose what is evaluated."""
+        opening, bar = found[first], found[-1]
+        goes_on = opening.kind == "SIGN" and first > 0 and found[first - 1].kind not in ("REL", "SIGN", "OPEN", "AMP")
+        is_broken = any(token.kind == "ROW" for token in found[first:])
+        if bar[:2] == ("CLOSE", "abs") and _SUBSCRIPT.match(self.tex, self.at) and not goes_on and not is_broken:
+            found[-1] = bar._replace(text="at")
+            found.insert(first, Token("OPEN", "at", opening.start, opening.start))
 
     def _peek(self) -> str:
         while self.tex[self.at : self.at + 1].isspace():
@@ -168,6 +185,8 @@ class _Lexer:
 
     def _run(self, start: int) -> list[Token]:
         """What takes several characters."""
+        if number := self._take(_DECIMAL_COMMA):
+            return self._one("NUMBER", number.replace("{,}", "."), start)
         if number := self._take(_NUMBER.pattern):
             digits = re.sub(r"\{,\}|\\,", "", number).replace(r"{\cdot}", ".")
             is_percent = self._take(r"(\s|\\,)*\\%")
@@ -224,6 +243,11 @@ class _Lexer:
         if lexeme in _TRANSPARENT:
             inner = self._argument()
             return [t._replace(kind="COMMA", text=",") if t.kind == "ROW" else t for t in inner]
+        if lexeme in (r"\boxed", r"\cancel"):
+            inner = self._argument()
+            is_operand = inner[1:] and inner[0].kind not in ("SIGN", "TIMES", "SLASH")
+            is_statement = any(t.kind in ("REL", "IMPLIES", "TEXT", "ROW", "AMP", "PERIOD") for t in inner)
+            return self._braced(inner, start) if is_operand and not is_statement else inner
         if lexeme in (r"\underbrace", r"\overbrace"):
             inner = self._braced(self._argument(), start)
             if self._take(r"\s*[_^]"):
@@ -258,7 +282,10 @@ class _Lexer:
             return inner
         marks = {"+": "plus", "-": "minus", "*": "star", "×": "dot", "'": "prime", "perp": "perp"}
         if inner[-1].text in marks or inner[0].kind == "TIMES":
-            inner = [t._replace(kind="LETTER", text=marks[t.text]) if t.text in marks else t for t in inner]
+            kept = len(inner) - 1 if any(t.kind == "REL" and t.text != "perp" for t in inner) else 0  # x \to -1+
+            inner[kept:] = [
+                t._replace(kind="LETTER", text=marks[t.text]) if t.text in marks else t for t in inner[kept:]
+            ]
         inner = [t._replace(kind="WORD") if t.kind == "TEXT" and len(inner) == 1 else t for t in inner]
         inner = [t._replace(kind="COMMA", text=",") if t.kind == "ROW" else t for t in inner]
         return [*head, *self._braced(inner, start)]

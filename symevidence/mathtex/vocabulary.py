@@ -13,6 +13,7 @@ from .symbols import bracket, is_transposed, letters, name_of, symbol
 from .tokens import BOLD
 
 UNDONE = {"": "x", "x**2": "sqrt(x)", "log(x)": "exp(x)", "logit(x)": "expit(x)", "1/x": "1/x", "1/x**2": "sqrt(1/x)"}
+POSITIVE = ("sigma", "tau", "lambda", "nu", "kappa", "n")  # by custom, in a paper
 _OF_MATRICES = ("tr", "trace", "det", "rank", "diag", "vec", "rk", "Tr")
 
 
@@ -44,6 +45,7 @@ class Usage:
     maybe_matrices: set[str] = field(default_factory=set)  # they were matrices in an earlier part
     counters: set[str] = field(default_factory=lambda: set("ij"))
     sizes: dict[str, Counter[Node]] = field(default_factory=dict)  # the upper ends of the sums over each stem
+    ranges: dict[str, set[tuple[Node, Node]]] = field(default_factory=dict)  # both ends of those sums
     subscripts: dict[str, set[Node]] = field(default_factory=dict)  # of each stem
     own: set[str] = field(default_factory=set)  # letters such as Phi that the author defines otherwise
 
@@ -59,6 +61,8 @@ class Usage:
         return {len(indices(below)) for below in found}
 
     def size(self, stem: str) -> Node | None:
+        if any(low.text == "0" for low, _ in self.ranges.get(stem, ())):
+            return None
         sizes = self.sizes.get(stem) or sum(self.sizes.values(), Counter())
         return next(iter(sizes)) if len(sizes) == 1 else None
 
@@ -106,8 +110,10 @@ class Usage:
         if base.text in ("Sum", "Product") and len(index) == 1 and index not in "xyz":
             self.counters.add(index)
             for part in (part for item in items for part in item.walk()):
-                if (found := symbol(part)) and index in letters(found.below) and name_of(above):
-                    self.sizes.setdefault(found.stem, Counter())[above] += 1
+                if (found := symbol(part)) and index in letters(found.below):
+                    self.ranges.setdefault(found.stem, set()).add((below.parts[-1] if below.parts else NOTHING, above))
+                    if name_of(above):
+                        self.sizes.setdefault(found.stem, Counter())[above] += 1
 
 
 @lru_cache(maxsize=256)
@@ -158,3 +164,4 @@ class Vocabulary:
     densities: Mapping[str, Node] = field(default_factory=dict)  # for a name, a density at it such as N(x; 0, 1)
     dummies: tuple[str, ...] = ()  # the variables of the integrals so far, the latest first
     is_strict: bool = False  # a formula by itself: what is not understood is refused
+    functions: frozenset[str] = frozenset()  # declared by the caller, so that they mean nothing else

@@ -14,7 +14,7 @@ from ..mathtex.conditions import for_all_indices, inside, meaningful, positive, 
 from ..mathtex.grammar import Node, run_of
 from ..mathtex.symbols import bracket, name_of, names_in
 from ..mathtex.tokens import Unreadable
-from ..mathtex.vocabulary import Vocabulary
+from ..mathtex.vocabulary import POSITIVE, Vocabulary
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
@@ -27,7 +27,6 @@ from .records import Question
 _OPTIMA = {"argmin": ">=", "argmax": "<="}
 MOST_READINGS = 12
 LARGEST_CLAIM = 1500
-POSITIVE = ("sigma", "tau", "lambda", "nu", "kappa", "n")
 _LOCATIONS = ("mu", "m", "theta", "xi", "delta", "a", "b", "x", "rho")
 
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from ..mathtex.arithmetic import Depth
-from ..mathtex.vocabulary import Vocabulary
+from ..mathtex.vocabulary import POSITIVE, Vocabulary
 from . import cues
 from .context import Meaning
 from .doubts import Doubts
 from .learning import FAILURES
-from .questions import POSITIVE
 from .records import Draft, Role
 
 
