@@ -3,9 +3,11 @@
 import random
 
 import pytest
+import sympy
 
 from symevidence import InputError, prove
 from symevidence.mathtex.formulas import in_claim_syntax
+from symevidence.syntax.sympy_bridge import from_sympy
 
 READINGS = {
     r"2ab \cdot c - \frac12 x^23": "2*a*b*c - 1/2*x**2*3",
@@ -78,10 +80,115 @@ def test_what_is_not_understood_is_refused(tex):
         in_claim_syntax(tex)
 
 
+# A claim, with any hypothesis or declared function after @; then its reading, or after ! words of its refusal.
+TRAPS = r"""
+\lim_{x \to \pi/2^-} x                      ⟶ Limit(x, x, pi/2, '-')
+\lim_{x \to -2^{-}} x                       ⟶ Limit(x, x, -2, '-')
+\lim_{x \to -1+} x                          ⟶ Limit(x, x, -1, '+')
+\lim_{x \to 1-0} x                          ⟶ Limit(x, x, 1, '-')
+\lim_{x \to 0, x > 0} x                     ⟶ Limit(x, x, 0, '+')
+\lim_{x \to 0, y \to 0} xy                  ⟶ !condition under a limit
+\sec^{-1} 2 + \cot x                        ⟶ acos(1/2) + cos(x)/sin(x)
+\cot^{-1} x                                 ⟶ !conventions differ
+\operatorname{sech} 0 + \operatorname{arsinh}(x) ⟶ 1/cosh(0) + asinh(x)
+\Phi(\Phi^{-1}(p))                          ⟶ Piecewise((p, 0 < p < 1))
+\cosh(\cosh^{-1} x)                         ⟶ cosh(log(x + sqrt(x**2 - 1)))
+\exp(\exp^{-1} x)                           ⟶ !inverse or its reciprocal
+\lg 2                                       ⟶ !2 or 10
+\operatorname{foo} x                        ⟶ !not known
+\mathrm{E} X                                ⟶ !needs brackets
+\mathrm{E}(X - m)^2                         ⟶ !two readings
+\max(2, 3)!                                 ⟶ factorial(Max(2, 3))
+\max^2(2, 3)                                ⟶ !script of max
+\mathbb{1}_{x>0}^{0}                        ⟶ Indicator(x > 0)**0
+\mathbb{1}_{x>0}(x)                         ⟶ !two readings
+\psi(x) + B(a, b) @ psi(x) @ B(a, b)        ⟶ psi(x) + B(a, b)
+\frac12 y(x + 1) @ y(x)                     ⟶ 1/2*y(x + 1)
+\Gamma(x) @ gamma(x)                        ⟶ !both your function
+\left. x^2 + x \right|_1^2                  ⟶ 2**2 + 2 - (1**2 + 1)
+x^2 + x \Big|_0^1                           ⟶ !one term or all
+\frac{d}{dx} \left. x^2 \right|_{x=1}       ⟶ Derivative(x**2, x = 1)
+\left| x \right|_{x=-1}                     ⟶ !scripts of a bracket
+[\lfloor x \rfloor 2^x]_0^1                 ⟶ floor(1)*2**1 - floor(0)*2**0
+[\lfloor x \rfloor \log x]_0^1              ⟶ !may jump
+\frac{\partial^3 (x^2 y)}{\partial x^2 \partial y} ⟶ Derivative(Derivative(x**2*y, x, 2), y)
+\frac{d}{d\theta} \hat\theta^2              ⟶ !Use one name
+\frac{d}{dx} \mathrm{Bern}(x; p)            ⟶ ~Piecewise
+\int_0^{-1} \mathrm{Rayleigh}(x; 1) dx      ⟶ ~Piecewise
+\int_{y=0}^1 x \, dx                        ⟶ !another variable
+\int_0^1 dx \, x + x^2                      ⟶ !one term or all
+\int_0^2 d\lfloor x \rfloor                 ⟶ !ends may be
+\sum_k^3 k                                  ⟶ !two ends
+\sum_{k=1}^2 a_{2k}                         ⟶ !one index or two
+\sum_{i=0}^n (x_i - \bar x)                 ⟶ !number of data
+x_1 + x_2 + \dots + x_5                     ⟶ Sum(x[i], (i, 1, 5))
+\frac12 + \dots + \frac1{2^n}               ⟶ !pattern
+\sqrt{-1} \in \mathbb{R}                    ⟶ defined(sqrt(-1))
+\lim_{x \to \infty} x \in (0, \infty)       ⟶ ~and defined(
+x \in [0, -\infty)                          ⟶ !backwards
+n \in \{2, 4, 6, \dots\}                    ⟶ integer((n - 2)/2) and n >= 2
+n \in \{0, -1, -2, \dots\}                  ⟶ integer(n) and n <= 0
+n \in \{1, 2, 4, \dots\}                    ⟶ !pattern
+x \in \{x_1, \dots, x_n\}                   ⟶ !pattern
+x > \frac{\infty}{-1}                       ⟶ x > -oo
+x < \infty/a                                ⟶ !infinity
+x < \infty - \sum_{k=1}^\infty k            ⟶ !infinity
+x > 0 \Leftarrow x > 1                      ⟶ implies(x > 1, x > 0)
+x + 1/x \geq 2, \quad x > 0                 ⟶ !condition or a claim
+x^2 > 0 \text{ for nonzero reals}           ⟶ !words
+\alpha => 0                                 ⟶ !side is missing
+\alpha != 0                                 ⟶ !factorial
+\alpha = 1,000                              ⟶ !part of a number
+1{,}5 \cdot 1{,}500                         ⟶ 3/2*1500
+X \sim U(\sqrt{a^2}, 5)                     ⟶ X ~ Uniform(lower=sqrt(a**2), upper=5)
+X \sim U\{1, 6\}                            ⟶ !range of integers
+X \sim N(0, 2\sigma)                        ⟶ !two readings
+\sqrt[3]{-8}                                ⟶ ~Piecewise((-8**(1/3), -8 < 0)
+e^2 \cdot x @ 0 < e < 1                     ⟶ e**2*x
+\{x\} = x                                   ⟶ !fractional part
+[x] \le x                                   ⟶ !integer part
+{1+1} \cdot 2                               ⟶ !printed
+\boxed{1+1} \cdot 2                         ⟶ !printed
+x^{(2)}                                     ⟶ !superscript in brackets
+x^+ \ge 0                                   ⟶ !label or a part
+X_{(1)} \le X_{(2)}                         ⟶ !order statistics
+\frac{\Delta y}{\Delta x}                   ⟶ !difference
+"""
+
+
+@pytest.mark.parametrize("row", TRAPS.strip().splitlines(), ids=lambda row: row.split("⟶")[0].strip())
+def test_a_trap_is_read_rightly_or_refused(row):
+    typed, expected = row.split(" ⟶ ")
+    tex, *others = typed.strip().split(" @ ")
+    heads = [other for other in others if other.endswith(")")]
+    try:
+        found = in_claim_syntax(tex, [tex, *others], heads, is_claim=True)
+    except InputError as refusal:
+        assert expected[0] == "!" and expected[1:] in str(refusal)
+    else:
+        assert expected[1:] in found if expected[0] == "~" else found == expected
+
+
+def test_what_sympy_means_otherwise_is_refused():
+    x, n = sympy.Symbol("x_n"), sympy.Symbol("n", integer=True)
+    swinging = [(-1) ** n / n, sympy.tan(n), sympy.ceiling(n / 2)]
+    for expression in (
+        sympy.Sum(x, (n, 1, 2)),
+        sympy.Function("g_{1}")(x) - sympy.Function("g_1")(x),
+        sympy.IndexedBase("a_{1}")[n] - sympy.IndexedBase("a_1")[n],
+        *(sympy.Limit(term, n, sympy.oo) for term in swinging),
+    ):
+        with pytest.raises(InputError):
+            from_sympy(expression)
+    assert from_sympy(sympy.Limit((1 - 1 / n) ** n, n, sympy.oo)).op == "Limit"
+    assert "Integral" in from_sympy(sympy.betainc(-1, 1, 1, 2)).ops
+
+
 def test_prove_takes_latex():
     claim = r"\sum_{i=1}^n (x_i - \bar{x})^2 = \sum_{i=1}^n x_i^2 - %s \bar{x}^2"
     assert prove(claim % "n", [r"n \in \mathbb{N}"]).verdict == "proved"
     assert prove(claim % "", [r"n \in \mathbb{N}"]).verdict == "refuted"
+    assert prove(r"\Gamma(1) = 1", functions=["Gamma(x)"]).verdict == "refuted"
 
 
 def test_a_mangled_formula_is_read_or_refused():
