@@ -22,7 +22,7 @@ benchmark: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable ".[plot]"
 	$(BIN)/python -m compileall -q symevidence derivations
 	touch $@
 

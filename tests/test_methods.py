@@ -54,6 +54,7 @@ def test_proved(text):
     "text",
     [
         "cos(pi/5) - cos(2*pi/5) == 1/2 + 1e-40",
+        "Piecewise((log(2), log(2) > sin(p)), (sin(p), True)) == Max(log(2), sin(p)) - 1e-60",
         "atan(2) + atan(3) == -pi/4",
         "gamma(z + 1) == z*gamma(z); z > -1",
         f"digamma(z/2 + 1/2) > digamma(z/2); {NO_POLE}",
@@ -84,3 +85,14 @@ def test_a_sign_of_pi_is_refused_only_where_it_could_matter():
 )
 def test_mpmath_has_no_opinion_on_a_limit_that_it_cannot_see(claim):
     assert truth_at(parse(claim), {}) is None
+
+
+def test_the_reason_gives_the_sides_of_a_false_comparison_of_numbers():
+    assert "0.97500210 and 0.97500000" in prove("Phi(1.96) == 0.975").reason
+    assert prove("pi == pi + 1e-30").reason == "the claim is false"
+
+
+def test_the_reason_says_when_independence_was_assumed():
+    laws = ["X ~ Bernoulli(p=1/2)", "Y ~ Bernoulli(p=1/2)"]
+    assert prove("Cov(X, Y) == 0", laws).reason.endswith("with X and Y independent")
+    assert "independent" not in prove("E(Y) == 1/4", [laws[0], "Y ~ Bernoulli(p=X/2)"]).reason

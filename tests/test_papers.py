@@ -145,3 +145,18 @@ def test_a_key_follows_the_reading_and_not_the_line(drafts):
         return drafts(text + "\n\n$$ v = s^2 = (1 + r)^2 $$")[-1].key
 
     assert key("Let $s = 1 + r$.") == key("\n\nWords.\n\nLet $s = 1 + r$.") != key("Let $s = 1 - r$.")
+
+
+@pytest.mark.parametrize(
+    ("lead", "formula", "is_proved"),
+    [
+        (r"For every real $x \neq 0$,", r"\log(x^2) = 2 \log x", False),
+        (r"For all $x \neq 0$,", r"\log(x^2) = 2 \log x", False),
+        ("For all $x > 0$,", r"\log(x^2) = 2 \log x", True),
+        ("We have", r"\log(x^2) = 2 \log x", True),
+        (r"For all $a \in \mathbb{R}$,", r"\int_0^\infty e^{-ax} \, dx = 1/a", False),
+    ],
+)
+def test_a_stated_range_is_not_narrowed(steps, lead, formula, is_proved):
+    step = steps(f"{lead} $$ {formula}. $$")[-1]
+    assert (step.verdict == "proved") == is_proved and ("it holds if" in step.reason) != is_proved

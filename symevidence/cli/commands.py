@@ -4,7 +4,7 @@ import sys
 import time
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import symevidence as api
 
 from .. import workers
 from ..derivation.report import Report
-from ..errors import InputError
+from ..errors import InputError, suggestion
 from ..render import terminal
 from ..render.unicode import words
 from ..syntax.notation import Definition
@@ -189,7 +189,9 @@ def eval(arguments: Namespace) -> int:
     for idle in ("given", "timeout") if is_model else (*_DATA, "interest", "gamma", "plot"):
         if getattr(arguments, idle):
             kind = "a formula or a result, not to a model" if is_model else "a model, not to a formula or a result"
-            raise InputError(f"--{idle.replace('_', '-')} applies to {kind}.")
+            near = "" if is_model else suggestion(subject, map(str, Path(subject).parent.glob("*.toml")))
+            what = "" if is_model else f" '{subject}' is neither a built-in model nor a .toml file.{near}"
+            raise InputError(f"--{idle.replace('_', '-')} applies to {kind}.{what}")
     if not is_model:
         with waiting("Evaluating"):
             found = api.value_of(subject, values, **_chosen(arguments, "given", "digits", "timeout"))
@@ -253,12 +255,18 @@ def latex(arguments: Namespace) -> int:
         raise InputError("The output is LaTeX source. Write it to a .tex file, then run pdflatex on that.")
     reports = api.reports_of(*arguments.targets)
     emit(api.latex(*reports, style=arguments.style, detail=arguments.detail), arguments.output)
-    return _worst(report.exit_status for report in reports)
+    return _status_of_written(reports)
 
 
 def gallery(arguments: Namespace) -> int:
     reports = api.reports_of(*arguments.targets)
     emit(api.gallery(reports), arguments.output)
+    return _status_of_written(reports)
+
+
+def _status_of_written(reports: Sequence[Report]) -> int:
+    for report in (report for report in reports if report.exit_status):
+        print(terminal.harmless(f"{report.id} is {report.verdict}, and is marked so."), file=sys.stderr)
     return _worst(report.exit_status for report in reports)
 
 

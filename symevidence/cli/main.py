@@ -38,11 +38,7 @@ _DATA = "--data --column --group --sheet --drop-missing"
 _VALUES = {"nargs": "*", "default": [], "metavar": "NAME=VALUE"}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--json": {"action": "store_true", "help": "print JSON alone"},
-    "--timeout": {
-        "type": _positive(float, 86_400),
-        "metavar": "SECONDS",
-        "help": "the time limit for each step (4), claim (10), result (30), value (60) or file of proofs (300)",
-    },
+    "--timeout": {"type": _positive(float, 86_400), "metavar": "SECONDS"},
     "--jobs": {
         "type": _positive(int, 64),
         "metavar": "N",
@@ -110,6 +106,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "YOURS=OURS",
         "help": "rename a parameter or a column, or give a parameter as a formula",
     },
+}
+_LIMITS = {
+    "audit": "each step (4)",
+    "prove": "each claim (10)",
+    **dict.fromkeys(("verify", "show"), "each result (30)"),
+    "eval": "the value of a formula (60)",
+    "recheck": "the file (300)",
 }
 _COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]], str]] = {
     "audit": (
@@ -227,7 +230,8 @@ def _parser(command: str | None) -> _Parser:
     for name, settings in positionals.items():
         parser.add_argument(name, **settings)
     for option in options.split():
-        parser.add_argument(*(["-o"] if option == "--output" else []), option, **_OPTIONS[option])
+        own: dict[str, Any] = {"help": f"the time limit for {_LIMITS[command]}"} if option == "--timeout" else {}
+        parser.add_argument(*(["-o"] if option == "--output" else []), option, **_OPTIONS[option] | own)
     return parser
 
 

@@ -19,7 +19,9 @@ def select(pattern: str) -> list[Result]:
     found = [result for id, result in known.items() if id == pattern or id.startswith(pattern.rstrip(".*") + ".")]
     if not found:
         prefixes = {id.partition(".")[0] for id in known}
-        raise InputError(f"There is no result '{pattern}'.{suggestion(pattern, [*known, *prefixes])}")
+        is_a_paper = pattern.lower().endswith((".tex", ".md", ".rmd", ".qmd", ".rnw", ".ipynb"))
+        advice = " To check a paper, use audit." if is_a_paper else suggestion(pattern, [*known, *prefixes])
+        raise InputError(f"There is no result '{pattern}'.{advice}")
     return found
 
 

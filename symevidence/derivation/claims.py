@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from .. import workers
 from ..display import Displayed
-from ..errors import InputError, reading
+from ..errors import InputError, listed, reading
 from ..syntax.ambiguity import Reading, refuse_ambiguous
 from ..syntax.events import EventSpace, events_in
 from ..syntax.notation import Notation, refuse_decided, statement_of
@@ -74,7 +74,15 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
         outcome = workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
     except workers.Died as died:
         outcome = Outcome(Verdict.UNKNOWN, str(died), None, timeout)
-    return replace(outcome, stated=tuple(question.written))
+    return replace(outcome, reason=outcome.reason + _independence(question.written), stated=tuple(question.written))
+
+
+def _independence(written: list[Term]) -> str:
+    """A reminder, where two declared variables are independent only because that is the convention."""
+    laws = [part for h in written[1:] for part in conjuncts(h) if part.op == "~" and part.args[0].op == "variable"]
+    random = {law.args[0].name for law in laws}
+    roots = [law.args[0].name for law in laws if not law.args[1].free & random]
+    return f", with {listed(roots)} independent" if roots[1:] else ""
 
 
 def _from_latex(source: Any, sources: list[Any], heads: list[str], is_claim: bool) -> Any:

@@ -197,9 +197,10 @@ def look_up(id: str, siblings: dict[str, Result] | None = None) -> Result:
 def located(error: BaseException, path: str, line: int) -> str:
     """An error's message, after the innermost line of this file that led to it."""
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
-    return f"{path}:{(lines or [line])[-1]}: " + (
-        str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    )
+    message = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, AttributeError) and (near := suggestion(error.name or "", dir(error.obj))):
+        message += f".{near}"
+    return f"{path}:{(lines or [line])[-1]}: {message}"
 
 
 def library() -> dict[str, Result]:

@@ -173,7 +173,9 @@ class _Fit:
         self._name, self._member, self._ends, self._miss = name, member, ends, float(1 - certainty)
         self._method, self._fixed = Estimator({}, {}).methods[0], dict[str, Fraction]()
         self._unknowns = sorted(set().union(*(value.free for value in member.parameters.values())))
-        if not 0 < len(self._unknowns) <= 2:
+        if not self._unknowns:
+            raise InputError(f"The prior of {name} has no hyperparameter left to find. Write names for one or two.")
+        if len(self._unknowns) > 2:
             raise InputError(
                 f"An interval fixes one or two hyperparameters, but {name} has {len(self._unknowns)} left."
             )

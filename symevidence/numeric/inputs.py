@@ -214,6 +214,8 @@ def model_inputs(model: Model, values: Mapping[str, Any], without: Collection[st
 def _advice(model: Model, missing: list[str]) -> str:
     if {*model.data, *(statistic.name for statistic in model.statistics)} & set(missing):
         return " Give the statistics by name, or the observations with --data."
+    if missing == [model.interest]:
+        return f" It is the value to test, as in {model.interest}=1."
     for name in (name for name in missing if name != model.interest):
         if name in _CONSTANTS or (hint := suggestion(name, model.priors)):
             return f" Write {_CONSTANTS[name]} for the constant." if name in _CONSTANTS else f" It has no prior.{hint}"

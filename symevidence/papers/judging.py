@@ -73,10 +73,15 @@ class _Trial:
         if first.is_proved or not question.ordinary or is_slow or first.outcome.verdict == Verdict.VACUOUS:
             return first
         second = self._asked(question, question.ordinary)
-        if second.is_proved and (first.is_false or any("independent" in h for h in question.ordinary)):
-            reason = f"it holds if {' and '.join(question.ordinary)}, which the text does not say"
-            return Answer(question, replace(first.outcome, verdict=Verdict.UNKNOWN, reason=reason, witness=None))
-        return first if first.outcome.verdict == Verdict.SUPPORTED and not second.is_proved else second
+        unsaid = f"{' and '.join(question.ordinary)}, which the text does not say"
+        if not second.is_proved:
+            is_better = first.outcome.verdict == Verdict.SUPPORTED or second.outcome.verdict == Verdict.VACUOUS
+            return first if is_better else second
+        if first.is_false or question.is_narrowed or any("independent" in h for h in question.ordinary):
+            return Answer(
+                question, replace(first.outcome, verdict=Verdict.UNKNOWN, reason=f"it holds if {unsaid}", witness=None)
+            )
+        return second._replace(outcome=replace(second.outcome, reason=f"{second.outcome.reason}, assuming {unsaid}"))
 
     def _fails_plainly(self, question: Question) -> bool:
         found = self._probed(question, False, self.seconds / 4)

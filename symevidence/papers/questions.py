@@ -120,7 +120,10 @@ class Asking:
         )
         conventions = tuple(reader.choices.conventions.items())
         stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
-        wanted = [*stated, *needs, *meaningful(claim), *self._customary(symbols)]
+        ranged = self._ranged(symbols - random)
+        unstated = [c for c in meaningful(claim) if c.op != "integer" and c.free and symbols_of(c) <= ranged]
+        wanted = [*stated, *needs, *(c for c in meaningful(claim) if c not in unstated), *self._customary(symbols)]
+        cautious += [c for c in unstated if _fits(c, symbols, random, claim)]
         if claim.op not in ("==", "~"):
             wanted = [c for c in wanted if c.op == "integer" or not _is_the_same(c, claim)]
         idle = {name for name in "ij" if name not in _outside_indices(claim)}
@@ -144,6 +147,7 @@ class Asking:
             conventions,
             can_prove=not reader.choices.is_far_fetched,
             remark=f"with {', '.join(substituted)} written out" if substituted else "",
+            is_narrowed=any(c.free and c.free <= ranged for c in ordinary),
         )
         parameters = {
             law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) - law.args[0].free
@@ -208,6 +212,13 @@ class Asking:
             return declared, general, []
         independent = make("predicate", *map(variable, general), name="independent")
         return ([independent], general, []) if is_said else ([], general, [independent])
+
+    def _ranged(self, symbols: set[str]) -> set[str]:
+        """The symbols whose whole range its sentence gives, as in "for all x > 0" or "for every real a"."""
+        formula = self.link.formula
+        words = " ".join([formula.lead_in, "$", *(part.lead for part in formula.statements), formula.sequel])
+        near = (by.names for by in self.conditions if by.formula.sentence == formula.sentence)
+        return symbols if cues.ALL_REALS(words) else symbols & set().union(*near) if cues.UNIVERSAL(words) else set()
 
     def _stated(self, reader: Reader, claim: Term) -> Iterator[Term]:
         """A later condition on the same things replaces an earlier one."""

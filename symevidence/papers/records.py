@@ -52,6 +52,7 @@ class Question(NamedTuple):
     must_fail: bool = True  # for an alarm
     remark: str = ""
     is_consequence: bool = False  # it only follows from the step, so it is enough that it fails
+    is_narrowed: bool = False  # `ordinary` cuts down a range that the text states, so with it less is proved
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from flint import arb
+
 from ..crosscheck.agreement import Agreement, agreement
 from ..errors import InputError
 from ..kernel import theorem as kernel
+from ..kernel.balls import precision
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.ambiguity import Reading
 from ..syntax.binders import AVERAGES
 from ..syntax.chance import spelled
 from ..syntax.substitution import canonical
-from ..syntax.terms import FALSE, Term, all_of, subterms
+from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, subterms
 from ..verdict import Verdict
 from .logic import binders_in
+from .points import ball_at
 from .probability.goals import with_moments
 from .prover import open_scope
 from .refuting import witnesses
@@ -98,7 +102,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
         if not possible and contradiction(scope):
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
         if failure := hunt.quick():
-            return _failed(failure)
+            return _failed(failure, claim)
     examples, opinion = [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]], Agreement(0)
     for patient in (False, True):
         shares = _QUICK if not patient else _PATIENT if opinion.disagreement is None else _PATIENT_IN_DOUBT
@@ -114,11 +118,11 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             scope.search.deadline = min(scope.search.deadline, time.monotonic() + (1 + patient) * _GLANCE * seconds)
         with suppress(OutOfTime):
             if failure := hunt.thorough():
-                return _failed(failure)
+                return _failed(failure, claim)
         scope.search.deadline = start + 0.65 * seconds
         with suppress(OutOfTime):
             if not patient and (failure := _by_bounds(scope, claim, hunt)):
-                return _failed(failure)
+                return _failed(failure, claim)
     scope.search.deadline = start + 0.95 * seconds
     if left_open is not None and (claim.ops | left_open.ops).isdisjoint(AVERAGES):
         reason, left_open = _in_the_authors_terms(claim, left_open) or reason, None
@@ -166,7 +170,7 @@ def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) ->
             for example in examples:
                 failure = failure or witnesses.confirmed(scope, claim, example)
         if failure:
-            return _failed(failure)
+            return _failed(failure, claim)
     return _second_opinion(scope, claim, reason, [exactly(point) for point in hunt.points[:_MOST_EXAMPLES]])
 
 
@@ -180,8 +184,20 @@ def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[W
     return Judgement(Verdict.UNKNOWN, reason)
 
 
-def _failed(failure: Failure) -> Judgement:
-    return Judgement(Verdict(failure.verdict), failure.reason, failure.witness, failure.missing)
+def _failed(failure: Failure, claim: Term) -> Judgement:
+    reason = failure.reason
+    if not failure.witness and reason.endswith(" there"):
+        reason = reason.removesuffix(" there") + _sides(claim)
+    return Judgement(Verdict(failure.verdict), reason, failure.witness, failure.missing)
+
+
+def _sides(claim: Term) -> str:
+    """Of a comparison of two numbers, if a few certain digits tell them apart."""
+    balls = [ball_at(side, {}) for side in claim.args if claim.op in RELATIONS and claim.ops.isdisjoint(BINDERS)]
+    with precision(192):
+        sides = [arb(ball) for ball in balls if ball is not None]
+        shown = [side.str(8, radius=False) for side in sides if side.rel_accuracy_bits() > 64]
+    return f": to 8 digits, its sides are {shown[0]} and {shown[1]}" if len(set(shown)) == 2 else ""
 
 
 def contradiction(scope: Scope) -> Theorem | None:

@@ -71,7 +71,7 @@ def equations(scope: Scope, term: Term) -> list[Theorem]:
     ]
     empty, found = Scope(scope.search), []
     for constants, prove in kinds:
-        if not all(t.op == "log" and t.args[0].args[0].op == "number" for t in constants):
+        if not all(t.ops <= {"log", "Abs", "number"} for t in constants):  # the normal form parts those into primes
             for relation in _relations(constants):
                 (n, last), others = relation[-1], relation[:-1]
                 found.append(empty.glue(make("==", last, _total(others) / -n), prove(empty, relation)))
