@@ -1,4 +1,4 @@
-"""Handing claims to the toolkit, by its public names alone."""
+"""Handing claims to the toolkit, as a user does."""
 
 import re
 from fractions import Fraction
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import symevidence
+from symevidence.timelimit import within
 
 from .judge import letters, some_point
 from .to_latex import latex
@@ -27,8 +28,9 @@ class Answer(NamedTuple):
 def spelled(way, claim, seed):
     """The way, what goes in by it, and the claim for the judge. What a way has no notation for goes in as text."""
     try:
-        if way == "sympy":
-            statement, given, claim = in_sympy(claim, with_assumptions=seed % 2)
+        # SymPy may evaluate an integral without end while it builds a comparison.
+        if way == "sympy" and (built := within(1, lambda: in_sympy(claim, with_assumptions=seed % 2))):
+            statement, given, claim = built
             return way, (statement, given), claim
         if way == "latex":
             return way, (latex(claim.plain), [latex(h) for h in (*claim.declared, *claim.given)]), claim
