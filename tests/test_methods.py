@@ -81,9 +81,14 @@ def test_a_sign_of_pi_is_refused_only_where_it_could_matter():
 
 
 @pytest.mark.parametrize(
-    "claim", ["Limit(x*sin(x), x, oo) == oo", "Limit(exp(x)*(exp(1/x - exp(-x)) - exp(1/x)), x, oo) == -1"]
+    "claim",
+    [
+        "not defined(tan(9*pi/2))",
+        "Limit(x*sin(x), x, oo) == oo",
+        "Limit(exp(x)*(exp(1/x - exp(-x)) - exp(1/x)), x, oo) == -1",
+    ],
 )
-def test_mpmath_has_no_opinion_on_a_limit_that_it_cannot_see(claim):
+def test_mpmath_has_no_opinion_on_what_rounding_hides(claim):
     assert truth_at(parse(claim), {}) is None
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from ..functions import TRANSCENDENTAL, having
+from ..functions import TRANSCENDENTAL, WAVES, having
 from ..functions.record import Trait
 from ..syntax.binders import AVERAGES
 from ..syntax.substitution import Lambda, substitute
@@ -111,6 +111,8 @@ class _Judge(NamedTuple):
         if op in ("defined", "integer"):
             if statement.ops & AVERAGES and (op == "integer" or not self.certain):
                 return None  # quadrature rounds, and may not see a divergence that begins far out
+            if "pi" in statement.ops and statement.ops & {"tan", *WAVES}:
+                return None  # rounding hides a zero of a wave
             try:
                 test = mp.isint if op == "integer" else mp.isfinite
                 return None if args[0].is_statement else bool(test(value(args[0], values)))

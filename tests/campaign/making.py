@@ -50,6 +50,8 @@ class Maker(Chance):
         shadow = self.pick("w", "w", *(name for name in "xy" if not re.search(rf"\b{name}\b", subject)))
         subject = re.sub(r"\bw\b", shadow, subject)
         text = self.pick(*[f"{subject} == {{{known}}}"] * 4, f"{subject} <= {{{known}}}", f"{{{known}}} <= {subject}")
+        if "Limit" in subject and "Indicator" in known:  # beyond its needs it is oo, which the judge cannot compare
+            text = f"{subject} == {{{known}}}"
         return Claim(text, needs=needs, subject=subject, known=only_if(known, needs))
 
     def slopes(self):
