@@ -92,6 +92,15 @@ def test_mpmath_has_no_opinion_on_what_rounding_hides(claim):
     assert truth_at(parse(claim), {}) is None
 
 
+@pytest.mark.parametrize("term", ["beta(-3/2, -7/2)", "betainc_regularized(1/2, 6, 0, -3)"])
+def test_mpmath_keeps_to_the_same_domains(term):
+    assert truth_at(parse(f"defined({term})"), {}) is False
+
+
+def test_no_time_at_all_is_no_error():
+    assert prove("y == 3 - x", ["x + y == 3"], timeout=1e-9).verdict == "unknown"
+
+
 def test_the_reason_gives_the_sides_of_a_false_comparison_of_numbers():
     assert "0.97500210 and 0.97500000" in prove("Phi(1.96) == 0.975").reason
     assert prove("pi == pi + 1e-30").reason == "the claim is false"

@@ -73,7 +73,7 @@ def _erfc(x: Number) -> Number:
 
 def _betainc(a: Number, b: Number, x1: Number, x2: Number) -> Number:
     """From the end whose tail is the smaller, so that little cancels."""
-    if a <= 0 or b <= 0:
+    if a <= 0 or b <= 0 or min(x1, x2) < 0 or max(x1, x2) > 1:
         return mp.nan
     if min(x1, x2) > a / (a + b):
         a, b, x1, x2 = b, a, 1 - x2, 1 - x1
@@ -85,8 +85,9 @@ def _betainc(a: Number, b: Number, x1: Number, x2: Number) -> Number:
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{
         name: _bounded(getattr(mp, name), 1e300)
-        for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos", "beta")
+        for name in ("gamma", "loggamma", "digamma", "factorial", "floor", "sin", "cos")
     },
+    "beta": _bounded(lambda a, b: mp.nan if any(map(mp.isnpint, (a, b, a + b))) else mp.beta(a, b), 1e300),
     **{name: getattr(mp, name) for name in ("log", "sqrt", "atan", "asin", "acos", "asinh", "sign")},
     **{name: _bounded(getattr(mp, name), 1e300) for name in ("tan", "sinh", "cosh", "harmonic", "log10")},
     "atanh": _off_the_pole(mp.atanh, -1, 1),

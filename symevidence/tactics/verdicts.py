@@ -90,7 +90,10 @@ def under_every_reading(judgement: Judgement, readings: Iterable[Reading], deadl
 
 
 def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
-    scope = open_scope(given, seconds)
+    try:
+        scope = open_scope(given, seconds)
+    except OutOfTime:
+        return Judgement(Verdict.UNKNOWN, "the time ran out")
     start, possible, reason = scope.search.deadline - seconds, False, ""
     scope.search.deadline, scope.search.spare_seconds = start + 0.3 * seconds, _SYMPY_SHARE * seconds
     with suppress(OutOfTime):
