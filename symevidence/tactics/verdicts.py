@@ -32,7 +32,7 @@ from .scope import OutOfTime, Scope, negation
 
 # A round seeks a proof and then a witness. Each ends at this share of the time.
 _QUICK, _PATIENT, _PATIENT_IN_DOUBT = (0.25, 0.45), (0.75, 0.85), (0.5, 0.93)
-_GLANCE = 0.05  # the share for mpmath's first look, and for a hunt where it sees the claim hold
+_GLANCE = 0.05  # the share for mpmath's first look, and for a hunt where it does not see the claim fail
 _SYMPY_SHARE = 0.06
 _LARGEST_SHOWN, _MOST_EXAMPLES = 25, 6
 _HINTS = {
@@ -117,8 +117,10 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             reason, left_open = str(complaint) or "the time ran out", getattr(complaint, "goal", None)
         opinion = opinion if patient else agreement(claim, examples[:3], _GLANCE * seconds, certain=True)
         scope.search.deadline = start + shares[1] * seconds
-        if opinion.points and opinion.disagreement is None:
-            scope.search.deadline = min(scope.search.deadline, time.monotonic() + (1 + patient) * _GLANCE * seconds)
+        is_plain = bool(examples) and claim.ops.isdisjoint({"call", *AVERAGES})
+        if opinion.disagreement is None and (opinion.points or is_plain):
+            glances = (1 + patient) * (1 if opinion.points else 1.5)
+            scope.search.deadline = min(scope.search.deadline, time.monotonic() + glances * _GLANCE * seconds)
         with suppress(OutOfTime):
             if failure := hunt.thorough():
                 return _failed(failure, claim)

@@ -43,20 +43,24 @@ def _by_definitions(scope: Scope, goal: Term) -> Theorem | None:
     return scope.glue(goal, scope.deeper().prove(unfolded(goal)))
 
 
-def _at_the_bound(goal: Term, everything: Term) -> Iterator[Instance]:
+def _at_the_bound(scope: Scope, goal: Term, everything: Term) -> Iterator[Instance]:
     """To bound a variable, compare each increasing function of it with its value at the bound."""
     for x, bound in (goal.args, goal.args[::-1]) if goal.op in RELATIONS else ():
         if x.op == "variable" and x.name not in bound.free:
-            for call in (t for t in subterms(unfolded(everything)) if t.op in INCREASING and x.name in t.free):
+            terms = dict.fromkeys([*subterms(unfolded(everything)), *atoms(scope, everything)])
+            for call in (t for t in terms if t.op in INCREASING and x.name in t.free):
                 yield f"{call.op}-increasing", {"x": call.args[0], "y": substitute(call.args[0], {x.name: bound})}
 
 
 def _by_last_resorts(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
     everything = all_of(goal, *(fact.conclusion for fact in facts if fact.conclusion.size < 150))
-    if scope.depth > 1 or not everything.ops & TRANSCENDENTAL:
+    has_exponentials = any(t.op == "pow" and t.args[1].free for t in subterms(everything))
+    if scope.depth > 1 or not (everything.ops & TRANSCENDENTAL or has_exponentials):
         return None
     choices = (
-        _finer_facts(scope, goal) if goal.ops & TRANSCENDENTAL else [proved(scope, _at_the_bound(goal, everything))]
+        _finer_facts(scope, goal)
+        if goal.ops & TRANSCENDENTAL
+        else [proved(scope, _at_the_bound(scope, goal, everything))]
     )
     return first_of(partial(scope.solve, goal, [*facts, *found], 300) for found in choices if found)
 

@@ -37,7 +37,7 @@ def _cut(total: Total, end: Term, inward: int) -> tuple[Term, Term]:
         if near is not None and nearer is not None and nearer < 1.001 * near + _NEGLIGIBLE:
             return total.scope.normal(choices[0][0]), lift(ceil(near) + 1)
     elif total.kind == "sum":
-        choices = [(lift(n), 1 / (x * (x + 1))) for n in (30, 100, 1000, 10_000)]
+        choices = [(lift(n), 1 / (x * (x + 1))) for n in (30, 100, 300, 2000)]
     else:
         choices = [(lift(-inward * n), x**-2) for n in (10, 40, 200, 10**4, 10**8)]
     for point, shape in choices:

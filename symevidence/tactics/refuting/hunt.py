@@ -14,7 +14,7 @@ from ...kernel.balls import precision
 from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.binders import AVERAGES
+from ...syntax.binders import AVERAGES, DISCRETE
 from ...syntax.draws import general_variables
 from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import (
@@ -44,7 +44,7 @@ from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
 
 Exact = dict[str, Term]
 _FAILING = ("false", "undefined")
-_LARGEST_SYSTEM = 150
+_LARGEST_SYSTEM, _LONGEST_SUM = 150, 300
 
 
 def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
@@ -269,7 +269,7 @@ class Hunt:
 
     def _failing(self, statement: Term, points: Iterable[Point], bits: int = 192) -> Iterator[Exact]:
         """Those points that fail, each with its numbers made as plain as the failure allows."""
-        for point in points:
+        for point in (point for point in points if self._is_affordable(statement, point)):
             self.scope.check_time()
             if (truth := truth_at(statement, point, bits)) in _FAILING and self.sampler.meets(point):
                 for name, value in point.items():
@@ -281,13 +281,18 @@ class Hunt:
                                 break
                 yield exactly(point)
 
+    def _is_affordable(self, term: Term, point: Point) -> bool:
+        """A long sum takes seconds to evaluate, and cannot be stopped midway."""
+        counts = (point[name] for name in self.sampler.integers if name in point)
+        return term.ops.isdisjoint(DISCRETE) or all(abs(count) <= _LONGEST_SUM for count in counts)
+
     def _downhill(self, comparison: Term, starts: list[Point]) -> Iterator[Point]:
         """Local minima of the gap, found one variable at a time with a step that adapts."""
         left, right = comparison.args if ">" in comparison.op else comparison.args[::-1]
         gap = make("Abs", left - right) if comparison.op == "!=" else left - right
 
         def height(point: Point) -> arb:
-            value = ball_at(gap, point, 400) if self.sampler.meets(point) else None
+            value = ball_at(gap, point, 400) if self._is_affordable(gap, point) and self.sampler.meets(point) else None
             with precision(400):
                 return arb("inf" if value is None else value)
 
