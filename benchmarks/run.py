@@ -88,7 +88,7 @@ def claims(folder):
     """The project's own sets, or the files that the command line names."""
     meanings = {"proved": True, "refuted": False, "undefined": False, "vacuous": "vacuous"}
     own = ("claims", "tuning", "fresh", "statistics", "statistics-fresh", "sequences", "calculus-fresh")
-    own += ("classical", "classical-fresh")
+    own += ("classical", "classical-fresh", "classical-hard")
     named = [Path(word).resolve() for word in sys.argv[1:] if word.endswith(".jsonl")]
     for path in named or [DATA / f"{name}.jsonl" for name in own]:
         name, rows = path.stem, [json.loads(line) for line in path.read_text().splitlines()]
@@ -98,7 +98,7 @@ def claims(folder):
         print(f"  median: {statistics.median(answer['seconds'] for answer in found):.2f} s")
         if waits := [answer["seconds"] for answer in found if answer["verdict"] in ("supported", "unknown")]:
             print(f"  median of those left open: {statistics.median(waits):.2f} s")
-        if name in ("claims", "classical-fresh") or named:
+        if name.startswith("classical-") or named:
             answers = []
             baseline = seconds(lambda rows=rows, answers=answers: answers.extend(map(ask_sympy, rows)))
             print(f"  plain SymPy: {scored(rows, answers)} in {baseline:.1f} s, {baseline / taken:.1f} times as long")

@@ -148,7 +148,8 @@ def _in_the_authors_terms(claim: Term, goal: Term) -> str:
     if goal.op == "defined" and goal.args[0].op in _HINTS and totals:
         total = goal.args[0] if goal.args[0] in totals else totals[0] if len(totals) == 1 else None
         return f"found no value for {total!r}; {_HINTS[total.op]}" if total else ""
-    if goal.size > max(claim.size, _LARGEST_SHOWN) or "#" in repr(goal):
+    is_respelled = goal is not claim and goal.op == claim.op and bool(binders_in(goal))
+    if is_respelled or goal.size > max(claim.size, _LARGEST_SHOWN) or "#" in repr(goal):
         return f"could not show {claim!r}; a derivation can take it in smaller steps"
     return ""
 

@@ -44,7 +44,7 @@ from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
 
 Exact = dict[str, Term]
 _FAILING = ("false", "undefined")
-_LARGEST_SYSTEM, _LONGEST_SUM = 150, 300
+_LARGEST_SYSTEM, _LONGEST_SUM = 150, 6000
 
 
 def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
@@ -284,7 +284,8 @@ class Hunt:
     def _is_affordable(self, term: Term, point: Point) -> bool:
         """A long sum takes seconds to evaluate, and cannot be stopped midway."""
         counts = (point[name] for name in self.sampler.integers if name in point)
-        return term.ops.isdisjoint(DISCRETE) or all(abs(count) <= _LONGEST_SUM for count in counts)
+        longest = _LONGEST_SUM // 20 if "binomial" in term.ops else _LONGEST_SUM  # each of those is a product
+        return term.ops.isdisjoint(DISCRETE) or all(abs(count) <= longest for count in counts)
 
     def _downhill(self, comparison: Term, starts: list[Point]) -> Iterator[Point]:
         """Local minima of the gap, found one variable at a time with a step that adapts."""
