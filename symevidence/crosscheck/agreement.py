@@ -111,7 +111,7 @@ class _Judge(NamedTuple):
         if op in ("defined", "integer"):
             if statement.ops & AVERAGES and (op == "integer" or not self.certain):
                 return None  # quadrature rounds, and may not see a divergence that begins far out
-            if "pi" in statement.ops and statement.ops & {"tan", *WAVES}:
+            if any(part.op in ("tan", *WAVES) and "pi" in part.ops for part in subterms(statement)):
                 return None  # rounding hides a zero of a wave
             try:
                 test = mp.isint if op == "integer" else mp.isfinite

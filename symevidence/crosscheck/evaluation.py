@@ -73,13 +73,13 @@ def _erfc(x: Number) -> Number:
 
 def _betainc(a: Number, b: Number, x1: Number, x2: Number) -> Number:
     """From the end whose tail is the smaller, so that little cancels."""
-    if a <= 0 or b <= 0 or min(x1, x2) < 0 or max(x1, x2) > 1:
+    if a <= 0 or b <= 0:
         return mp.nan
     if min(x1, x2) > a / (a + b):
         a, b, x1, x2 = b, a, 1 - x2, 1 - x1
     whole = a * mp.beta(a, b)
     low, high = (x**a * mp.hyp2f1(1 - b, a, a + 1, x, zeroprec=4 * mp.prec) / whole if x != 1 else 1 for x in (x1, x2))
-    return mp.mpf(high - low)
+    return mp.fsub(high, low)
 
 
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
