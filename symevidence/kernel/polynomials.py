@@ -61,10 +61,12 @@ class _Ring:
     def __init__(self, *polynomials: Polynomial) -> None:
         pairs = [pair for terms in polynomials for powers, _ in terms for pair in powers]
         roots: dict[Term, int] = {}
+        highest: dict[Term, Power] = {}
         for base, power in sorted(pairs, key=lambda pair: pair[0].digest):
             roots[base] = lcm(roots.get(base, 1), power.denominator)
+            highest[base] = max(highest.get(base, power), power)
         self.roots = roots
-        degrees = sorted(max(power * root for b, power in pairs if b is base) for base, root in roots.items())
+        degrees = sorted(highest[base] * root for base, root in roots.items())
         self.is_small = max(degrees, default=0) <= _HIGHEST_DEGREE and prod(degrees[-2:]) <= _MOST_MONOMIALS
         self.context = fmpq_mpoly_ctx.get(("x", len(roots)), "lex")
 

@@ -53,6 +53,12 @@ class Link:
         return len(self.statement.relations) == 1 and cues.DEFINING(self.formula.lead_in.rstrip() + " $")
 
     @property
+    def words(self) -> str:
+        """Those of its sentence, with $ for the formula."""
+        formula = self.formula
+        return " ".join([formula.lead_in, "$", *(part.lead for part in formula.statements), formula.sequel])
+
+    @property
     def node(self) -> Node:
         return Node("chain", self.sign, (self.left.read(), self.right.read()))
 

@@ -30,17 +30,13 @@ class Doubts:
     def _asking(self, vocabulary: Vocabulary) -> Asking:
         return Asking(self.link, vocabulary, self.context.conditions_on(self.link), self.told)
 
-    def _words(self) -> str:
-        formula = self.link.formula
-        return " ".join([formula.lead_in, "$", *(part.lead for part in formula.statements), formula.sequel])
-
     def _is_evaluated(self) -> bool:
         return any(by.formula is self.link.formula for by in self.context.conditions_on(self.link))
 
     def _doubt(self, asking: Asking, first: Reading, readings: list[Reading]) -> str:
         link, formula = self.link, self.link.formula
         symbols = first.symbols[0] | first.symbols[1]
-        words = f"{formula.before} {self._words()}"
+        words = f"{formula.before} {self.link.words}"
         has_law = any(" ~ " in hypothesis for hypothesis in first.question.given)
         is_by_cases = any(side.ops & BY_CASES for side in first.sides)
         reasons = [
@@ -85,7 +81,7 @@ class Doubts:
 
     def _is_universal(self, reading: Reading) -> bool:
         """Whether the text says for which values it is meant."""
-        link, words = self.link, self._words()
+        link, words = self.link, self.link.words
         near = (by for by in self.context.conditions_on(link) if by.formula.sentence == link.formula.sentence)
         bounded = {name for by in near for name in by.names} | {name for c in self.told for name in c.free}
         is_bounded = reading.symbols[0] | reading.symbols[1] <= bounded

@@ -237,7 +237,7 @@ class Drafter(Stages):
             return Role.RESTATEMENT
         if link.sign in ORDERS:
             is_bound = not is_inner and (is_asked or not link.formula.stands_alone) or is_zero
-            is_bound = is_bound and not cues.UNIVERSAL(self._words())
+            is_bound = is_bound and not cues.UNIVERSAL(self.link.words)
             return Role.CONDITION if is_bound else Role.CLAIM
         if is_zero and (is_asked or link.left.node.kind == "number" or link.right.node.text == "0"):
             return (

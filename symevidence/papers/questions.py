@@ -120,9 +120,9 @@ class Asking:
         )
         conventions = tuple(reader.choices.conventions.items())
         stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
-        ranged = self._ranged(symbols - random)
-        unstated = [c for c in meaningful(claim) if c.op != "integer" and c.free and symbols_of(c) <= ranged]
-        wanted = [*stated, *needs, *(c for c in meaningful(claim) if c not in unstated), *self._customary(symbols)]
+        ranged, implied = self._ranged(symbols - random), list(meaningful(claim))
+        unstated = [c for c in implied if c.op != "integer" and c.free and symbols_of(c) <= ranged]
+        wanted = [*stated, *needs, *(c for c in implied if c not in unstated), *self._customary(symbols)]
         cautious += [c for c in unstated if _fits(c, symbols, random, claim)]
         if claim.op not in ("==", "~"):
             wanted = [c for c in wanted if c.op == "integer" or not _is_the_same(c, claim)]
@@ -215,8 +215,7 @@ class Asking:
 
     def _ranged(self, symbols: set[str]) -> set[str]:
         """The symbols whose whole range its sentence gives, as in "for all x > 0" or "for every real a"."""
-        formula = self.link.formula
-        words = " ".join([formula.lead_in, "$", *(part.lead for part in formula.statements), formula.sequel])
+        formula, words = self.link.formula, self.link.words
         near = (by.names for by in self.conditions if by.formula.sentence == formula.sentence)
         return symbols if cues.ALL_REALS(words) else symbols & set().union(*near) if cues.UNIVERSAL(words) else set()
 

@@ -126,7 +126,7 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
                 return _failed(failure, claim)
         scope.search.deadline = start + 0.65 * seconds
         with suppress(OutOfTime):
-            if not patient and (failure := _by_bounds(scope, claim, hunt)):
+            if not patient and (failure := _by_bounds(scope, claim, hunt, examples)):
                 return _failed(failure, claim)
     scope.search.deadline = start + 0.95 * seconds
     if left_open is not None and (claim.ops | left_open.ops).isdisjoint(AVERAGES):
@@ -154,14 +154,11 @@ def _in_the_authors_terms(claim: Term, goal: Term) -> str:
     return ""
 
 
-def _by_bounds(scope: Scope, claim: Term, hunt: Hunt) -> Failure | None:
+def _by_bounds(scope: Scope, claim: Term, hunt: Hunt, examples: Sequence[Witness]) -> Failure | None:
     """Where mpmath sees the claim fail, bounds on its expectations may show it without their values."""
     if claim.ops.isdisjoint(AVERAGES) or hunt.is_general:
         return None
-    examples = [exactly(point) for point in hunt.points]
-    if (
-        suspect := agreement(claim, examples[:_MOST_EXAMPLES], scope.search.seconds_left / 6, certain=True).disagreement
-    ) is None:
+    if (suspect := agreement(claim, examples, scope.search.seconds_left / 6, certain=True).disagreement) is None:
         return None
     search = replace(scope.search, patient=False, wants_bounds=True, averages={})
     return witnesses.confirmed(Scope(search).assuming(*scope.given), claim, suspect)

@@ -6,6 +6,7 @@ from math import perm
 
 from ...functions import FUNCTIONS, TRANSCENDENTAL, WAVES
 from ...kernel.algebra import Form, as_term
+from ...syntax.formulas import parsed
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import CALCULUS, PI, ZERO, Term, add, all_of, make, mul
 from ..algebra import asking
@@ -17,6 +18,12 @@ from ..scope import Scope
 from .radicals import with_a_radical
 
 Proposer = Callable[[Scope, Form, Term], Term | None]
+_PRIMITIVES = {  # exp and the waves have methods of their own
+    rate.op: name
+    for name, function in FUNCTIONS.items()
+    for rate in map(parsed, function.derivatives.values())
+    if rate.op in FUNCTIONS.keys() - {"exp", *WAVES} and rate.args == parsed(function.head).args
+}
 
 
 def proposal(scope: Scope, f: Form, x: Term) -> Term | None:
@@ -52,8 +59,8 @@ def _has_no_derivative(op: str) -> bool:
 
 
 def _whose_slope_is(scope: Scope, f: Form, base: Term, x: Term) -> Term | None:
-    """For a multiple of digamma or trigamma."""
-    if (op := {"digamma": "loggamma", "trigamma": "digamma"}.get(base.op)) is None:
+    """For a multiple of a function that a record gives as the derivative of another."""
+    if (op := _PRIMITIVES.get(base.op)) is None:
         return None
     factor = scope.algebra.quotient(f, slope(scope, call := make(op, *base.args), x))
     return None if depends(factor, x) else as_term(factor) * call
