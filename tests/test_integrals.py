@@ -16,7 +16,8 @@ from symevidence.syntax.parser import parse
 from symevidence.syntax.terms import make, variable
 from symevidence.tactics.points import truth_at
 from symevidence.tactics.prover import open_scope
-from symevidence.tactics.scope import Stuck, negation, right_side
+from symevidence.tactics.scope import negation, right_side
+from symevidence.tactics.search import Stuck
 
 NUMBERS = {"m": "0.7", "s": "1.3", "a": "4.7", "b": "1.9", "c": "0.9", "t": "0.2"}
 POINT = {name: Fraction(number) for name, number in NUMBERS.items()}

@@ -13,7 +13,7 @@ from symevidence.derivation.result import catalogue
 from symevidence.kernel import theorem as kernel
 from symevidence.kernel.errors import Rejected
 from symevidence.syntax.terms import HALF, OPPOSITE, all_of, conjuncts, make
-from symevidence.tactics.scope import OutOfTime
+from symevidence.tactics.search import OutOfTime
 
 HEADLINE = (
     "benford.power-law benford.density regret.expected regret.catch-all odds.geometric-mean bayes-factor.geometric-mean"

@@ -12,7 +12,8 @@ from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
 from ..syntax.terms import TRUE, Term, make, subterms
 from ..tactics.prover import open_scope
-from ..tactics.scope import OutOfTime, negation
+from ..tactics.scope import negation
+from ..tactics.search import OutOfTime
 from .helpers import meaning
 from .regimes import Cases
 

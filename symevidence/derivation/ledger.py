@@ -28,7 +28,8 @@ from ..tactics.refuting import witnesses
 from ..tactics.refuting.hunt import Hunt, from_z3
 from ..tactics.refuting.tables import elements, plain_sequences
 from ..tactics.refuting.witnesses import Witness
-from ..tactics.scope import OutOfTime, Scope
+from ..tactics.scope import Scope
+from ..tactics.search import OutOfTime
 from ..tactics.verdicts import Judgement, diagnose, under_every_reading
 from ..verdict import Verdict, weakest
 from .cache import Question

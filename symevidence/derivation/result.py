@@ -22,7 +22,8 @@ from ..kernel.witnesses import Witness, cases_of
 from ..syntax.terms import Term, all_of, conjuncts
 from ..tactics.lemmas import Lemma, defining
 from ..tactics.refuting import witnesses
-from ..tactics.scope import OutOfTime, Scope
+from ..tactics.scope import Scope
+from ..tactics.search import OutOfTime
 from ..tactics.verdicts import contradiction
 from ..verdict import Verdict, weakest
 from . import cache, records

@@ -20,7 +20,8 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, TRUE, Term, add, all_of, conjuncts, infinite, make, mul, variable
 from ..tactics.algebra.shapes import coefficients, roots
 from ..tactics.algebra.tidy import tidy
-from ..tactics.scope import OutOfTime, Scope, right_side
+from ..tactics.scope import Scope, right_side
+from ..tactics.search import OutOfTime
 from .priors import Prior
 
 _RATIONAL = {"add", "mul", "neg", "div", "number", "variable"}

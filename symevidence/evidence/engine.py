@@ -28,7 +28,7 @@ from ..tactics.algebra.inequalities import ORDERINGS
 from ..tactics.algebra.shapes import roots
 from ..tactics.logic import binders_in, in_case
 from ..tactics.probability.families import recognise
-from ..tactics.scope import OutOfTime
+from ..tactics.search import OutOfTime
 from .change import Change, derive_change
 from .integrating import Integrator
 from .joint import TITLES, Joint, missing_hypothesis, where_it_diverges

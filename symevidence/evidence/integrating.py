@@ -14,7 +14,8 @@ from ..syntax.terms import ONE, Term, subterms, variable
 from ..tactics.algebra.shapes import linear_parts, powers, summands
 from ..tactics.calculus.totals import Total
 from ..tactics.logic import binders_in
-from ..tactics.scope import OutOfTime, Scope
+from ..tactics.scope import Scope
+from ..tactics.search import OutOfTime
 from .factors import Iterated
 
 SEARCH_SECONDS = 3.0

@@ -18,7 +18,8 @@ from ..tactics.logic import binders_in
 from ..tactics.points import Sampler, truth_at
 from ..tactics.prover import open_scope
 from ..tactics.refuting.witnesses import exactly
-from ..tactics.scope import OutOfTime, Scope, Stuck
+from ..tactics.scope import Scope
+from ..tactics.search import OutOfTime, Stuck
 from .change import Change, changed_priors, find_change, within_range
 from .factors import Factors, Iterated
 from .integrating import SEARCH_SECONDS

@@ -17,7 +17,7 @@ from ..syntax.sequences import sequences_in
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import ONE, Term, all_of, conjuncts, make, mul, variable
 from ..tactics.prover import open_scope
-from ..tactics.scope import OutOfTime
+from ..tactics.search import OutOfTime
 from .priors import Prior, PriorText, read_prior
 from .samples import INDEX, read_sample, with_requirements
 from .sufficiency import Reduction, Statistic, reduced

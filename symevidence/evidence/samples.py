@@ -13,7 +13,8 @@ from ..syntax.notation import Notation
 from ..syntax.sequences import is_element, sequences_in
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.terms import Operand, Term, all_of, conjuncts, infinite, lift, make, subterms, variable
-from ..tactics.scope import Scope, Search
+from ..tactics.scope import Scope
+from ..tactics.search import Search
 from .priors import Prior, mixed, read_prior
 
 INDEX = variable("i")

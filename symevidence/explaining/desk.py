@@ -21,7 +21,8 @@ from ..tactics.algebra.simplest import simplest
 from ..tactics.logic import with_signs_of_sums
 from ..tactics.probability.goals import with_moments
 from ..tactics.prover import open_scope
-from ..tactics.scope import OutOfTime, Scope
+from ..tactics.scope import Scope
+from ..tactics.search import OutOfTime
 from ..verdict import Verdict
 
 _LINE_SECONDS = 3.0

@@ -12,7 +12,8 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import ZERO, Term, conjuncts, infinite, make, variable
 from ..tactics.algebra.inequalities import ORDERINGS, oriented
 from ..tactics.prover import open_scope
-from ..tactics.scope import OutOfTime, Scope, right_side
+from ..tactics.scope import Scope, right_side
+from ..tactics.search import OutOfTime
 from .desk import Desk, NoWorking
 from .traces import Move, moves_in
 

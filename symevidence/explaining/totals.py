@@ -14,7 +14,8 @@ from ..syntax.terms import ONE, ZERO, Term, add, conjuncts, infinite, make, mul,
 from ..syntax.walk import without_minus
 from ..tactics.calculus.substitutions import SWITCHES
 from ..tactics.calculus.totals import Total
-from ..tactics.scope import OutOfTime, right_side
+from ..tactics.scope import right_side
+from ..tactics.search import OutOfTime
 from .desk import Desk, NoWorking
 from .traces import TOTALS, Move, evaluations
 

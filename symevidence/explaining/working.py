@@ -19,7 +19,7 @@ from ..syntax.substitution import canonical
 from ..syntax.terms import BINDERS, RELATIONS, Term, conjuncts, subterms
 from ..syntax.walk import unquantified
 from ..tactics.algebra.inequalities import ORDERINGS
-from ..tactics.scope import OutOfTime
+from ..tactics.search import OutOfTime
 from . import inequalities, totals
 from .desk import Desk, NoWorking
 from .traces import moves_in

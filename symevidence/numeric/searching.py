@@ -17,7 +17,8 @@ from ..tactics.algebra.tidy import tidy
 from ..tactics.logic import binders_in, in_case, reduced
 from ..tactics.prover import open_scope
 from ..tactics.refuting.witnesses import confirmed
-from ..tactics.scope import OutOfTime, Scope, negation, right_side
+from ..tactics.scope import Scope, negation, right_side
+from ..tactics.search import OutOfTime
 from ..timelimit import within
 from .formula import enclosed
 from .series import is_series

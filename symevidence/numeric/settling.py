@@ -14,7 +14,7 @@ from ..enclosure.constants import Ball, OutOfReach
 from ..errors import InputError
 from ..kernel.balls import NoValue, precision
 from ..kernel.errors import Rejected
-from ..tactics.scope import OutOfTime
+from ..tactics.search import OutOfTime
 from ..timelimit import within
 from .digits import as_mpf, as_text, is_narrow, precisions
 

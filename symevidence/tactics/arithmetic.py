@@ -16,7 +16,8 @@ from .calculus.convergence import by_convergence
 from .calculus.values import by_values_of_constants
 from .evaluators import EVALUATORS
 from .logic import binders_in, by_cases
-from .scope import Attempt, Scope, Stuck, first, negation
+from .scope import Attempt, Scope, first, negation
+from .search import Stuck
 
 Method = Callable[[Scope, Term], Theorem | None]
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
@@ -36,7 +37,7 @@ def by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     parts = partial(by_connectives, scope, goal)
     methods: list[Attempt] = [*exact, *by_z3, parts] if goal.op == "==" else [*by_z3, parts, *exact]
     methods += [partial(method, scope, goal) for method in _further_methods(scope, goal, facts)]
-    if scope.depth == 0 and scope.search.patient:
+    if scope.depth == 0 and scope.search.allows_slow_work():
         methods.append(partial(scope.solve, goal, facts, 4000))
     try:
         return first(*methods, otherwise=goal)
@@ -56,10 +57,10 @@ def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator
     if is_ordering:
         yield from (inequalities.by_both_signs, univariate.by_pieces)
     yield from (by_solving, _by_switches, partial(special.by_records, facts=facts))
-    if scope.search.patient and is_ordering and is_transcendental and not any(map(infinite, goal.args)):
+    if is_ordering and is_transcendental and not any(map(infinite, goal.args)) and scope.search.allows_slow_work():
         yield from (inequalities.by_logarithms, special.by_bounds, inequalities.by_factors)
         yield from (comparison.by_induction, inequalities.by_derivative)
-    if scope.search.patient and goal.op == "==" and "binomial" in goal.ops:
+    if goal.op == "==" and "binomial" in goal.ops and scope.search.allows_slow_work():
         yield comparison.by_induction
     yield from (by_convergence, _by_evaluating_facts)
 

@@ -14,7 +14,8 @@ from .algebra.shapes import roots
 from .algebra.simplest import simplest, size
 from .calculus.totals import Total
 from .logic import binders_in, in_case, reduced, with_instances, with_signs_of_sums
-from .scope import Scope, Stuck, negation, of, right_side
+from .scope import Scope, negation, of, right_side
+from .search import Stuck
 
 
 def value_of(scope: Scope, term: Term, familiar: list[Term], only: str | None = None) -> Term:

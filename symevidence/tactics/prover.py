@@ -24,7 +24,8 @@ from .evaluators import EVALUATORS
 from .logic import binders_in, changes, in_case, reduced, restored, split, with_instances, with_signs_of_sums
 from .points import ball_at
 from .probability.goals import about_chance
-from .scope import Scope, Search, Stuck, first, negation
+from .scope import Scope, first, negation
+from .search import Search, Stuck
 
 _DEEPEST = 14
 
@@ -83,9 +84,12 @@ def _holds_finite_total(statement: Term) -> bool:
     return any(binder.op in DISCRETE and "oo" not in binder.ops for binder in binders_in(statement))
 
 
+_prove_without_study = partial(_prove, studies_data=False)
+
+
 @contextmanager
 def _without_studying(search: Search) -> Iterator[None]:
-    before, search.prove = search.prove, partial(_prove, studies_data=False)
+    before, search.prove = search.prove, _prove_without_study
     try:
         yield
     finally:
@@ -147,15 +151,18 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
     def by_enclosure() -> Theorem | None:
         is_numeric = not goal.free and "call" not in goal.ops and goal.ops.isdisjoint({"Limit", "Derivative"})
         has_values = all(isinstance(scope.evaluated.get(binder), Theorem) for binder in binders)
-        is_wanted = scope.search.patient or scope.search.wants_bounds
-        if not is_numeric or not is_wanted or has_values or goal.op in ("==", "defined"):
+        if not is_numeric or has_values or goal.op in ("==", "defined", "not"):
+            return None
+        if not scope.search.wants_bounds and not scope.search.allows_slow_work():
             return None
         with scope.search.patiently():
             return scope.glue(goal, *(lemma for binder in binders for lemma in enclosure(scope, binder)))
 
     def by_existence() -> Theorem | None:
         totals = [binder for binder in binders if binder.op in RANGED]
-        return scope.knowing(*(comparison.exists(scope, t) for t in totals)).facts.decide(goal) if totals else None
+        if not totals or not scope.assuming(*(make("defined", total) for total in totals)).holds(goal):
+            return None
+        return scope.knowing(*(comparison.exists(scope, total) for total in totals)).facts.decide(goal)
 
     def by_branches() -> Theorem | None:
         for case in (case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]):

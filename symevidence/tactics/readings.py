@@ -17,7 +17,8 @@ from .logic import binders_in
 from .points import Sampler, truth_at
 from .prover import open_scope
 from .refuting.witnesses import exactly
-from .scope import OutOfTime, Scope, right_side
+from .scope import Scope, right_side
+from .search import OutOfTime
 
 _EULER, _MASCHERONI = make("exp", 1), parse("EulerGamma")
 _CONSTANTS = {**dict.fromkeys(("e", "E"), _EULER), **dict.fromkeys(("π", "Pi", "PI"), PI)}

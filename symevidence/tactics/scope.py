@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import math
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from ..kernel import axioms, theorem as kernel
 from ..kernel.algebra import Form, as_term
@@ -15,84 +12,9 @@ from ..kernel.errors import Rejected, Undecided
 from ..kernel.normal import Normaliser
 from ..kernel.theorem import Facts, Theorem
 from ..syntax.substitution import Lambda, canonical, fresh, substitute
-from ..syntax.terms import CALCULUS, OPPOSITE, Operand, Term, all_of, conjuncts, infinite, lift, make, variable
-from .lemmas import Lemma, built_in
+from ..syntax.terms import CALCULUS, OPPOSITE, Operand, Term, all_of, conjuncts, lift, make, variable
 from .points import Point, Sampler, truth_at
-
-
-class Stuck(Rejected):
-    """The search found no proof of this goal."""
-
-    def __init__(self, goal: Term) -> None:
-        super().__init__(goal)
-        self.goal = goal
-
-    def __str__(self) -> str:
-        if self.goal.op == "defined" and infinite(self.goal.args[0]):
-            return "something in it is infinite; to say that an integral or a sum diverges, compare it with oo"
-        return f"could not show {self.goal!r}"
-
-
-class OutOfTime(Exception):
-    pass
-
-
-@dataclass
-class Search:
-    """The two tactics that all others call back into, and their shared time limit."""
-
-    prove: Callable[[Scope, Term], Theorem]
-    evaluate: Callable[[Scope, Term], Theorem]
-    deadline: float
-    patient: bool = True  # whether to try the slow methods too
-    wants_bounds: bool = False  # whether numerical bounds will do, so that a closed form is not sought for long
-    spare_seconds: float = math.inf  # what SymPy may still spend on searches that find nothing
-    suspects: list[Point] = field(default_factory=list)  # points at which some subgoal failed
-    lemmas: Sequence[Lemma] = field(default_factory=built_in)
-    averages: dict[Term, list[Theorem]] = field(default_factory=dict)  # values of expectations, found in any scope
-    asking: frozenset[Term] = frozenset()  # goals that are being worked on, and so may not be asked again
-
-    @staticmethod
-    def idle() -> Search:
-        """For a scope that only takes normal forms."""
-
-        def stuck(_: Scope, goal: Term) -> Theorem:
-            raise Stuck(goal)
-
-        return Search(stuck, stuck, 0, lemmas=())
-
-    @contextmanager
-    def patiently(self, patient: bool = True) -> Iterator[None]:
-        before, self.patient = self.patient, patient
-        try:
-            yield
-        finally:
-            self.patient = before
-
-    @contextmanager
-    def working_on(self, goal: Term) -> Iterator[None]:
-        before, self.asking = self.asking, self.asking | {goal}
-        try:
-            yield
-        finally:
-            self.asking = before
-
-    @contextmanager
-    def for_a_share(self, share: float) -> Iterator[None]:
-        """Give up what takes longer than this share of the time that is left."""
-        before, self.deadline = self.deadline, time.monotonic() + share * self.seconds_left
-        try:
-            yield
-        except OutOfTime:
-            if before <= time.monotonic():
-                raise
-            raise Rejected("it took too long") from None
-        finally:
-            self.deadline = before
-
-    @property
-    def seconds_left(self) -> float:
-        return self.deadline - time.monotonic()
+from .search import OutOfTime, Search, Stuck, Tactic
 
 
 def right_side(equation: Theorem) -> Term:
@@ -144,7 +66,7 @@ class Scope:
 
     @cached_property
     def facts(self) -> Facts:
-        return Facts(self.theorems)
+        return self.search.facts_of(self.theorems)
 
     @cached_property
     def statements(self) -> dict[Term, Theorem]:
@@ -202,7 +124,10 @@ class Scope:
 
     def prove(self, goal: Term) -> Theorem:
         self.check_time()
-        return self.statements.get(canonical(goal)) or self.search.prove(self, goal)
+        return self.statements.get(canonical(goal)) or self._once(self.search.prove, goal)
+
+    def _once(self, tactic: Tactic, term: Term) -> Theorem:
+        return self.search.once((tactic, term, self.given, self.facts), self.depth, partial(tactic, self, term))
 
     def attempt(self, goal: Term) -> Theorem | None:
         try:
@@ -215,7 +140,7 @@ class Scope:
         self.check_time()
         if binder not in self.evaluated:
             try:
-                self.evaluated[binder] = self.search.evaluate(self, binder)
+                self.evaluated[binder] = self._once(self.search.evaluate, binder)
             except Rejected as complaint:
                 self.evaluated[binder] = complaint
         if isinstance(result := self.evaluated[binder], Rejected):

@@ -28,7 +28,8 @@ from .prover import open_scope
 from .refuting import witnesses
 from .refuting.hunt import Hunt
 from .refuting.witnesses import Failure, Witness, exactly
-from .scope import OutOfTime, Scope, negation
+from .scope import Scope, negation
+from .search import OutOfTime
 
 # A round seeks a proof and then a witness. Each ends at this share of the time.
 _QUICK, _PATIENT, _PATIENT_IN_DOUBT = (0.25, 0.45), (0.75, 0.85), (0.5, 0.93)

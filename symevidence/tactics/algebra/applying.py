@@ -14,7 +14,8 @@ from ...syntax.substitution import substitute
 from ...syntax.terms import PI, Term, make, subterms
 from ..lemmas import Lemma
 from ..recognising import Values, solutions
-from ..scope import Scope, Stuck
+from ..scope import Scope
+from ..search import Stuck
 from .facts import atoms, unfolded
 
 _MOST_PAIRINGS, _MOST_INSTANCES, _DEEPEST = 200, 8, 2

@@ -8,7 +8,8 @@ from ...syntax.substitution import replace, substitute
 from ...syntax.terms import BINDERS, ONE, Term, add, lift, make, subterms, variable
 from ...syntax.walk import without_minus
 from ..points import linear_root
-from ..scope import Scope, Search
+from ..scope import Scope
+from ..search import Search
 from .tidy import tidy
 
 _WORTH_SHORTENING = 14

@@ -33,7 +33,8 @@ from ...syntax.terms import (
 )
 from ..logic import in_case
 from ..points import ball_at, critical_terms, estimate, simplest_near, truth_at
-from ..scope import Scope, Stuck, for_all, of
+from ..scope import Scope, for_all, of
+from ..search import Stuck
 from .inequalities import by_subdivision, oriented
 from .shapes import linear_parts, polynomial_of, roots
 

@@ -1,7 +1,7 @@
 """Sums and integrals that have no closed form: comparing them term by term, and induction."""
 
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 
 from ...functions import WAVES
@@ -10,11 +10,12 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import DISCRETE
 from ...syntax.substitution import body_at, replace, substitute
-from ...syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, all_of, infinite, lift, make, subterms, variable
+from ...syntax.terms import INFINITY, ONE, RELATIONS, ZERO, Term, add, all_of, infinite, lift, make, subterms, variable
 from ..algebra.inequalities import oriented
 from ..algebra.tidy import tidy
 from ..logic import binders_in
-from ..scope import Scope, Stuck, first, of, right_side
+from ..scope import Scope, first, of, right_side
+from ..search import Stuck
 from .totals import Total
 
 _INDUCTION = variable("#induction")  # one within another seldom helps, and is slow
@@ -97,38 +98,50 @@ def termwise(scope: Scope, goal: Term) -> Theorem | None:
     totals = [binder for binder in binders_in(goal) if binder.op in ("Sum", "Integral")]
     if not totals or goal.op not in RELATIONS - {"!="} or scope.depth > 3 or goal.ops & {"Limit", "Derivative"}:
         return None
-    if goal.op == "==":
-        ways = (partial(termwise, scope, make(way, *goal.args)) for way in ("<=", ">="))
-        return scope.glue(goal, *(first(way, otherwise=goal) for way in ways))
-    larger, relation, smaller = oriented(goal)
-    if infinite(larger):
+    if goal.op != "==" and infinite(oriented(goal)[0]):
         return scope.glue(goal, *(exists(scope, binder) for binder in totals))
-    total = Total(scope, totals[0])
-    values = scope.knowing(*(exists(scope, binder) for binder in totals))
-    parts = _linear_parts(values, larger - smaller, total)
-    if parts is None:
+    total, ways = (
+        Total(scope, totals[0]),
+        [make(way, *goal.args) for way in ("<=", ">=")] if goal.op == "==" else [goal],
+    )
+    gaps = [_hopeful_parts(total, larger - smaller) for larger, _, smaller in map(oriented, ways)]
+    if not all(gaps):
         return None
-    whole = Total(values, total.over(sum((c * body_at(binder, total.x) for c, binder in parts), ZERO)))
-    linear = whole.combined((c, values.facts.decide(make("==", binder, binder))) for c, binder in parts)
-    known = values.knowing(linear)
-    return known.glue(goal, linear, sign_of(known.deeper(), whole.binder, relation))
+    known, lemmas = scope.knowing(*(exists(scope, binder) for binder in totals)), list[Theorem]()
+    for way, parts in zip(ways, gaps, strict=True):
+        whole = Total(known, total.over(_joint_body(total, parts)))
+        linear = whole.combined((c, known.facts.decide(make("==", binder, binder))) for c, binder in parts)
+        lemmas += [linear, sign_of(known.knowing(linear).deeper(), whole.binder, oriented(way)[1])]
+    return known.glue(goal, *lemmas)
 
 
-def _linear_parts(scope: Scope, gap: Term, total: Total) -> list[tuple[Term, Term]] | None:
+def _joint_body(total: Total, parts: list[tuple[Term, Term]]) -> Term:
+    return add(*(c * body_at(binder, total.x) for c, binder in parts))
+
+
+def _hopeful_parts(total: Total, gap: Term) -> list[tuple[Term, Term]]:
+    """There are none if their joint body or the rest of the gap is negative at a sampled point."""
+    parts = _linear_parts(gap, total) or []
+    rest = reduce(lambda term, part: replace(term, part[1], ZERO), parts, gap)
+    is_hopeful = total.scope.plausible(make(">=", rest, 0))
+    return parts if parts and is_hopeful and total.within.plausible(make(">=", _joint_body(total, parts), 0)) else []
+
+
+def _linear_parts(gap: Term, total: Total) -> list[tuple[Term, Term]] | None:
     """The totals that the gap adds up, with their factors. A total inside a factor is just a number."""
     if gap.op == total.binder.op:
         return [(ONE, gap)] if gap.args[1:] == total.binder.args[1:] else None
     if not binders_in(gap):
         return []
     if gap.op in ("add", "neg"):
-        groups = [_linear_parts(scope, arg, total) for arg in gap.args]
+        groups = [_linear_parts(arg, total) for arg in gap.args]
         return (
             None if None in groups else [(-c if gap.op == "neg" else c, t) for group in groups for c, t in group or ()]
         )
     if gap.op in ("mul", "div"):
         position = max(i for i, arg in enumerate(gap.args) if binders_in(arg) and (gap.op == "mul" or i == 0) or i == 0)
         factor = gap.with_args(ONE if i == position else arg for i, arg in enumerate(gap.args))
-        inner = _linear_parts(scope, gap.args[position], total)
+        inner = _linear_parts(gap.args[position], total)
         return None if inner is None else [(factor * c, t) for c, t in inner]
     return None
 

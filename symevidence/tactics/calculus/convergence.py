@@ -7,7 +7,8 @@ from ...kernel.theorem import Theorem
 from ...syntax.conventions import may_diverge
 from ...syntax.terms import RELATIONS, Term, infinite, subterms
 from ..logic import binders_in, in_case
-from ..scope import Scope, Stuck
+from ..scope import Scope
+from ..search import Stuck
 from .comparison import exists
 from .nonexistence import has_no_value
 

@@ -7,7 +7,8 @@ from ...kernel.algebra import MINUS_ONE
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace
 from ...syntax.terms import FALSE, ONE, Term, make, subterms
-from ..scope import Scope, Stuck, of
+from ..scope import Scope, of
+from ..search import Stuck
 from .totals import Total
 
 

@@ -9,7 +9,8 @@ from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace
 from ...syntax.terms import ONE, PI, ZERO, Term, all_of, any_of, infinite, make, subterms
-from ..scope import Attempt, Scope, Stuck, first, first_of, of
+from ..scope import Attempt, Scope, first, first_of, of
+from ..search import Stuck
 from .antiderivatives import Proposer, from_sympy, proposal
 from .blowups import has_pole, seems_to_diverge
 from .inner import by_inner_function
@@ -161,12 +162,9 @@ def _is_regular(total: Total, antiderivative: Term) -> bool:
 
 
 def _by_sympy(total: Total) -> Theorem | None:
-    is_top = (
-        total.scope.search.patient
-        and total.scope.depth <= 3
-        and total.body.ops.isdisjoint({"call", "Integral", "Sum", *(SWITCHES - {"Abs"})})
-    )
-    return _by_antiderivative(total, from_sympy) if is_top else None
+    is_plain = total.body.ops.isdisjoint({"call", "Integral", "Sum", *(SWITCHES - {"Abs"})})
+    is_worth_it = is_plain and total.scope.depth <= 3 and total.scope.search.allows_slow_work()
+    return _by_antiderivative(total, from_sympy) if is_worth_it else None
 
 
 def _either_way(total: Total) -> Theorem | None:

@@ -12,7 +12,8 @@ from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import Term, add, conjuncts, make, mul
 from ..lemmas import Lemma
 from ..recognising import Equations, Matcher, Shapes, Values, same_range, solutions
-from ..scope import Scope, Search, Stuck, first_of, negation
+from ..scope import Scope, first_of, negation
+from ..search import Search, Stuck
 from .totals import Total
 
 

@@ -10,7 +10,8 @@ from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at, canonical, replace, substitute
 from ...syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, mul, subterms
 from ..logic import binders_in, reduced, restored, with_instances
-from ..scope import Scope, Stuck, first, for_all, negation, of, right_side
+from ..scope import Scope, first, for_all, negation, of, right_side
+from ..search import Stuck
 from .perturbations import by_parting
 from .totals import stated_value
 

@@ -55,7 +55,7 @@ def _integral(scope: Scope, integral: Term) -> Attempts:
             yield partial(
                 total.apply, "integral-needs-values", a=b - 1 if infinite(a) else a, b=a + 1 if infinite(b) else b
             )
-    if infinite(hi) and integral.ops & WAVES and scope.search.patient:
+    if infinite(hi) and integral.ops & WAVES and scope.search.allows_slow_work():
         yield from _oscillating_integral(total)
 
 

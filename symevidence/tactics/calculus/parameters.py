@@ -13,7 +13,8 @@ from ...kernel.theorem import Theorem
 from ...syntax.substitution import Lambda, replace
 from ...syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, all_of, make, subterms, variable
 from ..algebra.shapes import linear_parts, polynomial_of
-from ..scope import Scope, Stuck, first_of, for_all, of, right_side
+from ..scope import Scope, first_of, for_all, of, right_side
+from ..search import Stuck
 from .integrand import Integrand
 from .totals import Total
 
@@ -66,11 +67,12 @@ def _factors(term: Term) -> list[Term]:
 
 def by_parameter(integrand: Integrand) -> Theorem | None:
     total, search = integrand.total, integrand.total.scope.search
-    if total.scope.depth > 3 or not search.patient or _INSERTED in search.asking or total.body.ops & {"call", *BINDERS}:
+    if total.scope.depth > 3 or _INSERTED in search.asking or total.body.ops & {"call", *BINDERS}:
         return None
     t = total.inside.fresh("t", total.binder)
+    families = (family for family in _families(integrand, t) if search.allows_slow_work())
     with search.working_on(_INSERTED):
-        return first_of(partial(_by_swapping, total, t, family) for family in _families(integrand, t))
+        return first_of(partial(_by_swapping, total, t, family) for family in families)
 
 
 def _by_swapping(total: Total, t: Term, family: _Family) -> Theorem | None:

@@ -11,7 +11,8 @@ from ...syntax.substitution import body_at
 from ...syntax.terms import FALSE, Term, all_of, infinite, make, subterms
 from ..algebra.shapes import polynomial_of, separated
 from ..logic import specialised
-from ..scope import Scope, Stuck, first, of
+from ..scope import Scope, first, of
+from ..search import Stuck
 from .ranges import as_it_stands, by_shifting, written_out
 from .switches import by_switches, cut_at
 from .totals import Total

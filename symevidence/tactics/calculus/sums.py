@@ -10,7 +10,8 @@ from ...syntax.substitution import canonical, substitute
 from ...syntax.terms import ZERO, Term, infinite, make
 from ..algebra.shapes import separated
 from ..logic import binders_in
-from ..scope import Scope, Stuck, first
+from ..scope import Scope, first
+from ..search import Stuck
 from .known import by_lemma
 from .moments import by_moments, geometric_part
 from .ranges import as_it_stands, by_shifting, written_out

@@ -62,8 +62,8 @@ def _antidifferences(total: Total) -> Iterator[Term]:
         if (
             body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"})
             and total.scope.depth < 3
-            and total.scope.search.patient
             and not (infinite(total.hi) and is_rational(inside, total.form, x))  # its poles give the same
+            and total.scope.search.allows_slow_work()
         ):
             yield from asking.antidifferences(inside, total.body, x)
 

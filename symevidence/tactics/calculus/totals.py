@@ -12,7 +12,8 @@ from ...syntax.substitution import Lambda, body_at, canonical
 from ...syntax.terms import BINDERS, CALCULUS, ONE, Operand, Term, all_of, make, subterms
 from ..algebra.shapes import depends, linear_parts, summands
 from ..logic import binders_in, reduced, with_instances
-from ..scope import Scope, Stuck, for_all, of, right_side
+from ..scope import Scope, for_all, of, right_side
+from ..search import Stuck
 
 _ARITHMETIC = ("add", "neg", "mul", "div", "pow")
 

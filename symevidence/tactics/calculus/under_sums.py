@@ -8,7 +8,8 @@ from ...kernel.theorem import Theorem
 from ...syntax.binders import DISCRETE
 from ...syntax.substitution import Lambda, body_at, substitute
 from ...syntax.terms import CALCULUS, Term, infinite, make, subterms
-from ..scope import Scope, Stuck, for_all, of, right_side
+from ..scope import Scope, for_all, of, right_side
+from ..search import Stuck
 from .ranges import flattened
 from .totals import Total
 

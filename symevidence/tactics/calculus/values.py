@@ -5,7 +5,8 @@ from ...kernel.theorem import Theorem
 from ...syntax.terms import ONE, ZERO, Term, make, subterms, variable
 from ..algebra import constants
 from ..logic import restored, rewritten
-from ..scope import Scope, Stuck, right_side
+from ..scope import Scope, right_side
+from ..search import Stuck
 from .integrand import Integral
 from .known import by_lemma
 from .substitutions import Change, substituted
@@ -29,7 +30,7 @@ def by_values_of_constants(scope: Scope, goal: Term) -> Theorem | None:
         return None
     gap, empty = scope.normal(goal.args[0] - goal.args[1]), Scope(scope.search)
     calls = [t for t in subterms(gap) if t.op == "digamma" and t.args[0].number.denominator in _DENOMINATORS]
-    equations = list(filter(None, (_digamma(empty, call) for call in calls if scope.search.patient)))
+    equations = list(filter(None, (_digamma(empty, call) for call in calls if scope.search.allows_slow_work())))
     plain = make("==", gap, 0)
 
     def with_relations(rest: Term) -> Theorem:

@@ -8,7 +8,8 @@ from ...kernel.theorem import Theorem
 from ...syntax.substitution import canonical
 from ...syntax.terms import CALCULUS, Term, all_of, conjuncts, make, subterms
 from ..logic import in_case, restored
-from ..scope import Scope, Search, Stuck
+from ..scope import Scope
+from ..search import Search, Stuck
 
 
 def _unknowns(statement: Term) -> list[Term]:

@@ -17,7 +17,8 @@ from ..algebra.shapes import polynomial_of
 from ..calculus.totals import Total
 from ..logic import binders_in, restored, with_instances
 from ..refuting.tables import tables
-from ..scope import Scope, Stuck, first, of
+from ..scope import Scope, first, of
+from ..search import Stuck
 from . import inequalities
 from .abstraction import as_numbers
 from .columns import Columns

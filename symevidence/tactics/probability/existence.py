@@ -14,7 +14,8 @@ from ..algebra.shapes import linear_parts
 from ..calculus.nonexistence import has_no_value
 from ..calculus.totals import Total
 from ..logic import binders_in, reduced, restored
-from ..scope import Attempt, Scope, Stuck, first, for_all, of
+from ..scope import Attempt, Scope, first, for_all, of
+from ..search import Stuck
 from .averages import Average, holds_general, settled
 from .events import with_indicators
 from .samples import factors_of

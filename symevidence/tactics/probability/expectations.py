@@ -12,7 +12,8 @@ from ...syntax.substitution import canonical
 from ...syntax.terms import Term, infinite, make, mul
 from ..algebra.shapes import linear_parts
 from ..logic import binders_in
-from ..scope import Attempt, Scope, Stuck, first
+from ..scope import Attempt, Scope, first
+from ..search import Stuck
 from . import samples
 from .averages import Average, holds_general
 from .events import event_of, with_indicators

@@ -9,7 +9,8 @@ from ...syntax.formulas import parsed
 from ...syntax.members import Member
 from ...syntax.terms import Term, variable
 from ..recognising import Matcher, Shapes, solutions
-from ..scope import Scope, Search
+from ..scope import Scope
+from ..search import Search
 
 _X = variable("x")
 

@@ -12,7 +12,8 @@ from ...syntax.substitution import body_at, canonical
 from ...syntax.terms import ONE, RELATIONS, Term, conjuncts, make, subterms
 from ..algebra.inequalities import ORDERINGS
 from ..logic import binders_in, changes, reduced, restored
-from ..scope import Attempt, Scope, Stuck, first, first_of
+from ..scope import Attempt, Scope, first, first_of
+from ..search import Stuck
 from .averages import Average, holds_general
 from .events import event_of
 from .existence import all_moments, does_not_exist, exists

@@ -25,7 +25,8 @@ from ...syntax.terms import (
 )
 from ..algebra.shapes import linear_parts, roots
 from ..logic import binders_in, reduced, restored
-from ..scope import Attempt, Scope, Stuck, first, of
+from ..scope import Attempt, Scope, first, of
+from ..search import Stuck
 from .averages import Average, settled, with_supports
 from .events import event_of
 from .restating import restatements
@@ -115,7 +116,7 @@ def transferred(scope: Scope, claim: LawClaim, test: Lambda, *lemmas: Theorem) -
         try:
             return settled(scope, claim.law(str(rule), test, *evidence), *lemmas)
         except Stuck as complaint:
-            if complaint.goal.op == "==" and not binders_in(complaint.goal) and not scope.search.patient:
+            if complaint.goal.op == "==" and not binders_in(complaint.goal) and not scope.search.allows_slow_work():
                 raise SeenToDiffer(same_law(*claim)) from None
         except Undecided:
             raise

@@ -15,7 +15,8 @@ from ...syntax.terms import ONE, TRUE, Term, conjuncts, make, subterms
 from ..algebra.inequalities import ORDERINGS, oriented
 from ..algebra.shapes import linear_parts
 from ..logic import reduced
-from ..scope import Scope, Stuck
+from ..scope import Scope
+from ..search import Stuck
 from .averages import Average
 from .events import event_of
 from .inequalities import averages_in, signed, signs, sure_event
@@ -124,6 +125,6 @@ def from_moments(scope: Scope, goal: Term, written: Term) -> Theorem:
             with suppress(Rejected):
                 return scope.solve(goal, chosen, 500)
         facts += lemmas
-    if scope.search.patient:
+    if scope.search.allows_slow_work():
         return at_a_seed(scope.knowing(*facts), goal)
     raise Stuck(goal)

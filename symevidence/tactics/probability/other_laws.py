@@ -89,4 +89,4 @@ def has_not_law(scope: Scope, claim: LawClaim) -> Theorem:
     densities: list[Attempt] = [partial(_by_its_density, scope, claim, *change) for change in changes]
     is_easy = claim.subject.ops <= {"call", "add", "mul", "neg", "number", "variable", "Sum"} or not densities
     attempts = [*tests[:2], *densities, *tests[2:]] if is_easy else [*densities, *tests]
-    return first(*attempts[: None if scope.search.patient else 4], otherwise=make("not", same_law(*claim)))
+    return first(*attempts[: None if scope.search.allows_slow_work() else 4], otherwise=make("not", same_law(*claim)))

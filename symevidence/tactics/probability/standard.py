@@ -11,7 +11,8 @@ from ...syntax.names import DRAWN
 from ...syntax.substitution import canonical, replace
 from ...syntax.terms import ONE, RELATIONS, Term, make, variable
 from ..logic import binders_in, in_case
-from ..scope import Scope, Stuck
+from ..scope import Scope
+from ..search import Stuck
 from .averages import Average, with_conditions
 from .totals import in_normal_form, over_a_draw
 
@@ -30,7 +31,7 @@ def _found(scope: Scope, average: Term, given: frozenset[Term]) -> Theorem | Ter
         except (Stuck, Undecided) as complaint:
             wanted = complaint.goal if isinstance(complaint, Stuck) else complaint.statement
             is_condition = wanted.op in RELATIONS and not binders_in(wanted) and wanted.free <= average.free
-            if not is_condition and not scope.search.patient:
+            if not is_condition and not scope.search.allows_slow_work():
                 return None
             _known[key] = wanted if is_condition else None
     return _known[key]

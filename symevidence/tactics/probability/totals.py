@@ -19,7 +19,8 @@ from ..calculus.comparison import exists
 from ..calculus.totals import Total
 from ..logic import binders_in, in_case, reduced, restored
 from ..points import Point, ball_at
-from ..scope import Attempt, Scope, Stuck, first, negation, of, right_side
+from ..scope import Attempt, Scope, first, negation, of, right_side
+from ..search import Stuck
 from .averages import Average, settled, with_conditions
 
 
@@ -133,7 +134,7 @@ def value_of_total(scope: Scope, binder: Term) -> Theorem:
         try:
             return scope.evaluate(binder)
         except Stuck as complaint:
-            if binder.free or not scope.search.patient and not scope.search.wants_bounds:
+            if binder.free or not scope.search.wants_bounds and not scope.search.allows_slow_work():
                 raise
             with suppress(Rejected):
                 return scope.knowing(exists(scope, binder)).facts.decide(make("==", binder, binder))

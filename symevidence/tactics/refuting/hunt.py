@@ -35,7 +35,8 @@ from ..algebra import asking
 from ..algebra.shapes import roots
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
-from ..scope import OutOfTime, Scope, Stuck
+from ..scope import Scope
+from ..search import OutOfTime, Stuck
 from .equations import in_algebraic_terms
 from .joint_tables import joint_tables
 from .parameters import for_sampling, telling_points
