@@ -45,7 +45,7 @@ class Form(NamedTuple):
         return not self.powers and self.exponent is None
 
     def scaled(self, factor: Power) -> Form:
-        return self._replace(coefficient=self.coefficient * factor) if factor else NOUGHT
+        return Form(self.coefficient * factor, self.powers, self.exponent) if factor else NOUGHT
 
 
 NOUGHT, UNITY = Form(Fraction(0)), Form(Fraction(1))
@@ -100,7 +100,8 @@ class Algebra:
         if _bits(coefficient) > _MOST_BITS:
             raise Rejected("a number is too large to hold exactly")
         powers = [pair for factor in factors for pair in factor.powers]
-        exponent = self.sum(*(factor.exponent for factor in factors if factor.exponent))
+        exponents = [factor.exponent for factor in factors if factor.exponent]
+        exponent = self.sum(*exponents) if exponents else NOUGHT
         return self._settled(coefficient, powers, exponent) if coefficient else NOUGHT
 
     def power(self, form: Form, n: int) -> Form:
@@ -111,7 +112,7 @@ class Algebra:
             sign = 1 if form.coefficient > 0 else -1
             return self.product(size, self.power(form._replace(coefficient=Fraction(sign)), n))
         powers = [(base, power * n) for base, power in form.powers]
-        return self._settled(form.coefficient**n, powers, (form.exponent or NOUGHT).scaled(n))
+        return self._settled(form.coefficient**n, powers, form.exponent.scaled(n) if form.exponent else NOUGHT)
 
     def quotient(self, top: Form, bottom: Form) -> Form:
         return self.product(top, self.power(bottom, -1))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ..syntax.substitution import canonical
-from ..syntax.terms import BINDERS, CALCULUS, RELATIONS, TRUE, Term, conjuncts, make, mul, subterms
+from ..syntax.terms import BINDERS, CALCULUS, RELATIONS, TRUE, Term, conjuncts, linked, make, mul, subterms
 from . import balls
 from .algebra import as_term
 from .calculus import domain, strict_arguments
@@ -16,6 +16,7 @@ from .errors import Rejected
 from .normal import Normaliser
 from .signs import POLYNOMIAL, SIGNS, SignTable
 from .smt import Problem, may_be_infinite, unsatisfiable
+from .spot_checks import fails_somewhere
 
 _SIDE_CONDITION_MILLISECONDS = 700
 _ALGEBRAIC = frozenset({"number", "variable", "pi", "add", "mul", "neg", "div", "sqrt", "Abs", "Max", "Min"})
@@ -126,15 +127,14 @@ class Context:
 
     def related(self, goal: Term) -> list[Term]:
         """The facts that are quick to use and share variables with the goal, directly or through others."""
-        atoms, names = _atoms(goal), set(goal.free)
+        atoms = _atoms(goal)
         usable = [
             fact
             for fact in self._facts
             if (_atoms(fact) <= atoms or fact.size <= 12 and fact.ops.isdisjoint(BINDERS))
             and (fact.op != "==" or fact.size <= 60)
         ]
-        while grown := [fact for fact in usable if fact.free & names and not fact.free <= names]:
-            names.update(*(fact.free for fact in grown))
+        names = linked(goal.free, usable)
         return [fact for fact in usable if fact.free <= names]
 
     def problem(self, statements: Iterable[Term], normalise: bool, exact_integers: bool = False) -> Problem:
@@ -144,7 +144,9 @@ class Context:
         self, goal: Term, facts: Iterable[Term], normalise: bool, exact_integers: bool, milliseconds: int
     ) -> bool:
         """Whether the goal follows from this context together with further facts, of which z3 sees these."""
-        fails = make("not", make("when", TRUE, goal))
+        facts, fails = tuple(facts), make("not", make("when", TRUE, goal))
+        if fails_somewhere(goal, facts, self._facts):
+            return False
         return unsatisfiable(self.problem([*facts, fails], normalise, exact_integers).source, milliseconds)
 
     def _follows(self, goal: Term, normalise: bool) -> bool:

@@ -5,8 +5,10 @@ Building a term never evaluates it. Equal terms are the same object, so `is` com
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from operator import eq, ge, gt, le, lt, ne
 from typing import Any, NoReturn, final
 from weakref import WeakValueDictionary
@@ -45,6 +47,7 @@ _TRUTH_VALUED = {
 }
 _ZERO = Fraction(0)
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_recent: deque[Term] = deque(maxlen=1 << 14)  # a search makes the same short-lived terms again and again
 
 
 @final
@@ -83,6 +86,7 @@ class Term:
         label = f"{key[3]:x}/{key[4]:x}" if op == "number" else op + name  # Python hashes -1 and -2 alike
         put(term, "digest", hash((crc32(label.encode()), *[arg.digest for arg in args])))
         _interned[key] = term
+        _recent.append(term)
         return term
 
     def __init_subclass__(cls) -> None:
@@ -166,7 +170,12 @@ def _check_shape(op: str, args: tuple[Term, ...]) -> None:
 
 
 def lift(value: Operand) -> Term:
-    return value if isinstance(value, Term) else Term("number", number=Fraction(value))
+    return value if isinstance(value, Term) else _number(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=1 << 10)
+def _number(numerator: int, denominator: int) -> Term:
+    return Term("number", number=Fraction(numerator, denominator))
 
 
 def variable(name: str) -> Term:
@@ -202,6 +211,14 @@ def conjuncts(statement: Term) -> list[Term]:
     if statement.op == "and":
         return [part for arg in statement.args for part in conjuncts(arg)]
     return [] if statement is TRUE else [statement]
+
+
+def linked(names: Iterable[str], terms: Sequence[Term]) -> frozenset[str]:
+    """The variables, and all that these terms tie to them, directly or through others."""
+    found = frozenset(names)
+    while grown := [term.free for term in terms if not term.free.isdisjoint(found) and not term.free <= found]:
+        found = found.union(*grown)
+    return found
 
 
 def branches(piecewise: Term) -> Iterator[tuple[Term, Term]]:

@@ -8,7 +8,7 @@ from ..functions import TRANSCENDENTAL
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
-from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, make, subterms, variable
+from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, linked, make, subterms, variable
 from .algebra import angles, facts as function_facts, inequalities, special, univariate
 from .algebra.equations import by_combining, by_solving
 from .calculus import comparison
@@ -20,6 +20,7 @@ from .scope import Attempt, Scope, first, negation
 from .search import Stuck
 
 Method = Callable[[Scope, Term], Theorem | None]
+_LAST_Z3_SHARE = 0.2  # of the time that is left
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
 
 
@@ -38,7 +39,7 @@ def by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     methods: list[Attempt] = [*exact, *by_z3, parts] if goal.op == "==" else [*by_z3, parts, *exact]
     methods += [partial(method, scope, goal) for method in _further_methods(scope, goal, facts)]
     if scope.depth == 0 and scope.search.allows_slow_work():
-        methods.append(partial(scope.solve, goal, facts, 4000))
+        methods.append(partial(scope.solve, goal, facts, int(scope.search.seconds_left * 1000 * _LAST_Z3_SHARE)))
     try:
         return first(*methods, otherwise=goal)
     except Stuck:
@@ -80,9 +81,7 @@ def _open_part(scope: Scope, goal: Term) -> Term:
 
 def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
     usable = [t for t in scope.theorems if t.conclusion.op != "forall" or "forall" in goal.ops]
-    names = set(goal.free) or set(scope.names)
-    while grown := [t for t in usable if t.conclusion.free & names and not t.conclusion.free <= names]:
-        names.update(*(t.conclusion.free for t in grown))
+    names = linked(goal.free or scope.names, [t.conclusion for t in usable])
     return [t for t in usable if t.conclusion.free <= names]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from math import ceil, floor
 from random import Random
 from typing import Literal
@@ -145,10 +145,15 @@ class Sampler:
             edges = sorted(
                 {value for root in roots if root is not None and (value := estimate(root, point)) is not None}
             )
-            for value in self._candidates(edges, attempt, wild):
-                point[name] = Fraction(round(value)) if name in self.integers else value
-                if all(truth_at(check, point, 96) == "true" for check in checks):
+            is_fixed = any(
+                h.op == "==" and linear_root(h.args[0] - h.args[1], name) for h in checks if "oo" not in h.ops
+            )
+            tried = set()
+            for value in chain(edges, _SIMPLE[:3]) if is_fixed else self._candidates(edges, attempt, wild):
+                point[name] = value = Fraction(round(value)) if name in self.integers else value
+                if value not in tried and all(truth_at(check, point, 96) == "true" for check in checks):
                     break
+                tried.add(value)
             else:
                 return None
         return point
@@ -176,6 +181,11 @@ class Sampler:
         reach = self.random.choice((1, 2, 3, 6, 12, 30, 100, 400)) if wild else 0
         size = Fraction(draw(1, 20), draw(1, 7)) if not reach else draw(1, 9) * Fraction(10) ** draw(-reach, reach)
         return size if self.random.random() < 0.65 else -size
+
+
+@lru_cache(maxsize=1 << 8)
+def typical_points(given: tuple[Term, ...], names: frozenset[str]) -> list[Point]:
+    return Sampler(given, names).points(count=10, tries=30)
 
 
 def simplest_near(value: Fraction, tolerance: Fraction) -> Fraction:

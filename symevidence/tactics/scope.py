@@ -13,7 +13,7 @@ from ..kernel.normal import Normaliser
 from ..kernel.theorem import Facts, Theorem
 from ..syntax.substitution import Lambda, canonical, fresh, substitute
 from ..syntax.terms import CALCULUS, OPPOSITE, Operand, Term, all_of, conjuncts, lift, make, variable
-from .points import Point, Sampler, truth_at
+from .points import Point, truth_at, typical_points
 from .search import OutOfTime, Search, Stuck, Tactic
 
 
@@ -207,13 +207,7 @@ class Scope:
         names = frozenset().union(*(term.free for term in (*terms, *self.given)))
         if any("Integral" in h.ops for h in self.given if h.op == "=="):  # balls are slow, and never show it
             return []
-        if names not in self._samples:
-            self._samples[names] = Sampler(self.given, names).points(count=10, tries=30)
-        return self._samples[names]
-
-    @cached_property
-    def _samples(self) -> dict[frozenset[str], list[Point]]:
-        return {}
+        return typical_points(self.given, names)
 
     def plausible(self, goal: Term) -> bool:
         """False if the goal fails at a sampled point, so that no search is worth starting."""

@@ -86,7 +86,7 @@ class Hunt:
         self.names = sorted(claim.free.union(*(h.free for h in scope.given)))
         self.is_of_chance = bool(all_of(claim, *scope.given).ops & AVERAGES)
         self.is_general = self.is_of_chance and bool(general_variables(claim, *scope.given))
-        self.sampled = list(scope.given)
+        self.sampled, self._put_to_z3 = list(scope.given), set[Term]()
         with suppress(OutOfTime):
             self.sampled = for_sampling(scope) if self.is_of_chance and not self.is_general else self.sampled
         self.sampler = Sampler(self.sampled, self.names, [claim])
@@ -254,7 +254,10 @@ class Hunt:
         is_patient, is_slow = self.scope.search.patient, "Sum" in statement.ops
         sampler = Sampler(self.sampled, self.names, [statement], seed=1 + is_patient)
         tries = 50 if is_slow else 600 if is_patient else 80
-        yield from self._failing(statement, from_z3(self.scope, make("not", make("when", TRUE, statement)), self.names))
+        if statement not in self._put_to_z3:
+            self._put_to_z3.add(statement)
+            fails = make("not", make("when", TRUE, statement))
+            yield from self._failing(statement, from_z3(self.scope, fails, self.names))
         yield from self._failing(statement, self.points[:2], 4096 if is_patient or statement.op == "==" else 512)
         yield from self._failing(statement, sampler.stream(tries))
         for name, start in product(sorted(sampler.integers), self.points[:1]):
