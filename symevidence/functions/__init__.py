@@ -6,7 +6,9 @@ from . import bessel, circular, exponential, gamma, gaussian, hyperbolic, incomp
 from .record import Sign, Trait
 
 _SUBJECTS = (exponential, gamma, incomplete, gaussian, circular, hyperbolic, piecewise, zeta, bessel)
-FUNCTIONS = MappingProxyType({function.name: function for subject in _SUBJECTS for function in subject.RECORDS})
+RECORDS = MappingProxyType({function.name: function for subject in _SUBJECTS for function in subject.RECORDS})
+FUNCTIONS = MappingProxyType({name: f for name, f in RECORDS.items() if Trait.SHORTHAND not in f.traits})
+SHORTHANDS = MappingProxyType({name: f for name, f in RECORDS.items() if name not in FUNCTIONS})
 
 
 def having(trait: Trait) -> frozenset[str]:

@@ -2,11 +2,12 @@
 
 from flint import acb, arb, arb_series
 
-from .record import Edge, Fact, Function, Reduction, Sign, Trait, Use, increasing
+from .record import Edge, Fact, Function, Inverse, Reduction, Sign, Trait, Use, increasing
 
 SIN = Function(
     "sin(x)",
     Trait.WAVE | Trait.ODD | Trait.RESERVED,
+    arc=Inverse("asin(x)"),
     latex=r"\sin",
     derivatives={"x": "cos(x)"},
     shape="sin(x)*sin(x) + cos(x)*cos(x) == 1",
@@ -37,6 +38,7 @@ SIN = Function(
 COS = Function(
     "cos(x)",
     Trait.WAVE | Trait.RESERVED,
+    arc=Inverse("acos(x)"),
     latex=r"\cos",
     derivatives={"x": "-sin(x)"},
     shape="-1 <= cos(x) <= 1",
@@ -59,7 +61,8 @@ COS = Function(
 
 ATAN = Function(
     "atan(x)",
-    Trait.INCREASING | Trait.ODD | Trait.LEVELS_OFF | Trait.RESERVED,
+    Trait.INCREASING | Trait.ODD | Trait.LEVELS_OFF | Trait.RESERVED | Trait.STEADY,
+    words=["arctan"],
     latex=r"\arctan",
     derivatives={"x": "(1 + x**2)**-1"},
     sign=Sign.OF_ARGUMENT,
@@ -84,11 +87,12 @@ ATAN = Function(
     floats="arctan",
 )
 
-TAN = Function("tan(x)", latex=r"\tan", definition="sin(x)/cos(x)", domain="cos(x) != 0")
+TAN = Function("tan(x)", latex=r"\tan", definition="sin(x)/cos(x)", domain="cos(x) != 0", arc=Inverse("atan(x)"))
 
 ASIN = Function(
     "asin(x)",
     Trait.INCREASING | Trait.ODD,
+    words=["arcsin"],
     latex=r"\arcsin",
     domain="-1 <= x <= 1",
     smooth={"x": "-1 < x < 1"},
@@ -114,10 +118,17 @@ ASIN = Function(
 
 ACOS = Function(
     "acos(x)",
+    words=["arccos"],
     latex=r"\arccos",
     definition="pi/2 - asin(x)",
     shape="0 <= acos(x) <= pi",
     ball=arb.acos,
 )
 
-RECORDS = (SIN, COS, ATAN, TAN, ASIN, ACOS)
+COT = Function("cot(x)", Trait.SHORTHAND, definition="cos(x)/sin(x)", arc=Inverse("atan(1/x)", is_disputed=True))
+SEC = Function("sec(x)", Trait.SHORTHAND, definition="1/cos(x)", arc=Inverse("acos(1/x)", is_disputed=True))
+CSC = Function(
+    "csc(x)", Trait.SHORTHAND, words=["cosec"], definition="1/sin(x)", arc=Inverse("asin(1/x)", is_disputed=True)
+)
+
+RECORDS = (SIN, COS, ATAN, TAN, ASIN, ACOS, COT, SEC, CSC)

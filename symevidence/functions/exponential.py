@@ -4,7 +4,7 @@ from typing import Any
 
 from flint import acb, arb
 
-from .record import Fact, Function, Mark, Sign, Trait, Use, increasing
+from .record import Fact, Function, Inverse, Mark, Sign, Trait, Use, increasing
 
 
 def _logit(p: Any) -> Any:
@@ -15,7 +15,7 @@ def _logit(p: Any) -> Any:
 
 EXP = Function(
     "exp(x)",
-    Trait.INCREASING | Trait.LEVELS_OFF | Trait.RESERVED,
+    Trait.INCREASING | Trait.LEVELS_OFF | Trait.RESERVED | Trait.STEADY,
     latex=r"\exp",
     derivatives={"x": "exp(x)"},
     sign=Sign.POSITIVE,
@@ -37,7 +37,7 @@ EXP = Function(
 
 LOG = Function(
     "log(x)",
-    Trait.INCREASING | Trait.RESERVED,
+    Trait.INCREASING | Trait.RESERVED | Trait.STEADY,
     aliases=["ln"],
     latex=r"\log",
     domain="x > 0",
@@ -60,6 +60,7 @@ LOG = Function(
 SQRT = Function(
     "sqrt(x)",
     Trait.ALGEBRAIC | Trait.RESERVED,
+    words=["surd"],
     unicode=Mark(before="√"),
     definition="x**(1/2)",
     sign=Sign.OF_SIZE,
@@ -100,6 +101,7 @@ LOG2, LOG10 = (
 EXPIT = Function(
     "expit(x)",
     Trait.INCREASING | Trait.LEVELS_OFF,
+    arc=Inverse("logit(x)"),
     definition="1/(1 + exp(-x))",
     domain="True",
     sign=Sign.POSITIVE,
@@ -113,6 +115,7 @@ EXPIT = Function(
 LOGIT = Function(
     "logit(p)",
     Trait.INCREASING | Trait.RATIONAL,
+    arc=Inverse("expit(x)"),
     definition="log(p/(1 - p))",
     domain="0 < p < 1",
     shape="iff(2*p > 1, logit(p) > 0) and iff(2*p == 1, logit(p) == 0)",

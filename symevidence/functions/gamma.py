@@ -54,7 +54,7 @@ def _harmonic(n: Any) -> Any:
 
 GAMMA = Function(
     "gamma(x)",
-    Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED,
+    Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED | Trait.STEADY | Trait.SWINGS_BELOW,
     latex=r"\Gamma",
     unicode="Γ",
     takes_power=True,
@@ -85,7 +85,7 @@ GAMMA = Function(
 
 LOGGAMMA = Function(
     "loggamma(x)",
-    Trait.RESERVED,
+    Trait.RESERVED | Trait.STEADY,
     latex=r"\log\Gamma",
     unicode="log Γ",
     domain="x > 0",
@@ -112,7 +112,7 @@ LOGGAMMA = Function(
 
 DIGAMMA = Function(
     "digamma(x)",
-    Trait.RESERVED,
+    Trait.RESERVED | Trait.STEADY | Trait.SWINGS_BELOW,
     sympy=("polygamma", 0),
     latex=r"\psi^{(0)}",
     domain=_no_pole("x"),
@@ -188,6 +188,7 @@ TRIGAMMA = Function(
 
 POLYGAMMA = Function(
     "polygamma(m, x)",
+    Trait.STEADY | Trait.SWINGS_BELOW,
     latex=r"\psi^{(#1)}",
     domain=f"integer(m) and m >= 0 and {_no_pole('x')}",
     smooth={"x": "True"},  # and nowhere in m
@@ -220,7 +221,7 @@ POLYGAMMA = Function(
 
 HARMONIC = Function(
     "harmonic(n)",
-    Trait.RATIONAL,
+    Trait.RATIONAL | Trait.STEADY | Trait.SWINGS_BELOW,
     latex="H_{#1}",
     unicode="H_{#1}",
     definition="digamma(n + 1) - digamma(1)",
@@ -231,7 +232,7 @@ HARMONIC = Function(
 
 FACTORIAL = Function(
     "factorial(n)",
-    Trait.WHOLE | Trait.RESERVED,
+    Trait.WHOLE | Trait.RESERVED | Trait.STEADY | Trait.SWINGS_BELOW,
     latex=Mark(after="!"),
     unicode=Mark(after="!"),
     definition="gamma(n + 1)",
@@ -241,7 +242,7 @@ FACTORIAL = Function(
 
 BETA = Function(
     "beta(a, b)",
-    Trait.RESERVED,
+    Trait.RESERVED | Trait.STEADY | Trait.SWINGS_BELOW,
     latex=r"\mathrm{B}",
     unicode="B",
     takes_power=True,
@@ -254,7 +255,7 @@ BETA = Function(
 # kernel's normal form allows for that.
 BINOMIAL = Function(
     "binomial(n, k)",
-    Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED,
+    Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED | Trait.STEADY | Trait.SWINGS_BELOW,
     latex=r"\binom{#1}{#2}",
     takes_power=True,
     definition="gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))",

@@ -4,7 +4,7 @@ from typing import Any
 
 from flint import acb, arb, arb_series
 
-from .record import Fact, Function, Sign, Trait, Use, increasing
+from .record import Fact, Function, Inverse, Sign, Trait, Use, increasing
 
 
 def _erfc(x: Any) -> Any:
@@ -14,7 +14,8 @@ def _erfc(x: Any) -> Any:
 
 ERF = Function(
     "erf(x)",
-    Trait.INCREASING | Trait.ODD | Trait.LEVELS_OFF | Trait.RESERVED,
+    Trait.INCREASING | Trait.ODD | Trait.LEVELS_OFF | Trait.RESERVED | Trait.STEADY,
+    arc=Inverse(domain="-1 < x < 1", zero="0"),
     derivatives={"x": "2*exp(-x**2)/pi**(1/2)"},
     sign=Sign.OF_ARGUMENT,
     shape="-1 < erf(x) < 1",
@@ -30,7 +31,8 @@ ERF = Function(
 
 ERFC = Function(
     "erfc(x)",
-    Trait.LEVELS_OFF,
+    Trait.LEVELS_OFF | Trait.STEADY,
+    arc=Inverse(domain="0 < x < 2", zero="1"),
     definition="1 - erf(x)",
     sign=Sign.POSITIVE,
     shape="erfc(x) < 2",
@@ -42,6 +44,7 @@ ERFC = Function(
 NORMAL_CDF = Function(
     "Phi(x)",
     Trait.INCREASING | Trait.LEVELS_OFF,
+    arc=Inverse(domain="0 < x < 1", zero="1/2"),
     latex=r"\Phi",
     unicode="Φ",
     takes_power=True,

@@ -2,13 +2,14 @@
 
 from flint import arb
 
-from .record import Function, Sign, Trait, increasing
+from .record import Function, Inverse, Sign, Trait, increasing
 
 _RISES_THROUGH_ZERO = Trait.INCREASING | Trait.ODD
 
 SINH = Function(
     "sinh(x)",
-    _RISES_THROUGH_ZERO,
+    _RISES_THROUGH_ZERO | Trait.STEADY,
+    arc=Inverse("asinh(x)"),
     latex=r"\sinh",
     definition="(exp(x) - exp(-x))/2",
     domain="True",
@@ -19,8 +20,12 @@ SINH = Function(
     solved="asinh(x)",
 )
 
+ACOSH = Function("acosh(x)", Trait.SHORTHAND, words=["arcosh", "arccosh"], definition="log(x + sqrt(x**2 - 1))")
+
 COSH = Function(
     "cosh(x)",
+    Trait.STEADY,
+    arc=Inverse(ACOSH.definition),
     latex=r"\cosh",
     definition="(exp(x) + exp(-x))/2",
     domain="True",
@@ -31,7 +36,8 @@ COSH = Function(
 
 TANH = Function(
     "tanh(x)",
-    _RISES_THROUGH_ZERO | Trait.LEVELS_OFF,
+    _RISES_THROUGH_ZERO | Trait.LEVELS_OFF | Trait.STEADY,
+    arc=Inverse("atanh(x)"),
     latex=r"\tanh",
     definition="(exp(2*x) - 1)/(exp(2*x) + 1)",
     domain="True",
@@ -45,7 +51,8 @@ TANH = Function(
 
 ASINH = Function(
     "asinh(x)",
-    _RISES_THROUGH_ZERO,
+    _RISES_THROUGH_ZERO | Trait.STEADY,
+    words=["arsinh", "arcsinh"],
     definition="log(x + sqrt(x**2 + 1))",
     domain="True",
     sign=Sign.OF_ARGUMENT,
@@ -58,6 +65,7 @@ ASINH = Function(
 ATANH = Function(
     "atanh(x)",
     _RISES_THROUGH_ZERO,
+    words=["artanh", "arctanh"],
     definition="log((1 + x)/(1 - x))/2",
     domain="-1 < x < 1",
     sign=Sign.OF_ARGUMENT,
@@ -67,4 +75,8 @@ ATANH = Function(
     solved="tanh(x)",
 )
 
-RECORDS = (SINH, COSH, TANH, ASINH, ATANH)
+COTH = Function("coth(x)", Trait.SHORTHAND, definition="cosh(x)/sinh(x)")
+SECH = Function("sech(x)", Trait.SHORTHAND, definition="1/cosh(x)")
+CSCH = Function("csch(x)", Trait.SHORTHAND, definition="1/sinh(x)")
+
+RECORDS = (SINH, COSH, TANH, ASINH, ATANH, ACOSH, COTH, SECH, CSCH)

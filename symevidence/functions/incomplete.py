@@ -57,7 +57,7 @@ def _beta_between_floats(lib: Any, a: Any, b: Any, x1: Any, x2: Any) -> Any:
 
 UPPERGAMMA = Function(
     "uppergamma(a, x)",
-    Trait.LEVELS_OFF,
+    Trait.LEVELS_OFF | Trait.STEADY,
     latex=r"\Gamma",
     unicode="Γ",
     takes_power=True,
@@ -98,7 +98,7 @@ UPPERGAMMA = Function(
 
 LOWERGAMMA = Function(
     "lowergamma(a, x)",
-    Trait.LEVELS_OFF,
+    Trait.LEVELS_OFF | Trait.STEADY,
     latex=r"\gamma",
     unicode="γ",
     takes_power=True,

@@ -15,7 +15,7 @@ def _larger(x: Any, y: Any) -> Any:
 
 ABS = Function(
     "Abs(x)",
-    _SWITCH,
+    _SWITCH | Trait.STEADY,
     aliases=["abs"],
     latex=Fences(r"\lvert ", r"\rvert "),
     unicode=Fences("|", "|"),
@@ -40,7 +40,7 @@ FLOOR = Function(
 
 MAX = Function(
     "Max(x, y)",
-    _SWITCH | Trait.VARIADIC,
+    _SWITCH | Trait.VARIADIC | Trait.STEADY,
     aliases=["max"],
     latex=r"\max",
     unicode="max",
@@ -50,7 +50,7 @@ MAX = Function(
 
 MIN = Function(
     "Min(x, y)",
-    _SWITCH | Trait.VARIADIC,
+    _SWITCH | Trait.VARIADIC | Trait.STEADY,
     aliases=["min"],
     latex=r"\min",
     unicode="min",
@@ -71,6 +71,7 @@ CEILING = Function(
 SIGN = Function(
     "sign(x)",
     Trait.ALGEBRAIC | Trait.CORNERS | Trait.WHOLE | Trait.ODD,
+    words=["sgn"],
     definition="Piecewise((1, x > 0), (-1, x < 0), (0, True))",
     domain="True",
     sign=Sign.OF_ARGUMENT,

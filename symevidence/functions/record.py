@@ -25,6 +25,9 @@ class Trait(Flag):
     WAVE = auto()  # has a value everywhere, between -1 and 1, and the period 2*pi
     LEVELS_OFF = auto()  # so fast that rounding cannot tell it from its limit
     WHOLE = auto()  # an integer at integers, wherever it has a value
+    STEADY = auto()  # no waves and no steps: over the integers it has the limits that it has over the reals
+    SWINGS_BELOW = auto()  # but not as an argument falls, where it has poles or zeros without end
+    SHORTHAND = auto()  # it is written out as it is read, so no term holds it and the kernel never sees it
     VARIADIC = auto()  # takes any number of arguments, and combines them two at a time
     RATIONAL = auto()  # `ball` also takes exact fractions, and keeps them exact where it can
     RESERVED = auto()  # no user's function may take its name; never for a new function, or stored files would break
@@ -71,6 +74,15 @@ class Edge(NamedTuple):
     given: str = "True"
 
 
+class Inverse(NamedTuple):
+    """For reading LaTeX: what a power -1 on the function's name means."""
+
+    formula: str = ""  # in x, if there is one
+    domain: str = ""  # of one that has no formula
+    zero: str = ""  # where one that has no formula is 0
+    is_disputed: bool = False  # authors agree on the branch only at a positive number
+
+
 class Fences(NamedTuple):
     """Notation that encloses the argument, such as |x|."""
 
@@ -95,10 +107,12 @@ class Function:
 
     # Names. In LaTeX and Unicode, #1 and #2 place arguments, and those left over follow in brackets.
     aliases: Sequence[str] = ()
+    words: Sequence[str] = ()  # further names, which only LaTeX's operators have
     sympy: Sequence[str | int] = ()  # if the name differs: SymPy's name, then any fixed first arguments
     latex: Notation = ""
     unicode: Notation = ""
     takes_power: bool = False  # in LaTeX, with no brackets around it, as a function named by a letter does
+    arc: Inverse | None = None
 
     # Meaning. A definition is enough: all that is left out then comes from the functions in it.
     definition: str = ""  # a formula with the same values and the same domain

@@ -18,7 +18,7 @@ def _zeta(s: Any) -> Any:
 
 ZETA = Function(
     "zeta(s)",
-    Trait.LEVELS_OFF,
+    Trait.LEVELS_OFF | Trait.STEADY | Trait.SWINGS_BELOW,
     latex=r"\zeta",
     unicode="ζ",
     takes_power=True,

@@ -3,35 +3,15 @@
 from abc import abstractmethod
 from itertools import pairwise
 
-from ..functions import FUNCTIONS
-from ..syntax.formulas import parsed
-from ..syntax.substitution import fresh, substitute
-from ..syntax.terms import Term, lift, make, variable
+from ..syntax.substitution import fresh
+from ..syntax.terms import Term, make
 from .arithmetic import OPERATORS, Items
-from .calculus import Calculus, operator_of
-from .conditions import only_if
+from .elementary import MINUS_ONE, Elementary, is_function_word, with_inverse_undone
 from .grammar import NOTHING, Node, run_of, scripted
 from .patterns import matched, with_nodes
-from .symbols import Symbol, bracket, label, legal, letters, name_of, names_in, symbol, without_power
+from .symbols import Symbol, before_factorial, bracket, label, letters, name_of, names_in, symbol, without_power
 from .tokens import Unreadable
 
-_WORDS = {
-    **{name: name for name in "exp log sin cos tan sinh cosh tanh erf erfc logit expit sign digamma sqrt".split()},
-    **{name: name for name in "cot sec csc coth sech csch trigamma expm1 log1p".split()},
-    **{"ln": "log", "sgn": "sign", "surd": "sqrt", "cosec": "csc"},
-    **{prefix + name: "a" + name for name in ("sin", "cos", "tan") for prefix in ("a", "arc")},
-    **{prefix + name: "a" + name for name in ("sinh", "cosh", "tanh") for prefix in ("a", "ar", "arc")},
-    **{prefix + name: "a" + name for name in ("cot", "sec", "csc") for prefix in ("a", "arc")},
-}
-_FORMULAS = {
-    **{"cot": "cos(x)/sin(x)", "sec": "1/cos(x)", "csc": "1/sin(x)"},
-    **{"coth": "cosh(x)/sinh(x)", "sech": "1/cosh(x)", "csch": "1/sinh(x)"},
-    **{"acot": "atan(1/x)", "asec": "acos(1/x)", "acsc": "asin(1/x)", "acosh": "log(x + sqrt(x**2 - 1))"},
-}
-_INVERSES = {"logit": "expit", "expit": "logit"} | {
-    name: "a" + name for name in "sin cos tan cot sec csc sinh cosh tanh".split()
-}
-_RANGES = {"erf": "-1 < x < 1", "erfc": "0 < x < 2", "Phi": "0 < x < 1"}  # of those whose inverse has no formula
 _UNREAD_OPERATORS = {"lg": "the base of \\lg may be 2 or 10. Write \\log_2 or \\log_{10}"} | dict.fromkeys(
     ("det", "dim"), "matrices are not read"
 )
@@ -47,36 +27,12 @@ LETTERS = {
     ("psi", 1): ("digamma", "digamma"),
     ("zeta", 1): ("zeta", "zeta|riemann"),
 }
-_UNBOUNDED = ("sup", "inf", "arg", "argmax", "argmin", "optimum", "limsup", "liminf", "max", "min")
 _FUNCTION_LIKE = {*"fghFGHLMuw", "ell", "cal_L", "phi", "varphi", "psi", "Phi", "Psi", "Gamma"}
 _BY_ARGUMENT = ("p", "q", "P", "Q", "pi", "Pr", "bb_P")  # p(x) and p(y) are two functions
 _ORDERS = ("O", "o", "cal_O")
-_CENTRES = (("erf_inverse", "0"), ("Phi_inverse", "1/2"))  # where these inverses are 0
-_MINUS_ONE = Node("sum", "-", (Node("number", "1"),))
 
 
-def is_function_word(node: Node) -> bool:
-    base = node.scripts[0]
-    return base.kind == "word" and (base.text in _WORDS or base.text in _UNBOUNDED)
-
-
-def _before_factorial(node: Node) -> Node:
-    return node.parts[0] if node.kind == "factorial" else node
-
-
-def _value(function: str, *arguments: Term) -> Term:
-    x = arguments[0]
-    if x.op == "call" and x.name == f"{function}_inverse" and function in _RANGES:
-        return only_if(x.args[0], substitute(parsed(_RANGES[function]), {"x": x.args[0]}))
-    if function in ("acot", "asec", "acsc") and not x.number > 0:
-        raise Unreadable(
-            f"conventions differ on the inverse of {function[1:]} unless its argument is positive. "
-            f"Write {_FORMULAS[function]}, or the branch that is meant"
-        )
-    return substitute(parsed(_FORMULAS[function]), {"x": x}) if function in _FORMULAS else make(function, *arguments)
-
-
-class Applications(Calculus):
+class Applications(Elementary):
     @abstractmethod
     def statistical(self, head: Node, argument: Node) -> Term | None:
         """What it means as an expectation, a probability or a density."""
@@ -84,7 +40,7 @@ class Applications(Calculus):
     def applied(self, items: Items) -> tuple[Term, Items] | None:
         head, argument = items[0], bracket(items[1]) if items[1:] else None
         found = symbol(head)
-        if argument and self._is_declared(head) and _before_factorial(items[1]).scripts[1] is NOTHING:
+        if argument and self._is_declared(head) and before_factorial(items[1]).scripts[1] is NOTHING:
             return self._marked(self._call(head, argument), items[1]), items[2:]
         if is_function_word(head):
             return self._elementary(head, items[1:])
@@ -107,21 +63,13 @@ class Applications(Calculus):
             self._mind_an_operator(head.scripts[0].text, items[1])
         if not found or argument is None or not self._is_call(found, argument, items):
             return None
-        outer = _before_factorial(items[1])
+        outer = before_factorial(items[1])
         if outer.scripts[1] is not NOTHING:
             return self._marked(self.quantity(run_of([head, without_power(outer)])), items[1]), items[2:]
         is_moment = found.stem in ("E", "bb_E") and argument.kind == "sum" and items[1].scripts[2] is not NOTHING
         if is_moment and self.choices.pick(("E(X - m)^2", items[1]), "of the value", "inside") == "inside":
             return self._call(head, items[1]), items[2:]
         return self._marked(self._call(head, argument), items[1]), items[2:]
-
-    def _marked(self, value: Term, brackets: Node) -> Term:
-        """With the power and the factorial that follow its brackets."""
-        if brackets.kind == "factorial":
-            return make("factorial", self._marked(value, brackets.parts[0]))
-        if brackets.primes:
-            raise Unreadable("a prime after a bracket is not understood")
-        return self.raised(value, brackets.scripts[2])
 
     def _is_declared(self, head: Node) -> bool:
         found = symbol(scripted(*head.scripts))
@@ -200,7 +148,7 @@ class Applications(Calculus):
             raise Unreadable("orders of magnitude are not read")
         if value := self._told(found, argument) or self.statistical(head, argument):
             return value
-        if found.power not in (NOTHING, _MINUS_ONE):
+        if found.power not in (NOTHING, MINUS_ONE):
             return self.raised(self._call(without_power(head), argument), found.power)
         base, below, above = head.scripts
         is_slope = head.primes and found.power is NOTHING and argument.kind not in ("list", "chain") and self.depth
@@ -208,11 +156,19 @@ class Applications(Calculus):
             return slope
         if found.power is NOTHING and (value := self._special(found, argument)):
             return value
-        name = found.name + "_inverse" * (found.power is not NOTHING)
         if self._is_label(found, argument):
             return self.quantity(run_of([head, Node("fence", "()", (argument,))]))
         arguments = [self.term(entry) for entry in argument.entries]
-        return self.meaning(name, arguments, is_function=True) or self._unknown(found, name, arguments)
+        if found.power == MINUS_ONE:
+            return self.inverse(found, arguments)
+        if self.vocabulary.is_strict and found.stem in ("bb_1", "bold_1", "bb_I"):
+            raise Unreadable("an indicator needs a condition, as in \\mathbb{1}_{0 < x < 1}")
+        if self.vocabulary.is_strict:
+            raise Unreadable(
+                f"the function {found.name} is not known. Declare it, as with --function '{found.name}(x)', "
+                "or write \\cdot"
+            )
+        return self.unwritten(found, found.name, arguments)
 
     def _by_pattern(self, head: Node, argument: Node) -> Term | None:
         """The closest definition. p(x) and p(y) may be two functions, so that reading cannot raise an alarm."""
@@ -254,27 +210,6 @@ class Applications(Calculus):
         if (told := self.vocabulary.definitions.get(name)) and told.value and found.power is NOTHING:
             return self.meaning(name, [self.term(entry) for entry in argument.entries], is_function=True)
         return None
-
-    def _unknown(self, found: Symbol, name: str, arguments: list[Term]) -> Term:
-        inner = arguments[0]
-        if self.depth and (name, repr(inner)) in _CENTRES:
-            return lift(0)
-        if self.depth and inner.args and f"{inner.name or inner.op}_inverse" == name and inner.op in ("erf", "Phi"):
-            return inner.args[0]
-        if self.vocabulary.is_strict and found.stem in ("bb_1", "bold_1", "bb_I"):
-            raise Unreadable("an indicator needs a condition, as in \\mathbb{1}_{0 < x < 1}")
-        if self.vocabulary.is_strict and name.removesuffix("_inverse") not in _RANGES:
-            raise Unreadable(
-                f"a power -1 of {name.removesuffix('_inverse')} may be its inverse or its reciprocal. Write that out"
-                if name.endswith("_inverse")
-                else f"the function {name} is not known. Declare it, as with --function '{name}(x)', or write \\cdot"
-            )
-        moving = sorted(letters(found.below) & self.bound.keys())
-        name = legal(f"{name}_of" if name in FUNCTIONS or name in ("E", "P", "I", "KL", "Var", "RB", "BF") else name)
-        if self.depth:
-            name += f"_of{len(arguments) + len(moving)}" * (len(arguments) + len(moving) > 1)
-        self.unknown.add(name)
-        return make("call", *arguments, *map(variable, moving), name=name)
 
     def _is_label(self, found: Symbol, argument: Node) -> bool:
         """Whether the arguments say which function it is, as in p(y | m) and Var(X), rather than where it is taken."""
@@ -324,67 +259,4 @@ class Applications(Calculus):
             return None
         if not self.usage.says(cue):
             self.mind_the_text(f"{found.name} may not be the function {function}")
-        return _value(function, *map(self.term, entries))
-
-    def _elementary(self, head: Node, items: Items) -> tuple[Term, Items]:
-        base, below, power = head.scripts
-        inner = bracket(items[0]) if items else None
-        if head == base and base.text in ("max", "min") and inner and set(inner.text.split()) == {","}:
-            if _before_factorial(items[0]).scripts[1] is not NOTHING:
-                raise Unreadable("optima are not read")
-            return self._marked(make(base.text.title(), *map(self.term, inner.parts)), items[0]), items[1:]
-        if base.text in ("max", "min") and below is NOTHING and power is not NOTHING:
-            raise Unreadable(f"the script of {base.text} is not understood. Write a power after the brackets")
-        if base.text in _UNBOUNDED:
-            raise Unreadable("optima are not read")
-        if head.primes or power.kind == "fence" or below is not NOTHING and base.text != "log":
-            raise Unreadable(f"the script of {base.text} is not understood")
-        outer = NOTHING
-        if inner and items[0].scripts[2] is not NOTHING and items[0].scripts[1] is NOTHING:
-            is_square = items[0].scripts[2].kind == "number" or base.text != "log" and base.text != "ln"
-            options = ("of the value", "of the argument")[:: 1 if is_square else -1]
-            if self.choices.pick(("a power after a function", items[0]), *options) == "of the value":
-                outer, items = items[0].scripts[2], (without_power(items[0]), *items[1:])
-        argument, rest = self._argument(items, is_closed=inner is not None)
-        name = _WORDS[base.text]
-        if power == _MINUS_ONE:
-            if name in _INVERSES:
-                return self.raised(_value(_INVERSES[name], argument), outer), rest
-            return self.raised(
-                self._unknown(Symbol(name, NOTHING, NOTHING), f"{name}_inverse", [argument]), outer
-            ), rest
-        value = (
-            argument.args[0] if name == "log" and argument.op == "exp" and self.substituted else _value(name, argument)
-        )
-        if base.text == "log":
-            value = self._in_base(value, below)
-        return self.raised(self.raised(value, power), outer), rest
-
-    def _in_base(self, logarithm: Term, below: Node) -> Term:
-        if below is not NOTHING:
-            if letters(below) - {"e"}:
-                self.mind_the_text("the base of a logarithm is a symbol")
-            return logarithm if label(below) == "e" else logarithm / make("log", self.term(below))
-        if self.depth and self.usage.says(r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b"):
-            base = self.choices.convention("log", "natural", "to base 2", "to base 10")
-            return logarithm if base == "natural" else logarithm / make("log", lift(int(base.split()[-1])))
-        return logarithm
-
-    def _argument(self, items: Items, is_closed: bool) -> tuple[Term, Items]:
-        """Without brackets, an argument may be one factor, all that are written together, or all up to a function."""
-        argument, rest = self.signed(items)
-
-        def goes_on(operators: tuple[str, ...]) -> bool:
-            following = rest[1:2] if rest and rest[0].kind in operators else rest[:1]
-            is_new = not following or is_function_word(following[0]) or operator_of(following[0])
-            return not is_new and following[0].kind not in OPERATORS
-
-        if is_closed or not goes_on(("slash",)):
-            return argument, rest
-        options = ("all factors", "one factor")[:: -1 if items[0].kind == "fraction" or rest[0].kind == "slash" else 1]
-        if self.choices.pick(("an argument without brackets", items), *options) == "all factors":
-            while goes_on(("slash",)):
-                is_divisor = rest[0].kind == "slash"
-                factor, rest = self.factor(rest[is_divisor:])
-                argument = argument / factor if is_divisor else argument * factor
-        return argument, rest
+        return with_inverse_undone(function, *map(self.term, entries))

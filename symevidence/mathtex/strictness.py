@@ -1,7 +1,7 @@
 """Notation whose meaning only a text can settle, so that a formula by itself may not use it."""
 
 from .grammar import NOTHING, Node
-from .symbols import symbol
+from .symbols import before_factorial, symbol
 from .tokens import Unreadable
 from .vocabulary import indices
 
@@ -19,7 +19,7 @@ def refuse_unclear(side: Node, is_set: bool = False) -> None:
 def _visit(node: Node, is_set: bool = False) -> None:
     items = node.items
     for before, item in zip((NOTHING, *items), items, strict=False):
-        base = (item.parts[0] if item.kind == "factorial" else item).scripts[0]
+        base = before_factorial(item).scripts[0]
         head = before.scripts[0]
         is_argument = head.kind in ("word", "big") or head.kind == "letter" and head.text[-1].isupper()
         if base[:2] == ("fence", "{}") and not (is_set or is_argument or _is_compound(base.parts[0])):

@@ -111,7 +111,11 @@ def without_power(node: Node) -> Node:
     return scripted(base, below, primes=node.primes)
 
 
+def before_factorial(node: Node) -> Node:
+    return node.parts[0] if node.kind == "factorial" else node
+
+
 def bracket(node: Node) -> Node | None:
     """What a pair of ordinary brackets holds. They may bear scripts."""
-    base = (node.parts[0] if node.kind == "factorial" else node).scripts[0]
+    base = before_factorial(node).scripts[0]
     return base.parts[0] if base.kind == "fence" and base.text in ("()", "[]", "{}") else None

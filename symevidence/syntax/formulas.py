@@ -2,12 +2,19 @@
 
 from functools import cache, lru_cache
 
-from ..functions import FUNCTIONS
+from ..functions import FUNCTIONS, SHORTHANDS
 from .parser import parse
 from .substitution import substitute
-from .terms import Term
+from .terms import Term, make
 
 parsed = cache(parse)
+
+
+def applied(name: str, *arguments: Term) -> Term:
+    """A function at these arguments. A shorthand gives way to its definition."""
+    if shorthand := SHORTHANDS.get(name):
+        return substitute(parsed(shorthand.definition), dict(zip(shorthand.parameters, arguments, strict=True)))
+    return make(name, *arguments)
 
 
 def at_arguments(formula: Term, call: Term, **others: Term) -> Term:

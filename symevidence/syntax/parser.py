@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple, NoReturn, TypeVar
 
 from ..errors import InputError, suggestion
-from ..functions import FUNCTIONS, having
+from ..functions import FUNCTIONS, SHORTHANDS, having
 from ..functions.record import Trait
 from ..laws import LAWS
 from . import binders
@@ -33,6 +33,7 @@ BUILT_IN = (*_PLAIN, *_SPECIAL, *_ALIASES)
 _MAY_BE_HIDDEN = FUNCTIONS.keys() - having(Trait.RESERVED) | {"Product", "Indicator"}
 RESERVED = frozenset(name for name in BUILT_IN if _ALIASES.get(name, name) not in _MAY_BE_HIDDEN)
 _WRITTEN_OUT = {"choose": "binomial(n, k)", "pnorm": "Phi(x)", "dnorm": "phi(x)", "I": "Indicator(condition)"}
+_WRITTEN_OUT |= {name: function.definition for name, function in SHORTHANDS.items()}
 _LAWS = {name.lower(): name for name in LAWS}
 _MISPLACED = {"!": " Write factorial(n).", ",": " Join statements with 'and', and write decimals with a point."}
 _SPELLINGS = {

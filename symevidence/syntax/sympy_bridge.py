@@ -7,9 +7,10 @@ from itertools import count
 from typing import Any
 
 from ..errors import InputError
-from ..functions import FUNCTIONS
+from ..functions import FUNCTIONS, RECORDS, having
+from ..functions.record import Trait
 from .binders import RANGED
-from .formulas import instance
+from .formulas import applied, instance
 from .names import SEQUENCE, is_name
 from .parser import EVENT_MEASURES, EVENT_RELATIONS, MAX_DIGITS, RESERVED, parse
 from .sequences import is_element, stem_of, subscripts
@@ -42,10 +43,7 @@ _OURS = {theirs: ours for ours, theirs in reversed(_SYMPY_NAMES.items())}
 _CALLS = {name: function.sympy or (name,) for name, function in FUNCTIONS.items()}
 _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _HIGHEST_ORDER = 50
-_STEADY = {
-    *"exp log Abs Max Min atan sinh cosh tanh asinh erf erfc".split(),
-    *"gamma loggamma factorial binomial harmonic digamma polygamma beta zeta uppergamma lowergamma".split(),
-}
+_STEADY, _SWINGS_BELOW = having(Trait.STEADY), having(Trait.SWINGS_BELOW)
 _WHOLES = ("integer", "even", "odd")
 
 
@@ -192,15 +190,13 @@ class _Reader:
                 return substitute(inner, {self._name(args[1][0]): read(args[2][0])})
             case "betainc":
                 return _incomplete_beta(*map(read, args), is_regular=all(arg.is_positive for arg in args[:2]))
-            case "cot":
-                return make("cos", *map(read, args)) / make("sin", *map(read, args))
             case "Contains" if args[1] == sympy.Integers:
                 return make("integer", read(args[0]))
         for op, (name, *fixed) in _CALLS.items():
             if kind == name and list(args[: len(fixed)]) == fixed:
                 return make(op, *map(read, args[len(fixed) :]))
-        if kind in FUNCTIONS:  # held unevaluated under our own name, as digamma can be
-            return make(kind, *map(read, args))
+        if kind in RECORDS:  # a shorthand, or held unevaluated under our own name, as digamma can be
+            return applied(kind, *map(read, args))
         return make(_OURS[kind], *map(read, args)) if kind in _OURS else None
 
     def _name(self, symbol: Any) -> str:
@@ -268,7 +264,7 @@ def _may_swing(body: Any, n: Any) -> bool:
         elif part.has(n) and not isinstance(part, sympy.core.function.AppliedUndef):
             name = type(part).__name__
             falls = any(arg.is_negative or sympy.diff(arg, n).is_negative for arg in part.args if name in _STEADY)
-            if name not in _STEADY or falls and name in ("gamma", "factorial", "binomial", "beta"):
+            if name not in _STEADY or falls and name in _SWINGS_BELOW:
                 return True
     return False
 
