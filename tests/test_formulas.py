@@ -10,7 +10,7 @@ from symevidence.mathtex.formulas import in_claim_syntax
 from symevidence.syntax.sympy_bridge import from_sympy
 
 READINGS = {
-    r"2ab \cdot c - \frac12 x^23": "2*a*b*c - 1/2*x**2*3",
+    r"2ab \cdot c - \frac12 x^2 3": "2*a*b*c - 1/2*x**2*3",
     r"\left[ a + \big\{ b - c \big\} \right]^2": "(a + (b - c))**2",
     r"\hat\theta_n + \widehat{\theta_n} + \sigma_{\mathrm{obs}}^2 + x^*": (
         "theta_hat_n + theta_hat_n + sigma_obs**2 + x_star"

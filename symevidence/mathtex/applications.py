@@ -29,6 +29,7 @@ LETTERS = {
 }
 _FUNCTION_LIKE = {*"fghFGHLMuw", "ell", "cal_L", "phi", "varphi", "psi", "Phi", "Psi", "Gamma"}
 _BY_ARGUMENT = ("p", "q", "P", "Q", "pi", "Pr", "bb_P")  # p(x) and p(y) are two functions
+_MEANS = ("E", "bb_E", "Var")
 _ORDERS = ("O", "o", "cal_O")
 
 
@@ -50,15 +51,8 @@ class Applications(Elementary):
             is_named = argument and items[1].kind == "fence" and name_of(argument) in names_in(found.below)
             is_taken = is_named and self.choices.pick(("an indicator", items), "at it", "times it") == "at it"
             return self.raised(make("Indicator", self.condition(found.below)), found.power), items[1 + bool(is_taken) :]
-        if found and argument is None and found.stem in ("bb_E", "Var", "bb_P", "Pr"):
-            if not items[1:] or not symbol(items[1]) or found.stem in ("bb_P", "Pr") or self.vocabulary.is_strict:
-                raise Unreadable("an expectation or a probability needs brackets")
-            self.doubts.append("an expectation has no brackets")
-            count = next(
-                (n for n, item in enumerate(items[1:], 1) if not symbol(item) or item.text in ("bb_E", "Var")),
-                len(items),
-            )
-            return self._call(head, run_of(items[1:count])), items[count:]
+        if found and argument is None and self._is_a_statistic(found, items[1:]):
+            return self._unbracketed(found, items)
         if found and argument is None and head.scripts[0].kind == "word" and items[1:]:
             self._mind_an_operator(head.scripts[0].text, items[1])
         if not found or argument is None or not self._is_call(found, argument, items):
@@ -66,10 +60,38 @@ class Applications(Elementary):
         outer = before_factorial(items[1])
         if outer.scripts[1] is not NOTHING:
             return self._marked(self.quantity(run_of([head, without_power(outer)])), items[1]), items[2:]
-        is_moment = found.stem in ("E", "bb_E") and argument.kind == "sum" and items[1].scripts[2] is not NOTHING
-        if is_moment and self.choices.pick(("E(X - m)^2", items[1]), "of the value", "inside") == "inside":
-            return self._call(head, items[1]), items[2:]
+        if found.stem in ("E", "bb_E") and (count := self._reach_of_mean(argument, items)):
+            return self._call(head, run_of(items[1:count])), items[count:]
         return self._marked(self._call(head, argument), items[1]), items[2:]
+
+    def _looks_random(self, items: Items) -> bool:
+        return any(name in "XYZ" or name in self.vocabulary.laws for item in items for name in letters(item))
+
+    def _is_a_statistic(self, found: Symbol, rest: Items) -> bool:
+        """A plain E may also be a number."""
+        if found.name != "E":
+            return found.stem in ("bb_E", "Var", "bb_P", "Pr")
+        is_followed = bool(rest) and rest[0].kind not in OPERATORS and "E" not in self.vocabulary.definitions
+        return is_followed and (self.vocabulary.is_strict or self._looks_random(rest))
+
+    def _unbracketed(self, found: Symbol, items: Items) -> tuple[Term, Items]:
+        count = next((n for n, i in enumerate(items[1:], 1) if not symbol(i) or i.text in _MEANS), len(items))
+        if count == 1 or found.stem in ("bb_P", "Pr") or self.vocabulary.is_strict:
+            raise Unreadable("an expectation or a probability needs brackets, and a product with E needs \\cdot")
+        self.doubts.append("an expectation has no brackets")
+        return self._call(items[0], run_of(items[1:count])), items[count:]
+
+    def _reach_of_mean(self, argument: Node, items: Items) -> int:
+        """How many items it takes, if its brackets only group, as in E(X - m)^2 and E(X - a)(Y - b). Otherwise 0."""
+        base, _, power = items[1].scripts
+        is_round, place = base.text == "()", ("E(X - m)^2", items[1])
+        if is_round and argument.kind == "sum" and items[2:] and bracket(items[2]) and self._looks_random(items[2:3]):
+            return 3 * (self.choices.pick(place, "of the value", "inside") == "inside")
+        if power is NOTHING or not is_round and argument.kind != "sum":
+            return 0
+        if symbol(argument):
+            return 2 * (self.choices.pick(place, "of the value", unlikely=("inside",)) == "inside")
+        return 2 * (self.choices.pick(place, "of the value", "inside") == "inside")
 
     def _is_declared(self, head: Node) -> bool:
         found = symbol(scripted(*head.scripts))
@@ -126,13 +148,9 @@ class Applications(Elementary):
             return self.choices.pick(place, "a function", "a factor") == "a function"
         if argument.kind != "sum" or len(argument.parts) == 1:
             return True
-        is_plain = (
-            len(found.stem) == 1
-            and found.stem.islower()
-            or self.vocabulary.is_strict
-            and not found.stem[0].isupper()
-            and found.stem != "delta"  # which may be Dirac's
-        )
+        if self.vocabulary.is_strict:  # nothing shows it to be a number, unless it is a sample's size or a datum
+            return found.stem != "n" and not letters(found.below) & {*usage.counters, *self.bound}
+        is_plain = len(found.stem) == 1 and found.stem.islower()
         return not is_plain and self.choices.pick(place, "a factor", "a function") == "a function"
 
     def _call(self, head: Node, argument: Node) -> Term:

@@ -30,7 +30,7 @@ from ..syntax.terms import (
 from .choices import Choices
 from .grammar import NOTHING, Node
 from .sets import in_interval, in_named_set, in_progression
-from .symbols import MARKS, Symbol, is_transposed, label, legal, letters, name_of, symbol, without_power
+from .symbols import MARKS, Symbol, label, legal, letters, name_of, symbol, without_power
 from .tokens import SCRIPT, Unreadable
 from .vocabulary import POSITIVE, UNDONE, Definition, Vocabulary, indices
 
@@ -68,6 +68,7 @@ class Arithmetic(ABC):
         self.endless: set[str] = set()  # the variables of integrals that were written without ends
         self.decimals: set[str] = set()  # which may be rounded
         self._open: list[str] = []
+        self._spellings = dict(vocabulary.spellings)
         self._steps = 0
 
     @abstractmethod
@@ -169,7 +170,7 @@ class Arithmetic(ABC):
         return divisor, rest
 
     def atom(self, node: Node) -> Term:
-        if is_transposed(node) and "T" not in self.bound:
+        if self.usage.is_transposed(node) and "T" not in self.bound:
             raise Unreadable("matrices are not read")
         if found := symbol(node):
             return self._symbol(found, node)
@@ -202,7 +203,7 @@ class Arithmetic(ABC):
     def raised(self, base: Term, power: Node) -> Term:
         if power is NOTHING:
             return base
-        if power.kind == "word" or letters(power) & {*MARKS, "top"}:
+        if power.kind == "word" or power[:2] == ("accent", "under") or letters(power) & {*MARKS, "top"}:
             raise Unreadable("a superscript is not understood")
         return make("pow", base, self.term(power))
 
@@ -272,7 +273,18 @@ class Arithmetic(ABC):
             self.suspects.add(found.name)
         if any(part.kind == "times" for part in found.below.items):
             self.guess("a subscript holds a product, but is read as a label", "Use a plain name")
+        self._mind_look_alikes(found._replace(power=NOTHING))
         return self.meaning(found.name) or self._mean(found) or self._plain(found.name, variable(found.name))
+
+    def _mind_look_alikes(self, found: Symbol) -> None:
+        """Such as x_{12} and x_{1,2}, or two forms of epsilon, which may be one variable or two."""
+        other = self._spellings.setdefault(found.look, found)
+        if other != found and other.name == found.name:
+            raise Unreadable(f"two spellings would both be {found.name}. Use one, or two names that differ more")
+        if other != found:
+            self.guess(
+                f"{other.name} and {found.name} may be the same", "Use one spelling, or two names that differ more"
+            )
 
     def _plain(self, name: str, term: Term) -> Term:
         if set(name.split("_")[1:]) & {"hat", "bar", "tilde", "check", "dot", "sup", *MARKS}:
@@ -284,6 +296,8 @@ class Arithmetic(ABC):
         varying = {name for name, kind in self.bound.items() if kind != "Derivative"} | self.usage.counters
         is_member = bool(arities) and all(len(name) == 1 and name.islower() for name in used)
         if found.below.kind in ("nothing", "word") or not (used & varying or is_member):
+            return None
+        if self.vocabulary.is_strict and self._is_mean(found):
             return None
         parts = indices(found.below)
         tags = [
@@ -305,17 +319,14 @@ class Arithmetic(ABC):
         with self.binding("index", *(used - self.bound.keys())):
             return legal(stem), [self.term(part) for part in where]
 
+    def _is_mean(self, found: Symbol) -> bool:
+        return found.stem.endswith("_bar") and self.usage.arities(found.stem.removesuffix("_bar")) == {1}
+
     def _mean(self, found: Symbol) -> Term | None:
         """A bar over the name of data, unless the text defines it."""
         stem = found.stem.removesuffix("_bar")
-        is_mean = stem != found.stem and self.usage.arities(stem) == {1}
-        is_mean &= self.depth >= Depth.DEFINED or self.vocabulary.is_strict
+        is_mean = self._is_mean(found) and (self.depth >= Depth.DEFINED or self.vocabulary.is_strict)
         size = self.usage.size(stem) if is_mean else None
-        is_clear = self.usage.ranges.get(stem) == {(Node("number", "1"), size)} and found.below in (NOTHING, size)
-        kinds = {below.kind for below in self.usage.subscripts.get(stem, ())}
-        may_be_mean = is_mean or stem != found.stem and kinds >= {"number", "letter"}  # of x_1, ..., x_n
-        if may_be_mean and not is_clear and self.vocabulary.is_strict:
-            raise Unreadable(f"the number of data in the mean of {stem} is not clear. Write the mean as a sum")
         if size is None or found.below not in (NOTHING, size) or self.usage.says("weighted (mean|average) "):
             return None
         self.substituted.append(found.name)
@@ -393,6 +404,8 @@ class Arithmetic(ABC):
         if node.kind == "fence" and node.text in ("()", "{}", "[]"):
             return self.condition(node.parts[0])
         if node.kind == "list" and set(node.text.split()) in ({"or"}, {"and"}, {","}):
+            if "," in node.text and any(map(_may_share_bounds, node.parts, node.parts[1:])):
+                self.guess("a comma between two names may join them or two conditions", "Write both bounds for each")
             return (any_of if "or" in node.text else all_of)(*map(self.condition, node.parts))
         if node.kind != "chain":
             raise Unreadable("a condition is not understood")
@@ -427,6 +440,15 @@ def _may_be_mixed(items: Items) -> bool:
     numbers = [items[0], *items[1].parts] if items[1:] and items[1][:2] == ("fraction", "div") else []
     is_whole = bool(numbers) and all(n.kind == "number" and n.text.isdecimal() and len(n.text) < 9 for n in numbers)
     return is_whole and int(numbers[1].text) < int(numbers[2].text)
+
+
+def _may_share_bounds(first: Node, second: Node) -> bool:
+    """As in 0 < X, Y < 1."""
+    if first.kind != "chain" or second.kind != "chain" or first.text[0] != second.text[0] or first.parts[2:]:
+        return False
+    bound, (one, other) = first.parts[0], (name_of(first.parts[1]), name_of(second.parts[0]))
+    is_bound = bound.kind == "number" or name_of(bound).islower() and one[:1].isupper()
+    return is_bound and bool(one and other) and first.text[0] in "<>"
 
 
 def _names(node: Node) -> set[str]:

@@ -7,7 +7,7 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, ONE, ZERO, Term, infinite, make, subterms, variable
 from .arithmetic import OPERATORS, Arithmetic, Items
 from .grammar import NOTHING, Node, run_of, scripted
-from .symbols import bracket, is_transposed, label, legal, letters, name_of, names_in, symbol, without_power
+from .symbols import bracket, label, legal, letters, name_of, names_in, symbol, without_power
 from .tokens import Unreadable
 
 _DIFFERENTIALS = ("d", "partial")
@@ -72,6 +72,17 @@ def _is_derivative(node: Node) -> bool:
     (top, *_), (bottom, *rest) = (part.items for part in node.parts)
     is_marked = all(p.scripts[0].text in _DIFFERENTIALS and p.scripts[1] is NOTHING for p in (top, bottom))
     return is_marked and bool(rest) and rest[0].kind not in OPERATORS
+
+
+def _with_fractions(items: Items) -> Items:
+    """With a fraction for a derivative that is written dy/dx or d/dx."""
+    for at, slash in enumerate(items):
+        for start in (at - 1, at - 2) if slash.kind == "slash" and items[at + 2 :] else ():
+            if start >= 0 and symbol(items[at + 2]):
+                fraction = Node("fraction", "div", (run_of(items[start:at]), run_of(items[at + 1 : at + 3])))
+                if _is_derivative(fraction):
+                    return (*items[:start], fraction, *_with_fractions(items[at + 3 :]))
+    return items
 
 
 def _summed(signs: str, terms: list[Node]) -> Node:
@@ -164,7 +175,11 @@ class Calculus(Arithmetic):
             if base.text == "()" and above.text == "2" and below.kind != "chain":
                 self.guess("(a)_n^2 may be a square or an evaluation", "Write [F]_a^b, or the product")
             return self._evaluated(base.parts[0], below, above), items[1:]
-        if is_transposed(head) and items[1:2] == (without_power(head),) and (total := self._squares(items[1])):
+        if (
+            self.usage.is_transposed(head)
+            and items[1:2] == (without_power(head),)
+            and (total := self._squares(items[1]))
+        ):
             return total, items[2:]
         return self.applied(items) or (self.atom(head), items[1:])
 
@@ -174,7 +189,7 @@ class Calculus(Arithmetic):
             if base.kind == "evaluate":
                 fenced = scripted(Node("fence", "[]", (run_of(items[:position]),)), below, above)
                 return self.product((fenced, *items[position + 1 :]))
-        return super().product(items)
+        return super().product(_with_fractions(items))
 
     def _squares(self, vector: Node) -> Term | None:
         """The inner product of data with itself."""
@@ -388,7 +403,9 @@ class Calculus(Arithmetic):
             raise Unreadable("the side of a limit is not understood. Write it at the end, as in (a + b)^+")
         point = self.term(target)
         if not side and not infinite(point):
-            side = "+-" if self.vocabulary.is_strict else self.choices.pick(("a limit", below), "+-", "+", "-")
+            is_bounded = name in self.vocabulary.stated or name in ("sigma", "tau") and point is ZERO
+            is_clear = self.vocabulary.is_strict and not is_bounded
+            side = "+-" if is_clear else self.choices.pick(("a limit", below), "+-", "+", "-")
         with self.binding("Limit", name):
             body = self.product(items)
         if name not in body.free or any(other[0].isupper() or "_" in other for other in body.free - {name}):
@@ -412,7 +429,9 @@ class Calculus(Arithmetic):
             if rest and self.choices.pick(("a derivative", items), "of all", "of one factor") == "of all":
                 rest = ()
             body = items[: len(items) - len(rest)]
-        return self._differentiated(body, variables) or self.quantity(run_of([node, *(() if operand else body)])), rest
+        if not (found := self._differentiated(body, variables)) and self.vocabulary.is_strict:
+            raise Unreadable("a derivative does not show how its term varies. Write the function out, or declare it")
+        return found or self.quantity(run_of([node, *(() if operand else body)])), rest
 
     def _differentiated(self, body: Items, variables: list[Node]) -> Term | None:
         names, written = [], names_in(run_of(body))

@@ -6,13 +6,14 @@ from ..syntax.members import member_of
 from ..syntax.names import SEQUENCE
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
-from ..syntax.terms import Term, lift, make, subterms, variable
+from ..syntax.terms import Term, all_of, conjuncts, lift, make, subterms, variable
 from .applications import Applications
 from .arithmetic import Depth, Items
-from .conditions import density, provided
+from .conditions import density, is_evident, only_if, provided
+from .events import event
 from .families import Member, conventions_of, family_of, member
 from .grammar import NOTHING, Node, run_of, scripted
-from .symbols import bracket, label, legal, letters, name_of, names_in, symbol
+from .symbols import bracket, label, legal, name_of, names_in, symbol
 from .tokens import Unreadable
 
 _STATISTICS = {
@@ -75,14 +76,40 @@ class Reader(Applications):
         written = [self.term(entry) for entry in parameters or below.entries if entry is not NOTHING]
         options = conventions_of(family)
         is_strict = self.vocabulary.is_strict
-        if "by variance" in options and written[1:] and not _may_be_a_spread(written[1], is_strict):
+        if "by variance" in options and written[1:] and not self._may_be_a_spread(written[1]):
             options = options[:1]
         said = [option for option in options if option in _BY_WORD and self.usage.says(_BY_WORD[option])]
         options = said if len(said) == 1 and family == "Uniform" else [*said, *(o for o in options if o not in said)]
         if family == "Uniform" and not said and (is_strict or not self.usage.says("discrete|integer")):
             options = options[:1]
         convention = self.choices.convention(family, *options) if options[1:] else options[0]
-        return member(family, convention, written, by_custom=not is_strict)
+        if found := member(family, convention, written, by_custom=not is_strict):
+            self._mind_the_parameters(found)
+        return found
+
+    def _may_be_a_spread(self, term: Term) -> bool:
+        """Whether the second parameter of a normal law could be other than a variance."""
+        powers = [part.args[1] for part in subterms(term) if part.op == "pow"]
+        if "sqrt" in term.ops or any(not power.free and not power.ops <= {"number", "neg"} for power in powers):
+            return True
+        if self.vocabulary.is_strict or term.op in ("variable", "number", "call"):
+            return term is not lift(1) and not powers
+        is_precision = term.op == "mul" and "div" not in term.ops and self.usage.says("precision")
+        return not powers and (is_precision or term.op in ("div", "mul") and "sigma" in "".join(term.free))
+
+    def _mind_the_parameters(self, found: Member) -> None:
+        name, values = found.law.name, found.values
+        advice = f"Name the parameters, as in {found.law.spellings[0]}"
+        if "shape" not in values and (scale := values.get("scale")) and scale.op == "pow" and scale.args[1] is lift(2):
+            self.guess(f"the square in {name} may be its scale, or the square of that", advice)
+        if name == "Binomial" and (values["n"].name in ("p", "theta", "pi_") or values["n"].number % 1):
+            self.guess("the parameters of Binomial may be in the other order", advice)
+
+    def _density(self, law: Member, point: Term) -> Term:
+        """It has no value outside the range of its parameters, though a paper is taken to keep its symbols inside."""
+        needs = conjuncts(law.formula(law.law.conditions))
+        checked = [c for c in needs if (self.vocabulary.is_strict or not symbols_of(c)) and not is_evident(c)]
+        return only_if(density(law, point), all_of(*checked)) if checked else density(law, point)
 
     def _by_keywords(self, family: str, parameters: Items) -> Member | None:
         """Such as N(mean = m, sd = s), which has one reading."""
@@ -137,7 +164,7 @@ class Reader(Applications):
         point, parameters = _split(argument, ";", "given")
         is_named = found.name not in self.usage.own and found.stem not in ("F", "G", "Gamma")
         if is_named and len(point) == 1 and parameters and (law := self._member(head, parameters)):
-            return density(law, self.term(point[0]))
+            return self._density(law, self.term(point[0]))
         return self._of_a_law(head, argument) if found.power is NOTHING and not head.primes else None
 
     def _of_a_law(self, head: Node, argument: Node) -> Term | None:
@@ -174,7 +201,7 @@ class Reader(Applications):
         if below is NOTHING and not (self.usage.says("density|mass function|likelihood") and base.text in "fp"):
             self.doubts.append(f"{base.text} may not belong to the law of {owner}")
         if base.text in "fpq":
-            return density(law, self.term(at))
+            return self._density(law, self.term(at))
         if law.law.name not in LAWS or index:
             return None
         if base.text == "M" and "Derivative" in self.bound.values() and name_of(head) in self.vocabulary.definitions:
@@ -211,6 +238,8 @@ class Reader(Applications):
 
     def _statistic(self, name: str, argument: Node, whole: Node) -> Term | None:
         subjects, given = _split(argument, "given")
+        if argument.kind == "list" and not set(argument.text.split()) <= {",", "given"}:
+            return None
         if name == "P" and not any(part.kind == "chain" for part in argument.walk()):
             return self._of_events(subjects, given)
         before = list(self.doubts), set(self.unknown)
@@ -256,11 +285,13 @@ class Reader(Applications):
         )
 
     def _of_events(self, subjects: Items, given: Items) -> Term | None:
-        events = [_event(Node("list", "", part)) for part in (subjects, given) if part]
+        events = [event(Node("list", "", part)) for part in (subjects, given) if part]
         if None in events:
             return None
         self.mind_the_text("the text may say more about these events")
-        found = [event for event in events if event]
+        if any(part.primes for entry in (*subjects, *given) for part in entry.walk()):
+            self.guess("a prime on an event may make its complement", "Write A^c, or use another name")
+        found = list(filter(None, events))
         return make("call", make("call", *found, name="|") if given else found[0], name="P")
 
     def declarations(self, term: Term) -> tuple[list[Term], list[str]]:
@@ -290,40 +321,3 @@ def _looks_random(name: str) -> bool:
         and bool(rest)
         or bool({"hat", "bar", "tilde"} & {*rest})
     )
-
-
-def _may_be_a_spread(term: Term, is_strict: bool) -> bool:
-    """Whether the second parameter of a normal law could be other than a variance."""
-    if is_strict:
-        return term is not lift(1) and ("sqrt" in term.ops or all(p.op != "pow" for p in subterms(term)))
-    is_root = "sqrt" in term.ops or term.op == "div" and "pow" not in term.ops and "sigma" in "".join(term.free)
-    return term is not lift(1) and (term.op in ("variable", "number", "call") or is_root)
-
-
-def _event(node: Node) -> Term | None:
-    base, below, above = node.scripts
-    if (
-        above.text in ("c", "C")
-        or base[:2] == ("accent", "bar")
-        or node.items[0].text == "neg"
-        and len(node.items) == 2
-    ):
-        inner = _event(
-            run_of(node.items[1:]) if node.kind == "run" else scripted(base, below) if above.text else base.parts[0]
-        )
-        return make("call", inner, name="ᶜ") if inner else None
-    if name := name_of(node):
-        return variable(name) if name[0] in "ABCDEFH" and name[1:2] in ("", "_") and not letters(below) else None
-    if node.kind == "fence":
-        return _event(node.parts[0])
-    is_union = node.kind == "sum" and set(node.text[1:]) == {"∪"}
-    if not is_union and node.kind != "list" and not (node.kind == "run" and any(i.text == "∩" for i in node.parts)):
-        return None
-    groups: list[list[Node]] = [[]]
-    for part in node.parts:
-        groups += [[part]] if node.kind != "run" else [[]] if part.text == "∩" else [[*groups.pop(), part]]
-    parts = [_event(run_of(group)) for group in groups if group]
-    found = [part for part in parts if part]
-    if len(found) < len(parts):
-        return None
-    return make("call", *found, name="∪" if is_union else "∩") if found[1:] else found[0]

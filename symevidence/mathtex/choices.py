@@ -12,11 +12,12 @@ class Choices:
     fixed: dict[Hashable, str] = field(default_factory=dict)
     met: dict[Hashable, tuple[str, ...]] = field(default_factory=dict)
     is_far_fetched: bool = False
+    only_likely: bool = False
     conventions: dict[str, str] = field(default_factory=dict)
 
     def pick(self, place: Hashable, *options: str, unlikely: tuple[str, ...] = ()) -> str:
         """The likeliest option comes first. One place gets one answer."""
-        self.met.setdefault(place, (*options, *unlikely))
+        self.met.setdefault(place, options if self.only_likely else (*options, *unlikely))
         picked = self.fixed.get(place, options[0])
         self.is_far_fetched |= picked in unlikely
         return picked
@@ -27,11 +28,11 @@ class Choices:
         return picked
 
 
-def every_reading(read: Callable[[Choices], Reading]) -> Iterator[tuple[Reading, Choices]]:
+def every_reading(read: Callable[[Choices], Reading], only_likely: bool = False) -> Iterator[tuple[Reading, Choices]]:
     """Those that depart least from the likeliest come first."""
     waiting: list[dict[Hashable, str]] = [{}]
     for fixed in waiting:
-        choices = Choices(fixed)
+        choices = Choices(fixed, only_likely=only_likely)
         yield read(choices), choices
         settled = dict(fixed)
         for place, options in choices.met.items():

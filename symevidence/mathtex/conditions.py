@@ -6,6 +6,7 @@ from ..syntax.sequences import is_element
 from ..syntax.substitution import substitute
 from ..syntax.terms import (
     BINDERS,
+    COMPARE,
     ONE,
     TRUE,
     ZERO,
@@ -46,6 +47,14 @@ def provided(value: Term, law: Member, point: Term) -> Term:
 def only_if(value: Term, condition: Term) -> Term:
     """It has no value unless the condition holds."""
     return make("call", value, make("Indicator", condition), name=_ONLY_IF)
+
+
+def is_evident(condition: Term) -> bool:
+    """Whether it is about plain numbers, and true."""
+    if not all(arg.op == "number" for arg in condition.args):
+        return False
+    numbers = [arg.number for arg in condition.args]
+    return bool(COMPARE[condition.op](*numbers)) if condition.op in COMPARE else condition.args[0].is_integer_literal
 
 
 def unmarked(term: Term, everywhere: bool = False) -> tuple[Term, list[Term]]:

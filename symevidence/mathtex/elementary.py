@@ -29,6 +29,15 @@ def is_function_word(node: Node) -> bool:
     return base.kind == "word" and any(base.text in words for words in (WORDS, _ARCS, _UNBOUNDED))
 
 
+def _may_only_group(word: str, inner: Node, rest: Items) -> bool:
+    """Whether the argument may go on after its brackets, as in sin(n + 1)x and log(1 + x)(1 - x)."""
+    if inner.kind != "sum" or not inner.parts[1:] or not rest:
+        return False
+    if word in ("log", "ln"):
+        return rest[0][:2] == ("fence", "()")
+    return word in ("sin", "cos", "tan", "cot") and rest[0].kind in ("letter", "fraction")
+
+
 def _inverse_of(name: str) -> Inverse:
     return name in RECORDS and RECORDS[name].arc or Inverse()
 
@@ -103,7 +112,8 @@ class Elementary(Calculus):
             options = ("of the value", "of the argument")[:: 1 if is_square else -1]
             if self.choices.pick(("a power after a function", items[0]), *options) == "of the value":
                 outer, items = items[0].scripts[2], (without_power(items[0]), *items[1:])
-        argument, rest = self._argument(items, is_closed=inner is not None)
+        is_open = inner is not None and outer is NOTHING and _may_only_group(base.text, inner, items[1:])
+        argument, rest = self._argument(items, is_closed=inner is not None and not is_open)
         name = WORDS.get(base.text, base.text)
         if power == MINUS_ONE:
             value = _arc(name, argument) or self.inverse(Symbol(name, NOTHING, NOTHING), [argument])
@@ -137,7 +147,8 @@ class Elementary(Calculus):
 
         if is_closed or not goes_on(("slash",)):
             return argument, rest
-        options = ("all factors", "one factor")[:: -1 if items[0].kind == "fraction" or rest[0].kind == "slash" else 1]
+        is_whole = items[0].kind in ("fraction", "fence") and items[0].text != "abs" or rest[0].kind == "slash"
+        options = ("all factors", "one factor")[:: -1 if is_whole else 1]
         if self.choices.pick(("an argument without brackets", items), *options) == "all factors":
             while goes_on(("slash",)):
                 is_divisor = rest[0].kind == "slash"

@@ -7,7 +7,7 @@ from ..laws import LAWS
 from ..laws.record import Law
 from ..syntax.formulas import parsed
 from ..syntax.substitution import substitute
-from ..syntax.terms import Term, make
+from ..syntax.terms import ONE, Term, make
 from .arithmetic import root
 
 _VON_MISES = Law("VonMises(mu, kappa)", "exp(kappa*cos(x - mu))/(2*pi*besseli(0, kappa))", "-oo", "oo", "kappa > 0")
@@ -105,4 +105,5 @@ def member(family: str, convention: str, written: list[Term], by_custom: bool = 
     values = [
         root(given[term.args[0].name]) if by_custom and term.op == "sqrt" else substitute(term, given) for term in terms
     ]
+    values = [ONE if value is make("div", 1, 1) else value for value in values]  # so that both conventions agree
     return Member(law, dict(zip(law.keywords, values, strict=True)))

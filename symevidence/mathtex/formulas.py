@@ -1,7 +1,7 @@
 """One LaTeX formula by itself, in the claim syntax."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 
@@ -13,17 +13,18 @@ from .chance import Reader
 from .choices import Choices, every_reading
 from .conditions import unmarked
 from .fences import trimmed
-from .grammar import Node
+from .grammar import NOTHING, Node
 from .layout import Statement, statements
-from .strictness import refuse_unclear
-from .symbols import name_of
+from .strictness import unclear_names, unclear_notation
+from .symbols import name_of, names_in, symbol
 from .tokens import Unreadable, tokens
 from .vocabulary import Usage, Vocabulary
 
 _DELIMITED = re.compile(r"\s*(?:\$\$?(.*?)\$\$?|\\\[(.*)\\\]|\\\((.*)\\\))\s*", re.DOTALL)
 _MOST_READINGS = 16
 _UNEQUAL_OR_FACTORIAL = re.compile(r"\s!=|!=\s*0(?![\d.!])")
-_EXPONENT_OR_E = re.compile(r"\d[eE][-+]?\d")
+_NAME = re.compile(r"\b[^\W\d]\w*\b(?!\s*[(\[]|=[^=])")  # of a variable, in the claim syntax
+_SOLVED = re.compile(r"\s*(\w+)\s*=")
 _SPELLED = {letter: name for name, letter in GREEK.items()}
 _WORDS = "the words in it are not understood. Give each condition as a hypothesis"
 
@@ -39,8 +40,6 @@ def _statements(tex: str) -> list[Statement]:
         raise Unreadable(_WORDS)
     if _UNEQUAL_OR_FACTORIAL.search(tex):
         raise Unreadable("'!=' may hold a factorial. Write \\ne, or n! = m with a space")
-    if _EXPONENT_OR_E.search(tex):
-        raise Unreadable("e between digits may be a power of ten. Write \\times 10^{k}, or put spaces around the sign")
     return statements(found)
 
 
@@ -53,16 +52,10 @@ def in_claim_syntax(
     the heads of the unknown functions, such as "f(x)".
     """
     try:
-        parts, usage = _statements(tex), Usage(prose="bessel")
-        for other in (other for other in beside if isinstance(other, str) and is_latex(other)):
-            with suppress(Unreadable):
-                _note(_statements(other), usage)
-        _note(parts, usage)
-        usage.own |= {"e"} if any(map(_has_plain_e, beside[1:])) else set()
-        names = (head.partition("(")[0].strip() for head in functions)
-        vocabulary = Vocabulary(usage, is_strict=True, functions=frozenset(_SPELLED.get(n, n) for n in names))
-        readings = every_reading(lambda choices: repr(_whole(parts, vocabulary, choices, is_claim)))
-        found = list(dict.fromkeys(text for text, c in islice(readings, _MOST_READINGS) if not c.is_far_fetched))
+        parts = _statements(tex)
+        vocabulary = _vocabulary([tex, *beside[:1]], beside[1:], functions)
+        readings = every_reading(lambda choices: repr(_whole(parts, vocabulary, choices, is_claim)), only_likely=True)
+        found = list(dict.fromkeys(text for text, _ in islice(readings, _MOST_READINGS)))
     except (Unreadable, ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise InputError(f"This LaTeX cannot be read: {cause}.") from None
@@ -73,20 +66,38 @@ def in_claim_syntax(
     return found[0]
 
 
-def _has_plain_e(hypothesis: object) -> bool:
-    """Then e may be a variable, so the prover must see it as written."""
-    if not is_latex(hypothesis):
-        return re.search(r"\be\b", str(hypothesis)) is not None
-    with suppress(Unreadable):
-        nodes = [n for part in _statements(str(hypothesis)) for side in part.sides for n in side.node.walk()]
-        e = Node("letter", "e")
-        return nodes.count(e) > sum(n.scripts[:2].count(e) for n in nodes if n.kind == "scripted")
-    return False
-
-
-def _note(parts: list[Statement], usage: Usage) -> None:
+def _vocabulary(claims: Sequence[object], hypotheses: Sequence[object], heads: Iterable[str]) -> Vocabulary:
+    """What a claim and its hypotheses show of their names, in either syntax."""
+    usage, supposed = Usage(prose="bessel"), list(_readable(hypotheses))
+    parts = [*_readable(claims), *supposed]
+    for part in parts:
+        usage.note_scalars([side.node for side in part.sides], part.signs)
     for side in (side for part in parts for side in part.sides):
-        usage.note(side.read())
+        usage.note(side.node)
+    usage.numbers.update(*(_NAME.findall(str(source)) for source in (*claims, *hypotheses) if not is_latex(source)))
+    texts = [str(hypothesis) for hypothesis in hypotheses if not is_latex(hypothesis)]
+    stated = {name for text in texts for name in _NAME.findall(text)}
+    stated |= {name for part in supposed for side in part.sides for name in names_in(side.node)}
+    functions = frozenset(_SPELLED.get(name := head.partition("(")[0].strip(), name) for head in heads)
+    usage.own |= {found[1] for text in texts if (found := _SOLVED.match(text))} | functions
+    usage.own |= {name_of(part.sides[0].node) for part in supposed if part.signs == ["=="]} - {"", "pi_"}
+    if any(re.search(r"\be\b", text) for text in texts) or any(map(_has_plain_e, supposed)):
+        usage.own.add("e")  # it may be a variable, so the prover must see it as written
+    nodes = (node for part in parts for side in part.sides for node in side.node.walk())
+    spellings = {found.look: found._replace(power=NOTHING) for node in nodes if (found := symbol(node))}
+    return Vocabulary(usage, is_strict=True, stated=frozenset(stated), spellings=spellings, functions=functions)
+
+
+def _readable(sources: Iterable[object]) -> Iterator[Statement]:
+    """Each of the others is refused in its own turn."""
+    for source in filter(is_latex, sources):
+        with suppress(Unreadable):
+            yield from _statements(str(source))
+
+
+def _has_plain_e(hypothesis: Statement) -> bool:
+    nodes, e = [node for side in hypothesis.sides for node in side.node.walk()], Node("letter", "e")
+    return nodes.count(e) > sum(node.scripts[:2].count(e) for node in nodes if node.kind == "scripted")
 
 
 def _whole(parts: list[Statement], vocabulary: Vocabulary, choices: Choices, is_claim: bool) -> Term:
@@ -125,7 +136,8 @@ def _whole(parts: list[Statement], vocabulary: Vocabulary, choices: Choices, is_
 def _statement(part: Statement, reader: Reader) -> Term:
     nodes = tuple(side.read() for side in part.sides)
     for sign, node in zip(("", *part.signs), nodes, strict=True):
-        refuse_unclear(node, is_set=sign == "in")
+        for complaint in (*unclear_notation(node, sign == "in"), *unclear_names(node, reader.usage, sign == "in")):
+            raise Unreadable(complaint)
     if part.signs == ["~"]:
         return make("~", reader.term(nodes[0]), reader.law(nodes[1]).term)
     if odd := [sign for sign in part.signs if sign not in (*RELATIONS, "in")]:

@@ -85,6 +85,8 @@ def tree(tokens: Sequence[Token]) -> Node:
             inside_cases += (token.kind == "BEGIN") - (token.kind == "END")
             if token.kind == "BEGIN" and token.text != "cases":
                 raise Unreadable("matrices are not read")
+            if token.kind == "FAULT":
+                raise Unreadable(token.text)
             if token.kind == "GAP" or token.kind in ("AMP", "ROW") and not inside_cases:
                 continue
             is_unary = token.kind == "SIGN" and last in ("TIMES", "SLASH", "SIGN")

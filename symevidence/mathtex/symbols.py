@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from ..syntax.names import is_name
+from ..syntax.names import GREEK, is_name
 from .grammar import NOTHING, Node, run_of, scripted
 
 MARKS = ("star", "plus", "minus", "prime", "dagger", "perp", "dot")
 _SPELLED = {
     **{"given": "given", "norm": "from", "==": "is", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "!=": "ne"},
     **{"+": "plus", "-": "minus", "/": "over", "∩": "and", "∪": "or", "±": "pm", "abs": "abs"},
+    **{sign: sign for sign in ("setminus", "circ", "otimes", "odot", "floor", "ceiling")},
 }
 
 
@@ -21,6 +22,11 @@ class Symbol(NamedTuple):
     @property
     def name(self) -> str:
         return legal(self.stem if self.below is NOTHING else f"{self.stem}_{label(self.below)}")
+
+    @property
+    def look(self) -> str:
+        """The same for names that differ only in separators, or in the form of a Greek letter."""
+        return self.name.replace("_", "").removeprefix("var" * (self.stem.split("_")[0][3:] in GREEK))
 
 
 def legal(name: str) -> str:
@@ -65,25 +71,37 @@ def _words(node: Node) -> list[str]:
     parts = [_words(part) for part in node.parts]
     match node.kind:
         case "list" | "chain":
-            joined = zip(["", *node.text.split()], parts, strict=True)
+            closed = [*map(_closed, node.parts[:-1], parts), parts[-1]] if node.kind == "list" else parts
+            joined = zip(["", *node.text.split()], closed, strict=True)
             return [word for sign, part in joined for word in (_SPELLED.get(sign, sign.strip(",;:~≈∝≡=?!")), *part)]
         case "sum":
             return [word for sign, part in zip(node.text, parts, strict=True) for word in (_SPELLED[sign], *part)][
                 node.text[0] == "+" :
             ]
         case "scripted":
-            return [*parts[0], *parts[1], *["prime"] * node.primes, *["pow"] * bool(parts[2]), *parts[2]]
+            power = ["pow", *_closed(node.parts[2], parts[2])] * bool(parts[2])
+            return [*_enclosed(node.parts[0], parts[0]), *parts[1], *["prime"] * node.primes, *power]
         case "accent" | "factorial":
-            return [*parts[0], node.text or node.kind]
-        case "fence" if node.parts[0].kind == "sum" or node.text == "abs":
+            return [*_enclosed(node.parts[0], parts[0]), node.text or node.kind]
+        case "fence" if node.parts[0].kind == "sum" or node.text in _SPELLED:
             return [_SPELLED.get(node.text, "of"), *parts[0], "end"]
         case "fraction":
-            return [node.text, *parts[0], "by", *parts[1]]
+            return [node.text, *parts[0], "by", *_closed(node.parts[1], parts[1])]
         case "times" | "slash" | "unary":
             return [_SPELLED.get(node.text, "")]
         case "fence" | "run" | "cases" | "nothing":
             return [word for part in parts for word in part]
     return [node.text]
+
+
+def _closed(node: Node, words: list[str]) -> list[str]:
+    """What follows a product or a sum must not seem to belong to it, or Cov(XY, Z) would be Cov(X, YZ)."""
+    return words + ["end"] * (node.kind in ("run", "sum") and len(node.parts) > 1)
+
+
+def _enclosed(node: Node, words: list[str]) -> list[str]:
+    """Nor what precedes it, or (XY)^2 would be XY^2."""
+    return ["of", *words, "end"] if (bracket(node) or node).kind == "run" else words
 
 
 def letters(node: Node) -> set[str]:
@@ -95,15 +113,6 @@ def names_in(node: Node) -> set[str]:
     if found := symbol(node):
         return {found.name, *[found.stem] * bool(letters(found.below) & set("ijk"))} | names_in(found.power)
     return {name for part in node.parts for name in names_in(part)}
-
-
-def is_transposed(node: Node) -> bool:
-    base, _, above = node.scripts
-    return (
-        above.items[-1][:2] in (("letter", "T"), ("letter", "top"))
-        and base.kind not in ("number", "big")
-        and base.text != "e"
-    )
 
 
 def without_power(node: Node) -> Node:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..syntax.names import GREEK
 
 MAX_DEPTH = 40
+ACRONYMS = frozenset("BF SE MSE RSS OR KL SD LR".split())
 BOLD, SCRIPT = "bold_", "cal_"  # start the names of such letters
 
 
@@ -104,6 +105,13 @@ _CONNECTIVES = set(
 _BARE_WORDS = set(
     "exp log ln Var var Cov cov Corr Pr sin cos tan logit erf max min Beta Gamma Bin Exp Poisson const constant".split()
 )
+# What TeX prints otherwise than its author may mean. Each becomes a FAULT, which spoils only its own side.
+_FAULTS = {
+    r"[_^]\s*\d\.?\d": "a script without braces takes one digit. Write braces, as in 2^{10} or x^{2} 3",
+    r"\d+(\.\d+)?[eE][-+]?\d": "e between digits may be a power of ten. Write \\times 10^{k}, or add spaces",
+    r"\{\}\s*[_^](\w|\{[^{}]*\})\s*(?=(\\mathrm\{)?[CPFpq])": "a script before a letter is not read. Write it out",
+    rf"\.\s*(?=[A-Za-z(]|\\(frac|sqrt|{'|'.join(GREEK)}))": "a point between factors may be a product. Write \\cdot",
+}
 _LAYOUTS = {"split", "aligned", "gathered", "alignedat", "multlined", "align", "equation", "eqnarray", "gather"}
 
 
@@ -185,6 +193,9 @@ class _Lexer:
 
     def _run(self, start: int) -> list[Token]:
         """What takes several characters."""
+        for pattern, fault in _FAULTS.items():
+            if self._take(pattern):
+                return self._one("FAULT", fault, start)
         if number := self._take(_DECIMAL_COMMA):
             return self._one("NUMBER", number.replace("{,}", "."), start)
         if number := self._take(_NUMBER.pattern):
@@ -261,7 +272,7 @@ class _Lexer:
                 return inner if inner[0].kind == "IMPLIES" else self._one("WORD", "optimum", start)
         if lexeme in (r"\xrightarrow", r"\not"):
             self._take(r"\s*\[[^]]*\]")
-            return self._one("REL", "!=" if self._raw() == "=" else "to", start)
+            return self._one("REL", "!=" if self._raw() == "=" else "not" if lexeme == r"\not" else "to", start)
         if lexeme.isdecimal() and lexeme.isascii():
             return self._one("NUMBER", lexeme, start)
         if len(lexeme) == 1 and (plain := unicodedata.normalize("NFKC", lexeme)).isalpha() and plain.isascii():

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..syntax.terms import Term
 from .grammar import NOTHING, Node, scripted
-from .symbols import bracket, is_transposed, letters, name_of, symbol
+from .symbols import MARKS, Symbol, bracket, letters, name_of, symbol, without_power
 from .tokens import BOLD
 
 UNDONE = {"": "x", "x**2": "sqrt(x)", "log(x)": "exp(x)", "logit(x)": "expit(x)", "1/x": "1/x", "1/x**2": "sqrt(1/x)"}
@@ -47,10 +47,23 @@ class Usage:
     sizes: dict[str, Counter[Node]] = field(default_factory=dict)  # the upper ends of the sums over each stem
     ranges: dict[str, set[tuple[Node, Node]]] = field(default_factory=dict)  # both ends of those sums
     subscripts: dict[str, set[Node]] = field(default_factory=dict)  # of each stem
+    scalars: set[Node] = field(default_factory=set)  # a T above them is a power
     own: set[str] = field(default_factory=set)  # letters such as Phi that the author defines otherwise
 
     def says(self, pattern: str) -> bool:
         return _occurs(pattern, self.prose)
+
+    def is_transposed(self, node: Node) -> bool:
+        base, _, above = node.scripts
+        mark = above.items[-1].text * (above.items[-1].kind == "letter")
+        is_marked = mark == "top" or mark == "T" and without_power(node) not in self.scalars
+        return is_marked and base.kind not in ("number", "big") and base.text != "e"
+
+    def note_scalars(self, sides: Sequence[Node], signs: Sequence[str]) -> None:
+        """Small letters that bear a symbolic power, or have a strict bound. `note` needs all of these first."""
+        powers = (part for side in sides for part in side.walk() if _has_a_symbolic_power(part))
+        found = [*map(without_power, powers), *(sides if signs and set(signs) <= {"<", ">"} else ())]
+        self.scalars |= {node for node in found if all(n.islower() and BOLD not in n for n in letters(node))}
 
     def without_matrices(self) -> "Usage":
         return replace(self, matrices=set())
@@ -73,7 +86,7 @@ class Usage:
             base, below, above = item.scripts
             if _is_plainly_a_matrix(item, following):
                 self.matrices |= _matrices([without_primes(item)]) | _matrices([item])
-            if is_transposed(item):
+            if self.is_transposed(item):
                 self.matrices |= _matrices([item, *items[items.index(item) + 1 :][:2]])
             if base.text in _OF_MATRICES or base[:2] == ("fence", "norm"):
                 self.matrices |= _matrices([base if base.kind == "fence" else following])
@@ -121,6 +134,11 @@ def _occurs(pattern: str, prose: str) -> bool:
     return re.search(pattern, prose, re.IGNORECASE) is not None
 
 
+def _has_a_symbolic_power(node: Node) -> bool:
+    above = node.scripts[2]
+    return above.kind != "fence" and bool(letters(above)) and above.items[-1].text not in ("T", "top", *MARKS)
+
+
 def without_primes(node: Node) -> Node:
     return scripted(*node.scripts)
 
@@ -164,4 +182,6 @@ class Vocabulary:
     densities: Mapping[str, Node] = field(default_factory=dict)  # for a name, a density at it such as N(x; 0, 1)
     dummies: tuple[str, ...] = ()  # the variables of the integrals so far, the latest first
     is_strict: bool = False  # a formula by itself: what is not understood is refused
+    stated: frozenset[str] = frozenset()  # the names in the hypotheses of such a formula
+    spellings: Mapping[str, Symbol] = field(default_factory=dict)  # of its names and theirs, by how each looks
     functions: frozenset[str] = frozenset()  # declared by the caller, so that they mean nothing else

@@ -73,3 +73,4 @@ DERIVED = Cue(
 MATRIX = re.compile(
     r"(?:matri(?:x|ces)|vectors?)(?: of \w+| is| as)?\s*$|^,? (?:is|are|be|denotes?) (?:[\w$-]+ ){0,5}(?:matri|vector)"
 )
+FUNCTION = re.compile(r"\bfunctions?\s*$|^,? (?:is|are|be|denotes?) (?:(?!of )[\w-]+ ){0,4}functions?\b(?! of)")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..mathtex.families import family_of
 from ..mathtex.grammar import NOTHING
 from ..mathtex.layout import ORDERS, Statement
+from ..mathtex.strictness import unclear_notation
 from ..mathtex.symbols import bracket, label, name_of, names_in
 from ..mathtex.vocabulary import Vocabulary
 from ..syntax.terms import Term
@@ -42,6 +43,8 @@ class Doubts:
         reasons = [
             *(f"nothing says what {name} is" for r in readings for name in sorted(r.unknown) if not self._is_formal(r)),
             *(doubt for reading in readings for doubt in reading.doubts),
+            *(complaint.partition(". ")[0] for s in (link.left, link.right) for complaint in unclear_notation(s.node)),
+            *["it may be a congruence"] * (link.sign == "≡" and not symbols),
             *["it has readings that were not tried"] * asking.is_cut_short,
             *["it holds percentages"] * (r"\%" in link.formula.passage.tex),
             *["it may hold only in a limit"] * any("to" in part.signs for part in formula.statements),
@@ -78,14 +81,6 @@ class Doubts:
             if not is_plain or len(first.general) > 2 or cues.ABOUT_MOMENTS(formula.usage.prose):
                 reasons.append("the text may say more about its random variables")
         return reasons[0] if reasons else ""
-
-    def _is_universal(self, reading: Reading) -> bool:
-        """Whether the text says for which values it is meant."""
-        link, words = self.link, self.link.words
-        near = (by for by in self.context.conditions_on(link) if by.formula.sentence == link.formula.sentence)
-        bounded = {name for by in near for name in by.names} | {name for c in self.told for name in c.free}
-        is_bounded = reading.symbols[0] | reading.symbols[1] <= bounded
-        return (cues.UNIVERSAL(words) or bool(self.told)) and is_bounded or cues.ALL_REALS(words)
 
     def _may_be_an_equation(self, reading: Reading) -> bool:
         """As in y = x^2 + 1 = 3x - 1, where two curves cross."""

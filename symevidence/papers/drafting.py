@@ -172,7 +172,7 @@ class Drafter(Stages):
                 bridge=self._bridge(asking, role),
                 kernel=self._kernel(),
                 rounded=self._rounded(first, vocabulary),
-                is_universal=self._is_universal(first),
+                is_universal=asking.is_universal(first.symbols[0] | first.symbols[1]),
                 needs_company=role is Role.CLAIM and self._may_be_an_equation(first),
             )
         return self._derived(vocabulary, draft) if link.follows else draft

@@ -15,6 +15,7 @@ from .records import DEFINITION, Draft, Question, Role, Step
 
 _LEAST_SECONDS = 0.3
 _MOST_REPAIRS = 30
+_ROUNDED = "a rounded value, which is right to the digits shown"
 _NOT_A_CLAIM = {
     Role.CONDITION: "an assumption, or an equation to be solved",
     Role.EQUATION: "it is no identity, so it is taken as an assumption or an equation to be solved",
@@ -87,6 +88,10 @@ class _Trial:
         found = self._probed(question, False, self.seconds / 4)
         return found is not None and found.fails_throughout
 
+    def _is_rounded(self, question: Question) -> bool:
+        found = self._probed(question, False, self.seconds / 4)
+        return found is not None and found.is_rounded
+
     def verdict(self) -> Step:
         answers: list[Answer] = []
         for question in self.draft.questions:
@@ -113,7 +118,9 @@ class _Trial:
         if other := next(
             (answer for answer in needed if not answer.is_false and answer.outcome.verdict != "vacuous"), None
         ):
-            return self._withheld(first, f"it may hold if it is read as {other.question.claim}")
+            point = ", ".join(f"{name} = {value}" for name, value in (first.outcome.witness or {}).items())
+            doubt = f"it may hold if it is read as {other.question.claim}"
+            return self._withheld(first, doubt + f"; the first reading fails at {point}" * bool(point))
         return self._failed(first, [answer for answer in needed if answer.is_false])
 
     def _step(self, answer: Answer, verdict: str, reason: str, **notes: Any) -> Step:
@@ -162,6 +169,8 @@ class _Trial:
 
     def _failed(self, first: Answer, needed: list[Answer]) -> Step:
         draft = self.draft
+        if draft.doubt and draft.rounded and not first.outcome.witness and self._is_rounded(first.question):
+            return self._step(first, DEFINITION, _ROUNDED)
         if draft.doubt or draft.role is Role.CONDITION:
             return self._withheld(first, draft.doubt)
         if draft.required and not self._holds(draft.required):
@@ -173,7 +182,7 @@ class _Trial:
                 self.timed_out = True
                 return self._withheld(first, "there was no time to try other values")
             if found.is_rounded:
-                return self._step(first, DEFINITION, "a rounded value, which is right to the digits shown")
+                return self._step(first, DEFINITION, _ROUNDED)
             if found.may_hold and (draft.rounded or not draft.is_universal):
                 return self._withheld(
                     first, "its numbers may be rounded" if draft.rounded else "it may lack a condition"

@@ -18,9 +18,9 @@ from ..mathtex.vocabulary import POSITIVE, Vocabulary
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
-from ..syntax.walk import without_minus
 from . import cues
 from .context import Link
+from .hypotheses import fits, is_the_same, ordinary_values, outside_indices, pruned
 from .learning import FAILURES
 from .records import Question
 
@@ -120,21 +120,23 @@ class Asking:
         )
         conventions = tuple(reader.choices.conventions.items())
         stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
-        ranged, implied = self._ranged(symbols - random), list(meaningful(claim))
+        ranged, implied = self._ranged(symbols - random) or set(), list(meaningful(claim))
         unstated = [c for c in implied if c.op != "integer" and c.free and symbols_of(c) <= ranged]
         wanted = [*stated, *needs, *(c for c in implied if c not in unstated), *self._customary(symbols)]
-        cautious += [c for c in unstated if _fits(c, symbols, random, claim)]
+        cautious += [c for c in unstated if fits(c, symbols, random, claim)]
         if claim.op not in ("==", "~"):
-            wanted = [c for c in wanted if c.op == "integer" or not _is_the_same(c, claim)]
-        idle = {name for name in "ij" if name not in _outside_indices(claim)}
-        fitting = [c for c in wanted if _fits(c, symbols, random, claim) and not _outside_indices(c) & idle]
+            wanted = [c for c in wanted if c.op == "integer" or not is_the_same(c, claim)]
+        idle = {name for name in "ij" if name not in outside_indices(claim)}
+        fitting = [c for c in wanted if fits(c, symbols, random, claim) and not outside_indices(c) & idle]
         told = [c for c in self.told if symbols_of(c) & symbols]
         fitting += [make("integer", variable(name)) for name in sorted(idle & claim.free)]
-        given = _pruned([*declared, *told, *premises, *map(for_all_indices, fitting)])
+        given = pruned([*declared, *told, *premises, *map(for_all_indices, fitting)])
         if general:
             given.insert(0, make("predicate", *map(variable, general), name="random"))
         ordinary = [
-            c for c in _pruned([*given, *cautious, *_ordinary(claim, given, symbols - random - idle)]) if c not in given
+            c
+            for c in pruned([*given, *cautious, *ordinary_values(claim, given, symbols - random - idle)])
+            if c not in given
         ]
         calls = [
             p for t in (claim, *given) for p in subterms(t, under_binders=True) if p.op == "call" and p.name in unknown
@@ -213,11 +215,17 @@ class Asking:
         independent = make("predicate", *map(variable, general), name="independent")
         return ([independent], general, []) if is_said else ([], general, [independent])
 
-    def _ranged(self, symbols: set[str]) -> set[str]:
-        """The symbols whose whole range its sentence gives, as in "for all x > 0" or "for every real a"."""
-        formula, words = self.link.formula, self.link.words
-        near = (by.names for by in self.conditions if by.formula.sentence == formula.sentence)
-        return symbols if cues.ALL_REALS(words) else symbols & set().union(*near) if cues.UNIVERSAL(words) else set()
+    def _ranged(self, symbols: set[str], told: Sequence[Term] = ()) -> set[str] | None:
+        """Those whose whole range its sentence gives, as "for all x > 0" does. None if it speaks of no range."""
+        sentence, words = self.link.formula.sentence, self.link.words
+        if cues.ALL_REALS(words):
+            return symbols
+        near = [by.names for by in self.conditions if by.formula.sentence == sentence]
+        return symbols & set().union(*near, *(c.free for c in told)) if told or cues.UNIVERSAL(words) else None
+
+    def is_universal(self, symbols: set[str]) -> bool:
+        """Whether the text, or the caller, says for which values it is meant."""
+        return self._ranged(symbols, self.told) == symbols
 
     def _stated(self, reader: Reader, claim: Term) -> Iterator[Term]:
         """A later condition on the same things replaces an earlier one."""
@@ -247,7 +255,9 @@ class Asking:
                     )
             elif found:
                 yield from (
-                    make(">", variable(n), ZERO) for n in written if len(n) > 2 and n.split("_")[0] not in _LOCATIONS
+                    make(">", variable(n), ZERO)
+                    for n in sorted(written)
+                    if len(n) > 2 and n.split("_")[0] not in _LOCATIONS
                 )
 
     def _customary(self, symbols: set[str]) -> Iterator[Term]:
@@ -299,91 +309,6 @@ def _with_parameters(names: set[str], parameters: dict[str, set[str]]) -> set[st
     return names - parameters.keys()
 
 
-def _is_the_same(condition: Term, claim: Term) -> bool:
-    """Whether assuming it might be to assume the claim. A plain bound on one symbol is not."""
-    names = [side.op == "variable" for side in condition.args]
-    is_plain = len(condition.free) == 1 and any(names) or all(names)
-    return set(condition.args) == set(claim.args) or not is_plain and condition.free == claim.free
-
-
-def _outside_indices(term: Term) -> set[str]:
-    """The names that are more than the index of an element."""
-    if is_element(term):
-        return set()
-    return {term.name} if term.op == "variable" else {name for arg in term.args for name in _outside_indices(arg)}
-
-
-def _atoms(term: Term) -> set[str]:
-    """Its variables, and its sequences with their brackets."""
-    return {*term.free, *(part.name for part in subterms(term, under_binders=True) if is_element(part))}
-
-
-def _fits(condition: Term, symbols: set[str], random: set[str], claim: Term) -> bool:
-    names = symbols_of(for_all_indices(condition))
-    is_about_chance = "statistic" in condition.ops or "P(" in repr(condition)
-    as_data = {atom.removesuffix("[]") for atom in _atoms(claim) if atom.endswith("[]")} - claim.free
-    is_misplaced = condition.free & as_data or any(
-        a.endswith("[]") and a not in _atoms(claim) and a[:-2] in claim.free for a in _atoms(condition)
-    )
-    is_fixed = is_about_chance or not names & random
-    return condition is not TRUE and bool(names) and names <= symbols and is_fixed and not is_misplaced
-
-
-def _pruned(conditions: list[Term]) -> list[Term]:
-    """Without repeats, and without what the others plainly imply."""
-
-    def ordered(term: Term) -> Term:
-        if term.op in (">", ">=") and term.args[1] is ZERO and term.args[0].op == "add" and len(term.args[0].args) == 2:
-            first, second = term.args[0].args
-            term = make(term.op, first, size) if (size := without_minus(second)) else term
-        is_reversed = (
-            term.op in ("<", "<=", ">", ">=") and term.args[1].free and (not term.args[0].free or "<" in term.op)
-        )
-        return make(term.op.translate(str.maketrans("<>", "><")), *term.args[::-1]) if is_reversed else term
-
-    kept = list(dict.fromkeys(map(ordered, conditions)))
-    bounds = [c for c in kept if c.op in (">", ">=") and c.args[1].op == "number"]
-
-    def is_positive(term: Term, besides: Term) -> bool:
-        if any(
-            c is not besides and c.args[0] is term and (c.args[1].number > 0 or c.op == ">" and c.args[1] is ZERO)
-            for c in bounds
-        ):
-            return True
-        parts = term.args[:1] if term.op == "pow" else term.args if term.op in ("add", "mul", "div", "sqrt") else ()
-        return (
-            term.number > 0 or term.op in ("exp", "pi") or bool(parts) and all(is_positive(p, besides) for p in parts)
-        )
-
-    def is_implied(c: Term) -> bool:
-        is_weaker = c.op in ("!=", ">=") and make(">", *c.args) in kept or c.op == "<=" and make("<", *c.args) in kept
-        return is_weaker or c.op in ("!=", ">", ">=") and c.args[1] is ZERO and is_positive(c.args[0], c)
-
-    return [c for c in kept if not is_implied(c)]
-
-
-def _ordinary(claim: Term, given: list[Term], symbols: set[str]) -> Iterator[Term]:
-    """Positive values, and more than one of anything that is counted."""
-    negative = {c.args[0] for c in given if c.op in ("<", "<=") and not c.args[1].free and c.args[1].number <= 0}
-    for name in sorted(symbols & {*claim.free, *(n for c in given for n in c.free)}):
-        if variable(name) not in negative:
-            yield make(">", variable(name), ZERO)
-    for part in subterms(claim, under_binders=True):
-        may_diverge = claim.ops & {"oo", "statistic"} and part.op == "div" and part.args[1].op == "add"
-        if may_diverge and part.args[1].free <= symbols & claim.free and part.args[1].size < 6:
-            yield make(">", part.args[1], ZERO)
-        if is_element(part) and stem_of(part) in symbols and len(part.args) == 1:
-            yield for_all_indices(make(">", part.with_args([variable("i")]), ZERO))
-        if part.op in ("Sum", "Product") and part.args[2].op == "variable" and part.free <= claim.free:
-            yield make(">", part.args[2], part.args[1])
-        if (
-            part.op == "Integral"
-            and all(end.op != "oo" and "oo" not in end.ops for end in part.args[1:])
-            and part.free <= claim.free
-        ) and part.args[1].free | part.args[2].free:
-            yield make("<", *part.args[1:])
-
-
 def termwise(reading: Reading) -> Question | None:
     """Two sums or integrals over one range, of things unknown, are equal if their terms are."""
     ranges: set[tuple[str, str, tuple[Term, ...]]] = set()
@@ -404,7 +329,7 @@ def termwise(reading: Reading) -> Question | None:
     if not left or not right or len(ranges) != 1 or min(ranges)[1] in reading.sides[0].free | reading.sides[1].free:
         return None
     claim = make("==", left, right)
-    needs = tuple(map(repr, _pruned(list(meaningful(claim)))))
+    needs = tuple(map(repr, pruned(list(meaningful(claim)))))
     given = tuple(dict.fromkeys((*reading.question.given, *needs)))
     return reading.question._replace(
         claim=repr(claim), given=given, ordinary=(), must_fail=False, remark="term by term, if the totals exist"

@@ -11,7 +11,7 @@ from ..mathtex.applications import LETTERS
 from ..mathtex.grammar import NOTHING, Node
 from ..mathtex.layout import Statement, statements
 from ..mathtex.symbols import bracket, letters, name_of, symbol
-from ..mathtex.tokens import Unreadable, tokens
+from ..mathtex.tokens import ACRONYMS, Unreadable, tokens
 from ..mathtex.vocabulary import Usage
 from . import cues
 
@@ -96,6 +96,9 @@ def surveyed(document: Document) -> list[Formula]:
             and (company[formula.place] == 1 or not formula.before.strip())
         )
         formula.stands_alone = formula.passage.is_display or bool(is_item and len(formula.after.split()) < 4)
+        for statement in formula.statements:
+            formula.usage.note_scalars([side.node for side in statement.sides], statement.signs)
+    for formula in found:
         _note(formula)
     _share(found)
     return found
@@ -147,7 +150,7 @@ def _words(document: Document) -> set[str]:
     if any(run.isupper() for run in found):
         products = {run for some in by_formula for run in some if set(run) <= set(some)}
         found |= {run for run in runs.keys() - products if run.isupper() and not set(run) <= set("XYZAB") and run[1:]}
-    return found | {run for run in runs if run in ("BF", "SE", "MSE", "RSS", "OR", "KL", "SD", "LR")}
+    return found | runs.keys() & ACRONYMS
 
 
 def _parse(formula: Formula, words: set[str]) -> None:
@@ -170,10 +173,11 @@ def _note(formula: Formula) -> None:
         in_a_space = (
             statement.signs == ["in"] and nodes[1].scripts[0].text == "bb_R" and nodes[1].scripts[2] is not NOTHING
         )
-        is_called_one = cues.MATRIX.search(formula.before[-40:]) or cues.MATRIX.search(formula.after[:80])
         has_entries = any(token.kind == "BEGIN" and "matrix" in token.text for token in statement.tokens)
-        if in_a_space or has_entries or is_called_one and not formula.passage.is_display:
+        if in_a_space or has_entries or _is_called(cues.MATRIX, formula) and not formula.passage.is_display:
             usage.matrices |= {name for s in named for name in (s.stem, *[f"{s.stem}[]"] * bool(letters(s.below)))}
+        if not statement.relations and not formula.passage.is_display and _is_called(cues.FUNCTION, formula):
+            usage.functions |= {one.name for one in named}
         if statement.signs[:1] == ["=="] and _is_redefined(nodes[0], nodes[1]):
             usage.own.add(name_of(nodes[0].items[0]))
         if (
@@ -182,6 +186,10 @@ def _note(formula: Formula) -> None:
             and "pi_" in map(name_of, nodes)
         ):
             usage.own.add("pi_")
+
+
+def _is_called(noun: re.Pattern[str], formula: Formula) -> bool:
+    return bool(noun.search(formula.before[-40:]) or noun.search(formula.after[:80]))
 
 
 def _is_redefined(left: Node, right: Node) -> bool:
