@@ -153,6 +153,43 @@ x^{(2)}                                     ⟶ !superscript in brackets
 x^+ \ge 0                                   ⟶ !label or a part
 X_{(1)} \le X_{(2)}                         ⟶ !order statistics
 \frac{\Delta y}{\Delta x}                   ⟶ !difference
+y(x + 1) \ge 0                              ⟶ !function y is not known
+y(x + 1) \ge 0 @ y > 0                      ⟶ y*(x + 1) >= 0
+\mathrm{Pois}(0; \lambda)                   ⟶ ~, lambda >= 0))
+\mathrm{Bern}(0; 2)                         ⟶ ~, 2 <= 1))
+x_{ab} = x_{a,b}                            ⟶ !two spellings
+\epsilon > 0 @ \varepsilon > 0              ⟶ !may be the same
+\sum_{t=1}^n y_{tot}                        ⟶ Sum(y_tot, (t, 1, n))
+\sum_{k'=1}^n x_{k'}                        ⟶ Sum(x[k_prime], (k_prime, 1, n))
+\int_0^1 \widehat{x^2} dx                   ⟶ !accent covers
+\frac{d}{dt} (t \lambda_t)                  ⟶ !may vary with t
+d/dx \, x^2                                 ⟶ Derivative(x**2, x)
+y' = 2x @ y = x^2                           ⟶ !derivative of y
+\sum_{t=1}^T \beta^t - \beta^T              ⟶ ~- beta**T
+P(\bar{A}_1) + P(A_2^c)                     ⟶ P(~A_1) + P(~A_2)
+P(A') \le 1                                 ⟶ !complement
+P(A \| B) \le 1                             ⟶ !not known
+\Pr(0 < X, Y < 1)                           ⟶ !may join them
+\mathrm{E}|X|                               ⟶ !needs brackets
+\mathrm{E}(X - a)(Y - b)                    ⟶ !two readings
+\mathrm{E}(2X)^2                            ⟶ !two readings
+\sin(n + 1)x                                ⟶ !two readings
+\log(1 + x)(1 - x)                          ⟶ !two readings
+\lim_{x \to 0} 1/x = \infty @ x > 0         ⟶ !two readings
+X \sim N(0, n^{-1/2})                       ⟶ !two readings
+X \sim \mathrm{Rayleigh}(\sigma^2)          ⟶ !square in Rayleigh
+X \sim \mathrm{Exp}(1)                      ⟶ X ~ Exponential(rate=1)
+2^10 \ge 1024                               ⟶ !takes one digit
+a.b \ge ab                                  ⟶ !point between factors
+a {}^n C_k \ge 0                            ⟶ !script before a letter
+n^{\overline{k}}                            ⟶ !rising factorial
+[n/2] \le n                                 ⟶ !integer part
+x_+ \ge 0                                   ⟶ !label or a part
+\sum_{j=1}^m x_{ij} = x_{i\cdot}            ⟶ !may be a total
+\sum_{j=1}^m (x_{ij} - \bar{x}_i)           ⟶ !number of data
+z_{1-\alpha} = -z_\alpha                    ⟶ !quantile
+I_n(\theta)                                 ⟶ !Bessel
+SE^2 \ge sqrt(x)                            ⟶ !one name or a product
 """
 
 
@@ -171,7 +208,7 @@ def test_a_trap_is_read_rightly_or_refused(row):
 
 def test_what_sympy_means_otherwise_is_refused():
     x, n = sympy.Symbol("x_n"), sympy.Symbol("n", integer=True)
-    swinging = [(-1) ** n / n, sympy.tan(n), sympy.ceiling(n / 2)]
+    swinging = [(-1) ** n / n, sympy.digamma(sympy.pi - n), sympy.tan(n), sympy.ceiling(n / 2)]
     for expression in (
         sympy.Sum(x, (n, 1, 2)),
         sympy.Function("g_{1}")(x) - sympy.Function("g_1")(x),
@@ -181,6 +218,7 @@ def test_what_sympy_means_otherwise_is_refused():
         with pytest.raises(InputError):
             from_sympy(expression)
     assert from_sympy(sympy.Limit((1 - 1 / n) ** n, n, sympy.oo)).op == "Limit"
+    assert repr(from_sympy(sympy.sech(x))) == "1/cosh(x_n)"
     assert "Integral" in from_sympy(sympy.betainc(-1, 1, 1, 2)).ops
 
 

@@ -15,7 +15,7 @@ from symevidence import InputError, formula, prove, result, verify
 from symevidence.crosscheck import evaluation
 from symevidence.crosscheck.agreement import truth_at
 from symevidence.crosscheck.quadrature import mp
-from symevidence.functions import FUNCTIONS
+from symevidence.functions import FUNCTIONS, RECORDS, SHORTHANDS
 from symevidence.functions.record import Trait
 from symevidence.kernel import axioms, balls, calculus, smt, theorem
 from symevidence.kernel.context import Context
@@ -234,6 +234,19 @@ def test_sympy_means_the_same_function(function):
     assert from_sympy(to_sympy(call)).op == call.op or not hasattr(sympy, function.name)
     for point in where(calculus.smooth(call, frozenset(function.parameters[-1:])), function, 3):
         assert close(mp.mpf(str(sympy.N(to_sympy(at(call, point)), 30))), by_mpmath(call, point))
+
+
+def test_shorthands_and_inverses_agree_with_mpmath():
+    for name, function in SHORTHANDS.items():
+        assert close(by_mpmath(parsed(function.definition), {"x": 2}), getattr(mp, name)(2))
+    for function in (function for function in RECORDS.values() if function.arc):
+        call, x = parsed(function.definition or function.head), Fraction(3, 4)
+        value = substitute(call, {function.parameters[0]: lift(x)})
+        if function.arc.formula:
+            assert close(by_mpmath(substitute(parsed(function.arc.formula), {"x": value}), {}), 0.75)
+        else:
+            assert holds(substitute(parsed(function.arc.domain), {"x": value}), {})
+            assert close(by_mpmath(call, {"x": 0}), by_mpmath(parsed(function.arc.zero), {}))
 
 
 def accelerated(series):

@@ -89,6 +89,9 @@ MEANT = {
     "a fallacy": r"It is wrong to write $$ v = (a + b)^2 = a^2 + b^2 $$",
     "another convention": r"Let $X \sim \mathrm{Geom}(p)$. Then $$ \mathrm{E}(X) = 1/p. $$",
     "complex numbers": r"$$ z = (it)^2 = -t^2 $$",
+    "an integer part": r"$$ v = \lfloor 5/2 \rfloor = [5/2] $$",
+    "a group that is not printed": r"$$ v = 2\textcolor{red}{x + y} = 2x + y $$",
+    "two forms of a letter": r"$$ v = \epsilon^2 \epsilon = \varepsilon^3 $$",
     "a mixed number": r"$$ x = 2\frac12 = 5/2 $$",
 }
 
@@ -109,6 +112,9 @@ def test_no_false_alarm(steps, kind):
         r"$$ p(\theta \mid y) \propto \theta^2 $$",
         r"$$ \mathrm{E}(XY) = \mathrm{E}(X) \mathrm{E}(Y) $$",
         r"Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$. Then $$ \mathrm{E}(XY) = 0 $$",
+        r"$$ v = E_\theta[(XY)^2] = E_\theta[XY^2] $$",
+        r"$$ v = 2 p(x, y) = 2 p(xy) $$",
+        r"Let $r$ be a function. $$ v = r(t + u) - r(t - u) = r(u + u) $$",
         r"Let $x > y$. Then $$ x > y $$",
     ],
 )
@@ -118,6 +124,15 @@ def test_no_proof_of_a_misreading(steps, text):
 
 def test_one_wrong_side_gets_one_report(steps):
     assert verdicts(steps(r"$$ v = x(x + 1) = x^2 - x = x^2 + x $$")) == ["definition", "refuted", "unknown"]
+
+
+def test_a_reason_names_its_cause(steps):
+    assert "rounded" in steps(r"$$ \log 2 = 0.693 $$")[0].reason
+    assert "fails at" in steps(r"$$ v = \sum_{i=1}^2 (i + c) = \sum_{i=1}^2 i + c $$")[-1].reason
+
+
+def test_a_scalar_is_not_transposed(steps):
+    assert steps(r"$$ v = t^T t = t^{T+1} $$")[-1].verdict == "proved"
 
 
 def test_a_document_keeps_to_one_convention(steps):

@@ -30,7 +30,7 @@ from ..syntax.terms import (
 from .choices import Choices
 from .grammar import NOTHING, Node
 from .sets import in_interval, in_named_set, in_progression
-from .symbols import MARKS, Symbol, label, legal, letters, name_of, symbol, without_power
+from .symbols import MARKS, Symbol, label, legal, letters, name_of, shape, symbol, without_power
 from .tokens import SCRIPT, Unreadable
 from .vocabulary import POSITIVE, UNDONE, Definition, Vocabulary, indices
 
@@ -38,6 +38,7 @@ Items = tuple[Node, ...]
 OPERATORS = ("times", "slash", "unary")
 _FENCES = {"abs": "Abs", "floor": "floor", "ceiling": "ceiling"}
 _NO_NUMBERS = ("partial", "nabla", "top", "emptyset", "varnothing", "neg", "computed", "dot")
+_MOMENTS = ("mu", "sigma", "m", "s")  # their subscript says whose they are
 _MOST_STEPS = 20_000
 _ALWAYS_FINITE = {"number", "variable", "pi", "add", "neg", "mul"}
 _WITH_INFINITY = "it does arithmetic with infinity. Write a limit, or \\infty alone"
@@ -69,6 +70,7 @@ class Arithmetic(ABC):
         self.decimals: set[str] = set()  # which may be rounded
         self._open: list[str] = []
         self._spellings = dict(vocabulary.spellings)
+        self._shapes: dict[str, Node] = {}  # of the quantities, by name
         self._steps = 0
 
     @abstractmethod
@@ -172,6 +174,9 @@ class Arithmetic(ABC):
     def atom(self, node: Node) -> Term:
         if self.usage.is_transposed(node) and "T" not in self.bound:
             raise Unreadable("matrices are not read")
+        covered = node.scripts[0].parts[0] if node.scripts[0].kind == "accent" else NOTHING
+        if not name_of(covered) and letters(covered) & self.bound.keys():
+            raise Unreadable("an accent covers a formula that varies. Write out what it stands for")
         if found := symbol(node):
             return self._symbol(found, node)
         match node.kind:
@@ -269,6 +274,9 @@ class Arithmetic(ABC):
                 or self.meaning(stem + SEQUENCE, where)
                 or self._plain(stem, make("call", *where, name=stem + SEQUENCE))
             )
+        moving = sorted(name for name in letters(found.below) if self.bound.get(name) == "Derivative")
+        if moving and ("t" in moving or found.stem not in _MOMENTS) and found.name not in self.vocabulary.definitions:
+            raise Unreadable(f"{found.name} may vary with {moving[0]} or not. Write it out, or use another name")
         if found.below.kind not in ("nothing", "letter", "number", "word"):
             self.suspects.add(found.name)
         if any(part.kind == "times" for part in found.below.items):
@@ -292,7 +300,7 @@ class Arithmetic(ABC):
         return term
 
     def _element(self, found: Symbol) -> tuple[str, list[Term]] | None:
-        used, arities = letters(found.below), self.usage.arities(found.stem)
+        used, arities = letters(found.below) | _names(found.below) & self.bound.keys(), self.usage.arities(found.stem)
         varying = {name for name, kind in self.bound.items() if kind != "Derivative"} | self.usage.counters
         is_member = bool(arities) and all(len(name) == 1 and name.islower() for name in used)
         if found.below.kind in ("nothing", "word") or not (used & varying or is_member):
@@ -387,6 +395,8 @@ class Arithmetic(ABC):
     def quantity(self, node: Node) -> Term:
         """A value such as p(y | m), which is known only by how it is written."""
         name = legal(label(node))
+        if self._shapes.setdefault(name, shape(node)) != shape(node):
+            raise Unreadable(f"two spellings would both be {name}")
         if found := self.meaning(name, is_function=True):
             return found
         if self.vocabulary.is_strict:

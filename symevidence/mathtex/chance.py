@@ -13,7 +13,7 @@ from .conditions import density, is_evident, only_if, provided
 from .events import event
 from .families import Member, conventions_of, family_of, member
 from .grammar import NOTHING, Node, run_of, scripted
-from .symbols import bracket, label, legal, name_of, names_in, symbol
+from .symbols import bracket, label, legal, name_of, names_in, split_at, symbol
 from .tokens import Unreadable
 
 _STATISTICS = {
@@ -34,13 +34,6 @@ _BY_WORD = {
 def symbols_of(term: Term) -> set[str]:
     """Its free variables, and the stems of its sequences."""
     return {*term.free, *(stem_of(part) for part in subterms(term, under_binders=True) if is_element(part))}
-
-
-def _split(argument: Node, *separators: str) -> tuple[Items, Items]:
-    """The entries before and after the first such separator."""
-    marks = argument.text.split() if argument.kind == "list" else []
-    at = next((n + 1 for n, mark in enumerate(marks) if mark in separators), len(argument.entries))
-    return argument.entries[:at], argument.entries[at:]
 
 
 class Reader(Applications):
@@ -147,7 +140,7 @@ class Reader(Applications):
         head, fence = self.vocabulary.densities[name].items
         try:
             with self.binding("index", "i", "j"):
-                return self._member(head, _split(fence.parts[0], ";", "given")[1])
+                return self._member(head, split_at(fence.parts[0], ";", "given")[1])
         except Unreadable:
             return None
 
@@ -161,7 +154,7 @@ class Reader(Applications):
             return self.raised(value or self.quantity(plain), found.power)
         if not self.depth:
             return None
-        point, parameters = _split(argument, ";", "given")
+        point, parameters = split_at(argument, ";", "given")
         is_named = found.name not in self.usage.own and found.stem not in ("F", "G", "Gamma")
         if is_named and len(point) == 1 and parameters and (law := self._member(head, parameters)):
             return self._density(law, self.term(point[0]))
@@ -170,7 +163,7 @@ class Reader(Applications):
     def _of_a_law(self, head: Node, argument: Node) -> Term | None:
         """f_X(x), F_X(x), M_X(t), H(X), KL[P || Q], and p(x) where X has a law."""
         base, below, _ = head.scripts
-        point, given = _split(argument, ";", "given")
+        point, given = split_at(argument, ";", "given")
         if base.text in ("KL", "D") and argument.text == "norm":
             return self._divergence(*map(name_of, argument.parts))
         if len(point) != 1:
@@ -237,7 +230,7 @@ class Reader(Applications):
         return nats if is_natural else nats / make("log", 2)
 
     def _statistic(self, name: str, argument: Node, whole: Node) -> Term | None:
-        subjects, given = _split(argument, "given")
+        subjects, given = split_at(argument, "given")
         if argument.kind == "list" and not set(argument.text.split()) <= {",", "given"}:
             return None
         if name == "P" and not any(part.kind == "chain" for part in argument.walk()):

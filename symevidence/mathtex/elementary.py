@@ -7,9 +7,10 @@ from ..syntax.names import GREEK
 from ..syntax.substitution import substitute
 from ..syntax.terms import ZERO, Term, lift, make, variable
 from .arithmetic import OPERATORS, Items
-from .calculus import Calculus, operator_of
+from .calculus import Calculus
 from .conditions import only_if
 from .grammar import NOTHING, Node
+from .operators import operator_of
 from .symbols import Symbol, before_factorial, bracket, label, legal, letters, without_power
 from .tokens import Unreadable
 

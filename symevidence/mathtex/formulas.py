@@ -77,9 +77,10 @@ def _vocabulary(claims: Sequence[object], hypotheses: Sequence[object], heads: I
     usage.numbers.update(*(_NAME.findall(str(source)) for source in (*claims, *hypotheses) if not is_latex(source)))
     texts = [str(hypothesis) for hypothesis in hypotheses if not is_latex(hypothesis)]
     stated = {name for text in texts for name in _NAME.findall(text)}
+    usage.scalars |= {Node("letter", name) for name in stated}
     stated |= {name for part in supposed for side in part.sides for name in names_in(side.node)}
     functions = frozenset(_SPELLED.get(name := head.partition("(")[0].strip(), name) for head in heads)
-    usage.own |= {found[1] for text in texts if (found := _SOLVED.match(text))} | functions
+    usage.own |= {solved[1] for text in texts if (solved := _SOLVED.match(text))} | functions
     usage.own |= {name_of(part.sides[0].node) for part in supposed if part.signs == ["=="]} - {"", "pi_"}
     if any(re.search(r"\be\b", text) for text in texts) or any(map(_has_plain_e, supposed)):
         usage.own.add("e")  # it may be a variable, so the prover must see it as written

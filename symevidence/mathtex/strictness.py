@@ -9,6 +9,7 @@ from itertools import groupby
 from ..syntax.names import GREEK
 from .elementary import WORDS
 from .grammar import NOTHING, Node
+from .operators import is_derivative
 from .symbols import Symbol, before_factorial, bracket, label, letters, name_of, symbol
 from .tokens import ACRONYMS
 from .vocabulary import Usage, indices
@@ -77,7 +78,7 @@ def _brackets(before: Node, item: Node) -> Iterator[str]:
     is_argument = head.kind in ("word", "big") or head.kind == "letter" and head.text[-1].isupper()
     if base[:2] == ("fence", "{}") and not (is_argument or _is_compound(base.parts[0])):
         yield _BRACES
-    if base is item and base[:2] == ("fence", "[]") and not is_argument and "partial" not in letters(head):
+    if base is item and base[:2] == ("fence", "[]") and not is_argument and not is_derivative(head):
         inner = base.parts[0]
         is_quotient = inner.kind == "fraction" or [part.kind for part in inner.items[-2:]] == ["slash", "number"]
         if is_quotient or all(part.kind in ("letter", "number") for part in inner.items):

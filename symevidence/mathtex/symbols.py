@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..syntax.names import GREEK, is_name
+from ..syntax.sequences import LABELS
 from .grammar import NOTHING, Node, run_of, scripted
 
 MARKS = ("star", "plus", "minus", "prime", "dagger", "perp", "dot")
@@ -42,6 +43,8 @@ def symbol(node: Node) -> Symbol | None:
     else:
         return None
     stem += "_prime" * node.primes
+    if len(below.items) > 2 and (word := "".join(item.text for item in below.items)) in LABELS:
+        below = Node("word", word)  # and not three indices
     *rest, last = above.items
     if last.kind == "letter" and last.text in MARKS or last.kind == "word" and not rest:
         stem, above = f"{stem}_{last.text}", run_of(rest) if rest else NOTHING
@@ -89,7 +92,10 @@ def _words(node: Node) -> list[str]:
             return [node.text, *parts[0], "by", *_closed(node.parts[1], parts[1])]
         case "times" | "slash" | "unary":
             return [_SPELLED.get(node.text, "")]
-        case "fence" | "run" | "cases" | "nothing":
+        case "run":
+            ends = (["end"] * (item.kind == "fence" and item.parts[0].kind != "sum") for item in node.parts[:-1])
+            return [*(word for part, end in zip(parts, ends, strict=False) for word in part + end), *parts[-1]]
+        case "fence" | "cases" | "nothing":
             return [word for part in parts for word in part]
     return [node.text]
 
@@ -102,6 +108,12 @@ def _closed(node: Node, words: list[str]) -> list[str]:
 def _enclosed(node: Node, words: list[str]) -> list[str]:
     """Nor what precedes it, or (XY)^2 would be XY^2."""
     return ["of", *words, "end"] if (bracket(node) or node).kind == "run" else words
+
+
+def shape(node: Node) -> Node:
+    """The same for two ways to write one thing, whatever their brackets, separators and signs of multiplication."""
+    text = "()" if node.kind == "fence" and bracket(node) else node.text.replace(";", ",")
+    return Node(node.kind, text, tuple(shape(part) for part in node.parts if part[:2] != ("times", "×")))
 
 
 def letters(node: Node) -> set[str]:
@@ -128,3 +140,10 @@ def bracket(node: Node) -> Node | None:
     """What a pair of ordinary brackets holds. They may bear scripts."""
     base = before_factorial(node).scripts[0]
     return base.parts[0] if base.kind == "fence" and base.text in ("()", "[]", "{}") else None
+
+
+def split_at(argument: Node, *separators: str) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+    """The entries before and after the first such separator."""
+    marks = argument.text.split() if argument.kind == "list" else []
+    at = next((n + 1 for n, mark in enumerate(marks) if mark in separators), len(argument.entries))
+    return argument.entries[:at], argument.entries[at:]

@@ -272,7 +272,8 @@ class _Lexer:
                 return inner if inner[0].kind == "IMPLIES" else self._one("WORD", "optimum", start)
         if lexeme in (r"\xrightarrow", r"\not"):
             self._take(r"\s*\[[^]]*\]")
-            return self._one("REL", "!=" if self._raw() == "=" else "not" if lexeme == r"\not" else "to", start)
+            denied = "not" + "".join(self._raw().split())
+            return self._one("REL", "to" if lexeme != r"\not" else "!=" if denied == "not=" else denied, start)
         if lexeme.isdecimal() and lexeme.isascii():
             return self._one("NUMBER", lexeme, start)
         if len(lexeme) == 1 and (plain := unicodedata.normalize("NFKC", lexeme)).isalpha() and plain.isascii():
@@ -291,7 +292,8 @@ class _Lexer:
         head, inner = self._one(kind, "", start), self._argument()
         if all(token.kind == "PRIME" for token in inner):
             return inner
-        marks = {"+": "plus", "-": "minus", "*": "star", "×": "dot", "'": "prime", "perp": "perp"}
+        marks = {"+": "plus", "-": "minus", "*": "star", "×": "dot", "perp": "perp"}
+        marks |= {"'": "prime"} if kind == "SUP" else {}  # in a subscript it belongs to an index, as in k'
         if inner[-1].text in marks or inner[0].kind == "TIMES":
             kept = len(inner) - 1 if any(t.kind == "REL" and t.text != "perp" for t in inner) else 0  # x \to -1+
             inner[kept:] = [

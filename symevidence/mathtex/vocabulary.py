@@ -56,7 +56,8 @@ class Usage:
     def is_transposed(self, node: Node) -> bool:
         base, _, above = node.scripts
         mark = above.items[-1].text * (above.items[-1].kind == "letter")
-        is_marked = mark == "top" or mark == "T" and without_power(node) not in self.scalars
+        is_scalar = without_power(node) in self.scalars and not self.arities(name_of(without_power(node)))
+        is_marked = mark == "top" or mark == "T" and not is_scalar
         return is_marked and base.kind not in ("number", "big") and base.text != "e"
 
     def note_scalars(self, sides: Sequence[Node], signs: Sequence[str]) -> None:

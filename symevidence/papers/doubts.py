@@ -8,7 +8,7 @@ from ..mathtex.families import family_of
 from ..mathtex.grammar import NOTHING
 from ..mathtex.layout import ORDERS, Statement
 from ..mathtex.strictness import unclear_notation
-from ..mathtex.symbols import bracket, label, name_of, names_in
+from ..mathtex.symbols import bracket, label, name_of, names_in, split_at
 from ..mathtex.vocabulary import Vocabulary
 from ..syntax.terms import Term
 from . import cues
@@ -182,7 +182,7 @@ class Doubts:
         symbols = reading.symbols[0] | reading.symbols[1] | self.link.names - integrated | {*reading.substituted}
         return [tie for tie in self.context.ties_on(self.link) if tie.names and tie.names <= symbols]
 
-    def _loose(self, reading: Reading, is_restated: bool) -> tuple[str, ...]:
+    def _loose(self, reading: Reading) -> tuple[str, ...]:
         """The symbols whose tie to the others may have been missed."""
         left, right = reading.symbols
         vocabulary = self.context.vocabulary(self.link)
@@ -250,6 +250,5 @@ class Doubts:
             return ()
         if not inner:
             return tuple((name,) for name in sorted(self.link.names))
-        at = next((n + 1 for n, mark in enumerate(inner.text.split()) if mark in ("given", ";")), len(inner.entries))
-        groups = (inner.entries[:at], inner.entries[at:])
+        groups = split_at(inner, "given", ";")
         return tuple(tuple(sorted({n for entry in group for n in names_in(entry)})) for group in groups if group)

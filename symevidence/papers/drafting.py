@@ -160,7 +160,7 @@ class Drafter(Stages):
             )
             draft = Draft(replace(step, verdict="unknown" if is_claim else DEFINITION, reason=reason))
         else:
-            loose = self._loose(first, is_restated)
+            loose = self._loose(first)
             draft = Draft(
                 step,
                 questions,

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..mathtex.arithmetic import Depth
-from ..mathtex.calculus import operator_of
 from ..mathtex.chance import Reader, symbols_of
 from ..mathtex.choices import Choices, every_reading
 from ..mathtex.conditions import for_all_indices, inside, meaningful, positive, unmarked
 from ..mathtex.grammar import Node, run_of
+from ..mathtex.operators import operator_of
 from ..mathtex.symbols import bracket, name_of, names_in
 from ..mathtex.tokens import Unreadable
 from ..mathtex.vocabulary import POSITIVE, Vocabulary

@@ -13,7 +13,7 @@ from .terms import BINDERS, Term, infinite, lift, make, subterms, variable
 MAX_INDICES = 6
 _USUAL_INDICES = frozenset("ijkl")
 _COUNTERS = _USUAL_INDICES | set("mntgh")
-_WORDS = frozenset("min max lim fit mid in sim ini obs est tot var new old err avg pri lik lo hi".split())
+LABELS = frozenset("min max lim fit mid in sim ini obs est tot var new old err avg pri lik lo hi".split())
 Bound = Mapping[str, str]  # for each bound name: "counter", "forall" or "real"
 
 
@@ -53,7 +53,7 @@ def _split(name: str, indices: Collection[str]) -> tuple[str, list[str]]:
     """The stem and the indices of `x_i`, `x_1`, `x0`, `x_ij` or `y_hat_i_j`. Another name has no indices."""
     stem, *parts = in_plain_letters(name).split("_")
     found: list[str] = []
-    while parts and parts[-1] not in _WORDS:
+    while parts and parts[-1] not in LABELS:
         last = [parts[-1]] if len(parts[-1]) > 3 or parts[-1] in indices or parts[-1].isdecimal() else list(parts[-1])
         if not last or not all(part in indices or part.isdecimal() for part in last):
             break
@@ -65,7 +65,7 @@ def _split(name: str, indices: Collection[str]) -> tuple[str, list[str]]:
 
 def _hints_at(name: str, index: str) -> bool:
     """Whether a reader could see the index in the name, as in `xi`, `thetai`, `xij` or `x_it`."""
-    if any(index in part and len(part) <= 3 and part not in _WORDS for part in subscripts(name)):
+    if any(index in part and len(part) <= 3 and part not in LABELS for part in subscripts(name)):
         return True
     glued = re.fullmatch(rf"([^\W\d_]|{'|'.join(GREEK)})([ijk]{{1,2}}|{re.escape(index)})", name)
     return bool(glued and index in glued[2] and (name == "xi" or name not in GREEK))
