@@ -160,7 +160,7 @@ class Drafter(Stages):
             )
             draft = Draft(replace(step, verdict="unknown" if is_claim else DEFINITION, reason=reason))
         else:
-            loose = self._loose(first, is_restated)
+            loose = self._loose(first)
             draft = Draft(
                 step,
                 questions,
@@ -172,7 +172,7 @@ class Drafter(Stages):
                 bridge=self._bridge(asking, role),
                 kernel=self._kernel(),
                 rounded=self._rounded(first, vocabulary),
-                is_universal=self._is_universal(first),
+                is_universal=asking.is_universal(first.symbols[0] | first.symbols[1]),
                 needs_company=role is Role.CLAIM and self._may_be_an_equation(first),
             )
         return self._derived(vocabulary, draft) if link.follows else draft
