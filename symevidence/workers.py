@@ -23,6 +23,7 @@ from pathlib import Path
 from queue import Empty, LifoQueue
 from typing import Any, BinaryIO, TypeVar
 
+from .errors import InputError
 from .pickling import dumps
 
 Item = TypeVar("Item")
@@ -179,6 +180,16 @@ class Pool:
 
 
 shared = Pool()  # for the toolkit's own work; users' code gets a pool of its own
+
+
+def call_or_refuse(
+    failure: str, seconds: float, function: Callable[..., Result], *args: Any, watch: Watch = None
+) -> Result:
+    """Work in a shared worker. If that dies, the InputError opens with `failure` and gives the cause."""
+    try:
+        return shared.call(seconds, function, *args, watch=watch)
+    except Died as died:
+        raise InputError(f"{failure}: {died}.") from None
 
 
 def mark(position: int) -> None:

@@ -107,10 +107,8 @@ def _in_model(model: Model, kind: str) -> Formula:
 
 def _of_model(source: str, kind: str) -> Reference:
     model = load_model(source)
-    try:
-        return _of_result(workers.shared.call(DERIVE_SECONDS, _in_model, model, kind), model.defaults)
-    except workers.Died as died:
-        raise InputError(f"The model could not be derived: {died}.") from None
+    found = workers.call_or_refuse("The model could not be derived", DERIVE_SECONDS, _in_model, model, kind)
+    return _of_result(found, model.defaults)
 
 
 def _other_sides(id: str, side: str) -> dict[str, str]:

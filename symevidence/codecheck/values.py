@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import workers
+from ..derivation.claims import refuse_bad_timeout
 from ..display import Displayed
 from ..errors import InputError, suggestion
 from ..evidence.loading import BUILT_IN_MODELS
@@ -92,8 +93,7 @@ def value_of(
 ) -> Value:
     """Any reference of `check` at exact values, which go by name or in a mapping. A sequence takes a list."""
     values, digits = {**(values or {}), **named}, checked_digits(digits)
-    if not 0 < timeout <= 86_400:
-        raise InputError("The time limit must be above 0 and at most 86,400 seconds.")
+    refuse_bad_timeout(timeout)
     found = reference_at(reference, given, values)
     copies = {name: values[of] for name, of in found.optional.items() if of and of in values and name not in values}
     wanted = [name for name in found.names if name in values or name not in found.optional]

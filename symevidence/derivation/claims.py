@@ -50,13 +50,17 @@ class Outcome(Displayed):
         }
 
 
+def refuse_bad_timeout(seconds: float) -> None:
+    if not 0 < seconds <= LONGEST_TIMEOUT:
+        raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
+
+
 def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout: float = CLAIM_SECONDS) -> Outcome:
     """The verdict on a claim under hypotheses, each given as text, LaTeX or a SymPy relation.
 
     `functions` declares unknown functions, such as "f(x)". The claim is about all that meet the hypotheses.
     """
-    if not 0 < timeout <= LONGEST_TIMEOUT:
-        raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
+    refuse_bad_timeout(timeout)
     typed = [claim, *(given if isinstance(given, list | tuple) else [given])]
     heads = [functions] if isinstance(functions, str) else list(functions)
     claim, *_ = sources = [_from_latex(source, typed, heads, not n) for n, source in enumerate(typed)]

@@ -52,10 +52,7 @@ def derive(model: str | Path | Model) -> dict[str, Report]:
     Before them come `likelihood`, for a model with samples, and `change`, for interest in a function.
     """
     (model := load_model(model)).require_interest()
-    try:
-        return Derived(workers.shared.call(DERIVE_SECONDS, _cross_checked, model))
-    except workers.Died as died:
-        raise InputError(f"The model could not be derived: {died}.") from None
+    return Derived(workers.call_or_refuse("The model could not be derived", DERIVE_SECONDS, _cross_checked, model))
 
 
 def _cross_checked(model: Model) -> dict[str, Report]:

@@ -8,17 +8,16 @@ from typing import Any
 
 from .. import workers
 from ..errors import InputError
-from ..evidence.engine import DERIVE_SECONDS
 from ..evidence.loading import load_model
 from ..evidence.model import Model
 from ..syntax.numbers import exact_number
-from .analyst import ANALYSIS_SECONDS, Analyst
+from .analyst import Analyst
 from .cases import Case, case_of
 from .digits import DEFAULT_DIGITS, checked_digits
 from .evaluation import STAGES, Evaluation
 from .inputs import interval_of
 from .observations import Source
-from .setting import Setting
+from .setting import ANALYSIS_SECONDS, Setting
 
 
 def evaluate(
@@ -61,11 +60,9 @@ def evaluate(
         missing_count=case.missing,
         symbols=model.latex,
     )
-    try:
-        watch = (lambda stage: progress(STAGES[stage])) if progress else None
-        result = workers.shared.call(DERIVE_SECONDS + ANALYSIS_SECONDS, _analysed, case, blank, watch=watch)
-    except workers.Died as died:
-        raise InputError(f"The model could not be evaluated: {died}.") from None
+    watch = (lambda stage: progress(STAGES[stage])) if progress else None
+    failure = "The model could not be evaluated"
+    result = workers.call_or_refuse(failure, ANALYSIS_SECONDS, _analysed, case, blank, watch=watch)
     result.notes += case.notes
     return result
 

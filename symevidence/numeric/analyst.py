@@ -33,8 +33,6 @@ if TYPE_CHECKING:
 
     Finder = Certified | Estimated
 
-ANALYSIS_SECONDS = 10 * QUANTITY_SECONDS
-
 
 def _is_exactly(n: int, term: Term) -> bool:
     return is_exactly_zero(make("log", term) if n else term)

@@ -15,7 +15,6 @@ import mpmath
 from .. import workers
 from ..enclosure.constants import OutOfReach
 from ..errors import InputError
-from ..evidence.engine import DERIVE_SECONDS
 from ..evidence.loading import load_model
 from ..evidence.model import Model
 from ..evidence.predictive import of_statistics, require_sufficient, symbol_for
@@ -24,14 +23,13 @@ from ..syntax.numbers import exact_number
 from ..syntax.printer import numeral
 from ..syntax.substitution import substitute
 from ..syntax.terms import Term, lift, make
-from .analyst import ANALYSIS_SECONDS
 from .cases import Case
 from .counts import last_where
 from .design import Design
 from .digits import DEFAULT_DIGITS, checked_digits
 from .evaluation import spelled_inputs
 from .inputs import exact_value, model_inputs
-from .setting import Setting
+from .setting import ANALYSIS_SECONDS, Setting
 from .settling import ESTIMATED, Numbers, certify, estimate
 from .ties import holds
 
@@ -39,6 +37,7 @@ if TYPE_CHECKING:
     from .averaging import Averaged
 
 MOST_SIZE = 1_000_000
+_FAILURE = "The bias could not be found"
 
 
 @dataclass(repr=False)
@@ -75,7 +74,7 @@ class Bias(Numbers):
     def at_sizes(self, sizes: list[int]) -> list[Bias]:
         """The same biases, to a few digits, with each of these as the size of every sample."""
         blank = Bias(self.model, self.inputs, self.delta, digits=3)
-        return _in_worker(_at_sizes, blank, sizes)  # type: ignore[no-any-return]
+        return workers.call_or_refuse(_FAILURE, ANALYSIS_SECONDS, _at_sizes, blank, sizes)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -131,14 +130,7 @@ def bias(
     result.inputs = model_inputs(
         model, given, data.union(result.sizes if given.keys().isdisjoint(result.sizes) else ())
     )
-    return _in_worker(_judged, result)  # type: ignore[no-any-return]
-
-
-def _in_worker(work: Any, *arguments: Any) -> Any:
-    try:
-        return workers.shared.call(DERIVE_SECONDS + ANALYSIS_SECONDS, work, *arguments)
-    except workers.Died as died:
-        raise InputError(f"The bias could not be found: {died}.") from None
+    return workers.call_or_refuse(_FAILURE, ANALYSIS_SECONDS, _judged, result)
 
 
 def _has_nuisance(model: Model) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import arb
 
@@ -26,7 +26,6 @@ from .digits import DEFAULT_DIGITS, as_mpf, as_text, bits_for, certified, checke
 from .formula import derived_here
 from .minimax import density_ratio_centre, nearest_to_all
 
-Outcome = TypeVar("Outcome")
 FORMULAS = {
     "bayes-factors": "bayes-factor.geometric-mean",
     "odds": "odds.geometric-mean",
@@ -35,6 +34,7 @@ FORMULAS = {
 DISTANCES = ("evidential", "density-ratio")
 MAX_STATES, MAX_DISTRIBUTIONS = 100, 1000
 _SECONDS = 600.0
+_FAILURE = "The values could not be combined"
 
 
 @dataclass(repr=False)
@@ -78,13 +78,6 @@ class Pooled(Displayed):
         }
 
 
-def _in_worker(function: Callable[..., Outcome], *args: Any) -> Outcome:
-    try:
-        return workers.shared.call(_SECONDS, function, *args)
-    except workers.Died as died:
-        raise InputError(f"The values could not be combined: {died}.") from None
-
-
 def _extended(value: Any, what: str) -> Term:
     if not is_infinity(value) and (number := exact_number(value)) < 0:
         raise InputError(f"{what} cannot be negative, but one is {str(value).strip()}.")
@@ -103,9 +96,8 @@ def combine(kind: str, values: Iterable[Any], *, kappa: Any = 1, digits: int = D
         raise InputError("There is nothing to combine.")
     if kind == "probabilities" and (infinite(terms[-1]) or terms[-1].number > 1):
         raise InputError(f"A probability cannot exceed 1, but one is {terms[-1]!r}.")
-    return _in_worker(
-        _combined, Combination(kind, terms[0], terms[-1], _extended(kappa, "kappa"), checked_digits(digits))
-    )
+    blank = Combination(kind, terms[0], terms[-1], _extended(kappa, "kappa"), checked_digits(digits))
+    return workers.call_or_refuse(_FAILURE, _SECONDS, _combined, blank)
 
 
 def _combined(result: Combination) -> Combination:
@@ -148,7 +140,8 @@ def combine_distributions(
     """The adversarial distribution: the one whose greatest distance from any of these is least."""
     if not 0 < len(distributions := list(distributions)) <= MAX_DISTRIBUTIONS:
         raise InputError(f"Give between 1 and {MAX_DISTRIBUTIONS:,} distributions.")
-    return _in_worker(_pooled, normalised(*distributions), distance, None, checked_digits(digits))
+    rows = normalised(*distributions)
+    return workers.call_or_refuse(_FAILURE, _SECONDS, _pooled, rows, distance, None, checked_digits(digits))
 
 
 def project(
@@ -170,7 +163,7 @@ def project(
             raise InputError(
                 f"A constraint has {len(constraints[-1])} coefficients, but there are {len(rows[0])} states."
             )
-    return _in_worker(_pooled, rows, distance, constraints, checked_digits(digits))
+    return workers.call_or_refuse(_FAILURE, _SECONDS, _pooled, rows, distance, constraints, checked_digits(digits))
 
 
 def _pooled(rows: list[Vector], distance: str, constraints: list[Vector] | None, digits: int) -> Pooled:

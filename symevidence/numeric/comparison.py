@@ -17,11 +17,10 @@ from ..evidence.engine import DERIVE_SECONDS
 from ..evidence.loading import load_model
 from ..evidence.model import Model
 from ..syntax.terms import Term
-from .analyst import ANALYSIS_SECONDS
 from .cases import Case, case_of
 from .digits import DEFAULT_DIGITS, checked_digits
 from .observations import Source
-from .setting import CERTIFYING_SECONDS, Setting, is_certifiable
+from .setting import ANALYSIS_SECONDS, CERTIFYING_SECONDS, Setting, is_certifiable
 from .settling import QUANTITY_SECONDS, Numbers, certify, estimate
 
 
@@ -102,10 +101,8 @@ def compare(
         raise InputError("Missing values leave the two models different rows. Delete those rows from the data.")
     labels = [model.name for model in models] if models[0].name != models[1].name else ["first", "second"]
     blank = Comparison((labels[0], labels[1]), digits=digits, notes=cases[0].notes)
-    try:
-        return workers.shared.call(2 * DERIVE_SECONDS + ANALYSIS_SECONDS, _compared, cases, blank)
-    except workers.Died as died:
-        raise InputError(f"The models could not be compared: {died}.") from None
+    seconds = ANALYSIS_SECONDS + DERIVE_SECONDS  # for the second model
+    return workers.call_or_refuse("The models could not be compared", seconds, _compared, cases, blank)
 
 
 def _compared(cases: list[Case], result: Comparison) -> Comparison:

@@ -91,10 +91,8 @@ def elicit(
     Domain(h for h in map(model.notation.expand, model.given) if h.free <= values.keys()).require(values)
     exact = {name: exact_number(value) for name, value in values.items()}
     blank = Elicitation(model.name, certainty, spans, exact, digits=DIGITS)
-    try:
-        return workers.shared.call(DERIVE_SECONDS, _elicited, model, by_parameter, blank)
-    except workers.Died as died:
-        raise InputError(f"The prior could not be elicited: {died}.") from None
+    failure = "The prior could not be elicited"
+    return workers.call_or_refuse(failure, DERIVE_SECONDS, _elicited, model, by_parameter, blank)
 
 
 def _elicited(model: Model, by_parameter: dict[str, str], result: Elicitation) -> Elicitation:

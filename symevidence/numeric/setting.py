@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ..enclosure.constants import Ball
 from ..enclosure.integrals import dimensions, new_constants
 from ..errors import InputError
-from ..evidence.engine import Engine, engine, require_foundations
+from ..evidence.engine import DERIVE_SECONDS, Engine, engine, require_foundations
 from ..evidence.joint import TITLES
 from ..evidence.model import Model
 from ..evidence.samples import with_row
@@ -27,10 +27,12 @@ from ..syntax.terms import ONE, Term, lift, make, mul, subterms, variable
 from ..timelimit import within
 from .cases import Case
 from .digits import DEFAULT_DIGITS, precisions
+from .settling import QUANTITY_SECONDS
 
 if TYPE_CHECKING:
     from ..cubature.estimator import Estimator
 
+ANALYSIS_SECONDS = DERIVE_SECONDS + 10 * QUANTITY_SECONDS  # for the whole of a command
 CERTIFYING_SECONDS = 2.0  # for an integral in one dimension, where the rest of the analysis is estimated anyway
 _MOST_ROWS_WRITTEN_OUT = 30
 _SPECIAL = TRANSCENDENTAL - ABBREVIATIONS - {"exp", "log"}
