@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .evidence.loading import load_model as load_model
     from .evidence.model import Model as Model
     from .evidence.priors import prior as prior
-    from .evidence.targets import verify as verify, verifying as verifying
+    from .evidence.targets import reports_of as reports_of, verify as verify, verifying as verifying
     from .explaining.working import explain as explain, with_working as with_working
     from .numeric.analysis import evaluate as evaluate
     from .numeric.biases import bias as bias
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     )
     from .numeric.comparison import compare as compare
     from .numeric.elicitation import elicit as elicit
-    from .render.latex import latex as latex, reports_of as reports_of
+    from .render.latex import latex as latex
     from .render.markdown import gallery as gallery
     from .render.page import write_report as write_report
     from .render.plots import plot as plot
@@ -52,7 +52,10 @@ if TYPE_CHECKING:
 _HOMES = {
     "auditing.findings": "Audit",
     "auditing.running": "audit",
-    "evidence.targets": "verify verifying",
+    "codecheck.checking": "assert_matches check",
+    "codecheck.references": "formula",
+    "codecheck.tabulating": "table",
+    "codecheck.values": "value_of",
     "codegen.generating": "code",
     "derivation.claims": "prove prove_file",
     "derivation.derivation": "Derivation Refutation",
@@ -67,17 +70,14 @@ _HOMES = {
     "evidence.loading": "load_model",
     "evidence.model": "Model",
     "evidence.priors": "prior",
+    "evidence.targets": "reports_of verify verifying",
     "explaining.working": "explain with_working",
     "numeric.analysis": "evaluate",
     "numeric.biases": "bias",
+    "numeric.combining": "combine combine_distributions project",
     "numeric.comparison": "compare",
     "numeric.elicitation": "elicit",
-    "codecheck.checking": "assert_matches check",
-    "codecheck.tabulating": "table",
-    "codecheck.values": "value_of",
-    "numeric.combining": "combine combine_distributions project",
-    "codecheck.references": "formula",
-    "render.latex": "latex reports_of",
+    "render.latex": "latex",
     "render.markdown": "gallery",
     "render.page": "write_report",
     "render.plots": "plot",

@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 from .. import workers
-from ..derivation.checking import RESULT_SECONDS
 from ..derivation.report import Report
 from ..derivation.result import look_up, shipped
 from ..enclosure.integrals import dimensions
@@ -17,7 +16,7 @@ from ..evidence.engine import DERIVE_SECONDS, engine, require_foundations
 from ..evidence.joint import TITLES
 from ..evidence.loading import BUILT_IN_MODELS, load_model
 from ..evidence.model import Model
-from ..evidence.targets import quantity_named, result_in_file
+from ..evidence.targets import RESULT_SECONDS, quantity_named, result_in_file
 from ..kernel import balls
 from ..numeric.digits import Ball
 from ..numeric.formula import Formula, ball_of, formula_from, formula_of

@@ -3,16 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from ..derivation.checking import Target
-from ..derivation.report import Report, ReportList
-from ..derivation.result import catalogue
+from ..derivation.report import Report
 from ..errors import InputError
-from ..evidence.engine import derive
-from ..evidence.loading import BUILT_IN_MODELS
 from ..evidence.model import Model
-from ..evidence.targets import verify
+from ..evidence.targets import Target, reports_of
 from ..explaining.working import with_working
 from ..syntax.notation import Definition
 from .layout import ERRATUM, HEADINGS, Layout, kind, label, shared_notation, status, topics
@@ -45,34 +40,6 @@ _SETUP = r"""% Written by symevidence from checked theorems. It needs amsmath; a
 """
 _ENVIRONMENTS = {"theorem": "theorem", "erratum": "symerratum", "unproved": "symunproved"}
 _SURELY_FITS = 48  # digits, on the narrowest usual page
-
-
-def _names_model(name: str) -> bool:
-    """Where a model's name is also a prefix in the catalogue, the catalogue's derivation is the fuller one."""
-    if name in BUILT_IN_MODELS:
-        return not any(id.startswith(f"{name}.") for id in catalogue())
-    return name.lower().endswith(".toml")
-
-
-def reports_of(*targets: Target | Model | Report) -> list[Report]:
-    """Check whatever is not yet a report: ids, prefixes, derivation files, models and model files."""
-    given: list[Report] = []
-    results: list[Target] = []
-    derived: list[Report] = []
-    for target in targets:
-        if isinstance(target, Report):
-            given.append(target)
-        elif isinstance(target, Model) or isinstance(target, str | Path) and _names_model(str(target)):
-            derived += derive(target).values()
-        else:
-            results.append(target)
-    reports: dict[str, Report] = {}
-    for report in (*given, *(verify(*results) if results or not targets else ()), *derived):
-        if report.is_bad_input:
-            raise InputError(report.problem or report.id)
-        if reports.setdefault(report.id, report) is not report:
-            raise InputError(f"Two results have the id '{report.id}', so their labels would clash.")
-    return ReportList(reports.values())
 
 
 def with_detail(reports: list[Report], detail: str) -> list[Report]:
