@@ -12,9 +12,22 @@ from ..enclosure.constants import as_fraction, is_exactly_zero
 from ..functions import CORNERED, FUNCTIONS
 from ..kernel.calculus import derivative, spelled_out
 from ..syntax.formulas import instance
+from ..syntax.members import strictly_between
 from ..syntax.products import factors_of, product_of
 from ..syntax.substitution import replace, substitute
-from ..syntax.terms import INFINITY, ONE, RELATIONS, TRUE, ZERO, Term, add, all_of, infinite, make, subterms, variable
+from ..syntax.terms import (
+    INFINITY,
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    infinite,
+    make,
+    subterms,
+    variable,
+)
 
 _MOST_CUTS = 4
 
@@ -111,7 +124,7 @@ def _cut(body: Term, x: str, low: Term, high: Term, points: list[Term]) -> Term:
     whole = _cut(body, x, low, high, rest)
     if any(not infinite(end) and is_exactly_zero(end - point) for end in (low, high)):
         return whole
-    inside = all_of(*(make("<", a, b) for a, b in ((low, point), (point, high)) if not infinite(a) and not infinite(b)))
+    inside = strictly_between(low, point, high)
     return make("Piecewise", _cut(body, x, low, point, rest) + _cut(body, x, point, high, rest), inside, whole, TRUE)
 
 

@@ -13,14 +13,14 @@ from ..errors import InputError
 from ..functions import FUNCTIONS
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
-from ..syntax.conventions import from_the_side
 from ..syntax.formulas import parsed
 from ..syntax.members import strictly_between
 from ..syntax.substitution import substitute
 from ..syntax.terms import INFINITY, TRUE, Term, add, all_of, conjuncts, infinite, make, mul, variable
 from ..tactics.algebra.shapes import coefficients, roots
 from ..tactics.algebra.tidy import tidy
-from ..tactics.scope import OutOfTime, Scope, right_side
+from ..tactics.scope import OutOfTime, Scope
+from .factors import limits_at_ends
 from .priors import Prior
 
 _RATIONAL = {"add", "mul", "neg", "div", "number", "variable"}
@@ -105,10 +105,7 @@ def _changes(scope: Scope, new: Term, formula: Term, old: Term, priors: Mapping[
     slope, apart_from = tidy(inside, derivative(formula, old.name)), TRUE
     way = next((way for way in (1, -1) if inside.shows(way * slope, ">", 0)), 0)
     if way:
-        limits = (make("Limit", formula, end, name=old.name) for end in prior[1:3])
-        ends = [
-            right_side(scope.evaluate(from_the_side(limit, side))) for limit, side in zip(limits, "+-", strict=True)
-        ]
+        ends = limits_at_ends(scope, old.name, formula, *prior.ends)
         ends = [end if infinite(end) else tidy(scope, end) for end in ends[::way]]
         size = tidy(inside, way / slope)
     elif (
@@ -140,7 +137,7 @@ def find_change(
     for name in (name for name in reversed(names) if name in formula.free and not priors[name].is_discrete):
         last = max(names.index(other) for other in formula.free & priors.keys())
         passed = names[names.index(name) + 1 : last + 1]
-        if any(name in term.free for other in passed for term in priors[other][:3]):
+        if any(name in term.free for other in passed for term in priors[other].formulas):
             continue
         order = [*(other for other in names[: last + 1] if other != name), name, *names[last + 1 :]]
         scope = scope_with(*(priors[other].inside(variable(other)) for other in order[:last]))
@@ -164,7 +161,7 @@ def changed_priors(change: Change, priors: Mapping[str, Prior], scope: Scope, hu
     for name, prior in priors.items():
         if name == change.old.name:
             name, prior = change.new.name, hull._replace(density=density, is_improper=own.is_improper)
-        elif any(change.old.name in term.free for term in prior[:3]):
+        elif any(change.old.name in term.free for term in prior.formulas):
             prior = prior.mapped(change.in_new)
         found[name] = (
             prior
@@ -176,7 +173,7 @@ def changed_priors(change: Change, priors: Mapping[str, Prior], scope: Scope, hu
 
 def within_range(change: Change, term: Term, hull: Prior, scope: Scope) -> Term:
     """Zero where the other parameters rule the new one's value out."""
-    if (change.lower, change.upper) == (hull.lower, hull.upper):
+    if (change.lower, change.upper) == hull.ends:
         return term
     is_linear = max(coefficients(scope, scope.form(change.inverse), change.new) or [2]) == 1
     return make("Piecewise", term, change.in_new(change.old_range) if is_linear else change.new_range, 0, TRUE)

@@ -267,7 +267,7 @@ class Engine(Joint):
 
     def _guess(self, d: Workbench, density: Term) -> Member | None:
         scope, x = d.scope, self.x
-        lower, upper, conditions = *map(d.expanded, self.support[1:3]), []
+        lower, upper, conditions = *map(d.expanded, self.support.ends), []
         for comparison in (
             t for c in _conditions(density) for t in conjuncts(c) if x.name in t.free and t.op in ORDERINGS
         ):

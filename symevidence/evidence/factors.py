@@ -5,13 +5,19 @@ from functools import reduce
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from ..syntax.substitution import substitute
+from ..syntax.conventions import from_the_side
 from ..syntax.terms import INFINITY, ONE, TRUE, Term, make, mul, variable
 from ..tactics.scope import Scope, right_side
 from .model import Model
 from .priors import Prior
 
 _MOST_ORDERS = 720
+
+
+def limits_at_ends(scope: Scope, x: str, term: Term, lower: Term, upper: Term) -> list[Term]:
+    """Each from inside the range."""
+    limits = (from_the_side(make("Limit", term, end, name=x), side) for end, side in ((lower, "+"), (upper, "-")))
+    return [right_side(scope.evaluate(limit)) for limit in limits]
 
 
 class Iterated(NamedTuple):
@@ -26,7 +32,7 @@ class Iterated(NamedTuple):
 
     def allows(self, order: Sequence[str]) -> bool:
         """Whether each range holds only variables that are integrated further out."""
-        ends = ((end, order[position:]) for position, name in enumerate(order) for end in self.ranges[name][1:3])
+        ends = ((end, order[position:]) for position, name in enumerate(order) for end in self.ranges[name].ends)
         return all(end.free.isdisjoint(inner) for end, inner in ends)
 
     def orders(self) -> Iterator[tuple[str, ...]]:
@@ -43,21 +49,12 @@ class Factors:
 
     def hull(self, prior: Prior) -> Prior:
         """The prior with its range widened over all the values of the parameters that its ends depend on."""
-        ends = [prior.lower, prior.upper]
+        ends = list(prior.ends)
         for side, other in ((side, other) for side in (0, 1) for other in reversed(self.priors)):
             if other in self.model.names_in(ends[side]):
                 wide = self.hull(self.priors[other])
                 scope = self._scope(*(p.inside(variable(name)) for name, p in self.priors.items() if name != other))
-                limits = [
-                    make(
-                        "Limit",
-                        substitute(ends[side], {other: sign * variable(other)}),
-                        end if sign > 0 else -end,
-                        name=other,
-                    )
-                    for sign, end in ((1, wide.lower), (-1, wide.upper))
-                ]
-                values = [right_side(scope.evaluate(self.model.notation.expand(limit))) for limit in limits]
+                values = limits_at_ends(scope, other, *map(self.model.notation.expand, (ends[side], *wide.ends)))
                 own, way = ends[side], ">=" if side else "<="
                 ends[side] = min(values, key=lambda v: not all(scope.shows(v, way, w) for w in values))
                 if not scope.assuming(self.priors[other].inside(variable(other))).shows(ends[side], way, own):
@@ -69,7 +66,7 @@ class Factors:
         factors = []
         for name in names:
             prior = self.priors[name]
-            moves = name not in over and self.model.names_in(prior.lower, prior.upper) & self.priors.keys()
+            moves = name not in over and self.model.names_in(*prior.ends) & self.priors.keys()
             factors.append(
                 make("Piecewise", prior.density, prior.inside(variable(name)), 0, TRUE) if moves else prior.density
             )
@@ -83,6 +80,6 @@ class Factors:
         """The parameters on which its prior depends, directly or not, and then itself."""
         found = [name]
         for other in reversed(self.priors):
-            if any(other in self.model.names_in(*self.priors[known][:3]) for known in found if known != other):
+            if any(other in self.model.names_in(*self.priors[known].formulas) for known in found if known != other):
                 found.insert(0, other)
         return found

@@ -99,7 +99,7 @@ class Integrator:
 
         for name in sorted(left, key=lambda name: (ties(name), -left.index(name))):
             own, others = [f for f in factors if name in f.free], [other for other in left if other != name]
-            if not any(name in end.free for other in others for end in whole.ranges[other][1:3]):
+            if not any(name in end.free for other in others for end in whole.ranges[other].ends):
                 integral = whole.ranges[name].total(product_of(own) if own else ONE, name)
                 if (value := self._value(d, whole, others, integral)) is not None:
                     yield name, value

@@ -40,8 +40,7 @@ class Joint:
         self.model, self.x = model, variable(model.interest)
         self.hypotheses = [h for h in model.given if model.names_in(h).isdisjoint(model.priors)]
         self.priors = dict(self._proper_priors())
-        taken = {*model.inputs, *model.priors, *model.notation.definitions}
-        self.names = {kind: variable(fresh(kind, taken)) for kind in (*TITLES, "likelihood")}
+        self.names = {kind: variable(fresh(kind, model.names)) for kind in (*TITLES, "likelihood")}
         self.change: Change | None = None
         self.likelihood = self.names["likelihood"]  # as a function of the parameter of interest and the nuisance
         self.range_moves = False  # that of a function of interest, with the nuisance parameters
@@ -140,11 +139,11 @@ class Joint:
         expand = self.model.notation.expand
         priors = {name: prior.mapped(expand) for name, prior in self.priors.items()}
         self.change, order = find_change(self.x, formula, priors, self._scope)
-        old, ends = self.change.old.name, self.change[6:8]
+        old, ends = self.change.old.name, (self.change.lower, self.change.upper)
         hull = self._original.hull(Prior(ONE, *ends, TRUE))
         inside = self._scope(*self.others_inside(old, order), self.change.apart_from, self.change.new_range)
         self.likelihood = within_range(self.change, self.change.in_new(expand(self.model.likelihood)), hull, inside)
-        self.range_moves = ends != hull[1:3]
+        self.range_moves = ends != hull.ends
         return Factors(
             self.model, changed_priors(self.change, {n: priors[n] for n in order}, inside, hull), self._scope
         )
@@ -153,7 +152,7 @@ class Joint:
     def likelihood_extends(self) -> bool:
         """Whether it exists all over the marginal ranges, which may hold points that the joint range lacks."""
         fixed, expand = self.change.old.name if self.change else self.x.name, self.model.notation.expand
-        ends = {name: self.model.names_in(prior.lower, prior.upper) for name, prior in self.priors.items()}
+        ends = {name: self.model.names_in(*prior.ends) for name, prior in self.priors.items()}
         if not any(
             names & self.priors.keys() and fixed in self._original.ancestors(name) for name, names in ends.items()
         ):
@@ -188,7 +187,7 @@ class Joint:
         if kind == "rb":
             return Iterated(self.names["posterior"], {}, self.names["prior"])
         fixed = self.change.old.name if self.change else self.x.name
-        is_tied = any(fixed in self.model.names_in(*self.priors[name][:3]) for name in self.nuisance)
+        is_tied = any(fixed in self.model.names_in(*self.priors[name].formulas) for name in self.nuisance)
         weight = (
             self.priors[fixed].total(original.density(everything, [fixed]), fixed)
             if is_tied

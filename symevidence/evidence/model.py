@@ -161,7 +161,7 @@ class Model(Displayed):
                 self.formula = self._formula(text)
                 if self.interest in (*self.priors, *self.formula.free):
                     raise InputError(f"{self.interest} is a parameter already; give the function another name.")
-            known = self.names_in(self.likelihood, *(term for prior in self.priors.values() for term in prior[:3]))
+            known = self.names_in(self.likelihood, *self.prior_formulas)
             if self.formula is not None and (self.formula.free.isdisjoint(self.priors) or "call" in self.formula.ops):
                 hint = "".join(suggestion(name, self.priors) for name in sorted(self.formula.free - known))
                 raise InputError(f"{self.formula!r} is not a function of the parameters.{hint}")
@@ -185,6 +185,10 @@ class Model(Displayed):
         return any(prior.is_improper for prior in self.priors.values())
 
     @property
+    def prior_formulas(self) -> list[Term]:
+        return [term for prior in self.priors.values() for term in prior.formulas]
+
+    @property
     def ranges(self) -> list[Term]:
         inside = (self.notation.expand(prior.inside(variable(name))) for name, prior in self.priors.items())
         return [part for condition in inside for part in conjuncts(condition)]
@@ -202,7 +206,7 @@ class Model(Displayed):
         of_rows = [part for h in self.given if "call" in h.ops for part in conjuncts(self.notation.expand(h))]
         self.given = [h for h in self.given if "call" not in h.ops]
         taken = {*self.priors, *self.notation.definitions, self.interest, *self.functions}
-        taken |= self.names_in(*(s.density for s in samples), *(t for prior in self.priors.values() for t in prior[:3]))
+        taken |= self.names_in(*(s.density for s in samples), *self.prior_formulas)
         for column in sorted(taken & {column for sample in samples for column in sample.columns}):
             raise InputError(f"{column} names a column of data, so it cannot be a number too. Write {column}[i].")
         # What a prior asks of the inputs goes without saying, as it does in a claim.
@@ -226,12 +230,17 @@ class Model(Displayed):
     def statistics(self) -> list[Statistic]:
         return [statistic for reduction in self.reductions for statistic in reduction.statistics]
 
+    @property
+    def from_data(self) -> list[str]:
+        """The inputs that observations give, by a [data] or a [sample] table."""
+        return [*self.data, *(statistic.name for statistic in self.statistics)]
+
     def _check_priors(self) -> None:
         parameters = list(self.priors)
         if len(parameters) > MAX_PARAMETERS:
             raise InputError(f"A model may have at most {MAX_PARAMETERS} parameters under [prior].")
         for position, parameter in enumerate(parameters):
-            if later := sorted(self.names_in(*self.priors[parameter][:3]) & set(parameters[position + 1 :])):
+            if later := sorted(self.names_in(*self.priors[parameter].formulas) & set(parameters[position + 1 :])):
                 raise InputError(
                     f"The prior of {parameter} depends on {later[0]}, so the prior of {later[0]} must come first."
                 )
@@ -239,7 +248,7 @@ class Model(Displayed):
             raise InputError(f"{name} has a prior, so it cannot stand in [define] as well.")
 
     def _validate(self) -> None:
-        parameters, of_priors = list(self.priors), [term for prior in self.priors.values() for term in prior[:3]]
+        parameters, of_priors = list(self.priors), self.prior_formulas
         in_priors = {stem for term in of_priors for stem in sequences_in(self.notation.expand(term))}
         for stem in sorted(in_priors if self.reductions else self.notation.sequences.arities):
             raise InputError(f"{stem} is a sequence, which may stand only in the laws of a [sample] table.")
@@ -250,7 +259,7 @@ class Model(Displayed):
                 raise InputError(f"{self.interest} is an input already; give the parameter of interest another name.")
             formulas.append(self.formula)
         for name in self.priors if self.reductions else ():
-            users = (term for other, prior in self.priors.items() if other != name for term in prior[:3])
+            users = (term for other, prior in self.priors.items() if other != name for term in prior.formulas)
             if name not in self.names_in(self.likelihood, *users):
                 others = [other for other in self.inputs[:-1] if other not in (s.name for s in self.statistics)]
                 hint = suggestion(name, others) or f" These names have no prior: {', '.join(others)}." * bool(others)
@@ -268,8 +277,13 @@ class Model(Displayed):
         return {name for term in terms for name in self.notation.expand(term).free}
 
     @property
+    def names(self) -> set[str]:
+        """Those that a new variable must avoid."""
+        return {*self.inputs, *self.priors, *self.notation.definitions}
+
+    @property
     def inputs(self) -> list[str]:
         """The names that need values: the data, the hyperparameters, and the parameter of interest."""
-        terms = [self.likelihood, self.formula or ONE, *(term for prior in self.priors.values() for term in prior[:3])]
+        terms = [self.likelihood, self.formula or ONE, *self.prior_formulas]
         names = self.names_in(*terms) | {statistic.name for statistic in self.statistics}
         return [*sorted(names - self.priors.keys()), *filter(None, [self.interest])]

@@ -15,19 +15,14 @@ from .model import Model
 
 def symbol_for(model: Model, parameter: str) -> Term:
     """For the statistic that goes with a parameter."""
-    return variable(
-        fresh(
-            f"statistic{list(model.sufficient).index(parameter)}",
-            {*model.inputs, *model.priors, *model.notation.definitions},
-        )
-    )
+    return variable(fresh(f"statistic{list(model.sufficient).index(parameter)}", model.names))
 
 
 def parameters_behind(model: Model, *terms: Term) -> list[str]:
     """Those that the terms hold, and those on which their priors depend."""
     names = model.names_in(*terms)
     for name, prior in reversed(model.priors.items()):
-        names |= model.names_in(*prior[:3]) if name in names else set()
+        names |= model.names_in(*prior.formulas) if name in names else set()
     return [name for name in model.priors if name in names]
 
 

@@ -25,6 +25,15 @@ class Prior(NamedTuple):
     is_improper: bool = False
 
     @property
+    def ends(self) -> tuple[Term, Term]:
+        return self.lower, self.upper
+
+    @property
+    def formulas(self) -> tuple[Term, Term, Term]:
+        """Those that make the law, and so show what it depends on."""
+        return self.density, self.lower, self.upper
+
+    @property
     def is_discrete(self) -> bool:
         return any(member.law.is_discrete for _, member in self.components)
 
@@ -37,7 +46,7 @@ class Prior(NamedTuple):
     def mapped(self, change: Callable[[Term], Term]) -> "Prior":
         """With each of its formulas changed."""
         members = ((change(w), Member(f, {k: change(v) for k, v in m.items()})) for w, (f, m) in self.components)
-        density, lower, upper, conditions = map(change, self[:4])
+        density, lower, upper, conditions = map(change, (*self.formulas, self.conditions))
         return Prior(density, lower, upper, conditions, tuple(members), change(self.mixture), self.is_improper)
 
     def total(self, body: Term, name: str) -> Term:

@@ -79,7 +79,7 @@ def read_sample(name: str, text: str, notation: Notation, later: Collection[str]
         raise InputError("a sample needs a named law, or a mixture of them.")
     law = mixed(law.mixture, [member for _, member in law.components], variable(name), law.conditions, _reached)
     density, conditions, lower, upper = (
-        substitute(notation.expand(term), {name: element(name)}) for term in (law.density, law.conditions, *law[1:3])
+        substitute(notation.expand(term), {name: element(name)}) for term in (law.density, law.conditions, *law.ends)
     )
     written = make(
         "add", *(notation.expand(v) for w, member in law.components for v in (w, *member.parameters.values()))

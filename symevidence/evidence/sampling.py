@@ -38,12 +38,11 @@ def likelihood_statement(model: Model) -> Term:
 
 
 def derive_likelihood(d: Workbench, model: Model) -> Step:
-    statistics = [statistic for reduction in model.reductions for statistic in reduction.statistics]
-    for statistic in statistics:
+    for statistic in model.statistics:
         if statistic.meaning is not None:
             d.let(statistic.name, statistic.meaning)
     d.latex(**model.latex)
-    names = {statistic.name for statistic in statistics}
+    names = {statistic.name for statistic in model.statistics}
     taken = {*model.inputs, *model.priors, *names}
     d.given(*(h for h in map(model.notation.expand, model.given) if h.free.isdisjoint(names)), *model.ranges)
     d.given(*(h for reduction in model.reductions for h in _about_data(reduction, taken)))

@@ -21,7 +21,7 @@ class _Symbols(dict[str, Term]):
     """The numbers that got a name."""
 
     def __init__(self, model: Model) -> None:
-        self._taken = {*model.inputs, *model.priors, *model.notation.definitions, *model.names_in(*model.given)}
+        self._taken = model.names | model.names_in(*model.given)
         self._expand = model.notation.expand
 
     def named(self, value: Term) -> Term:

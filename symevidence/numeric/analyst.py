@@ -47,7 +47,7 @@ class Analyst:
                 f"{self.x.name} has a discrete prior, and the analysis needs a continuous parameter of interest. "
                 "derive gives its posterior and RB, and eval MODEL.toml:rb their values."
             )
-        result.support = tuple(map(setting.closed, engine.support[1:3]))
+        result.support = tuple(map(setting.closed, engine.support.ends))
         self.hypothesis = None if result.interval else lift(result.inputs[self.x.name])
         if self.hypothesis is not None:
             Domain([setting.closed(engine.support.inside(self.x))]).require(result.inputs)

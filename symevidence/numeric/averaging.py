@@ -29,7 +29,7 @@ class Averaged:
         self._setting, self._x = setting, setting.engine.x.name
         self._hypothesis = lift(setting.case.inputs[self._x])
         self._values = setting.estimator.methods[0].values
-        self._support = list(map(setting.closed, setting.engine.support[1:3]))
+        self._support = list(map(setting.closed, setting.engine.support.ends))
         self._far = far_sides(setting.constants, self._x, self._hypothesis, delta, self._support)
         self._chance = cache(lambda value: self._ways[0].favouring({self._x: value}, True))
 

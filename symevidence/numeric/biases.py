@@ -121,7 +121,7 @@ def bias(
         raise InputError("The target is a probability, between 0 and 1.")
     if "n" in given.keys() - set(model.inputs) and result.sizes:  # the size of every sample
         given = dict.fromkeys(result.sizes, given.pop("n")) | given
-    data = {*model.data, *(statistic.name for statistic in model.statistics)} - set(result.sizes)
+    data = set(model.from_data) - set(result.sizes)
     data |= {law.statistic.name for law in model.sufficient.values() if law.statistic.op == "variable"}
     for name in sorted(data & given.keys()):
         raise InputError(f"The bias is judged before the data are seen, so it takes no {name}.")

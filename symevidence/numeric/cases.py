@@ -41,8 +41,7 @@ def case_of(
     wants_factor: bool = False,
 ) -> Case:
     """`without` names the inputs that need no value."""
-    case, given = Case(model), dict(values)
-    statistics = [*model.data, *(statistic.name for statistic in model.statistics)]
+    case, given, statistics = Case(model), dict(values), model.from_data
     factors = [statistic.name for statistic in model.statistics if statistic.kind is Kind.FACTOR]
     if source.data is None:
         if source != Source(None):

@@ -10,8 +10,9 @@ from flint import arb
 from ..enclosure.constants import Ball, Constants, OutOfReach, is_exactly_zero
 from ..enclosure.pieces import Cutter
 from ..kernel.errors import Rejected
+from ..syntax.members import strictly_between
 from ..syntax.substitution import substitute
-from ..syntax.terms import INFINITY, ZERO, Term, infinite, make
+from ..syntax.terms import INFINITY, ZERO, Term, conjuncts, make
 from ..tactics.prover import open_scope
 from .curve import SECONDS, Formulas, Level, Stretch
 from .regions import NO_EVIDENCE, Interval, Landscape
@@ -40,8 +41,7 @@ class Certified:
             if posterior is ZERO or is_exactly_zero(rb) or is_exactly_zero(substitute(prior, self.numbers)):
                 yield Stretch(self.constants, low, high)
             else:
-                inside = [make("<", a, b) for a, b in ((low, x), (x, high)) if not infinite(a) and not infinite(b)]
-                scope = open_scope([*self.facts, *facts, *inside], SECONDS)
+                scope = open_scope([*self.facts, *facts, *conjuncts(strictly_between(low, x, high))], SECONDS)
                 yield from Formulas(scope, x, rb, posterior, self.numbers).stretches(self.constants, low, high)
 
     @cached_property

@@ -48,7 +48,7 @@ class Comparison(Numbers):
 
 
 def _improper(model: Model) -> dict[str, tuple[Term, ...]]:
-    return {name: tuple(map(model.notation.expand, p[:3])) for name, p in model.priors.items() if p.is_improper}
+    return {name: tuple(map(model.notation.expand, p.formulas)) for name, p in model.priors.items() if p.is_improper}
 
 
 def _require_comparable(first: Model, second: Model) -> None:

@@ -18,9 +18,9 @@ from ..kernel.algebra import NOUGHT, as_term
 from ..kernel.balls import NoValue, Unsure
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
-from ..syntax.members import Member
+from ..syntax.members import Member, strictly_between
 from ..syntax.substitution import substitute
-from ..syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, infinite, lift, make, subterms, variable
+from ..syntax.terms import BINDERS, INFINITY, ONE, ZERO, Term, add, conjuncts, infinite, lift, make, subterms, variable
 from ..tactics.algebra.shapes import polynomial_of, powers, roots, summands
 from ..tactics.probability.families import recognise
 from ..tactics.prover import open_scope
@@ -148,8 +148,7 @@ class _Certified(Stretch):
 
     def _zeros_of_slope(self) -> list[Term] | None:
         slope, x = self.constants.plain(self.formulas.slope), self.x
-        inside = [make("<", a, b) for a, b in ((self.low, x), (x, self.high)) if not infinite(a) and not infinite(b)]
-        scope = open_scope(inside, SECONDS)
+        scope = open_scope(conjuncts(strictly_between(self.low, x, self.high)), SECONDS)
         with suppress(Rejected):  # the normal form cancels what it can, and gives simple zeros their exact form
             if not (form := scope.form(slope)).coefficient:
                 return None

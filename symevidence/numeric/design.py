@@ -54,7 +54,7 @@ class Design:
         self._hypothesis, self._constants = numbers[name], new_constants()
         others = {key: value for key, value in numbers.items() if key != name}
         self._log_rb = make("log", substitute(derived.quantity("bf"), numbers))
-        self._law, self._support = law.member.given(others), [substitute(end, others) for end in derived.support[1:3]]
+        self._law, self._support = law.member.given(others), [substitute(end, others) for end in derived.support.ends]
         scope = open_scope([*map(model.notation.expand, derived.hypotheses), *model.ranges], SECONDS)
         parts = linear_parts(scope, scope.form(make("log", law.member.part("density", self._x))), self._x)
         moving = {

@@ -15,6 +15,7 @@ from .. import workers
 from ..enclosure.integrals import new_constants
 from ..errors import InputError, listed, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine
+from ..evidence.factors import limits_at_ends
 from ..evidence.loading import load_model
 from ..evidence.model import Model
 from ..evidence.predictive import parameters_behind
@@ -24,10 +25,8 @@ from ..kernel.errors import Rejected
 from ..syntax.members import Member
 from ..syntax.numbers import exact_number
 from ..syntax.printer import numeral
-from ..syntax.substitution import substitute
-from ..syntax.terms import Term, infinite, lift, make, variable
+from ..syntax.terms import Term, infinite, lift, variable
 from ..tactics.prover import open_scope
-from ..tactics.scope import right_side
 from .curve import SECONDS
 from .inputs import Domain, interval_of, named_values
 from .settling import Numbers, certify
@@ -81,7 +80,7 @@ def elicit(
     by_parameter = {min(subjects[name]): name for name in spans}
     if not spans or len(by_parameter) < len(spans):
         raise InputError(f"Give one interval for each parameter, as in {next(iter(subjects), 'theta')}=LOW:HIGH.")
-    hyperparameters = model.names_in(*(term for prior in model.priors.values() for term in prior[:3])) - subjects.keys()
+    hyperparameters = model.names_in(*model.prior_formulas) - subjects.keys()
     fixed = {name: source for name, source in given.items() if name not in spans}
     values = named_values(
         fixed,
@@ -99,7 +98,7 @@ def _elicited(model: Model, by_parameter: dict[str, str], result: Elicitation) -
     laws: dict[str, tuple[Member, Ends]] = {}
     for parameter in (name for name in model.priors if name in by_parameter):
         for other in parameters_behind(model, variable(parameter))[:-1]:
-            if model.names_in(*model.priors[other][:3]) - model.priors.keys() - result.values.keys():
+            if model.names_in(*model.priors[other].formulas) - model.priors.keys() - result.values.keys():
                 names = [other, *(name for name, f in model.functions.items() if f.free == {other})]
                 raise InputError(
                     f"The prior of {parameter} rests on that of {other}. Give an interval for {' or '.join(names)}."
@@ -108,7 +107,7 @@ def _elicited(model: Model, by_parameter: dict[str, str], result: Elicitation) -
         ends = _for_parameter(model, name, parameter, result.intervals[name], member)
         result.values |= _Fit(model, name, member, ends, result.certainty).values()
         laws[name] = member.given({k: lift(v) for k, v in result.values.items()}), ends
-    hyperparameters = model.names_in(*(term for prior in model.priors.values() for term in prior[:3]))
+    hyperparameters = model.names_in(*model.prior_formulas)
     if left := sorted(hyperparameters - {*model.priors, *result.values, *model.defaults}):
         result.notes.append(f"No interval fixes {listed(left)}.")
     constants = new_constants()
@@ -135,18 +134,13 @@ def _for_parameter(model: Model, name: str, parameter: str, ends: Ends, member: 
     """The interval of a function as one of its parameter. It must lie in the range."""
     constants, whole = new_constants(), (member.part("lower"), member.part("upper"))
     joint = None if name == parameter else engine(prior_alone(model, parameter).with_interest(name))
-    lowest, highest = joint.support[1:3] if joint else whole
+    lowest, highest = joint.support.ends if joint else whole
     for end, bound, way in ((ends[0], lowest, -1), (ends[1], highest, 1)):
         if constants.order(end, bound) == way:
             raise InputError(f"The interval of {name} must lie between {lowest!r} and {highest!r}.")
     if joint is None or joint.change is None:
         return ends
-    inverse, scope = joint.change.inverse, open_scope([], SECONDS)
-    limits = (
-        make("Limit", substitute(inverse, {name: way * variable(name)}), end if way > 0 else -end, name=name)
-        for end, way in zip(ends, (1, -1), strict=True)
-    )
-    low, high = (right_side(scope.evaluate(limit)) for limit in limits)
+    low, high = limits_at_ends(open_scope([], SECONDS), name, joint.change.inverse, *ends)
     return (low, high) if constants.order(low, high) < 0 else (high, low)
 
 

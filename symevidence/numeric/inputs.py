@@ -212,7 +212,7 @@ def model_inputs(model: Model, values: Mapping[str, Any], without: Collection[st
 
 
 def _advice(model: Model, missing: list[str]) -> str:
-    if {*model.data, *(statistic.name for statistic in model.statistics)} & set(missing):
+    if set(model.from_data) & set(missing):
         return " Give the statistics by name, or the observations with --data."
     if missing == [model.interest]:
         return f" It is the value to test, as in {model.interest}=1."
