@@ -1,4 +1,4 @@
-"""The error that bad input raises."""
+"""The error that bad input raises, and the wording that messages share."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +10,10 @@ class InputError(ValueError):
 
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _slips(typed: str, meant: str) -> int:

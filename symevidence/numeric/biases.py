@@ -84,9 +84,7 @@ class Bias(Numbers):
             **({} if self.target is None else {"target": numeral(self.target)}),
             "delta": repr(self.delta),
             "inputs": spelled_inputs(self.inputs),
-            "digits": self.digits,
-            "uncertified": self.uncertified,
-            "notes": self.notes,
+            **self.caveats,
         }
 
 

@@ -78,6 +78,10 @@ class Pooled(Displayed):
         }
 
 
+def in_words(kind: str) -> str:
+    return kind.replace("bayes-", "Bayes ")
+
+
 def _extended(value: Any, what: str) -> Term:
     if not is_infinity(value) and (number := exact_number(value)) < 0:
         raise InputError(f"{what} cannot be negative, but one is {str(value).strip()}.")
@@ -89,7 +93,7 @@ def combine(kind: str, values: Iterable[Any], *, kappa: Any = 1, digits: int = D
     if kind not in FORMULAS:
         raise InputError(f"Cannot combine '{kind}'.{suggestion(kind, FORMULAS)} The choices are {', '.join(FORMULAS)}.")
     terms = sorted(
-        (_extended(value, f"The {kind.replace('bayes-', 'Bayes ')}") for value in values),
+        (_extended(value, f"The {in_words(kind)}") for value in values),
         key=lambda t: (infinite(t), t.number),
     )
     if not terms:

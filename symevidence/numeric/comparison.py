@@ -41,9 +41,7 @@ class Comparison(Numbers):
             "models": list(self.models),
             "favours": self.favours,
             **{name: self.text(name) for name in ("bf", "log_bf", "log_marginals")},
-            "digits": self.digits,
-            "uncertified": self.uncertified,
-            "notes": self.notes,
+            **self.caveats,
         }
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, counted
 from ..syntax.numbers import DECIMAL, exact_number
 from ..tables.cells import MISSING
 from ..tables.columns import Column
@@ -158,6 +158,6 @@ class _Tally:
             "minimum": self.extremes[0],
             "maximum": self.extremes[1],
         }
-        left_out = f"; left out {missing:,} missing value{'s' * (missing > 1)}" if missing else ""
-        notes = [*notes, f"Used {n:,} value{'s' * (n > 1)}{source}{left_out}."]
+        left_out = f"; left out {counted(missing, 'missing value')}" if missing else ""
+        notes = [*notes, f"Used {counted(n, 'value')}{source}{left_out}."]
         return Summary({name: known.get(kind, self.total) for name, kind in self.wanted.items()}, n, missing, notes)

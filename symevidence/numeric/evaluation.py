@@ -75,7 +75,5 @@ class Evaluation(Numbers):
             **({} if self.data_count is None else {"values_used": self.data_count}),
             **({} if self.data_count is None else {"values_missing": self.missing_count}),
             "inputs": spelled_inputs(self.inputs),
-            "digits": self.digits,
-            "uncertified": self.uncertified,
-            "notes": self.notes,
+            **self.caveats,
         }

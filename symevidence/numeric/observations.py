@@ -10,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError, suggestion
+from ..errors import InputError, counted, suggestion
 from ..evidence.samples import Sample
 from ..tables.cells import MISSING, folded, is_value, quoted
 from ..tables.columns import Column
@@ -168,7 +168,7 @@ class Reader:
             if math.isclose(2 * float(last), totals[name], rel_tol=1e-12):
                 refuse_total(f"{self.place} {number}", last, self.used[name])
         self.notes = [*sheet.notes, *map(self._account, self._samples)]
-        self.notes += [f"Skipped the group {quoted(level)}: {n:,} row{'s' * (n > 1)}." for level, n in others.items()]
+        self.notes += [f"Skipped the group {quoted(level)}: {counted(n, 'row')}." for level, n in others.items()]
 
     def _chosen(self, number: int, label: str) -> Sequence[Sample]:
         if not self._levels:
@@ -194,7 +194,5 @@ class Reader:
         where = "".join(
             f" where {self._source.group} is {quoted(k)}" for k, v in self._levels.items() if v == sample.name
         )
-        left_out = f"; left out {missing:,} row{'s' * (missing > 1)} with a missing value" if missing else ""
-        return (
-            f"{sample.name}: used {used:,} value{'s' * (used > 1)} of '{self._headings[sample.name]}'{where}{left_out}."
-        )
+        left_out = f"; left out {counted(missing, 'row')} with a missing value" if missing else ""
+        return f"{sample.name}: used {counted(used, 'value')} of '{self._headings[sample.name]}'{where}{left_out}."

@@ -60,6 +60,11 @@ class Numbers(Displayed):
         errors = iter(self.errors.get(name, ()))
         return _mapped(lambda number: self._spelled(number, next(errors, 0)), getattr(self, name))
 
+    @property
+    def caveats(self) -> dict[str, Any]:
+        """The keys that end a result's JSON."""
+        return {"digits": self.digits, "uncertified": self.uncertified, "notes": self.notes}
+
     def _spelled(self, number: Any, error: Any) -> str:
         """The last digit that is shown is worth at least four times the error."""
         if not error:

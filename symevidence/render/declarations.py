@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ..syntax import randoms
 from ..syntax.notation import Definition, used_definitions
 from ..syntax.sequences import is_element
 from ..syntax.terms import Term, make, subterms
@@ -16,22 +17,16 @@ def is_declaration(hypothesis: Term) -> bool:
 
 
 def subject_of(declaration: Term) -> Term:
-    subject = declaration.args[0]
-    return subject.args[0] if subject.op == "given" else subject
+    return randoms.subject_of(declaration.args[0])
 
 
 def conditions_of(declaration: Term) -> tuple[Term, ...]:
     return declaration.args[0].args[1:] if declaration.args[0].op == "given" else ()
 
 
-def _for_any_index(hypothesis: Term) -> Term:
-    body = hypothesis.args[0] if hypothesis.op == "forall" else hypothesis
-    return body if body.op == "~" and hypothesis.name in subject_of(body).free else hypothesis
-
-
-def spelled_out(hypotheses: Iterable[Term], definitions: Iterable[Definition] = ()) -> list[Term]:
+def with_implications(hypotheses: Iterable[Term], definitions: Iterable[Definition] = ()) -> list[Term]:
     """For display only. As a claim, `X[i] ~ law` says nothing of independence, so only a hypothesis is marked."""
-    hypotheses = list(map(_for_any_index, hypotheses))
+    hypotheses = list(map(randoms.for_any_index, hypotheses))
     names = {subject_of(h).name for h in hypotheses if h.op == "~"}
     equations = [h.args for h in hypotheses if h.op == "==" and h.args[0].op in ("variable", "call")]
     definitions = [*definitions, *(Definition(head, body, body) for head, body in equations)]

@@ -8,7 +8,7 @@ from ..syntax.sequences import is_element
 from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, ZERO, Term, all_of, conjuncts, make, subterms, variable
 from .breaking import LINE
-from .declarations import conditions_of, is_declaration, is_random, spelled_out, subject_of
+from .declarations import conditions_of, is_declaration, is_random, subject_of, with_implications
 from .marks import Math
 from .phrases import RANGE
 from .pieces import Piece, listed, sentence
@@ -38,7 +38,7 @@ def _be(noun: str, is_plural: bool) -> str:
     return f" be {noun}s" if is_plural else f" be {'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
-def sequences_in(terms: Iterable[Term], functions: Iterable[str]) -> dict[Term, tuple[Term, ...]]:
+def summed_sequences(terms: Iterable[Term], functions: Iterable[str]) -> dict[Term, tuple[Term, ...]]:
     """Each sequence or function that a sum runs over, as its element at `#i`, with the first and last index."""
     found: dict[Term, tuple[Term, ...]] = {}
     names = set(functions)
@@ -52,7 +52,7 @@ def sequences_in(terms: Iterable[Term], functions: Iterable[str]) -> dict[Term, 
 class Hypotheses:
     def __init__(self, prose: Prose, given: Iterable[Term], definitions: Sequence[Definition] = ()) -> None:
         self.prose, self.tex, self.definitions = prose, prose.tex, list(definitions)
-        self.parts = spelled_out(parts_of(all_of(*given)), definitions)
+        self.parts = with_implications(parts_of(all_of(*given)), definitions)
         self.supposed = [part for part in self.parts if not is_declaration(part)]
 
     def _counts(self) -> list[list[Piece]]:

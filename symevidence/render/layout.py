@@ -13,7 +13,7 @@ from ..syntax.parser import parse
 from ..syntax.substitution import replace
 from ..syntax.terms import Term, make, subterms
 from .breaking import LINE, abbreviations, rows
-from .hypotheses import Hypotheses, sequences_in
+from .hypotheses import Hypotheses, summed_sequences
 from .marks import Math
 from .pieces import (
     Display,
@@ -175,7 +175,7 @@ class Layout:
 
 def _sequences(report: Report) -> dict[Term, tuple[Term, ...]]:
     terms = [*report.stated_terms, *(d.shown for d in used_definitions(report.definitions, report.stated_terms))]
-    return sequences_in(terms, _indexed(report))
+    return summed_sequences(terms, _indexed(report))
 
 
 def _indexed(report: Report) -> list[str]:
@@ -183,7 +183,7 @@ def _indexed(report: Report) -> list[str]:
     terms = [*report.all_terms, *(d.shown for d in report.definitions)]
     parts = [t for term in terms for t in subterms(term, under_binders=True)]
     continuous = {t.name for t in parts if t.op in ("Integral", "Derivative")}
-    summed = {element.name for element in sequences_in(terms, (f.name for f in report.functions))}
+    summed = {element.name for element in summed_sequences(terms, (f.name for f in report.functions))}
     smooth = {
         t.name for t in parts if t.op == "call" and any(a.free & continuous or a.ops & {"div", "call"} for a in t.args)
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..auditing.findings import FAILURES, Audit
+from ..errors import counted
 from ..papers.steps import DEFINITION, UNREAD, Step
 from .terminal import harmless, witness_line
 
@@ -22,10 +23,6 @@ class Message(NamedTuple):
 def one_line(text: str) -> str:
     """The document's text cannot move the cursor, or start a line that looks like a message."""
     return harmless(" ".join(text.split()))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _message(audit: Audit, file: str, line: int, word: str, text: str, *details: tuple[str, str]) -> Message:

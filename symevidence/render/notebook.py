@@ -23,15 +23,15 @@ from .marks import Math, marked
 from .messages import summary
 from .pieces import Display, Piece, listed, punctuated
 from .prose import Prose
-from .summaries import table_of, value_rows
-from .tables import numeral
+from .summaries import Tabular, table_of, value_rows
+from .tables import typeset_number
 from .terminal import established
 from .tex import TexPrinter
 from .text import escaped
 
 
 def _number(value: str) -> str:
-    return f"${numeral(value)}$" if re.fullmatch(r"([-+(), ∪\d.e]|inf)+", value) else plain(value)
+    return f"${typeset_number(value)}$" if re.fullmatch(r"([-+(), ∪\d.e]|inf)+", value) else plain(value)
 
 
 def _equation(prose: Prose, name: str, value: str) -> list[Piece]:
@@ -68,10 +68,10 @@ def _value(result: Value) -> str:
         pieces += ["At ", *listed([Math(equation)] for equation in inputs), ","]
     is_plain = result.exact is not None and (result.exact.is_integer_literal or infinite(result.exact))
     pieces.append(
-        Display(subject + exact + ("" if result.value is None or is_plain else rf" \approx {numeral(number)}"))
+        Display(subject + exact + ("" if result.value is None or is_plain else rf" \approx {typeset_number(number)}"))
     )
     if result.log_value is not None:
-        pieces += ["Its logarithm is ", Math(numeral(logarithm[0][1])), ". "]
+        pieces += ["Its logarithm is ", Math(typeset_number(logarithm[0][1])), ". "]
     return spelled([*pieces, *notes], False)
 
 
@@ -105,52 +105,45 @@ def _several(reports: list[Report]) -> Iterator[str]:
         yield from (block for report in group for block in result_blocks(report, shared, False))
 
 
+def _model(model: Model) -> str:
+    tex = TexPrinter(model.latex)
+    definitions = (d.as_statement for d in model.notation.definitions.values())
+    formulas = list(map(tex, [make("==", variable("L"), model.likelihood), *definitions]))
+    for name, prior in model.priors.items():
+        sign = "=" if prior.components else r"\propto"
+        formulas.append(rf"\pi({tex.symbol(name)}) {sign} {tex(prior.density)}")
+    interest = make("==", variable(model.interest), model.formula) if model.formula else variable(model.interest)
+    pieces: list[Piece] = list(map(Display, formulas))
+    pieces += ["The parameter of interest is ", Math(tex.inline(interest))] if model.interest else ["A model"]
+    pieces += [piece for h in model.given for piece in (", ", Math(tex.inline(h)))]
+    return f"**Model {plain(model.name)}**\n\n{spelled([*pieces, '.'], False)}"
+
+
+def _table(thing: Tabular) -> str:
+    heading, rows, notes = table_of(thing)
+    head = [f"**{plain(heading)}**", "", "| Quantity | Value |", "|---|---|"]
+    cells = (f"| {plain(name)} | {_number(value)} |" for name, value in rows)
+    return "\n".join([*head, *cells, *(f"\n{plain(note)}" for note in notes)])
+
+
 def described(thing: Any) -> str:
     match thing:
         case dict() | list():
             return "\n\n".join(filter(None, _several(list(thing.values() if isinstance(thing, dict) else thing))))
+        case Report():
+            return "\n\n".join(filter(None, result_blocks(thing, [], False)))
         case Audit():
             return _audit(thing)
         case Established():
             return _established(thing)
         case Formula():
             return _formula(thing)
+        case Outcome():
+            return _outcome(thing)
+        case Value():
+            return _value(thing)
+        case Model():
+            return _model(thing)
         case Code() | Check():
             return textwrap.indent(repr(thing), "    ")
-    if isinstance(thing, Outcome):
-        return _outcome(thing)
-    if isinstance(thing, Value):
-        return _value(thing)
-    if isinstance(thing, Report):
-        return "\n\n".join(filter(None, result_blocks(thing, [], False)))
-    if isinstance(thing, Model):
-        tex = TexPrinter(thing.latex)
-        formulas = [
-            make("==", variable("L"), thing.likelihood),
-            *(d.as_statement for d in thing.notation.definitions.values()),
-        ]
-        priors = [
-            rf"\pi({tex.symbol(name)}) {'=' if prior.components else chr(92) + 'propto'} {tex(prior.density)}"
-            for name, prior in thing.priors.items()
-        ]
-        interest = make("==", variable(thing.interest), thing.formula) if thing.formula else variable(thing.interest)
-        given: list[Piece] = [piece for h in thing.given for piece in (", ", Math(tex.inline(h)))]
-        pieces: list[Piece] = [
-            *map(Display, [*map(tex, formulas), *priors]),
-            *(["The parameter of interest is ", Math(tex.inline(interest))] if thing.interest else ["A model"]),
-            *given,
-            ".",
-        ]
-        return f"**Model {plain(thing.name)}**\n\n{spelled(pieces, False)}"
-    heading, table, notes = table_of(thing)
-    cells = [f"| {plain(name)} | {_number(value)} |" for name, value in table]
-    return "\n".join(
-        [
-            f"**{plain(heading)}**",
-            "",
-            "| Quantity | Value |",
-            "|---|---|",
-            *cells,
-            *(f"\n{plain(note)}" for note in notes),
-        ]
-    )
+    return _table(thing)

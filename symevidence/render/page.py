@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..auditing.findings import FAILURES, Audit
-from ..errors import InputError
+from ..errors import InputError, counted
 from ..files import write_whole
 from ..papers.steps import DEFINITION, UNREAD, Step
 from .mathml import as_text, mathml
-from .messages import counted, coverage, remark
+from .messages import coverage, remark
 from .terminal import witness_line
 
 # Each group's name in the page, its heading, its verdicts and what they mean.

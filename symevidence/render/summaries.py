@@ -4,15 +4,16 @@ from ..codecheck.findings import Check
 from ..codecheck.values import Value
 from ..derivation.claims import Outcome
 from ..derivation.report import Report
+from ..errors import counted
 from ..evidence.model import Model
 from ..numeric.biases import Bias
-from ..numeric.combining import Combination, Pooled
+from ..numeric.combining import Combination, Pooled, in_words
 from ..numeric.comparison import Comparison
 from ..numeric.elicitation import Elicitation
 from ..numeric.evaluation import Evaluation
 from ..numeric.settling import Numbers
 from ..syntax.printer import numeral
-from .declarations import spelled_out
+from .declarations import with_implications
 from .terminal import harmless, in_full, outcome, witness_line
 from .unicode import pretty, symbol
 
@@ -78,13 +79,8 @@ def _evaluation(result: Evaluation) -> Table:
 def _bias(result: Bias) -> Table:
     rows = _rows(result, {"against": "bias against", "in_favour": "bias in favour"})
     if result.seeks_size:
-        rows.insert(
-            0,
-            (
-                ("least " if len(result.model.priors) == 1 else "") + " and ".join(result.sizes),
-                "not found" if result.n is None else str(result.n),
-            ),
-        )
+        label = "least " * (len(result.model.priors) == 1) + " and ".join(result.sizes)
+        rows.insert(0, (label, "not found" if result.n is None else str(result.n)))
     notes = [
         f"If {result.hypothesis}, the first is the probability of finding no evidence in its favour. If the truth is "
         f"{result.delta!r} or more away, the second bounds the probability of finding none against it."
@@ -124,7 +120,7 @@ def value_rows(result: Value) -> tuple[list[tuple[str, str]], list[str]]:
 def _value(result: Value) -> Table:
     heading = pretty(result.formula) if result.formula else result.reference
     if result.given:
-        heading += f" for {', '.join(map(pretty, spelled_out(result.given)))}"
+        heading += f" for {', '.join(map(pretty, with_implications(result.given)))}"
     inputs = (
         f"{symbol(name)} = " + (f"({', '.join(map(pretty, value))})" if isinstance(value, list) else pretty(value))
         for name, value in result.inputs.items()
@@ -150,7 +146,7 @@ def _check(result: Check) -> Table:
     notes = []
     for trial in result.failures:
         count, answer = result.counts[str(trial.kind)], trial.to_json()
-        notes += ["", f"{trial.kind}, at {count:,} point{'s' if count > 1 else ''}; the simplest is"]
+        notes += ["", f"{trial.kind}, at {counted(count, 'point')}; the simplest is"]
         notes += [f"  inputs    {witness_line(trial.point)}", f"  got       {answer['got']}"]
         notes.append(
             f"  expected  {trial.expected}" + (f" (digits that agree: {trial.digits})" if trial.error < 1 else "")
@@ -162,7 +158,7 @@ def _check(result: Check) -> Table:
 
 
 def _combination(result: Combination) -> Table:
-    values, kind = result.to_json(), result.kind.replace("bayes-", "Bayes ")
+    values, kind = result.to_json(), in_words(result.kind)
     rows = [("value", values["value"]), ("exactly", values["exact"]), ("worst-case regret", values["worst_regret"])]
     heading = f"Adversarial value of {kind} from {result.lower!r} to {result.upper!r}, with kappa = {result.kappa!r}"
     return heading, rows, []

@@ -8,8 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..codecheck.values import Value
+from ..errors import listed
 from ..numeric.biases import Bias
-from ..numeric.combining import Combination, Pooled
+from ..numeric.combining import Combination, Pooled, in_words
 from ..numeric.comparison import Comparison
 from ..numeric.evaluation import Evaluation
 from ..numeric.inputs import as_term
@@ -38,7 +39,7 @@ class _Entry(NamedTuple):
     cells: list[Cell]
 
 
-def numeral(value: str) -> str:
+def typeset_number(value: str) -> str:
     tex = re.sub(r"e([-+]?\d+)", lambda found: rf" \times 10^{{{int(found[1])}}}", value)
     return tex.replace("inf", r"\infty").replace("∪", r"\cup")
 
@@ -50,12 +51,12 @@ def _cells(result: Numbers, headings: dict[str, str], tex: TexPrinter) -> Iterat
         elif isinstance(value, dict):
             for key, part in value.items():
                 which = f"${tex.symbol(key)}$" if name == "conflict" or not key[1:] else escaped(key)
-                shown = numeral(part) if part else r"\text{not found}"
+                shown = typeset_number(part) if part else r"\text{not found}"
                 yield Cell(f"{name} {key}", f"{heading}, {which}", shown, name in result.errors)
         else:
             if name.endswith("region"):
                 value = " ∪ ".join(f"({low}, {high})" for low, high in value) or r"\emptyset"
-            shown = numeral(value if isinstance(value, str) else ", ".join(value) or r"\text{none}")
+            shown = typeset_number(value if isinstance(value, str) else ", ".join(value) or r"\text{none}")
             yield Cell(name, heading, shown, name in result.errors)
 
 
@@ -65,8 +66,8 @@ def _given(tex: TexPrinter, value: Term | Fraction) -> str:
         return tex.inline(term)
     rounded = Context(prec=_MOST_DIGITS).divide(term.number.numerator, term.number.denominator)
     if rounded == term.number:
-        return numeral(f"{rounded:g}")
-    return tex.inline(term) if term.number.denominator < 100 else _ABOUT + numeral(f"{rounded:g}")
+        return typeset_number(f"{rounded:g}")
+    return tex.inline(term) if term.number.denominator < 100 else _ABOUT + typeset_number(f"{rounded:g}")
 
 
 def _inputs(tex: TexPrinter, values: Mapping[str, Term | Fraction]) -> dict[str, str]:
@@ -134,26 +135,26 @@ def _entry(result: Numeric) -> _Entry:
             return _Entry("compare", subject, {}, list(_cells(result, headings, tex)))
         case Combination():
             cells = [
-                Cell(key, heading, numeral(numbers[key]))
+                Cell(key, heading, typeset_number(numbers[key]))
                 for key, heading in (("value", "Adversarial value"), ("worst_regret", "Worst-case regret"))
             ]
             ends = f"from ${_given(tex, result.lower)}$ to ${_given(tex, result.upper)}$"
-            subject = f"The adversarial combination of {result.kind.replace('bayes-', 'Bayes ')} {ends}"
+            subject = f"The adversarial combination of {in_words(result.kind)} {ends}"
             return _Entry("combine", subject, _inputs(tex, {"kappa": result.kappa}), cells)
         case Pooled():
-            cells = [Cell(f"state {i}", f"State {i}", numeral(p)) for i, p in enumerate(numbers["distribution"], 1)]
+            cells = [
+                Cell(f"state {i}", f"State {i}", typeset_number(p)) for i, p in enumerate(numbers["distribution"], 1)
+            ]
             subject = f"The distribution with the least worst-case {result.distance} distance"
-            return _Entry("pool", subject, {}, [*cells, Cell("radius", "Radius", numeral(numbers["radius"]))])
+            return _Entry("pool", subject, {}, [*cells, Cell("radius", "Radius", typeset_number(numbers["radius"]))])
         case Value():
             spelt = {
                 tex.symbol(k): tex.arguments(v) if isinstance(v, list) else _given(tex, v)
                 for k, v in result.inputs.items()
             }
             subject = f"${tex.inline(result.formula)}$" if result.formula else escaped(result.reference)
-            laws = "".join(f" for ${tex.inline(law)}$" for law in result.given[:1]) + "".join(
-                f", ${tex.inline(law)}$" for law in result.given[1:]
-            )
-            cell = Cell("value", "Value", numeral(numbers["value"] or r"\text{not found}"))
+            laws = " for " * bool(result.given) + ", ".join(f"${tex.inline(law)}$" for law in result.given)
+            cell = Cell("value", "Value", typeset_number(numbers["value"] or r"\text{not found}"))
             return _Entry(
                 "formula" if result.formula else result.reference, f"The value of {subject}{laws}", spelt, [cell]
             )
@@ -161,8 +162,7 @@ def _entry(result: Numeric) -> _Entry:
 
 def _caption(subject: str, inputs: dict[str, str]) -> str:
     equations = [f"${name} {'= ' * (not value.startswith(_ABOUT))}{value}$" for name, value in inputs.items()]
-    *others, last = equations or [""]
-    return f"{subject}, with {', '.join(others)}{' and ' * bool(others)}{last}." if last else f"{subject}."
+    return f"{subject}, with {listed(equations)}." if equations else f"{subject}."
 
 
 def entries(results: list[Numeric]) -> Iterator[tuple[str, str, list[Cell]]]:

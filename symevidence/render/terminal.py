@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..derivation.report import Block, Line, Report, witness_text
 from ..syntax.notation import Definition, used_definitions
 from ..syntax.terms import RELATIONS, Term, conjuncts, make, subterms
-from .declarations import spelled_out
+from .declarations import with_implications
 from .spelling import cleaned
 from .unicode import pretty, symbol, words
 
@@ -39,7 +39,7 @@ def _definitions(definitions: list[Definition]) -> Iterator[str]:
 
 def hypotheses(given: Iterable[Term], definitions: Iterable[Definition] = ()) -> Iterator[str]:
     parts = (part for h in given for part in (conjuncts(h) if "~" in h.ops else [h]))
-    for position, hypothesis in enumerate(spelled_out(parts, definitions)):
+    for position, hypothesis in enumerate(with_implications(parts, definitions)):
         yield f"{'' if position else 'Given':7}{pretty(hypothesis)}"
 
 
@@ -153,10 +153,7 @@ def _in_full(report: Report) -> Iterator[str]:
     yield from hypotheses((h.shown for h in report.given), report.definitions)
     if report.statement:
         yield f"{'Then' if report.verdict == 'proved' else 'Claim':7}{pretty(report.statement.shown)}"
-    terms = [
-        w.shown for w in (*report.given, report.statement, report.integral, *(s.statement for s in report.steps)) if w
-    ]
-    yield from _definitions(used_definitions(report.definitions, terms))
+    yield from _definitions(used_definitions(report.definitions, report.all_terms))
     if report.steps:
         yield "\nSteps"
     before: tuple[Block, ...] = ()

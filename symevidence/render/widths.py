@@ -4,42 +4,14 @@ import re
 from itertools import zip_longest
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_INVISIBLE = r"\left \right \bar \hat \underline \overline \mathit \mathrm \mathbb \mathbf \mathcal \displaystyle &"
 _WIDTHS: dict[str, float] = {
-    **dict.fromkeys(
-        (
-            r"\left",
-            r"\right",
-            r"\bar",
-            r"\hat",
-            r"\underline",
-            r"\overline",
-            r"\mathit",
-            r"\mathrm",
-            r"\mathbb",
-            r"\mathbf",
-            r"\mathcal",
-            r"\displaystyle",
-            " ",
-            "&",
-        ),
-        0.1,
-    ),
-    **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\to", r"\subseteq", r"\Pr"), 2.7),
-    **dict.fromkeys(("+", "-", r"\cap", r"\cup", r"\times"), 2.4),
-    **dict.fromkeys((r"\log", r"\exp", r"\max", r"\min", r"\lim", r"\sin", r"\cos", r"\sum", r"\prod"), 3.5),
-    **{
-        r"\implies": 5.5,
-        r"\iff": 6,
-        r"\int": 2.2,
-        r"\sqrt": 1.9,
-        r"\,": 0.35,
-        "(": 0.9,
-        ")": 0.9,
-        ",": 0.9,
-        r"\quad": 2,
-        r"\qquad": 4,
-        r"\mid": 1.7,
-    },
+    **dict.fromkeys((*_INVISIBLE.split(), " "), 0.1),
+    **dict.fromkeys(r"= < > \le \ge \ne \in \sim \to \subseteq \Pr".split(), 2.7),
+    **dict.fromkeys(r"+ - \cap \cup \times".split(), 2.4),
+    **dict.fromkeys(r"\log \exp \max \min \lim \sin \cos \sum \prod".split(), 3.5),
+    **dict.fromkeys("(),", 0.9),
+    **{r"\implies": 5.5, r"\iff": 6, r"\int": 2.2, r"\sqrt": 1.9, r"\mid": 1.7, r"\,": 0.35, r"\quad": 2, r"\qquad": 4},
 }
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from ..errors import InputError, reading
+from ..errors import InputError, counted, reading
 from ..files import open_text
 from .cells import Grid, Row, extent, is_number, quoted, refusal
 from .layout import HEAD_ROWS, Layout
@@ -121,7 +121,7 @@ class Table(Layout):
                 if pair
                 else "Give each row one cell for each column, with quotes around text that holds the separator."
             )
-            columns = f"{self.width} {'heading' if self.header else 'column'}{'s' * (self.width > 1)}"
+            columns = counted(self.width, "heading" if self.header else "column")
             raise refusal(self.origin, number, f"there are {len(cells)} cells for {columns}. {advice}")
 
     def notes(self) -> list[str]:
