@@ -279,11 +279,12 @@ def _search(arguments: Namespace) -> dict[str, Any]:
 
 
 def check(arguments: Namespace) -> int:
+    from ..codecheck.foreign import language_of
+
     names = _pairs(arguments.map, "YOURS=OURS")
     result = api.check(arguments.target, names=names, **_search(arguments), **_chosen(arguments, "rtol", "log"))
     if result.is_spoilt_by_rounding:
-        suffix = Path(arguments.target.rpartition(":")[0]).suffix.lower()
-        language = {".r": "r", ".c": "c"}.get(suffix, "python")
+        language = language_of(arguments.target.rpartition(":")[0])
         with suppress(InputError):  # there is no code for an integral, say
             found = api.code(arguments.against, language, seconds=_OFFER_SECONDS, **_chosen(arguments, "given", "log"))
             result.accurate_code = found.source

@@ -9,9 +9,10 @@ from typing import Any
 
 from flint import acb, arb
 
+from ..enclosure.constants import Ball
 from ..functions.tails import scaled_beta_tail
 from ..kernel.balls import PRECISIONS, Unsure, precision
-from ..numeric.digits import Ball, bits_for, is_narrow
+from ..numeric.digits import bits_for, is_narrow
 from ..numeric.inputs import Exact, exact_point
 from ..syntax.terms import Term
 
@@ -71,8 +72,8 @@ def jzs(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
             (max(spread, t * t, arb(1), key=arb.mid).log() + 0.8 * bits).mid(),
         )
 
-        def mixed(factor: Callable[[Any, bool], Any], most: Ball) -> Ball:
-            """`factor` is monotone in g, and at most `most`."""
+        def mixed(factor: Callable[[Any, bool], Any]) -> Ball:
+            """`factor` is monotone in g, and at most 1."""
 
             def integrand(u: Any, roughly: bool) -> Any:
                 if not abs(u.imag) < 1.5:  # so that g has a positive real part
@@ -90,7 +91,7 @@ def jzs(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
                 integrand, low, high, max((integrand(acb(u), False).real for u in guesses), key=arb.mid), bits
             )
             left = (spread / (2 * low.exp())).sqrt().erfc() * factor(acb(low.exp()), True).abs_upper()
-            return inner + arb(0).union(left + most * spread.sqrt() * (-high).exp())
+            return inner + arb(0).union(left + spread.sqrt() * (-high).exp())
 
         def against(g: Any, roughly: bool) -> Any:
             if roughly:  # Craig's formula for the Student tail bounds this by 1
@@ -99,9 +100,9 @@ def jzs(side: str, point: Mapping[str, Exact], digits: int) -> Ball:
             return acb(scaled_beta_tail(1 - share, share, power, arb(0.5), bits))
 
         def both() -> Ball:
-            return (1 + ratio) ** power * mixed(lambda g, _: (-power * (ratio / (1 + g)).log1p()).exp(), arb(1))
+            return (1 + ratio) ** power * mixed(lambda g, _: (-power * (ratio / (1 + g)).log1p()).exp())
 
-        return _one_side(side, t, both, lambda: mixed(against, arb(1)))
+        return _one_side(side, t, both, lambda: mixed(against))
 
     return _certified(compute, point, digits)
 

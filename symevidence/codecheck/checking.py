@@ -10,7 +10,7 @@ from .. import workers
 from ..errors import InputError
 from .conversions import conversions
 from .findings import Check, summed_up
-from .foreign import SUFFIXES
+from .foreign import language_of
 from .grading import Grader
 from .inputs import Inputs, Ranges
 from .references import reference_for
@@ -38,7 +38,7 @@ def check(
     """Test a function, 'FILE:FUNCTION' in Python, R or C, 'MODULE:FUNCTION' or a results file against a reference."""
     place = target if callable(target) else str(target)
     is_file = isinstance(place, str) and (Path(place).is_file() or ":" not in place)
-    if is_file and not str(place).lower().endswith((".py", *SUFFIXES)):
+    if is_file and not str(place).lower().endswith(".py") and language_of(str(place)) == "python":
         return check_file(Path(str(place)), Grader(reference_for(against, given), rtol, log), names or {})
     with workers.Pool() as pool, ThreadPoolExecutor(1) as beside:
         importing = beside.submit(Subject, place, names or {}, pool)

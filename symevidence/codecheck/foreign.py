@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from .. import workers
 from ..errors import InputError, suggestion
 
-SUFFIXES = (".r", ".c")
+_LANGUAGES = {".r": "r", ".c": "c"}
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _DEFINITION = re.compile(r"\b(\w+)\s*\(([^(){};]*)\)\s*\{")
 _C_NUMBER = re.compile(r"(?:(?:const|unsigned|signed|long|short|int|double|float|size_t|u?int\d+_t)\s+)+(\w+)")
@@ -58,14 +58,18 @@ class Foreign(NamedTuple):
         return self.call(values)
 
 
+def language_of(file: str | Path) -> str:
+    return _LANGUAGES.get(Path(file).suffix.lower(), "python")
+
+
 def loaded(path: Path, name: str) -> Foreign:
-    return (_in_c if path.suffix.lower() == ".c" else _in_r)(path, name)
+    return (_in_c if language_of(path) == "c" else _in_r)(path, name)
 
 
-def program_for(suffix: str) -> str:
-    name = os.environ.get("CC", "cc") if suffix == ".c" else "Rscript"
+def program_for(language: str) -> str:
+    name = os.environ.get("CC", "cc") if language == "c" else "Rscript"
     if (found := shutil.which(name)) is None:
-        raise InputError(f"Running {suffix[1:].upper()} code needs {name}, which is not on the PATH.")
+        raise InputError(f"Running {language.upper()} code needs {name}, which is not on the PATH.")
     return found
 
 
@@ -87,7 +91,7 @@ def _in_c(path: Path, name: str) -> Foreign:
     caller = f"double symevidence_call(const double *symevidence_x) {{ return {name}({arguments}); }}\n"
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         library = str(Path(folder, "subject.so"))
-        compiler = program_for(".c")
+        compiler = program_for("c")
         options = ["-O2", "-shared", "-fPIC", "-Werror=implicit-function-declaration", "-include", str(path.resolve())]
         done = subprocess.run(
             [compiler, *options, "-x", "c", "-", "-o", library, "-lm"],
@@ -108,7 +112,7 @@ def _in_c(path: Path, name: str) -> Foreign:
 def _in_r(path: Path, name: str) -> Foreign:
     settings = {"SYMEVIDENCE_FILE": str(path.resolve()), "SYMEVIDENCE_FUNCTION": name, "SYMEVIDENCE_R": _R_SERVER}
     process = subprocess.Popen(
-        [program_for(".R"), "-e", "eval(parse(text=Sys.getenv('SYMEVIDENCE_R')))"],
+        [program_for("r"), "-e", "eval(parse(text=Sys.getenv('SYMEVIDENCE_R')))"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

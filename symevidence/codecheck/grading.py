@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
+from ..enclosure.constants import Ball
 from ..functions import having
 from ..functions.record import Trait
 from ..kernel.balls import precision
-from ..numeric.digits import Ball, as_mpf, as_text
+from ..numeric.digits import as_mpf, as_text
 from ..syntax.terms import BINDERS, Term
 from .inputs import Arguments
 from .references import ExactPoint, Reference, reference_for

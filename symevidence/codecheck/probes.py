@@ -9,8 +9,8 @@ from itertools import combinations, islice, pairwise, product
 
 from flint import arb
 
+from ..enclosure.constants import Ball
 from ..kernel import balls
-from ..numeric.digits import Ball
 from ..numeric.inputs import exact_point
 from ..syntax.terms import BINDERS, Term, lift, subterms
 from .inputs import LARGEST_COUNT, Arguments, Inputs, rounded

@@ -10,6 +10,7 @@ from typing import Any
 from .. import workers
 from ..derivation.report import Report
 from ..derivation.result import look_up, shipped
+from ..enclosure.constants import Ball
 from ..enclosure.integrals import dimensions
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine, require_foundations
@@ -18,7 +19,6 @@ from ..evidence.loading import BUILT_IN_MODELS, load_model
 from ..evidence.model import Model
 from ..evidence.targets import RESULT_SECONDS, quantity_named, result_in_file
 from ..kernel import balls
-from ..numeric.digits import Ball
 from ..numeric.formula import Formula, ball_of, formula_from, formula_of
 from ..numeric.inputs import Domain, Exact
 from ..numeric.searching import by_densities, closed_form, needs_search, plainest
@@ -141,6 +141,7 @@ _DEFAULT_TESTS: dict[str, Callable[[str], Reference]] = {
     **{f"pearson.{side}": partial(_pearson, side) for side in bayes_factors.SIDES},
     "binomial.two-sided": _binomial,
 }
+TEST_FAMILIES = {id.partition(".")[0] for id in _DEFAULT_TESTS}
 
 
 def _by_name(text: str) -> Reference | None:
@@ -154,8 +155,7 @@ def _by_name(text: str) -> Reference | None:
         return _DEFAULT_TESTS[text](text)
     if text in shipped():
         return _of_result(workers.shared.call(RESULT_SECONDS, _in_catalogue, text))
-    families = {*BUILT_IN_MODELS, *(id.partition(".")[0] for id in _DEFAULT_TESTS)}
-    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in families:
+    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in (*BUILT_IN_MODELS, *TEST_FAMILIES):
         known = [*shipped(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
         raise InputError(
             f"There is no reference '{text}'.{suggestion(text, known)} "

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from .foreign import language_of
 from .grading import Trial
 from .subject import Subject
 
@@ -14,7 +15,7 @@ _SMALLEST = "3e-308"  # below the normal range of float64, any tiny answer is ri
 
 def regression_test(target: Callable[..., Any] | str, subject: Subject, failures: list[Trial], log: bool) -> str:
     place = target.rpartition(":")[0] if isinstance(target, str) else ""
-    write = {".r": _in_r, ".c": _in_c}.get(Path(place).suffix.lower())
+    write = {"r": _in_r, "c": _in_c}.get(language_of(place))
     cases = []
     for failure in failures:
         expected = float(failure.truth)

@@ -34,13 +34,10 @@ def check_file(path: Path, grader: Grader, names: Mapping[str, str]) -> Check:
             name: int(x) if (x := float(cell)).is_integer() and abs(x) < 2**53 else x
             for name, cell in zip(present, cells, strict=True)
         }
-        if not all(map(math.isfinite, point.values())) or (hypothesis := domain.violated(point)) is not None:
-            cause = (
-                f"break the hypothesis {hypothesis!r}"
-                if all(map(math.isfinite, point.values()))
-                else "lie outside float64"
-            )
-            raise InputError(f"'{path}', row {row}: the inputs {cause}.")
+        if not all(map(math.isfinite, point.values())):
+            raise InputError(f"'{path}', row {row}: the inputs lie outside float64.")
+        if (hypothesis := domain.violated(point)) is not None:
+            raise InputError(f"'{path}', row {row}: the inputs break the hypothesis {hypothesis!r}.")
         if (truth := grader.truth(point)) is not None:
             got = math.nan if answer in MISSING else float(answer)
             trials.append(grader.graded(point, got, truth))

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from itertools import islice, takewhile
 
-from ..numeric.digits import Ball
+from ..enclosure.constants import Ball
 from ..syntax.binders import DISCRETE
 from ..syntax.terms import Term, subterms
 from .grading import Grader, Trial

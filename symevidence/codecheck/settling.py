@@ -6,13 +6,13 @@ from functools import cache
 
 from flint import arb
 
+from ..enclosure.constants import Ball
 from ..functions import FUNCTIONS
 from ..functions.record import Trait
 from ..kernel import balls
-from ..numeric.digits import Ball, is_narrow
+from ..numeric.digits import is_narrow
 from ..numeric.inputs import Exact, exact_point
-from ..syntax.formulas import parsed
-from ..syntax.substitution import substitute
+from ..syntax.formulas import instance
 from ..syntax.terms import ONE, Term, add, make
 
 _BITS, _DIGITS = (96, 256, 1300, 5200), 10
@@ -31,8 +31,7 @@ def without_one(term: Term) -> Term:
         if value.op in FUNCTIONS and (function := FUNCTIONS[value.op]).complement:
             is_turned = Trait.ODD in function.traits and -one in parts  # 1 + erf(x) is 1 - erf(-x)
             if (one := -one if is_turned else one) in parts:
-                argument = -value.args[0] if is_turned else value.args[0]
-                rest = substitute(parsed(function.complement), {function.parameters[0]: argument})
+                rest = instance(function.complement, value.with_args([-value.args[0]]) if is_turned else value)
                 parts[place] = rest if one is ONE else rest.args[0] if rest.op == "neg" else -rest
                 parts.remove(one)
                 return without_one(add(*parts))

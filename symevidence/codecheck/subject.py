@@ -63,7 +63,7 @@ def _imported(target: str) -> Any:
     place, _, name = target.rpartition(":")
     if not place or not name:
         raise InputError(f"Expected FILE.py:FUNCTION, MODULE:FUNCTION or a results file, not '{target}'.")
-    is_foreign = place.lower().endswith(foreign.SUFFIXES)
+    is_foreign = foreign.language_of(place) != "python"
     if (is_foreign or place.endswith(".py")) and not Path(place).is_file():
         raise InputError(f"There is no file '{place}'.")
     if is_foreign:

@@ -14,11 +14,12 @@ from typing import Any
 from .. import workers
 from ..derivation.claims import refuse_bad_timeout
 from ..display import Displayed
+from ..enclosure.constants import Ball
 from ..errors import InputError, suggestion
 from ..evidence.loading import BUILT_IN_MODELS
 from ..kernel.balls import NoValue, Unsure, precision
 from ..kernel.calculus import domain
-from ..numeric.digits import DEFAULT_DIGITS, Ball, as_mpf, as_text, bits_for, checked_digits, is_narrow, logarithm
+from ..numeric.digits import DEFAULT_DIGITS, as_mpf, as_text, bits_for, checked_digits, is_narrow, logarithm
 from ..numeric.inputs import Point
 from ..numeric.searching import needs_search, plainest, proves, settled
 from ..numeric.ties import holds, rationalised
@@ -30,7 +31,7 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, Term, branches, conjuncts, infinite, lift, make, subterms
 from ..tactics.readings import refuse_unsided_limits
 from ..timelimit import within
-from .references import Reference, reference_at
+from .references import TEST_FAMILIES, Reference, reference_at
 
 VALUE_SECONDS = 60.0
 _GRACE_SECONDS, _TIDYING_SECONDS = 5.0, 3.0
@@ -74,7 +75,7 @@ def names_a_model(text: str, names: Iterable[str]) -> bool:
         return True
     if (names := set(names)) & set(re.findall(r"\w+", text)) and not re.search(r"\.[A-Za-z]\w*$", text):
         return False
-    if re.fullmatch(r"[A-Za-z][\w-]*", text) and text not in (*CONSTANTS, "jzs-t", "pearson", "binomial"):
+    if re.fullmatch(r"[A-Za-z][\w-]*", text) and text not in (*CONSTANTS, *TEST_FAMILIES):
         return bool(names or suggestion(text, BUILT_IN_MODELS)) or Path(text[:200]).is_file()
     with suppress(OSError, ValueError):
         return not text.lower().endswith(".py") and Path(text).is_file()

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq_mpoly_ctx
 
+from ..kernel.balls import exact, fraction
 from ..syntax.terms import ZERO, Term, add, mul, variable
 from .forms import remembered, tidied
 
@@ -23,10 +23,6 @@ def _is_rational(term: Term) -> bool:
 
 def _leaves(term: Term) -> list[Term]:
     return [leaf for arg in term.args for leaf in _leaves(arg)] if _is_rational(term) else [term]
-
-
-def _fraction(number: Any) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
 
 
 class _Field:
@@ -57,7 +53,7 @@ class _Field:
 
     def _combined(self, term: Term) -> Ratio:
         if term.op == "number":
-            return self.one * fmpq(*term.number.as_integer_ratio()), self.one
+            return self.one * exact(term.number), self.one
         above, below = self.ratio(term.args[0])
         if term.op == "pow":
             power = int(term.args[1].number)
@@ -73,7 +69,7 @@ class _Field:
         if polynomial.is_zero():
             return ZERO
         content, parts = polynomial.factor()
-        return mul(_fraction(content), *(self._irreducible(part) ** int(power) for part, power in parts))
+        return mul(fraction(content), *(self._irreducible(part) ** int(power) for part, power in parts))
 
     def _irreducible(self, polynomial: Polynomial) -> Term:
         """As the formula spelt it, or else with its commonest generator taken out."""
@@ -82,11 +78,11 @@ class _Field:
                 if len(above) == len(polynomial) and spelling.size < 8 * len(above):
                     scale = polynomial.leading_coefficient() / above.leading_coefficient()
                     if above * scale == polynomial:
-                        return _fraction(scale) * spelling * self.factored(below)
+                        return fraction(scale) * spelling * self.factored(below)
         uses = Counter(place for powers in polynomial.monoms() for place, power in enumerate(powers) if power)
         place, count = uses.most_common(1)[0]
         if count < 2:
-            return add(*(_fraction(number) * self._monomial(powers) for powers, number in polynomial.terms()))
+            return add(*(fraction(number) * self._monomial(powers) for powers, number in polynomial.terms()))
         quotient, rest = divmod(polynomial, self.generators[place])
         return self.spellings[place] * self.factored(quotient) + self.factored(rest)
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from ..codecheck.settling import without_one
 from ..errors import InputError
 from ..functions import FUNCTIONS
+from ..syntax.formulas import instance
 from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, ZERO, Term, add, lift, make, mul, subterms
 from .helpers import call, is_series, template
@@ -24,8 +25,7 @@ remembered = lru_cache(1 << 16)
 
 
 def defined(term: Term) -> Term:
-    function = FUNCTIONS[term.op]
-    return substitute(template(function.definition), dict(zip(function.parameters, term.args, strict=True)))
+    return instance(FUNCTIONS[term.op].definition, term)
 
 
 def in_native_terms(term: Term) -> Term:

@@ -177,7 +177,7 @@ def code(
         raise InputError(f"The language must be python, r or c, not '{language}'.")
     suffix, writer = LANGUAGES[language].suffix, Writer(language)
     if language != "python":
-        program_for(suffix)
+        program_for(language)
     formula = _formula_of(reference := reference_for(against, given), log)
     name, parameters = _function_name(name, reference, log, writer), writer.parameters(reference.names)
     standards = _standards(reference, formula, log)

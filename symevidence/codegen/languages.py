@@ -21,6 +21,8 @@ class Language(NamedTuple):
     indent: str
     spellings: dict[str, str]  # {0} and {1} are the arguments
     reserved: frozenset[str]
+    reserved_prefixes: tuple[str, ...] = ()  # families of constants
+    library: frozenset[str] = frozenset()  # names that a variable may take, but a function may not
 
 
 def _calls(prefix: str, **renamed: str) -> dict[str, str]:
@@ -38,31 +40,35 @@ _C_LIBRARY = (
     "rint modf frexp ldexp copysign finite isnan isinf isfinite signbit abs div index rand time exit free"
 )
 _R_WORDS = "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA pi return Mod complex sign"
-RESERVED_PREFIXES = {"python": (), "r": ("NA_",), "c": ("M_", "FP_", "MATH_", "HUGE_")}  # families of constants
 _LOGIC = {"and": " && ", "or": " || ", "not": "!({})"}
 LANGUAGES = {
     "python": Language(
-        ".py", "# {}", ("import math", "", ""), "def {0}({1}):", "def {0}({1}):", "{}", "{} = {}", "if {}:", (),
-        "return {}", "return {}", "    ",
-        _calls("math.", Abs="fabs")
+        suffix=".py", comment="# {}", preamble=("import math", "", ""), indent="    ",
+        head="def {0}({1}):", helper_head="def {0}({1}):", parameter="{}", assignment="{} = {}",
+        condition="if {}:", close=(), early_return="return {}", last_return="return {}",
+        spellings=_calls("math.")
         | {"Abs": "abs({})", "Max": "max({})", "Min": "min({})", "pi": "math.pi", "nan": "math.nan"}
         | {"and": " and ", "or": " or ", "not": "not ({})", "square": "{}**2"},
-        frozenset([*keyword.kwlist, "math", "abs", "max", "min", "OverflowError"]),
+        reserved=frozenset([*keyword.kwlist, "math", "abs", "max", "min", "OverflowError"]),
     ),
     "r": Language(
-        ".R", "# {}", (), "{0} <- function({1}) {{", "{0} <- function({1}) {{", "{}", "{} <- {}", "if ({}) {{", ("}",),
-        "return({})", "{}", "  ",
-        _calls("", Abs="abs", Max="max", Min="min")
+        suffix=".R", comment="# {}", preamble=(), indent="  ",
+        head="{0} <- function({1}) {{", helper_head="{0} <- function({1}) {{", parameter="{}", assignment="{} <- {}",
+        condition="if ({}) {{", close=("}",), early_return="return({})", last_return="{}",
+        spellings=_calls("", Abs="abs", Max="max", Min="min")
         | {"erfc": "(2 * stats::pnorm(-sqrt(2) * ({})))", "hypot": "Mod(complex(1, {}))"}
         | {"pi": "pi", "nan": "NaN", "square": "{}^2", "pow": "", **_LOGIC},
-        frozenset(_R_WORDS.split()),
+        reserved=frozenset(_R_WORDS.split()), reserved_prefixes=("NA_",),
     ),
     "c": Language(
-        ".c", "// {}", ("#include <math.h>", ""), "double {0}({1}) {{", "static double {0}({1}) {{", "double {}",
-        "const double {} = {};", "if ({}) {{", ("}",), "return {};", "return {};", "    ",
-        _calls("", Abs="fabs", Max="fmax", Min="fmin", gamma="tgamma")
+        suffix=".c", comment="// {}", preamble=("#include <math.h>", ""), indent="    ",
+        head="double {0}({1}) {{", helper_head="static double {0}({1}) {{", parameter="double {}",
+        assignment="const double {} = {};",
+        condition="if ({}) {{", close=("}",), early_return="return {};", last_return="return {};",
+        spellings=_calls("", Abs="fabs", Max="fmax", Min="fmin", gamma="tgamma")
         | {"pi": "3.141592653589793", "nan": "NAN", "square": "pow({}, 2)", **_LOGIC},
-        frozenset(_C_WORDS.split()),
+        reserved=frozenset(_C_WORDS.split()), reserved_prefixes=("M_", "FP_", "MATH_", "HUGE_"),
+        library=frozenset(_C_LIBRARY.split()),
     ),
 }  # fmt: skip
 R_ERF = (
@@ -83,4 +89,3 @@ def {0}(x):
     return math.log(x) if x else -math.inf
 
 """
-LIBRARY_NAMES = {"python": frozenset[str](), "r": frozenset[str](), "c": frozenset(_C_LIBRARY.split())}

@@ -25,21 +25,10 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
     **{"Abs": np.abs, "neg": np.negative, "div": np.divide, "pow": np.power, "not": np.logical_not, **COMPARE},
 }
 _FOLDED: dict[str, Callable[..., Array]] = {
-    "add": np.add,
-    "mul": np.multiply,
-    "Max": np.maximum,
-    "Min": np.minimum,
-    "and": operator.and_,
+    **{"add": np.add, "mul": np.multiply, "Max": np.maximum, "Min": np.minimum},
+    **{"and": operator.and_, "or": operator.or_},
 }
-_FOLDED["or"] = operator.or_
-OVERFLOWING = (
-    "exp",
-    "expm1",
-    "pow",
-    "cosh",
-    "gamma",
-    "log",
-)  # Python code can be made to give infinity for these, as C does
+OVERFLOWING = ("exp", "expm1", "pow", "cosh", "gamma", "log")  # Python code can be made to give infinity, as C does
 
 
 class Floats:

@@ -71,8 +71,7 @@ def _jet(term: Term, x: _Jet) -> _Jet:
 
 def _number(coefficient: Any) -> Fraction:
     """A plain fraction if it is one, and otherwise the nearest float."""
-    mantissa, exponent = map(int, coefficient.mid().man_exp())
-    plain = (mantissa * Fraction(2) ** exponent).limit_denominator(10**6 - 1)
+    plain = balls.fraction(coefficient.mid().fmpq()).limit_denominator(10**6 - 1)
     return plain if _is_nil(coefficient - balls.exact(plain)) else Fraction(float(coefficient))
 
 

@@ -11,7 +11,7 @@ from functools import reduce
 from ..syntax.terms import RELATIONS, TRUE, Term, branches, make, subterms
 from .forms import is_negative
 from .helpers import HELPERS, helper_named, template
-from .languages import LANGUAGES, LIBRARY_NAMES, PYTHON_GUARD, PYTHON_LOG_GUARD, R_ERF, RESERVED_PREFIXES
+from .languages import LANGUAGES, PYTHON_GUARD, PYTHON_LOG_GUARD, R_ERF
 from .naming import names_for
 
 _WIDTH, _LONGEST_PART = 100, 72
@@ -76,8 +76,8 @@ class Writer:
         """A name that the language allows, and that hides nothing the code needs."""
         letters = (c if c.isascii() else unicodedata.name(c, "_").split()[-1].lower() for c in name)
         name = re.sub(r"\W", "_", "".join(letters), flags=re.ASCII)
-        name = name if name[:1].isalpha() and not name.startswith(RESERVED_PREFIXES[self.id]) else f"x{name}"
-        while name in self.taken or name in others or is_function and name in LIBRARY_NAMES[self.id]:
+        name = name if name[:1].isalpha() and not name.startswith(self.language.reserved_prefixes) else f"x{name}"
+        while name in self.taken or name in others or is_function and name in self.language.library:
             name += "_"
         return name
 

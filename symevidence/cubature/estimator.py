@@ -39,6 +39,11 @@ def _rows(columns: tuple[str, ...], counts: Counter[Any]) -> Rows:
     return Rows(dict(zip(columns, cells, strict=True)), np.array(list(counts.values()), dtype=float))
 
 
+def quick_method(data: Mapping[tuple[str, ...], Counter[Any]] | None = None) -> Method:
+    """For values that no second method confirms: a search's trials, or a picture's."""
+    return Estimator({}, data or {}).methods[0]
+
+
 class Estimator:
     """The methods differ in their points, their stretching of the line and, if they can, the order of integration."""
 

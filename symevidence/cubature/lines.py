@@ -1,6 +1,5 @@
 """Each range as the whole line, and each formula spelled so that floating point keeps its digits."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -81,7 +80,7 @@ class Line(NamedTuple):
             for way, end in ((1, self.low), (-1, self.high)):
                 if not infinite(end) and is_exactly_zero(substitute(term, {self.x: end})):
                     return way * derivative(term, self.x) * self._from(way)
-        if term.op == "add" and {ONE, variable(self.x)} < (parts := _collected(term)).keys():  # as 1 - x + x*y
+        if term.op == "add" and {ONE, variable(self.x)} < (parts := multiples(term)).keys():  # as 1 - x + x*y
             line = parts.pop(ONE) + parts.pop(variable(self.x)) * variable(self.x)
             return add(self.pulled_back(line), *(n * self.pulled_back(part) for part, n in parts.items()))
         return self.place if term.op == "variable" else term.with_args(map(self.pulled_back, term.args))
@@ -161,25 +160,20 @@ def on_lines(term: Term, kinks: dict[Term, list[Term]]) -> Term:
     return make("Integral", body, -INFINITY, INFINITY, name=line.u.name)
 
 
-def _collected(term: Term) -> dict[Term, Fraction]:
-    multiples(term, Fraction(1), found := defaultdict[Term, Fraction](Fraction))
-    return {part: n for part, n in found.items() if n}
-
-
 @lru_cache(maxsize=1 << 10)
 def without_differences(term: Term) -> Term:
     """With complements, such as expit(-u) for 1 - expit(u), in place of differences from 1."""
     if term.op == "logit":
         return without_differences(spelled_out(term) or term)
     term = term.with_args(map(without_differences, term.args))
-    if term.op != "add" or len(parts := _collected(term)) != 2 or not (c := parts.pop(ONE, Fraction(0))):
+    if term.op != "add" or len(parts := multiples(term)) != 2 or not (c := parts.pop(ONE, Fraction(0))):
         return term
     ((part, n),) = parts.items()
     if part.op in FUNCTIONS and (complement := FUNCTIONS[part.op].complement):
         if n == c and part.op == "erf":
             part, n = part.with_args([-part.args[0]]), -c
         return c * instance(complement, part) if n == -c else term
-    if part.op == "div" and len(top := _collected(c * part.args[1] + n * part.args[0])) < len(_collected(part.args[1])):
+    if part.op == "div" and len(top := multiples(c * part.args[1] + n * part.args[0])) < len(multiples(part.args[1])):
         return add(*(k * t for t, k in top.items())) / part.args[1]
     return term
 

@@ -84,20 +84,26 @@ def _derivatives(term: Term, x: str) -> list[Term] | None:
     return found
 
 
-def multiples(term: Term, factor: Fraction, found: dict[Term, Fraction]) -> None:
-    """Add up the term as rational multiples of simpler ones."""
-    op, args = term.op, term.args
-    if op == "number":
-        found[ONE] += factor * term.number
-    elif op in ("add", "neg"):
-        for arg in args:
-            multiples(arg, factor if op == "add" else -factor, found)
-    elif op == "div" and args[1].op == "number" and args[1].number:
-        multiples(args[0], factor / args[1].number, found)
-    elif op == "mul" and len(args) == 2 and args[0].op == "number":
-        multiples(args[1], factor * args[0].number, found)
-    else:
-        found[term] += factor
+def multiples(term: Term) -> dict[Term, Fraction]:
+    """The term as a sum of rational multiples of simpler ones, none of them 0."""
+    found = defaultdict[Term, Fraction](Fraction)
+
+    def visit(part: Term, factor: Fraction) -> None:
+        op, args = part.op, part.args
+        if op == "number":
+            found[ONE] += factor * part.number
+        elif op in ("add", "neg"):
+            for arg in args:
+                visit(arg, factor if op == "add" else -factor)
+        elif op == "div" and args[1].op == "number" and args[1].number:
+            visit(args[0], factor / args[1].number)
+        elif op == "mul" and len(args) == 2 and args[0].op == "number":
+            visit(args[1], factor * args[0].number)
+        else:
+            found[part] += factor
+
+    visit(term, Fraction(1))
+    return {part: n for part, n in found.items() if n}
 
 
 @lru_cache(maxsize=1 << 10)
@@ -108,10 +114,8 @@ def prepared(term: Term, x: str) -> Term:
     if (plain := spelled_out(term)) is not None:
         return prepared(plain, x)
     if term.op == "add" and "erf" in term.ops:
-        parts: dict[Term, Fraction] = defaultdict(Fraction)
-        multiples(term, Fraction(1), parts)
-        for part, c in parts.items():
-            if part.op == "erf" and c and abs(c) == abs(parts.get(ONE, 0)):
+        for part, c in (parts := multiples(term)).items():
+            if part.op == "erf" and abs(c) == abs(parts.get(ONE, 0)):
                 rest = (n * prepared(t, x) for t, n in parts.items() if t not in (part, ONE))
                 return add(parts[ONE] * make("erfc", -c / parts[ONE] * prepared(part.args[0], x)), *rest, ZERO)
     return term.with_args(prepared(arg, x) for arg in term.args)

@@ -132,9 +132,9 @@ class Design:
         """In order, the sizes that floating point cannot rule out."""
         import numpy as np
 
-        from ..cubature.estimator import Estimator
+        from ..cubature.estimator import quick_method
 
-        method, n, start = Estimator({}, {}).methods[0], variable("#n"), 1
+        method, n, start = quick_method(), variable("#n"), 1
         while start <= most:
             sizes = np.arange(start, stop := min(start + min(2 * start + 64, 50_000), most + 1), dtype=float)
             values = partial(method.values, **{n.name: sizes})

@@ -9,7 +9,7 @@ import mpmath
 from flint import arb
 from mpmath import libmp
 
-from ..enclosure.constants import Ball as Ball, OutOfReach
+from ..enclosure.constants import Ball, OutOfReach
 from ..errors import InputError
 from ..kernel.balls import Unsure, precision
 

@@ -160,10 +160,10 @@ class _Fit:
     """With two unknowns, the interval leaves equal tails. With one, it has the stated probability."""
 
     def __init__(self, model: Model, name: str, member: Member, ends: Ends, certainty: Fraction) -> None:
-        from ..cubature.estimator import Estimator
+        from ..cubature.estimator import quick_method
 
         self._name, self._member, self._ends, self._miss = name, member, ends, float(1 - certainty)
-        self._method, self._fixed = Estimator({}, {}).methods[0], dict[str, Fraction]()
+        self._method, self._fixed = quick_method(), dict[str, Fraction]()
         self._unknowns = sorted(set().union(*(value.free for value in member.parameters.values())))
         if not self._unknowns:
             raise InputError(f"The prior of {name} has no hyperparameter left to find. Write names for one or two.")

@@ -38,7 +38,7 @@ def ball_of(term: Term, point: Mapping[str, Exact], digits: int) -> Ball:
                 return ball
         if term.ops.isdisjoint(BINDERS) and not any(isinstance(value, Term) for value in point.values()):
             with suppress(balls.Unsure):  # this spares building a term for each point
-                return certified(partial(balls.value, term, exact_point(point)), digits, 7)
+                return certified(partial(balls.value, term, exact_point(point)), digits)
     return enclosed(substitute(term, {name: as_term(value) for name, value in point.items()}), digits)
 
 

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
+from ..enclosure.constants import Ball
 from ..errors import InputError
 from ..evidence.distributions import RATIOS, Vector, prefixes
 from ..kernel.balls import precision
-from .digits import Ball, bits_for, is_narrow
+from .digits import bits_for, is_narrow
 from .quadratic import Face, Oracle, Outcome, dot, most_violated, nearest
 
 MAX_WORK = 3_500_000

@@ -63,9 +63,9 @@ def _heights(result: Evaluation, term: Term, grid: list[Fraction]) -> Any:
         return [_height(term, {result.interest: x}) for x in grid]
     import numpy as np
 
-    from ..cubature.estimator import Estimator
+    from ..cubature.estimator import quick_method
 
-    return np.exp(Estimator({}, result.rows).methods[0].logarithms(term, {result.interest: np.array(grid, float)}))
+    return np.exp(quick_method(result.rows).logarithms(term, {result.interest: np.array(grid, float)}))
 
 
 def _biases(figure: Any, result: Bias) -> None:
