@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from conftest import assert_refused, run
+from conftest import DATA, assert_refused, run
 
 
 def in_shell(command):
@@ -43,6 +43,7 @@ def test_a_file_gets_one_answer_a_line_in_order(tmp_path):
         "oops",
         '{"id": "b", "claim": "1 +"}',
         "[]",
+        '{"id": NaN, "claim": "1 < 2"}',
         '{"id": "c", "claim": "x > 1", "given": ["x > 0"]}',
     ]
     (path := tmp_path / "claims.jsonl").write_text("\n".join(lines))
@@ -52,6 +53,7 @@ def test_a_file_gets_one_answer_a_line_in_order(tmp_path):
         (None, "error"),
         ("b", "error"),
         (None, "error"),
+        (None, "proved"),
         ("c", "refuted"),
     ]
 
@@ -76,6 +78,8 @@ def test_verify_selects_by_prefix_and_gives_the_fixed_keys():
         (["show", "normal-gama.rb"], "'normal-gamma.rb'"),
         (["prove", "Integral(exp(-x), (x, 0, inf)) == 1"], "Write oo"),
         (["verify", "model.toml"], "derive"),
+        (["verify", DATA / "claims.jsonl"], "use audit"),
+        (["proof", "1 < 2"], "'prove'"),
         (["combine", "odds", "2", "8", "--distance", "evidential"], "does not apply"),
         (["latex", "benford", "-o", "benford.pdf"], "pdflatex"),
         (["verfy"], "'verify'"),

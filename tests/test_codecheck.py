@@ -134,6 +134,8 @@ def test_misbehaviour_is_a_reported_failure(misbehave, kind):
 def test_a_run_that_skips_most_points_does_not_pass():
     result = se.check(lambda x: math.sqrt(x - 1000), "sqrt(x - 1000)")
     assert not result.failures and result.skipped > result.points / 2 and not result.passed
+    with pytest.raises(se.InputError, match="nothing to draw"):
+        se.plot(se.check(lambda x: x, "sqrt(-1 - x**2)", points=20))
 
 
 def test_a_results_file_is_graded(tmp_path):

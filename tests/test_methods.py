@@ -110,3 +110,4 @@ def test_the_reason_says_when_independence_was_assumed():
     laws = ["X ~ Bernoulli(p=1/2)", "Y ~ Bernoulli(p=1/2)"]
     assert prove("Cov(X, Y) == 0", laws).reason.endswith("with X and Y independent")
     assert "independent" not in prove("E(Y) == 1/4", [laws[0], "Y ~ Bernoulli(p=X/2)"]).reason
+    assert "independent" not in prove("E(Y) == 1/4", [laws[0], "Z == X/2", "Y ~ Bernoulli(p=Z)"]).reason

@@ -8,11 +8,12 @@ import re
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, NoReturn, TextIO
 
 from .. import workers
-from ..errors import InputError, suggestion
+from ..errors import InputError
 
 
 class _Parser(argparse.ArgumentParser):
@@ -241,7 +242,9 @@ def _run(argv: Sequence[str]) -> int:
             print("symevidence", import_module("importlib.metadata").version("symevidence"))
         return 0
     if argv[0] not in _COMMANDS:
-        raise InputError(f"There is no command '{argv[0]}'.{suggestion(argv[0], _COMMANDS)}")
+        # The commands are few, so a looser match serves here than among names: `proof` is two slips from `prove`.
+        nearest = "".join(f" Did you mean '{name}'?" for name in get_close_matches(argv[0].lower(), _COMMANDS, n=1))
+        raise InputError(f"There is no command '{argv[0]}'.{nearest} See 'symevidence --help'.")
     # A claim such as -x**2<=0 is not an option; a leading space tells argparse so.
     words = [f" {word}" if re.match(r"-(?!-|[ho]$)", word) else word for word in argv[1:]]
     arguments = _parser(argv[0]).parse_intermixed_args(words)

@@ -78,15 +78,8 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
         outcome = workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
     except workers.Died as died:
         outcome = Outcome(Verdict.UNKNOWN, str(died), None, timeout)
-    return replace(outcome, reason=outcome.reason + _independence(question.written), stated=tuple(question.written))
-
-
-def _independence(written: list[Term]) -> str:
-    """A reminder, where two declared variables are independent only because that is the convention."""
-    laws = [part for h in written[1:] for part in conjuncts(h) if part.op == "~" and part.args[0].op == "variable"]
-    random = {law.args[0].name for law in laws}
-    roots = [law.args[0].name for law in laws if not law.args[1].free & random]
-    return f", with {listed(roots)} independent" if roots[1:] else ""
+    reminder = f", with {listed(question.independent)} independent" if question.independent[1:] else ""
+    return replace(outcome, reason=outcome.reason + reminder, stated=tuple(question.written))
 
 
 def _from_latex(source: Any, sources: list[Any], heads: list[str], is_claim: bool) -> Any:
@@ -104,6 +97,7 @@ class _Question(NamedTuple):
     declared: frozenset[str]  # SymPy's symbols are variables, whatever their names
     spellings: dict[Term, Term]
     readings: list[Reading]  # those that the text alone shows
+    independent: list[str]  # the declared variables that are so only because that is the convention
 
 
 def _question(sources: list[Any], heads: list[str]) -> _Question:
@@ -120,9 +114,9 @@ def _question(sources: list[Any], heads: list[str]) -> _Question:
     notation.events = EventSpace(name for name in events_in(shown) if name not in notation.randoms)
     given, claim = [h for h in map(notation.supposed, shown[1:]) if h is not TRUE], notation.expand(shown[0])
     given += notation.events.axioms
-    return _Question(
-        shown, claim, given, frozenset(notation.symbols), notation.spellings, _readings(notation, shown[0], given)
-    )
+    randoms, readings = notation.randoms, _readings(notation, shown[0], given)
+    independent = [name for name, law in randoms.declared.items() if law.counter is None and not randoms.parents(name)]
+    return _Question(shown, claim, given, frozenset(notation.symbols), notation.spellings, readings, independent)
 
 
 def _readings(notation: Notation, shown: Term, given: list[Term]) -> list[Reading]:
@@ -146,7 +140,7 @@ class _Judge:
         from ..tactics.readings import other_readings, refuse_unsided_limits
         from ..tactics.verdicts import judge
 
-        start, (written, claim, given, declared, spellings, readings) = time.perf_counter(), question
+        start, (written, claim, given, declared, spellings, readings, _) = time.perf_counter(), question
         readings = [*other_readings(claim, given, declared), *readings]
         try:
             refuse_unsided_limits(written, given)
@@ -171,7 +165,7 @@ def prove_file(
     def answer(numbered: tuple[int, str]) -> dict[str, Any]:
         row: Any = None
         try:
-            row = json.loads(numbered[1])
+            row = json.loads(numbered[1], parse_constant=lambda _: None)  # NaN could not be written back as an id
             return {"id": _claim_row(row).get("id")} | prove(
                 row["claim"], row.get("given") or [], functions=row.get("functions") or [], timeout=timeout
             ).to_json()

@@ -194,6 +194,8 @@ def _regret(figure: Any, result: Combination) -> None:
 
 
 def _errors(figure: Any, result: Check) -> None:
+    if not result.errors:
+        raise InputError("The reference could not be settled at any point, so there is nothing to draw.")
     names, columns = result.names, min(3, len(result.names))
     figure.set_size_inches(3.2 * columns + 0.5, 2.5 * -(-len(names) // columns) + 0.4)
     grid = list(figure.subplots(-(-len(names) // columns), columns, sharey=True, squeeze=False).flat)
