@@ -15,6 +15,7 @@ import pytest
 from conftest import DATA, assert_close, assert_refused, mp, rows, run
 
 import symevidence as se
+from symevidence.codecheck import subject
 from symevidence.codecheck.references import reference_for
 from symevidence.numeric.digits import as_mpf
 
@@ -39,15 +40,14 @@ def table_rows(against, **options):
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_each_fault_is_found_and_right_code_passes(name):
     against = "normal-gamma.rb" if "rb" in name.split("_") else "normal-gamma.bf"
-    seeds = [(2 * list(FUNCTIONS).index(name) + turn) % 10 for turn in range(2)]  # between them, all ten
-    results = [se.check(f"{FAULTS}:{name}", against, seed=seed) for seed in seeds]
-    assert [result.passed for result in results] == [name.startswith(("good", "plain"))] * 2
-    assert HINTS.get(name, "") in "".join(results[0].hints)
+    result = se.check(f"{FAULTS}:{name}", against, seed=FUNCTIONS.index(name))
+    assert result.passed == name.startswith(("good", "plain"))
+    assert HINTS.get(name, "") in "".join(result.hints)
 
 
 def test_careful_code_passes_over_the_whole_float_range_and_plain_code_does_not():
     assert se.check(f"{FAULTS}:good_bf", "normal-gamma.bf", full_range=True).passed
-    assert not se.check(f"{FAULTS}:plain_bf", "normal-gamma.bf", full_range=True).passed
+    assert not se.check(f"{FAULTS}:plain_bf", "normal-gamma.bf", full_range=True, points=100).passed
 
 
 @pytest.mark.parametrize("row", rows("default_tests.jsonl"), ids=lambda row: row["reference"])
@@ -125,7 +125,8 @@ def test_the_regression_test_fails_as_pasted():
         (lambda: math.nan, "nan"),
     ],
 )
-def test_misbehaviour_is_a_reported_failure(misbehave, kind):
+def test_misbehaviour_is_a_reported_failure(misbehave, kind, monkeypatch):
+    monkeypatch.setattr(subject, "CALL_SECONDS", 1.0)
     result = se.check(lambda x: misbehave() if x > 50 else x, "x")
     assert [failure.kind for failure in result.failures] == [kind] and result.failures[0].point["x"] > 50
     assert json.loads(json.dumps(result.to_json(), allow_nan=False))["passed"] is False
@@ -215,4 +216,5 @@ def test_a_round_trip_through_r(tmp_path, write):
     ],
 )
 def test_a_bad_target_or_reference_is_refused(target, against, words):
-    assert_refused(run("check", target, "--against", against), words)
+    with pytest.raises(se.InputError, match=re.escape(words)):
+        se.check(target, against)

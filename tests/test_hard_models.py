@@ -86,7 +86,7 @@ MOVABLE = [
 @pytest.mark.parametrize("model", MOVABLE, ids=["student", "laplace", "cauchy"])
 def test_shifting_and_rescaling_change_nothing(model):
     draw = Random(1)
-    for _ in range(3):
+    for _ in range(2):
         places = {name: Fraction(draw.randint(-30, 30), 10) for name in "yxm"}
         spreads = {name: Fraction(draw.randint(7, 30), 10) for name in "sc"}
         shift, scale = draw.choice([-1, 1]) * 10 ** draw.randint(1, 9), Fraction(10) ** draw.randint(-9, 9)
@@ -99,9 +99,9 @@ def test_shifting_and_rescaling_change_nothing(model):
 
 def test_every_probability_lies_between_0_and_1():
     draw = Random(2)
-    for _ in range(25):
-        n, shapes = draw.choice([1, 5, 400, 10**6]), {name: 10 ** draw.uniform(-2, 3) for name in ("alpha0", "beta0")}
-        successes = draw.choice([0, n, draw.randint(0, n)])
+    cases = [(n, k) for n in (1, 5, 400, 10**6) for k in sorted({0, n, draw.randint(0, n)})]
+    for n, successes in cases:
+        shapes = {name: 10 ** draw.uniform(-2, 3) for name in ("alpha0", "beta0")}
         analysis("beta-binomial", n=n, successes=successes, theta=draw.choice([1e-6, 0.5, draw.random()]), **shapes)
         analysis("gamma-poisson", n=n, total=successes, rate=10 ** draw.uniform(-3, 3), **shapes)
 

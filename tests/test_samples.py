@@ -10,6 +10,8 @@ from conftest import assert_close, assert_refused, flat, mp, rows, run
 
 from symevidence import InputError, Model, compare, derive, evaluate, formula, load_model, plot
 from symevidence.evidence.engine import likelihood_result
+from symevidence.numeric.cases import case_of
+from symevidence.numeric.observations import Source
 
 STUDIES = {row["id"]: row for row in rows("studies.jsonl") if row["kind"] == "model"}
 FRESH = {row["id"]: row for row in rows("studies-fresh.jsonl")}
@@ -22,15 +24,23 @@ def model_of(row):
     return Model(**tomllib.loads(row["toml"], parse_float=Decimal))
 
 
+def confirmed(row):
+    result = evaluate(model_of(row), dict([row["at"].split("=")]), data=row["data"])
+    for name in ("rb", "strength", "plausible_region", "plausible_content"):
+        assert_close(result.text(name), row[name], 6.5)
+    return result
+
+
 @pytest.mark.parametrize(
     "row",
-    [*STUDIES.values(), *(FRESH[f"fresh-{id}"] for id in ("a-11", "b-05", "b-11", "b-16"))],
+    [
+        *(row for id, row in STUDIES.items() if id != "effect-size"),  # the next test has that
+        *(FRESH[f"fresh-{id}"] for id in ("a-11", "b-05", "b-11", "b-16")),
+    ],
     ids=lambda row: row["id"],
 )
 def test_a_study_to_7_digits(row):
-    found = evaluate(model_of(row), dict([row["at"].split("=")]), data=row["data"]).to_json()
-    for name in ("rb", "strength", "plausible_region", "plausible_content"):
-        assert_close(found[name], row[name], 6.5)
+    confirmed(row)
 
 
 def test_the_effect_size_model_gives_the_jzs_bayes_factor():
@@ -38,7 +48,7 @@ def test_the_effect_size_model_gives_the_jzs_bayes_factor():
     t = f"{mean}/sqrt({sum((Fraction(str(x)) - mean) ** 2 for x in SLEEP)}/90)"
     jzs = formula("jzs-t.two-sided")(t=t, n=10, scale="0.707")
     null = Model(sample={"x": "Normal(mean=0, precision=t)"}, prior={"t": "Improper(1/t, lower=0)"})
-    assert_close([1 / evaluate(model, delta=0, data=SLEEP).rb, compare(model, null, data=SLEEP).bf], [jzs, jzs], 8)
+    assert_close([1 / confirmed(STUDIES["effect-size"]).rb, compare(model, null, data=SLEEP).bf], [jzs, jzs], 8)
 
 
 @pytest.mark.parametrize(
@@ -235,7 +245,8 @@ def test_a_model_that_has_no_answer_is_refused(law, priors, interest, data, word
 
 def read(tmp_path, text, **options):
     (path := tmp_path / "data.csv").write_text(text, encoding="utf-8")
-    inputs = evaluate(TWO, r=1, data=path, **options).inputs
+    source = Source(path, **{key: value for key, value in options.items() if key in Source._fields})
+    inputs = case_of(TWO, {"r": 1} | {name: options[name] for name in "xyz" if name in options}, source, 15).inputs
     return [inputs[name] for name in ("n_x", "sum_x", "n_y", "sum_y", "sum_z")]
 
 
