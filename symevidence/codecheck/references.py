@@ -8,18 +8,17 @@ from functools import partial
 from typing import Any
 
 from .. import workers
-from ..derivation.checking import RESULT_SECONDS
 from ..derivation.report import Report
 from ..derivation.result import look_up, shipped
+from ..enclosure.constants import Ball
 from ..enclosure.integrals import dimensions
 from ..errors import InputError, suggestion
 from ..evidence.engine import DERIVE_SECONDS, engine, require_foundations
 from ..evidence.joint import TITLES
 from ..evidence.loading import BUILT_IN_MODELS, load_model
 from ..evidence.model import Model
-from ..evidence.targets import quantity_named, result_in_file
+from ..evidence.targets import RESULT_SECONDS, quantity_named, result_in_file
 from ..kernel import balls
-from ..numeric.digits import Ball
 from ..numeric.formula import Formula, ball_of, formula_from, formula_of
 from ..numeric.inputs import Domain, Exact
 from ..numeric.searching import by_densities, closed_form, needs_search, plainest
@@ -107,10 +106,8 @@ def _in_model(model: Model, kind: str) -> Formula:
 
 def _of_model(source: str, kind: str) -> Reference:
     model = load_model(source)
-    try:
-        return _of_result(workers.shared.call(DERIVE_SECONDS, _in_model, model, kind), model.defaults)
-    except workers.Died as died:
-        raise InputError(f"The model could not be derived: {died}.") from None
+    found = workers.call_or_refuse("The model could not be derived", DERIVE_SECONDS, _in_model, model, kind)
+    return _of_result(found, model.defaults)
 
 
 def _other_sides(id: str, side: str) -> dict[str, str]:
@@ -144,6 +141,7 @@ _DEFAULT_TESTS: dict[str, Callable[[str], Reference]] = {
     **{f"pearson.{side}": partial(_pearson, side) for side in bayes_factors.SIDES},
     "binomial.two-sided": _binomial,
 }
+TEST_FAMILIES = {id.partition(".")[0] for id in _DEFAULT_TESTS}
 
 
 def _by_name(text: str) -> Reference | None:
@@ -157,8 +155,7 @@ def _by_name(text: str) -> Reference | None:
         return _DEFAULT_TESTS[text](text)
     if text in shipped():
         return _of_result(workers.shared.call(RESULT_SECONDS, _in_catalogue, text))
-    families = {*BUILT_IN_MODELS, *(id.partition(".")[0] for id in _DEFAULT_TESTS)}
-    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in families:
+    if re.fullmatch(r"[A-Za-z][\w-]*\.[A-Za-z][\w.-]*", text) or text in (*BUILT_IN_MODELS, *TEST_FAMILIES):
         known = [*shipped(), *_DEFAULT_TESTS, *(f"{model}.{kind}" for model in BUILT_IN_MODELS for kind in TITLES)]
         raise InputError(
             f"There is no reference '{text}'.{suggestion(text, known)} "

@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import workers
+from ..derivation.claims import refuse_bad_timeout
 from ..display import Displayed
+from ..enclosure.constants import Ball
 from ..errors import InputError, suggestion
 from ..evidence.loading import BUILT_IN_MODELS
 from ..kernel.balls import NoValue, Unsure, precision
 from ..kernel.calculus import domain
-from ..numeric.digits import DEFAULT_DIGITS, Ball, as_mpf, as_text, bits_for, checked_digits, is_narrow, logarithm
+from ..numeric.digits import DEFAULT_DIGITS, as_mpf, as_text, bits_for, checked_digits, is_narrow, logarithm
 from ..numeric.inputs import Point
 from ..numeric.searching import needs_search, plainest, proves, settled
 from ..numeric.ties import holds, rationalised
@@ -29,7 +31,7 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import BINDERS, Term, branches, conjuncts, infinite, lift, make, subterms
 from ..tactics.readings import refuse_unsided_limits
 from ..timelimit import within
-from .references import Reference, reference_at
+from .references import TEST_FAMILIES, Reference, reference_at
 
 VALUE_SECONDS = 60.0
 _GRACE_SECONDS, _TIDYING_SECONDS = 5.0, 3.0
@@ -73,7 +75,7 @@ def names_a_model(text: str, names: Iterable[str]) -> bool:
         return True
     if (names := set(names)) & set(re.findall(r"\w+", text)) and not re.search(r"\.[A-Za-z]\w*$", text):
         return False
-    if re.fullmatch(r"[A-Za-z][\w-]*", text) and text not in (*CONSTANTS, "jzs-t", "pearson", "binomial"):
+    if re.fullmatch(r"[A-Za-z][\w-]*", text) and text not in (*CONSTANTS, *TEST_FAMILIES):
         return bool(names or suggestion(text, BUILT_IN_MODELS)) or Path(text[:200]).is_file()
     with suppress(OSError, ValueError):
         return not text.lower().endswith(".py") and Path(text).is_file()
@@ -92,8 +94,7 @@ def value_of(
 ) -> Value:
     """Any reference of `check` at exact values, which go by name or in a mapping. A sequence takes a list."""
     values, digits = {**(values or {}), **named}, checked_digits(digits)
-    if not 0 < timeout <= 86_400:
-        raise InputError("The time limit must be above 0 and at most 86,400 seconds.")
+    refuse_bad_timeout(timeout)
     found = reference_at(reference, given, values)
     copies = {name: values[of] for name, of in found.optional.items() if of and of in values and name not in values}
     wanted = [name for name in found.names if name in values or name not in found.optional]

@@ -52,10 +52,7 @@ def derive(model: str | Path | Model) -> dict[str, Report]:
     Before them come `likelihood`, for a model with samples, and `change`, for interest in a function.
     """
     (model := load_model(model)).require_interest()
-    try:
-        return Derived(workers.shared.call(DERIVE_SECONDS, _cross_checked, model))
-    except workers.Died as died:
-        raise InputError(f"The model could not be derived: {died}.") from None
+    return Derived(workers.call_or_refuse("The model could not be derived", DERIVE_SECONDS, _cross_checked, model))
 
 
 def _cross_checked(model: Model) -> dict[str, Report]:
@@ -270,7 +267,7 @@ class Engine(Joint):
 
     def _guess(self, d: Workbench, density: Term) -> Member | None:
         scope, x = d.scope, self.x
-        lower, upper, conditions = *map(d.expanded, self.support[1:3]), []
+        lower, upper, conditions = *map(d.expanded, self.support.ends), []
         for comparison in (
             t for c in _conditions(density) for t in conjuncts(c) if x.name in t.free and t.op in ORDERINGS
         ):

@@ -63,9 +63,9 @@ def _heights(result: Evaluation, term: Term, grid: list[Fraction]) -> Any:
         return [_height(term, {result.interest: x}) for x in grid]
     import numpy as np
 
-    from ..cubature.estimator import Estimator
+    from ..cubature.estimator import quick_method
 
-    return np.exp(Estimator({}, result.rows).methods[0].logarithms(term, {result.interest: np.array(grid, float)}))
+    return np.exp(quick_method(result.rows).logarithms(term, {result.interest: np.array(grid, float)}))
 
 
 def _biases(figure: Any, result: Bias) -> None:
@@ -194,6 +194,8 @@ def _regret(figure: Any, result: Combination) -> None:
 
 
 def _errors(figure: Any, result: Check) -> None:
+    if not result.errors:
+        raise InputError("The reference could not be settled at any point, so there is nothing to draw.")
     names, columns = result.names, min(3, len(result.names))
     figure.set_size_inches(3.2 * columns + 0.5, 2.5 * -(-len(names) // columns) + 0.4)
     grid = list(figure.subplots(-(-len(names) // columns), columns, sharey=True, squeeze=False).flat)

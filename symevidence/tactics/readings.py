@@ -12,7 +12,7 @@ from ..syntax.conventions import from_the_side, in_kernel_terms
 from ..syntax.names import in_plain_letters
 from ..syntax.parser import parse
 from ..syntax.substitution import body_at, substitute
-from ..syntax.terms import BINDERS, PI, Term, all_of, conjuncts, infinite, make, subterms, variable
+from ..syntax.terms import BINDERS, CALCULUS, PI, Term, all_of, conjuncts, infinite, make, subterms, variable
 from .logic import binders_in
 from .points import Sampler, truth_at
 from .prover import open_scope
@@ -30,7 +30,8 @@ def other_readings(claim: Term, given: Collection[Term], declared: Collection[st
     everything, parts = all_of(claim, *given), subterms(claim, under_binders=True)
     undeclared = sorted(everything.free - declared_by(given) - set(declared))
     constants = dict(_CONSTANTS)
-    if "digamma" in claim.ops or "log" in claim.ops and claim.ops & {"Integral", "Sum", "Limit"}:
+    is_about_gamma = "digamma" in claim.ops or claim.ops & {"gamma", "loggamma", "zeta"} and claim.ops & CALCULUS
+    if is_about_gamma or claim.ops & {"log", "harmonic"} and claim.ops & CALCULUS:
         constants |= dict.fromkeys(("gamma", "γ"), _MASCHERONI)
     if values := {name: constants[plain] for name in undeclared if (plain := in_plain_letters(name)) in constants}:
         name, value = next(iter(values.items()))
