@@ -16,7 +16,8 @@ from .algebra.applying import with_lemmas
 from .arithmetic import by_arithmetic, by_connectives
 from .calculus import comparison
 from .calculus.convergence import by_convergence
-from .calculus.enclosures import enclosure
+from .calculus.enclosures import by_enclosures
+from .calculus.ranges import alike_series
 from .calculus.totals import stated_value
 from .data import goals as data
 from .data.study import restated
@@ -156,7 +157,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
         if not scope.search.wants_bounds and not scope.search.allows_slow_work():
             return None
         with scope.search.patiently():
-            return scope.glue(goal, *(lemma for binder in binders for lemma in enclosure(scope, binder)))
+            return by_enclosures(scope, goal, binders)
 
     def by_existence() -> Theorem | None:
         totals = [binder for binder in binders if binder.op in RANGED]
@@ -187,6 +188,7 @@ def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[T
         stated = dict.fromkeys(b for t in scope.theorems for b in binders_in(t.conclusion) if b.op == "Sum")
         stated = {} if goal.op == "defined" else stated  # their own side conditions would lead back here
         scope = scope.knowing(*equations, *(e for b in stated for e in reduced(scope, b, partly=True)[1]))
+        scope = scope.knowing(*alike_series(scope, simpler))
         scope = scope.knowing(*comparison.partial_sums(scope, simpler)) if goal.op in inequalities.ORDERINGS else scope
         return restored(goal, list(filter(changes, equations)), partial(by_arithmetic, with_instances(scope, simpler)))
     return restored(goal, equations, scope.prove)

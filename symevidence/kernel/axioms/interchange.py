@@ -35,6 +35,19 @@ AXIOMS = {
         ],
         then="Integral(g(t), (t, p, q)) == v",
     ),
+    # G holds the signs, so that the series of f bounds the integrals of the absolute values.
+    "dominated-series": Axiom(
+        given=[
+            "integer(lo)",
+            "p < q",
+            f"forall(x, {INSIDE['Sum']}, Abs(G(x)) <= 1 and forall(t, p < t < q, h(x, t) >= 0))",
+            f"forall(x, {INSIDE['Sum']}, Integral(h(x, t), (t, p, q)) == f(x))",
+            "defined(Sum(f(x), (x, lo, hi)))",
+            "forall(t, p < t < q, Sum(G(x)*h(x, t), (x, lo, hi)) == g(t))",
+            "lo <= hi",
+        ],
+        then="Integral(g(t), (t, p, q)) == Sum(G(x)*f(x), (x, lo, hi))",
+    ),
     "derivative-under-integral": Axiom(
         given=[
             "lo < hi",

@@ -72,17 +72,6 @@ def partial_fractions(scope: Scope, f: Term, x: Term) -> list[Term]:
     return ask(scope, lambda sympy, f, x: sympy.Add.make_args(sympy.apart(f, x)), f, x)
 
 
-def antidifferences(scope: Scope, f: Term, x: Term) -> list[Term]:
-    """F with F(x + 1) - F(x) = f, by Gosper's algorithm."""
-
-    def gosper(sympy: Any, f: Any, x: Any) -> list[Any]:
-        from sympy.concrete.gosper import gosper_term
-
-        return [] if (ratio := gosper_term(f, x)) is None else [sympy.factor(ratio)]
-
-    return [ratio * f for ratio in _searched(scope, gosper, f, x)]
-
-
 def _is_real_term(value: Any) -> bool:
     with suppress(InputError, ValueError):
         return bool(value.is_real) and from_sympy(value) is not None

@@ -105,6 +105,12 @@ def powers(scope: Scope, form: Form, x: Term | None = None) -> Powers:
     return Powers({base: power for base, power in totals.items() if power.coefficient}, scope.algebra.sum(*rest))
 
 
+def is_rational(scope: Scope, f: Form, x: Term) -> bool:
+    bases, exponent = powers(scope, f, x)
+    whole = all(n.is_number and n.coefficient.denominator == 1 for n in bases.values())
+    return whole and not exponent.coefficient and all(coefficients(scope, scope.form(base), x) for base in bases)
+
+
 def slope(scope: Scope, term: Term, x: Term) -> Form:
     return scope.form(derivative(term, x.name))
 

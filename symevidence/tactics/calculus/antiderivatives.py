@@ -12,7 +12,7 @@ from ...syntax.terms import CALCULUS, PI, ZERO, Term, add, all_of, make, mul
 from ..algebra import asking
 from ..algebra.angles import as_cosines
 from ..algebra.poles import partial_fractions
-from ..algebra.shapes import coefficients, depends, is_natural, linear_parts, polynomial_of, powers, slope
+from ..algebra.shapes import coefficients, depends, is_natural, is_rational, linear_parts, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope
 from .radicals import with_a_radical
@@ -37,12 +37,6 @@ def from_sympy(scope: Scope, f: Form, x: Term) -> Term | None:
 
 def _by_terms(scope: Scope, f: Form, x: Term) -> Term | None:
     return _of_each(scope, [scope.algebra.product(c, shape) for shape, c in linear_parts(scope, f, x).items()], x)
-
-
-def is_rational(scope: Scope, f: Form, x: Term) -> bool:
-    bases, exponent = powers(scope, f, x)
-    whole = all(n.is_number and n.coefficient.denominator == 1 for n in bases.values())
-    return whole and not exponent.coefficient and all(coefficients(scope, scope.form(base), x) for base in bases)
 
 
 def _of_each(scope: Scope, parts: list[Form], x: Term) -> Term | None:

@@ -8,9 +8,8 @@ from flint import arb
 from ...functions import WAVES
 from ...syntax.substitution import substitute
 from ...syntax.terms import BINDERS, Term, all_of, infinite, lift, make, subterms
-from ..algebra.shapes import polynomial_of, roots
+from ..algebra.shapes import is_rational, polynomial_of, roots
 from ..points import Point, ball_at
-from .antiderivatives import is_rational
 from .totals import Total
 
 

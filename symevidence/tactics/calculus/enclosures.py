@@ -1,14 +1,17 @@
 """Numerical bounds on an improper integral or an infinite sum: Arb for the middle, a proved majorant for each tail."""
 
 from fractions import Fraction
+from functools import reduce
+from itertools import product
 from math import ceil, log10
+from typing import NamedTuple
 
 from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, Term, all_of, infinite, lift, make
-from ..points import ball_at, estimate
+from ...syntax.substitution import replace, substitute
+from ...syntax.terms import Term, all_of, infinite, lift, make
+from ..points import ball_at, estimate, truth_at
 from ..scope import Scope, of
 from .totals import Total
 
@@ -21,21 +24,26 @@ def _above(size: Fraction) -> Fraction:
     return (size // unit + 2) * unit
 
 
-def _middle(binder: Term) -> Theorem:
+def _centre(binder: Term) -> Fraction:
     if ball_at(binder, {}, 64) is None:
         raise Rejected("Arb could not evaluate the middle part")
-    centre = round(estimate(binder + 1, {}) or Fraction(1), 14) - 1
-    return kernel.evaluate(all_of(make("<", centre - _NEGLIGIBLE, binder), make("<", binder, centre + _NEGLIGIBLE)))
+    return round(estimate(binder + 1, {}) or Fraction(1), 14) - 1
 
 
-def _cut(total: Total, end: Term, inward: int) -> tuple[Term, Term]:
+class _Cut(NamedTuple):
+    point: Term
+    majorant: Term | None = None
+    error: Fraction = Fraction(0)  # about the size of what lies beyond
+
+
+def _cut(total: Total, end: Term, inward: int) -> _Cut:
     """A point near an end, and a small integrable majorant that is above the body at that point."""
     x = total.x
     if not infinite(end):
         choices = [(end + inward * Fraction(1, 10**n), (inward * (x - end)) ** Fraction(-3, 4)) for n in (8, 16, 24)]
         near, nearer = (estimate(substitute(make("Abs", total.written), {x.name: at}), {}) for at, _ in choices[:2])
         if near is not None and nearer is not None and nearer < 1.001 * near + _NEGLIGIBLE:
-            return total.scope.normal(choices[0][0]), lift(ceil(near) + 1)
+            return _Cut(total.scope.normal(choices[0][0]), lift(ceil(near) + 1), near / 10**8)
     elif total.kind == "sum":
         choices = [(lift(n), 1 / (x * (x + 1))) for n in (30, 100, 300, 2000)]
     else:
@@ -44,9 +52,9 @@ def _cut(total: Total, end: Term, inward: int) -> tuple[Term, Term]:
         size, height = (estimate(substitute(term, {x.name: point}), {}) for term in (total.written, shape))
         factor = _above(max(abs(size or Fraction(0)) / (height or 1), _NEGLIGIBLE**2))
         reach = estimate(point - (0 if infinite(end) else end), {}) or Fraction(1)
-        if factor * (height or 1) * abs(reach) < _NEGLIGIBLE:
+        if (error := factor * (height or 1) * abs(reach)) < _NEGLIGIBLE:
             break
-    return total.scope.normal(point), factor * shape
+    return _Cut(total.scope.normal(point), factor * shape, error)
 
 
 def _tail(total: Total, lo: Term, hi: Term, majorant: Term) -> Theorem:
@@ -62,27 +70,48 @@ def _tail(total: Total, lo: Term, hi: Term, majorant: Term) -> Theorem:
     return tail.apply(f"{total.kind}-dominated", everywhere, g=of(tail.x, majorant))
 
 
-def enclosure(scope: Scope, binder: Term) -> list[Theorem]:
-    """Theorems that pin a binder without variables to about six digits."""
-    total = Total(scope, binder)
-    lo, hi = total.lo, total.hi
-    if total.kind == "sum":
-        if infinite(lo) or infinite(hi) <= 0:
+class _Enclosure:
+    """Of a binder without variables, to about six digits. The guess is quick, and the theorems are slow."""
+
+    def __init__(self, scope: Scope, binder: Term) -> None:
+        self.total = total = Total(scope, binder)
+        if total.kind != "sum":
+            ends = (total.lo, 1), (total.hi, -1)
+            self.left, self.right = (_cut(total, *end) if _is_singular(total, end[0]) else _Cut(end[0]) for end in ends)
+        elif infinite(total.lo) or infinite(total.hi) <= 0:
             raise Rejected("only a sum up to oo is bounded this way")
-        start, majorant = _cut(total, hi, -1)
-        parts = [_middle(total.over(total.written, lo, start - 1)), _tail(total, start, INFINITY, majorant)]
-        return [*parts, _joined(total, parts, "sum-split", c=start - 1, d=start)]
-    (a, left), (b, right) = (
-        _cut(total, *side) if _is_singular(total, side[0]) else (side[0], None) for side in ((lo, 1), (hi, -1))
-    )
-    parts = [_middle(total.over(total.written, a, b))]
-    if right is not None:
-        parts.append(_tail(total, b, hi, right))
-        parts.append(_joined(total, parts, "integral-split", lo=a, c=b))
-    if left is not None:
-        parts.append(_tail(total, lo, a, left))
-        parts.append(_joined(total, parts, "integral-split", c=a))
-    return parts
+        else:
+            self.left, self.right = _Cut(total.lo), _cut(total, total.hi, -1)
+        self.middle = total.over(total.written, self.left.point, self.right.point - int(total.kind == "sum"))
+        self.centre = _centre(self.middle)
+
+    @property
+    def guess(self) -> list[Term]:
+        return [lift(self.centre + way * (_NEGLIGIBLE + self.left.error + self.right.error)) for way in (-1, 1)]
+
+    def theorems(self) -> list[Theorem]:
+        total, (a, left, _), (b, right, _) = self.total, self.left, self.right
+        low, high = self.centre - _NEGLIGIBLE, self.centre + _NEGLIGIBLE
+        parts = [kernel.evaluate(all_of(make("<", low, self.middle), make("<", self.middle, high)))]
+        if right is not None:
+            parts.append(_tail(total, b, total.hi, right))
+            ends = {"c": self.middle.args[2], "d": b} if total.kind == "sum" else {"lo": a, "c": b}
+            parts.append(_joined(total, parts, f"{total.kind}-split", **ends))
+        if left is not None:
+            parts.append(_tail(total, total.lo, a, left))
+            parts.append(_joined(total, parts, "integral-split", c=a))
+        return parts
+
+
+def by_enclosures(scope: Scope, goal: Term, binders: list[Term]) -> Theorem | None:
+    """Unless the bounds that are to be expected would not settle the goal."""
+    enclosures = [_Enclosure(scope, binder) for binder in binders]
+    corners = [zip(binders, values, strict=True) for values in product(*(e.guess for e in enclosures))]
+    guessed = [reduce(lambda term, pair: replace(term, *pair), corner, goal) for corner in corners]
+    ways = [[make(way, *guess.args) for guess in guessed] for way in "<>"] if goal.op == "!=" else [guessed]
+    if all(truth_at(all_of(*way), {}) == "false" for way in ways):
+        return None
+    return scope.glue(goal, *(lemma for enclosure in enclosures for lemma in enclosure.theorems()))
 
 
 def _is_singular(total: Total, end: Term) -> bool:

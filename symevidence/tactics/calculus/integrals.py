@@ -13,17 +13,19 @@ from ..scope import Attempt, Scope, first, first_of, of
 from ..search import Stuck
 from .antiderivatives import Proposer, from_sympy, proposal
 from .blowups import has_pole, seems_to_diverge
+from .fractions import by_fractions
 from .inner import by_inner_function
 from .integrand import Integral, Integrand
 from .known import Unmet, by_lemma
 from .parameters import by_parameter
 from .parts import by_parts, lone_call
+from .representations import SWAPPED
 from .splitting import lattice, sign_changes, split_at, split_at_switch
-from .substitutions import SWITCHES, by_substitution
-from .symmetry import by_symmetry, in_two_halves
+from .substitutions import MOVED, SWITCHES, by_substitution
+from .symmetry import by_folding, by_reflection, by_symmetry, in_two_halves
 from .termwise import by_series
 from .totals import Total
-from .waves import by_harmonics, by_rationalising
+from .waves import by_harmonics, by_one_angle, by_rationalising, by_undoing
 
 _DEEPEST = 9
 
@@ -86,16 +88,29 @@ def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theore
     if not integrand.is_elementary:
         return [
             by_symmetry,
+            by_one_angle,
             by_rationalising,
             by_parts,
+            _by_poles,
             by_parameter,
             by_harmonics,
             _by_terms,
             by_substitution,
             _by_halves,
+            by_undoing,
         ]
     splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
-    return [by_substitution, *splits, by_parts, by_series, by_symmetry, by_parameter]
+    return [
+        by_substitution,
+        *splits,
+        by_parts,
+        by_series,
+        _by_poles,
+        by_reflection,
+        by_symmetry,
+        by_parameter,
+        by_folding,
+    ]
 
 
 def _is_whole_bell(integrand: Integrand) -> bool:
@@ -163,7 +178,10 @@ def _is_regular(total: Total, antiderivative: Term) -> bool:
 
 def _by_sympy(total: Total) -> Theorem | None:
     is_plain = total.body.ops.isdisjoint({"call", "Integral", "Sum", *(SWITCHES - {"Abs"})})
-    is_worth_it = is_plain and total.scope.depth <= 3 and total.scope.search.allows_slow_work()
+    search = total.scope.search
+    is_worth_it = (
+        is_plain and total.scope.depth <= 3 and not search.asking & {MOVED, SWAPPED} and search.allows_slow_work()
+    )
     return _by_antiderivative(total, from_sympy) if is_worth_it else None
 
 
@@ -187,6 +205,13 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
         return None
     evaluate = total.scope.deeper().evaluate
     return total.combined((as_term(c), evaluate(total.over(as_term(shape)))) for c, shape in terms)
+
+
+def _by_poles(integrand: Integrand) -> Theorem | None:
+    """For a rational function times logarithms or arctangents."""
+    total = integrand.total
+    has_calls = any(lone_call(integrand, base) for base in integrand.bases)
+    return by_fractions(total, fewest_poles=2) if has_calls and total.scope.depth < 5 else None
 
 
 def _by_halves(integrand: Integrand) -> Theorem | None:

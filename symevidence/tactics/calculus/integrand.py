@@ -9,6 +9,7 @@ from ...kernel.algebra import UNITY, Form, as_term, atom
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import Term, infinite, make, mul, subterms
+from ..algebra.facts import unfolded
 from ..algebra.shapes import is_natural, linear_parts, polynomial_of, powers, separated, slope
 from ..scope import Scope, of
 from .totals import Total
@@ -16,10 +17,16 @@ from .totals import Total
 _ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "log", "exp"})
 
 
+def _wave_factors(term: Term) -> list[Term]:
+    if term.op in ("mul", "div", "Abs"):
+        return [wave for arg in term.args for wave in _wave_factors(arg)]
+    return [term] * (term.op in WAVES)
+
+
 class Integral(Total):
     @cached_property
     def inside(self) -> Scope:
-        """Knowing on which side of 0 and 1 x lies, which an end may hide, and that a wave under a power is positive."""
+        """Knowing on which side of 0 and 1 x lies, which an end may hide, and that a wave under a root is positive."""
         inside, x = super().inside, self.x
         for end, way in ((self.lo, ">"), (self.hi, "<")):
             for mark in (0, 1) if end.ops & {*FUNCTIONS, "pow"} else ():
@@ -29,8 +36,9 @@ class Integral(Total):
                         kernel.assume(make("<", *(end, x)[:: 1 if way == ">" else -1])),
                     ]
                     inside = inside.knowing(inside.solve(make(way, x, mark), facts, normalise=False))
-        raised = (t.args[0] for t in subterms(self.written) if t.op == "pow" and not t.args[1].is_integer_literal)
-        signs = [make(">", base, 0) for base in dict.fromkeys(raised) if base.op in WAVES]
+        calls = (t for t in subterms(unfolded(self.written)) if t.op in ("log", "sqrt", "pow"))
+        bases = (call.args[0] for call in calls if not call.args[-1].is_integer_literal)
+        signs = [make(">", wave, 0) for wave in dict.fromkeys(wave for base in bases for wave in _wave_factors(base))]
         return inside.knowing(
             *filter(None, (inside.deeper(4).attempt(sign) for sign in signs if inside.plausible(sign)))
         )

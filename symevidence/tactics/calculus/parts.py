@@ -10,10 +10,11 @@ from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
 from ...syntax.terms import BINDERS, ONE, Term, make
-from ..algebra.shapes import is_natural, linear_parts, powers, roots, slope
+from ..algebra.shapes import is_natural, is_rational, linear_parts, powers, roots, slope
 from ..scope import first_of, of
-from .antiderivatives import by_inspection, is_rational
+from .antiderivatives import Proposer, by_inspection, proposal
 from .integrand import Integrand
+from .waves import by_tangent
 
 _SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log"}
 
@@ -31,11 +32,11 @@ def _hard_factors(integrand: Integrand) -> Iterator[Term]:
     calls = [base for base in bases if lone_call(integrand, base) or _is_sum_of_logarithms(integrand, base)]
     if len(calls) == 1:
         yield calls[0] ** as_term(bases[calls[0]])
-    elif not calls and x in bases and bases[x].is_number and integrand.total.scope.depth < 5:
+    elif not calls and x in bases and bases[x].is_number and integrand.total.scope.depth < 6:
         rest = as_term(inside.algebra.quotient(integrand.total.form, inside.form(x ** as_term(bases[x]))))
         if bases[x].coefficient <= -2 and integrand.singular == [x] and rest.ops & {"exp", *WAVES}:
             yield rest
-        elif is_natural(bases[x]) and any(base.op in WAVES for base in integrand.singular):
+        elif is_natural(bases[x]) and any(base.ops & {"exp", *WAVES} for base in integrand.singular):
             yield x ** as_term(bases[x])
         elif (
             is_natural(bases[x])
@@ -53,11 +54,15 @@ def _is_sum_of_logarithms(integrand: Integrand, base: Term) -> bool:
 
 def _differentiating(integrand: Integrand, hard: Term) -> Theorem | None:
     total, inside, x = integrand.total, integrand.inside, integrand.x
-    if (easy := by_inspection(inside, inside.algebra.quotient(total.form, inside.form(hard)), x)) is None:
+    others = inside.algebra.quotient(total.form, inside.form(hard))
+    methods: list[Proposer] = [by_inspection] if hard.ops & _SIMPLER_SLOPE else [by_inspection, by_tangent]
+    if all(n < -1 or n > 0 for base, n in others.powers if x.name in base.free) and is_rational(inside, others, x):
+        methods.append(proposal)  # with no simple pole, it may need no logarithm
+    if (easy := next(filter(None, (method(inside, others, x) for method in methods)), None)) is None:
         return None
-    changes_places = any(lone_call(integrand, other) for other in powers(inside, inside.form(easy), x).bases)
-    if changes_places and hard.ops & _SIMPLER_SLOPE:
-        return None
+    calls = {call.op for other in powers(inside, inside.form(easy), x).bases if (call := lone_call(integrand, other))}
+    if calls and hard.ops & _SIMPLER_SLOPE and (calls != {"log"} or hard.op not in ("atan", "asin")):
+        return None  # the two would only change places
     for log in (part for part in integrand.varying(hard) if part.op == "log"):  # so that the product has a limit
         for zero in filter(integrand.is_end, roots(inside, log.args[0], x)):
             if total.scope.holds(make("defined", there := substitute(easy, {x.name: zero}))):

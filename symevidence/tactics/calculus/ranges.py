@@ -1,13 +1,17 @@
 """What sums and products share: writing out a short one, and spelling a long one in one way."""
 
+from contextlib import suppress
+from itertools import permutations
+
 from ...kernel import theorem as kernel
+from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import DISCRETE
-from ...syntax.substitution import substitute
-from ...syntax.terms import ZERO, Term, infinite, make, subterms
+from ...syntax.substitution import Lambda, substitute
+from ...syntax.terms import INFINITY, ZERO, Term, infinite, make, subterms
 from ..algebra.shapes import polynomial_of
-from ..logic import reduced, with_instances
-from ..scope import Scope, of, right_side
+from ..logic import binders_in, reduced, with_instances
+from ..scope import Scope, first, of, right_side
 from .totals import Total, value_in_facts
 
 _LONGEST_UNROLLED = 130
@@ -88,3 +92,19 @@ def by_shifting(total: Total) -> Theorem | None:
     if (c := scope.normal(-starts[0] - min(gap.coefficient for gap in gaps))) is ZERO:
         return None
     return total.apply(f"{total.kind}-shift", c=c, p=scope.normal(total.lo - c), q=scope.normal(total.hi - c))
+
+
+def alike_series(scope: Scope, goal: Term) -> list[Theorem]:
+    """Each series of the goal that is a multiple of one that has a value, after a shift of its index."""
+    series, found = [b for b in binders_in(goal) if b.op == "Sum" and infinite(b.args[2])], []
+
+    def known(binder: Term) -> Theorem:
+        return first(Total(scope, binder).from_facts, otherwise=make("defined", binder))
+
+    for one, other in permutations(series, 2):
+        if not scope.holds(make("defined", one)) and scope.holds(make("defined", other)):
+            f, (lo, p) = Lambda((one.name,), one.args[0]), (one.args[1], other.args[1])
+            with suppress(Rejected):
+                c = scope.normal(lo - p)
+                found.append(scope.apply("sum-shift", evaluate=known, f=f, lo=lo, hi=INFINITY, c=c, p=p, q=INFINITY))
+    return found

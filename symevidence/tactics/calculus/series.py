@@ -6,12 +6,11 @@ from math import floor
 from ...kernel.algebra import MINUS_ONE, NOUGHT, UNITY, Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import FALSE, INFINITY, ONE, ZERO, Term, infinite, make, mul, subterms
+from ...syntax.terms import FALSE, INFINITY, ZERO, Term, infinite, make, mul, subterms
 from ..algebra.poles import partial_fractions
-from ..algebra.shapes import depends, polynomial_of, powers, slope
+from ..algebra.shapes import is_rational, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope, first, of, right_side
-from .antiderivatives import is_rational
 from .moments import by_moments
 from .telescoping import telescoped
 from .totals import Total
@@ -19,7 +18,7 @@ from .totals import Total
 FACTORIALS = frozenset({"gamma", "binomial"})
 
 
-def _without_signs(total: Total) -> Form:
+def without_signs(total: Total) -> Form:
     signs = total.inside.form(MINUS_ONE**total.x).powers
     return total.form._replace(powers=tuple(pair for pair in total.form.powers if pair not in signs))
 
@@ -27,8 +26,9 @@ def _without_signs(total: Total) -> Form:
 def near_a_series(total: Total) -> Theorem | None:
     """The range may start or stop a few terms away from the distribution's own."""
     scope, lo, hi = total.scope, total.lo, total.hi
-    is_plain = not infinite(hi) or is_rational(total.inside, _without_signs(total), total.x)
-    if total.form.coefficient and not as_term(total.form).ops & FACTORIALS and is_plain:
+    is_plain = not infinite(hi) or is_rational(total.inside, without_signs(total), total.x)
+    has_factorials = bool(as_term(total.form).ops & FACTORIALS)
+    if total.form.coefficient and not has_factorials and is_plain:
         return None
 
     def lengthened(extra: int) -> Theorem:
@@ -45,14 +45,11 @@ def near_a_series(total: Total) -> Theorem | None:
 
     def regrouped() -> Theorem | None:
         """A factor such as 1/(x + 1) may join a gamma function, and then the body has a value further down."""
-        body = tidy(total.inside, total.body)
-        if (
-            scope.depth > 1
-            or not any(base.op == "add" and n < 0 for base, n in total.form.powers)
-            or body is total.written
-        ):
+        has_pole = any(base.op == "add" and n < 0 for base, n in total.form.powers)
+        if scope.depth > 1 or not has_pole or not has_factorials:
             return None
-        return total.like(scope.deeper(2).evaluate(total.over(body)))
+        body = tidy(total.inside, total.body)
+        return None if body is total.written else total.like(scope.deeper(2).evaluate(total.over(body)))
 
     def completed() -> Theorem | None:
         if infinite(hi):
@@ -90,6 +87,8 @@ def with_one_power(total: Total) -> Theorem | None:
     rate = line[1] if line else ZERO
     rest = inside.algebra.quotient(total.form, inside.form(mul(*raised, make("exp", rate * x))))
     base = inside.normal(mul(*(power.args[0] for power in raised), make("exp", rate)))
+    if base**x in subterms(total.written):
+        return None
     return total.like(total.scope.deeper().evaluate(total.over(as_term(rest) * base**x)))
 
 
@@ -134,24 +133,10 @@ def as_logarithm(total: Total) -> Theorem | None:
     return None
 
 
-def by_fractions(total: Total) -> Theorem | None:
-    """A power times a rational function, one pole at a time."""
-    inside, x = total.inside, total.x
-    rational = UNITY._replace(powers=tuple((b, n) for b, n in total.form.powers if b.op in ("add", "variable")))
-    power = inside.algebra.quotient(total.form, rational)
-    if not infinite(total.hi) or not depends(power, x) or as_term(power).ops & FACTORIALS:
-        return None
-    if not any(n < 0 and x.name in b.free for b, n in rational.powers) or not is_rational(inside, rational, x):
-        return None
-    parts = partial_fractions(inside, as_term(rational), x)
-    evaluate = total.scope.deeper().evaluate
-    return total.combined((ONE, evaluate(total.over(as_term(power) * part))) for part in parts) if parts[1:] else None
-
-
 def in_pairs(total: Total) -> Theorem | None:
     """An alternating series, two terms at a time."""
     inside, x = total.inside, total.x
-    if not infinite(total.hi) or _without_signs(total) == total.form:
+    if not infinite(total.hi) or without_signs(total) == total.form or as_term(total.form).ops & FACTORIALS:
         return None
     if total.scope.normal(total.lo) is not ZERO:
         return total.apply("sum-shift", c=total.lo, p=0, q=INFINITY)
@@ -176,7 +161,7 @@ def from_the_first_power(total: Total) -> Theorem | None:
 def by_duplication(total: Total) -> Theorem | None:
     """gamma(2*x) splits into two, of which one may cancel a factorial."""
     inside, x, body = total.inside, total.x, as_term(total.form)
-    for call in (base for base, n in total.form.powers if base.op == "gamma" and n > 0 and infinite(total.hi)):
+    for call in (base for base, _ in total.form.powers if base.op == "gamma" and infinite(total.hi)):
         if slope(inside, half := call.args[0] / 2, x) == UNITY:
             halves = inside.apply("gamma-duplication", x=half)
             plainer = inside.normal(replace(body, call, right_side(halves)))

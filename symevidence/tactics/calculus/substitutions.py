@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from ...functions import WAVES
 from ...kernel.algebra import UNITY, Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.binders import AVERAGES
 from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, add, infinite, make, mul, subterms
+from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, add, infinite, make, mul, subterms, variable
 from ..algebra.shapes import linear_parts, powers
 from ..points import estimate
 from ..scope import Scope, first_of, of, right_side
@@ -17,6 +18,8 @@ from .integrand import Integrand
 from .totals import Total
 
 SWITCHES = frozenset({"Piecewise", "Max", "Min", "Abs", "floor"})
+_CIRCULAR = WAVES | {"tan"}
+MOVED = variable("#moved")  # a special function is moved to a standard range once; more would lead in a circle
 
 
 class Change(NamedTuple):
@@ -52,7 +55,13 @@ def by_substitution(integrand: Integrand) -> Theorem | None:
     if any(base.op in ("Integral", *AVERAGES) for base in integrand.bases):  # it would only be sought again
         return None
     u = total.scope.fresh("u", total.binder, total.x)
-    return first_of(partial(substituted, total, u, change) for change in _changes(integrand, u))
+    attempts = (partial(substituted, total, u, change) for change in _changes(integrand, u))
+    if integrand.is_elementary:
+        return first_of(attempts)
+    if MOVED in total.scope.search.asking:
+        return None
+    with total.scope.search.working_on(MOVED):
+        return first_of(attempts)
 
 
 def substituted(total: Total, u: Term, change: Change, is_known: bool = False) -> Theorem:
@@ -96,7 +105,7 @@ def _to_standard_range(integrand: Integrand, u: Term) -> Iterator[Change]:
         yield Change(hi - u, INFINITY, ZERO, is_rising=False)
     elif not infinite(lo) and infinite(hi) and lo is not ZERO:
         yield Change(lo + u, ZERO, INFINITY)
-    elif not infinite(lo) and not infinite(hi) and (lo, hi) != (ZERO, ONE):
+    elif not infinite(lo) and not infinite(hi) and (lo, hi) != (ZERO, ONE) and total.body.ops.isdisjoint(_CIRCULAR):
         yield Change(lo + (hi - lo) * u, ZERO, ONE)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 from ...kernel.algebra import UNITY, as_term, atom
 from ...kernel.errors import Undecided
@@ -12,15 +13,17 @@ from ..algebra.shapes import separated
 from ..logic import binders_in
 from ..scope import Scope, first
 from ..search import Stuck
+from .fractions import by_fractions
 from .known import by_lemma
 from .moments import by_moments, geometric_part
 from .ranges import as_it_stands, by_shifting, written_out
+from .recurrences import by_recurrence
+from .representations import by_representation
 from .series import (
     FACTORIALS,
     as_logarithm,
     by_complement,
     by_duplication,
-    by_fractions,
     by_poles,
     from_the_first_power,
     in_pairs,
@@ -65,10 +68,11 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         methods = [
             Total.from_a_value,
             _at_a_zero_base,
+            by_recurrence,
             _beside_known,
             with_one_power,
             _geometric,
-            by_fractions,
+            _by_fractions,
             near_a_series,
             padded,
             _by_cases if as_term(total.form).ops & FACTORIALS else _at_a_zero_base,
@@ -85,6 +89,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             _by_cases,
             in_pairs,
             by_complement,
+            by_representation,
             _as_it_is,
         ]
     return first(
@@ -121,6 +126,10 @@ def _geometric(total: Total) -> Theorem | None:
         return by_telescoping(total) if total.scope.shows(geometric_part(total)[0], "<", 1) else None
 
 
+def _by_fractions(total: Total) -> Theorem | None:
+    return by_fractions(total) if infinite(total.hi) and as_term(total.form).ops.isdisjoint(FACTORIALS) else None
+
+
 def _at_a_zero_base(total: Total) -> Theorem | None:
     has_one = any(t.op == "pow" and t.args[0] is ZERO and total.x.name in t.free for t, _ in total.form.powers)
     return _by_cases(total) if has_one else None
@@ -139,14 +148,10 @@ def _as_it_is(total: Total) -> Theorem | None:
 
 
 def _beside_known(total: Total) -> Theorem | None:
-    """A sum one term longer than one that the facts speak of, as in an induction step."""
-    for other in total.mentioned():
-        if (
-            not infinite(total.hi)
-            and not infinite(other.args[2])
-            and total.scope.shows(total.hi, "==", other.args[2] + 1)
-        ):
-            return total.apply("sum-split", c=other.args[2], d=total.hi)
+    """A sum a few terms longer than one that the facts speak of, as in an induction step."""
+    for other, extra in product(total.mentioned() if not infinite(total.hi) else (), (1, 2, 3)):
+        if not infinite(end := other.args[2]) and total.scope.shows(total.hi, "==", end + extra):
+            return total.apply("sum-split", c=end, d=total.hi if extra == 1 else end + 1)
     return None
 
 

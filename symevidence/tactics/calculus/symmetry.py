@@ -91,8 +91,7 @@ def _by_involution(integrand: Integrand, image: Term) -> Theorem | None:
     total, inside = integrand.total, integrand.inside
     mean = inside.normal((total.body + _turned(total, image)) / 2)
     mean = inside.normal(rewritten(mean, expansions(inside, mean)[0]))
-    bases = powers(inside, inside.form(mean), total.x).bases
-    if sum(base.size for base in bases) >= sum(base.size for base in integrand.bases):
+    if not _is_plainer(integrand, mean):
         return None
     return _as_its_mean(total, image, total.scope.deeper(3).evaluate(total.over(mean)))
 
@@ -107,3 +106,40 @@ def _as_its_mean(total: Total, image: Term, value: Theorem) -> Theorem:
     reflected = substituted(Total(known, total.over(_turned(total, image))), u, change, is_known=True)
     both = Total(known, value.conclusion.args[0]).combined([(HALF, itself), (HALF, reflected)])
     return known.glue(make("==", total.binder, right_side(value)), both, value)
+
+
+def by_reflection(integrand: Integrand) -> Theorem | None:
+    """A pole at 1 beside logarithms goes to 0, where their series are."""
+    total, u = integrand.total, integrand.total.scope.fresh("u", integrand.total.binder, integrand.x)
+    poles = [base for base, n in total.form.powers if n < 0 and integrand.x.name in base.free]
+    is_at_one = poles == [integrand.inside.form(integrand.x - 1).powers[0][0]] and integrand.x not in integrand.bases
+    if (total.lo, total.hi) != (ZERO, ONE) or "log" not in total.body.ops or not is_at_one:
+        return None
+    return substituted(total, u, Change(1 - u, ONE, ZERO, is_rising=False))
+
+
+def by_folding(integrand: Integrand) -> Theorem | None:
+    """From 0 to 1, where inverting the variable changes the integrand by a plainer one, and the half line is known."""
+    total, inside, x = integrand.total, integrand.inside, integrand.x
+    if (total.lo, total.hi) != (ZERO, ONE) or total.scope.depth > 4 or total.body.ops & {"call", *SWITCHES, *BINDERS}:
+        return None
+    image = _turned(total, 1 / x)
+    gap = inside.normal(image - total.body)
+    if "log" not in total.body.ops or not _is_plainer(integrand, gap):
+        return None
+    difference, whole = map(total.scope.deeper().evaluate, (total.over(gap), total.over(total.written, hi=INFINITY)))
+    known = total.scope.knowing(whole)
+    known = known.knowing(Total(known, total.binder).apply("integral-part", hi=INFINITY, p=ZERO, q=ONE))
+    itself, u = known.facts.decide(make("==", total.binder, total.binder)), known.fresh("u", total.binder, x)
+    mirrored = Total(known, total.over(image)).combined([(ONE, itself), (ONE, difference)])
+    beyond = Total(known.knowing(mirrored), total.over(total.written, ONE, INFINITY))
+    tail = substituted(beyond, u, Change(1 / u, ONE, ZERO, is_rising=False), is_known=True)
+    halves = Total(known, total.binder).apply("integral-split", itself, tail, hi=INFINITY, c=ONE)
+    return known.glue(
+        make("==", total.binder, (right_side(whole) - right_side(difference)) / 2), whole, halves, mirrored
+    )
+
+
+def _is_plainer(integrand: Integrand, other: Term) -> bool:
+    bases = powers(integrand.inside, integrand.inside.form(other), integrand.x).bases
+    return sum(base.size for base in bases) < sum(base.size for base in integrand.bases)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ...functions import WAVES
 from ...kernel.algebra import Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
 from ...syntax.terms import ONE, ZERO, Term, add, infinite, make
-from ..algebra import asking
-from ..algebra.shapes import coefficients, linear_parts, polynomial_of
+from ..algebra import gosper
+from ..algebra.shapes import coefficients, depends, is_rational, linear_parts, polynomial_of, separated
 from ..scope import first, of
-from .antiderivatives import is_rational
 from .moments import geometric_part
 from .totals import Total
 
@@ -52,20 +52,17 @@ def _antidifferences(total: Total) -> Iterator[Term]:
 
     if x.name not in body.free:
         yield body * x
-    elif antidifference := _polynomial_times_power(total) or _harmonic(total):
+    elif antidifference := _polynomial_times_power(total) or _harmonic(total) or _of_wave(total) or _of_angle(total):
         yield antidifference
     else:
         parts = [as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()]
         for part in (*(total.body.args if total.body.op == "add" else ()), *parts):
             if inside.form(part - after(part)) == total.form:
                 yield -part
-        if (
-            body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"})
-            and total.scope.depth < 3
-            and not (infinite(total.hi) and is_rational(inside, total.form, x))  # its poles give the same
-            and total.scope.search.allows_slow_work()
-        ):
-            yield from asking.antidifferences(inside, total.body, x)
+        is_plain = body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"}) and total.scope.depth < 3
+        has_poles = infinite(total.hi) and is_rational(inside, total.form, x)  # which give the same
+        if is_plain and not has_poles and total.scope.search.allows_slow_work():
+            yield from filter(None, [gosper.antidifference(inside, total.form, x)])
 
 
 def _harmonic(total: Total) -> Term | None:
@@ -78,10 +75,42 @@ def _harmonic(total: Total) -> Term | None:
     return make("digamma", beyond if inside.shows(beyond, ">", 0) else 1 - beyond) / line[1]
 
 
+def _of_wave(total: Total) -> Term | None:
+    """For z**x times a sine or a cosine of a linear function."""
+    inside, x = total.inside, total.x
+    waves = [base for base, n in total.form.powers if base.op in WAVES and n == 1 and x.name in base.free]
+    if len(waves) != 1 or not (line := polynomial_of(inside, inside.form(waves[0].args[0]), x, 1)):
+        return None
+    z, rest = _ratio(total), inside.normal(total.body / waves[0])
+    if z is ZERO or depends(inside.form(rest / z**x), x):
+        return None
+    size, earlier = 1 - 2 * z * make("cos", line[1]) + z**2, substitute(waves[0], {x.name: x - 1})
+    is_regular = total.scope.deeper().attempt(make("!=", size, 0)) or total.scope.decided(make("!=", size, 0))
+    return rest * (z * earlier - waves[0]) / size if is_regular else None
+
+
+def _of_angle(total: Total) -> Term | None:
+    """The arctangent of one over a quadratic may be the difference of those of a line, one or two steps apart."""
+    inside, x = total.inside, total.x
+    factor, call = (as_term(part) for part in separated(inside, total.form, x))
+    if call.op != "atan" or not (quadratic := polynomial_of(inside, inside.form(1 / call.args[0]), x, 2)):
+        return None
+    for steps in (1, 2):
+        rate = quadratic[2] * steps
+        lines = [inside.normal(rate * (x + j) + (quadratic[1] - rate) * steps / 2) for j in range(steps + 1)]
+        if not inside.form(rate * steps / (1 + lines[0] * lines[-1]) - call.args[0]).coefficient:
+            return factor * add(*(make("atan", line) for line in lines[:-1]))
+    return None
+
+
+def _ratio(total: Total) -> Term:
+    rising, falling = geometric_part(total)
+    return total.inside.normal(rising / falling)
+
+
 def _polynomial_times_power(total: Total) -> Term | None:
     """Cancel the leading term again and again, for a polynomial times z**x."""
-    inside, x = total.inside, total.x
-    z = inside.normal(geometric_part(total)[0] / geometric_part(total)[1])
+    inside, x, z = total.inside, total.x, _ratio(total)
     polynomial: Form = inside.algebra.quotient(total.form, inside.form(z**x)) if z is not ZERO else total.form
     found: list[Term] = []
     while (known := coefficients(inside, polynomial, x)) and (degree := int(max(known))) <= 20:

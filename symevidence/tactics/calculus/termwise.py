@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from ...kernel import theorem as kernel
 from ...kernel.algebra import UNITY, Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import Lambda, substitute
-from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, make
-from ..algebra.shapes import linear_parts, powers, slope
-from ..scope import first_of, for_all, of, right_side
+from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, lift, make
+from ..algebra.shapes import linear_parts, powers, separated, slope
+from ..scope import Scope, first_of, for_all, of, right_side
+from .comparison import exists
 from .integrand import Integrand
+from .representations import SWAPPED
 from .totals import Total
 
 Terms = Callable[[Term], Term]  # the term of each index from 0 on
@@ -48,14 +51,42 @@ def _expansions(integrand: Integrand) -> Iterator[tuple[Term, int, Terms]]:
 
 def by_series(integrand: Integrand) -> Theorem | None:
     total = integrand.total
-    if total.scope.depth > 4 or total.scope.normal(total.lo) is not ZERO or "call" in total.body.ops:
+    if total.scope.depth > 8 or total.scope.normal(total.lo) is not ZERO or "call" in total.body.ops:
         return None
-    return first_of(partial(_termwise, total, *expansion) for expansion in _expansions(integrand))
+    attempts = (partial(_termwise, total, *expansion) for expansion in _expansions(integrand))
+    with total.scope.search.working_on(SWAPPED):
+        return first_of(chain(attempts, [partial(_by_exponential, integrand)]))
+
+
+def _by_exponential(integrand: Integrand) -> Theorem | None:
+    """For a power such as x**x, whose series has no closed form."""
+    total, inside, x = integrand.total, integrand.inside, integrand.x
+    exponent, log = as_term(integrand.exponent), make("log", make("Abs", x))
+    if total.hi is not ONE or powers(inside, integrand.exponent, x).bases.keys() != {x, log}:
+        return None
+    scope, rest = total.scope.deeper(3 - total.scope.depth), inside.normal(total.body / make("exp", exponent))
+    scale = as_term(separated(inside, integrand.exponent, x)[0])
+    if integrand.bases.keys() - {x} or not inside.shows(rest, ">", 0) or not scope.decided(make("!=", scale, 0)):
+        return None
+    k, sign = inside.fresh("k", total.binder), -1 if scope.decided(make(">", scale, 0)) else 1
+    h, signs = rest * (sign * exponent) ** k / make("factorial", k), lift(sign) ** k
+    series = Total(scope, make("Sum", h, 0, INFINITY, name=k.name))
+    each = _each_term(scope, total.over(h), series.range)
+    summed = inside.evaluate(series.over(signs * h))
+    converges = exists(scope, series.over(right_side(each)))
+    lemmas = for_all(each, k, series.range), converges, for_all(summed, x, total.range)
+    functions = {"f": of(k, right_side(each)), "g": of(x, right_side(summed)), "G": of(k, signs)}
+    return total.like(series.apply("dominated-series", *lemmas, h=Lambda((k.name, x.name), h), p=0, q=1, **functions))
+
+
+def _each_term(scope: Scope, integral: Term, indices: Term) -> Theorem:
+    each = (counting := scope.assuming(indices)).evaluate(integral)
+    return kernel.chain(each, counting.facts.decide(make("==", right_side(each), counting.normal(right_side(each)))))
 
 
 def _termwise(total: Total, factor: Term, sign: int, terms: Terms) -> Theorem | None:
     """The terms of an alternating series are taken in pairs, so that all have one sign."""
-    scope, inside, x = total.scope.deeper(3), total.inside, total.x
+    scope, inside, x = total.scope.deeper(3 - total.scope.depth), total.inside, total.x
     rest = inside.normal(total.body / factor)
     if not all(base is x or base is make("log", make("Abs", x)) for base in powers(inside, inside.form(rest), x).bases):
         return None
@@ -64,12 +95,11 @@ def _termwise(total: Total, factor: Term, sign: int, terms: Terms) -> Theorem | 
     k = inside.fresh("k", total.binder)
     indices = all_of(make("integer", k), make("<=", 0, k))
     single = terms(k) if sign > 0 else (-ONE) ** k * terms(k)
-    summed = inside.deeper(2).evaluate(make("Sum", way * rest * single, 0, INFINITY, name=k.name))
+    summed = inside.deeper(2 - inside.depth).evaluate(make("Sum", way * rest * single, 0, INFINITY, name=k.name))
     if sign < 0:
         summed = inside.apply("sum-in-pairs", summed, f=of(k, way * rest * single))
     h = substitute(summed.conclusion.args[0].args[0], {summed.conclusion.args[0].name: k})
-    each = (counting := scope.assuming(indices)).evaluate(total.over(h))
-    each = kernel.chain(each, counting.facts.decide(make("==", right_side(each), counting.normal(right_side(each)))))
+    each = _each_term(scope, total.over(h), indices)
     value = scope.apply(
         "monotone-convergence",
         for_all(each, k, indices),

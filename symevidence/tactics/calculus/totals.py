@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 
+from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
@@ -11,7 +12,7 @@ from ...syntax.binders import DISCRETE
 from ...syntax.substitution import Lambda, body_at, canonical
 from ...syntax.terms import BINDERS, CALCULUS, ONE, Operand, Term, all_of, make, subterms
 from ..algebra.shapes import depends, linear_parts, summands
-from ..logic import binders_in, reduced, with_instances
+from ..logic import binders_in, reduced, restored, rewritten, with_instances
 from ..scope import Scope, for_all, of, right_side
 from ..search import Stuck
 
@@ -105,6 +106,15 @@ class Total:
         return self.apply(
             f"{self.kind}-congruence", equation, self.throughout(make("==", self.written, other)), g=of(self.x, other)
         )
+
+    def rewritten(self, equations: list[Theorem]) -> Theorem:
+        """From the total of what these equations, which hold inside, make of its normal form."""
+        inside, plain = self.inside, as_term(self.form)
+        other = inside.normal(rewritten(plain, equations))
+        value = self.scope.deeper().evaluate(self.over(other))
+        same = restored(make("==", plain, other), equations, inside.prove)
+        same = for_all(kernel.chain(inside.prove(make("==", self.written, plain)), same), self.x, self.range)
+        return self.apply(f"{self.kind}-congruence", value, same, g=of(self.x, other))
 
     def in_this_range(self, equation: Theorem) -> Theorem:
         """The value of another total, with its ends spelled as this one's."""

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from ...functions import WAVES
-from ...kernel.algebra import as_term
+from ...kernel.algebra import Form, as_term
+from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import INFINITY, PI, ZERO, Term, add, all_of, infinite, make, mul
-from ..algebra.angles import as_cosines
-from ..algebra.shapes import linear_parts
-from ..scope import first_of
+from ...syntax.terms import BINDERS, INFINITY, PI, ZERO, Term, add, all_of, infinite, make, mul
+from ..algebra.angles import as_cosines, expansions
+from ..algebra.shapes import is_rational, linear_parts, polynomial_of
+from ..scope import Scope, first_of
+from .antiderivatives import proposal
 from .integrand import Integrand
 from .substitutions import Change, substituted
 
@@ -28,11 +30,60 @@ def by_harmonics(integrand: Integrand) -> Theorem | None:
     return total.like(total.scope.deeper().evaluate(total.over(inside.normal(add(*parts))))) if is_product else None
 
 
+def by_one_angle(integrand: Integrand) -> Theorem | None:
+    """Take the root of 1 + cos(x) by half its angle, write multiples by their unit, and make that the variable."""
+    total, inside, x = integrand.total, integrand.inside, integrand.x
+    angles = list(dict.fromkeys(t.args[0] for t in integrand.varying(as_term(total.form)) if t.op in WAVES))
+    if not angles or total.scope.depth > 5 or total.body.ops & {"call", *BINDERS}:
+        return None
+    u = total.scope.fresh("u", total.binder, x)
+    if not any(base.ops & WAVES for base in integrand.singular):
+        power = inside.normal(x * derivative(angles[0], x.name) / angles[0])
+        is_chirp = (total.lo, total.hi, len(angles)) == (ZERO, INFINITY, 1) and power.number not in (0, 1)
+        return substituted(total, u, Change(u ** (1 / power.number), ZERO, INFINITY)) if is_chirp else None
+    if equations := _as_squares(integrand) or angles[1:] and expansions(inside, as_term(total.form))[0]:
+        return total.rewritten(equations)
+    if angles == [x] or angles[1:] or not (line := polynomial_of(inside, inside.form(angles[0]), x, 1)):
+        return None
+    if infinite(total.lo) or infinite(total.hi) or not total.scope.shows(line[1], ">", 0):
+        return None
+    start, stop = (total.scope.normal(line[0] + line[1] * end) for end in (total.lo, total.hi))
+    return substituted(total, u, Change((u - line[0]) / line[1], start, stop))
+
+
+def _as_squares(integrand: Integrand) -> list[Theorem]:
+    inside, found = integrand.inside, []
+    for base in (base for base in integrand.singular if base.op == "add"):
+        waves, y = [t for t in integrand.varying(base) if t.op in WAVES], inside.fresh("y", base)
+        is_whole = base in integrand.bases and inside.algebra.is_whole(integrand.bases[base])
+        line = len(waves) == 1 and not is_whole and polynomial_of(inside, inside.form(replace(base, waves[0], y)), y, 1)
+        if line and (sign := inside.normal(line[0] / line[1])).number in (1, -1):
+            phase = waves[0].args[0] + (1 - sign - int(waves[0].op == "sin")) * PI / 2
+            square = 2 * line[0] * inside.normal(make("cos", phase / 2)) ** 2
+            found.append(inside.prove(make("==", base, square)))
+    return found
+
+
+def is_of_waves(term: Term, x: Term) -> bool:
+    """Whether x stands only in sin(x) and cos(x)."""
+    return x.name not in reduce(lambda rest, op: replace(rest, make(op, x), ZERO), WAVES, term).free
+
+
+def by_tangent(scope: Scope, f: Form, x: Term) -> Term | None:
+    """An antiderivative of a rational function of sin(x) and cos(x), between poles of the tangent."""
+    u = scope.fresh("u", as_term(f))
+    for share in (1, 2) if is_of_waves(as_term(f), x) else ():
+        angle = make("atan", u)
+        body = scope.form(substitute(as_term(f), {x.name: share * angle}) * share / (1 + u**2))
+        if is_rational(scope, body, u) and (found := proposal(scope, body, u)) is not None:
+            return substitute(replace(scope.normal(found), angle, x / share), {u.name: make("tan", x / share)})
+    return None
+
+
 def by_rationalising(integrand: Integrand) -> Theorem | None:
     total, x = integrand.total, integrand.x
     body = integrand.inside.normal(total.body)
-    bare = reduce(lambda term, wave: replace(term, wave, ZERO), (make(f, a) for f in WAVES for a in (x, 2 * x)), body)
-    if x.name in bare.free or not integrand.singular or total.scope.depth > 4:
+    if not is_of_waves(body, x) or not integrand.singular or total.scope.depth > 6:
         return None
     u = total.scope.fresh("u", total.binder, x)
     return first_of(partial(substituted, total, u, change) for change in _changes(integrand, body, u))
@@ -66,3 +117,16 @@ def _changes(integrand: Integrand, body: Term, u: Term) -> Iterator[Change]:
         yield by("tan")
     elif is_within(-PI, PI):
         yield by("tan", 2)
+
+
+def by_undoing(integrand: Integrand) -> Theorem | None:
+    """asin(x) becomes the variable, and asin(sin(x)) is then x."""
+    total, inside, x = integrand.total, integrand.inside, integrand.x
+    calls = {call.args[0] for call in integrand.varying(as_term(total.form)) if call.op == "asin"}
+    if calls == {make("sin", x)}:
+        return total.rewritten([inside.apply("asin-undoes", y=x)])
+    if calls != {x} or not integrand.singular or total.scope.depth > 2 or infinite(total.lo) or infinite(total.hi):
+        return None
+    u, ends = total.scope.fresh("u", total.binder, x), (total.lo, total.hi)
+    start, stop = (total.scope.normal(make("asin", end)) for end in ends)
+    return substituted(total, u, Change(make("sin", u), start, stop))
