@@ -85,6 +85,17 @@ def sheppard(d: Derivation) -> None:
         d.have(claim)
 
 
+@lemma(
+    "lemma.voigt",
+    "Integral(exp(-c*x**2)/(b**2 + x**2), (x, -oo, oo)) == pi*exp(c*b**2)*erfc(b*sqrt(c))/b",
+    given=["b > 0", "c > 0"],
+)
+def voigt(d: Derivation) -> None:
+    """The height of Voigt's profile: the mean of a Cauchy kernel under a Gaussian one."""
+    h, g = "x, t -> 2*t*exp(c*b**2 - t**2*(b**2 + x**2))", "t -> 2*sqrt(pi)*exp(b**2*(c - t**2))"
+    d.apply("tonelli", h=h, f="x -> exp(-c*x**2)/(b**2 + x**2)", g=g, p="sqrt(c)", q="oo", lo="-oo", hi="oo")
+
+
 def by_geometric_series(d: Derivation, claim: str, body: str, term: str, ratio: str, value: str, hi: str) -> None:
     """The body is the sum of the terms from k = 1 on, and each of those has an integral of this value."""
     integral, series = f"Integral({body}, (x, 0, {hi}))", f"Sum({value}, (k, 1, oo))"

@@ -124,3 +124,64 @@ def cauchy_sine(d: Derivation) -> None:
     rest = "-b**2*sin(c*x)/(x*(b**2 + x**2))"
     d.apply("integral-add", f="x -> sin(c*x)/x", g=f"x -> {rest}", lo=0, hi="oo")
     d.apply("integral-congruence", f="x -> x*sin(c*x)/(b**2 + x**2)", g=f"x -> sin(c*x)/x + {rest}", lo=0, hi="oo")
+
+
+@lemma(
+    "lemma.mellin-sine",
+    "Integral(x**(s - 1)*sin(c*x), (x, 0, oo)) == beta((1 + s)/2, (1 - s)/2)/(2*gamma(1 - s)*c**s)",
+    given=["c > 0", "s > -1", "1 > s"],
+)
+def mellin_sine(d: Derivation) -> None:
+    """Fresnel's integral among others, by parts as Dirichlet's."""
+    body, raised, weight = "x**(s - 1)*sin(c*x)", "(1 - s)*x**(s - 2)*(1 - cos(c*x))/c", "t**(1 - s)/(c*gamma(1 - s))"
+    h, g = f"x, t -> {weight}*exp(-t*x)*(1 - cos(c*x))", f"t -> {weight}*c**2/(t*(t**2 + c**2))"
+    d.apply("tonelli", "a power is a mixture of exponentials", h=h, f=f"x -> {raised}", g=g, p=0, q="oo", lo=0, hi="oo")
+    rest = f"{body} - {raised}"
+    d.apply("improper-antiderivative", f=f"x -> {rest}", F="x -> x**(s - 1)*(1 - cos(c*x))/c", u=0, v=0, lo=0, hi="oo")
+    d.apply("integral-add", f=f"x -> {rest}", g=f"x -> {raised}", lo=0, hi="oo")
+    d.apply("integral-congruence", f=f"x -> {body}", g=f"x -> ({rest}) + {raised}", lo=0, hi="oo")
+
+
+@lemma(
+    "lemma.mellin-cosine",
+    "Integral(x**(s - 1)*cos(c*x), (x, 0, oo)) == beta(s/2, 1 - s/2)/(2*gamma(1 - s)*c**s)",
+    given=["c > 0", "s > 0", "1 > s"],
+)
+def mellin_cosine(d: Derivation) -> None:
+    """By parts, it is the sine's."""
+    body, lower = "x**(s - 1)*cos(c*x)", "(1 - s)/c*x**(s - 2)*sin(c*x)"
+    rest = f"{body} - {lower}"
+    d.apply("improper-antiderivative", f=f"x -> {rest}", F="x -> x**(s - 1)*sin(c*x)/c", lo=0, hi="oo")
+    d.apply("integral-add", f=f"x -> {rest}", g=f"x -> {lower}", lo=0, hi="oo")
+    d.apply("integral-congruence", f=f"x -> {body}", g=f"x -> ({rest}) + {lower}", lo=0, hi="oo")
+
+
+@lemma("lemma.frullani-cosine", "Integral((cos(a*x) - cos(b*x))/x, (x, 0, oo)) == log(b/a)", given=["a > 0", "b > 0"])
+def frullani_cosine(d: Derivation) -> None:
+    """It differs from the exponential's by two integrals that are one, since a change of scale leaves it alone."""
+    d.let("gap(c, x)", "(cos(c*x) - exp(-c*x))/x")
+    d.let("slope(x)", "cos(x)/(1 + x) - sin(x)/(1 + x)**2")
+    d.let("rest(x)", "cos(x)/(x*(1 + x)) + sin(x)/(1 + x)**2 - exp(-x)/x")
+    d.let("value", "Integral(rest(x), (x, 0, oo))")
+    exists = d.apply("integral-converges", f="x -> rest(x)", g="x -> (1 + x)**(-3/2)", lo=0, hi="oo")
+    parts = d.apply("improper-antiderivative", f="x -> slope(x)", F="x -> sin(x)/(1 + x)", u=0, v=0, lo=0, hi="oo")
+    whole = d.apply(
+        "integral-add", f="x -> rest(x)", g="x -> slope(x)", u="value", using=[exists, parts], lo=0, hi="oo"
+    )
+    halves = []
+    for c in "ab":
+        f, g = f"x -> gap({c}, x/{c})*(1/{c})", "x -> rest(x) + slope(x)"
+        moved = d.apply("integral-congruence", f=f, g=g, lo=0, hi="oo", using=[whole])
+        f, g = f"x -> gap({c}, x)", f"u -> u/{c}"
+        halves.append(d.apply("substitution", f=f, g=g, F=f"u -> 1/{c}", p=0, q="oo", lo=0, hi="oo", using=[moved]))
+    halves[1] = d.apply("integral-scale", f="x -> gap(b, x)", c=-1, lo=0, hi="oo", using=halves[1:])
+    both = d.apply("integral-add", f="x -> gap(a, x)", g="x -> -1*gap(b, x)", lo=0, hi="oo", using=halves)
+    plain = "(exp(-a*x) - exp(-b*x))/x"
+    d.apply("integral-add", f="x -> gap(a, x) + -1*gap(b, x)", g=f"x -> {plain}", using=[both], lo=0, hi="oo")
+    d.apply(
+        "integral-congruence",
+        f="x -> (cos(a*x) - cos(b*x))/x",
+        g=f"x -> (gap(a, x) + -1*gap(b, x)) + {plain}",
+        lo=0,
+        hi="oo",
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from ...functions import WAVES
 from ...kernel.algebra import as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
@@ -21,7 +22,7 @@ from .parameters import by_parameter
 from .parts import by_parts, lone_call
 from .representations import SWAPPED
 from .splitting import lattice, sign_changes, split_at, split_at_switch
-from .substitutions import MOVED, SWITCHES, by_substitution
+from .substitutions import MOVED, UNWIELDY, by_substitution
 from .symmetry import by_folding, by_reflection, by_symmetry, in_two_halves
 from .termwise import by_series
 from .totals import Total
@@ -101,15 +102,16 @@ def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theore
         ]
     splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
     return [
+        by_reflection,
         by_substitution,
         *splits,
         by_parts,
         by_series,
         _by_poles,
-        by_reflection,
         by_symmetry,
         by_parameter,
         by_folding,
+        by_undoing,
     ]
 
 
@@ -177,7 +179,7 @@ def _is_regular(total: Total, antiderivative: Term) -> bool:
 
 
 def _by_sympy(total: Total) -> Theorem | None:
-    is_plain = total.body.ops.isdisjoint({"call", "Integral", "Sum", *(SWITCHES - {"Abs"})})
+    is_plain = total.body.ops.isdisjoint(UNWIELDY)
     search = total.scope.search
     is_worth_it = (
         is_plain and total.scope.depth <= 3 and not search.asking & {MOVED, SWAPPED} and search.allows_slow_work()
@@ -208,9 +210,9 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
 
 
 def _by_poles(integrand: Integrand) -> Theorem | None:
-    """For a rational function times logarithms or arctangents."""
+    """For a rational function times logarithms, arctangents or a wave."""
     total = integrand.total
-    has_calls = any(lone_call(integrand, base) for base in integrand.bases)
+    has_calls = any(base.op in WAVES or lone_call(integrand, base) for base in integrand.bases)
     return by_fractions(total, fewest_poles=2) if has_calls and total.scope.depth < 5 else None
 
 

@@ -20,13 +20,15 @@ _ELEMENTARY = frozenset({"variable", "add", "mul", "neg", "div", "pow", "Abs", "
 def _wave_factors(term: Term) -> list[Term]:
     if term.op in ("mul", "div", "Abs"):
         return [wave for arg in term.args for wave in _wave_factors(arg)]
+    if term.op == "pow":
+        return _wave_factors(term.args[0])
     return [term] * (term.op in WAVES)
 
 
 class Integral(Total):
     @cached_property
     def inside(self) -> Scope:
-        """Knowing on which side of 0 and 1 x lies, which an end may hide, and that a wave under a root is positive."""
+        """Knowing on which side of 0 and 1 x lies, which an end may hide, and that a singular wave is positive."""
         inside, x = super().inside, self.x
         for end, way in ((self.lo, ">"), (self.hi, "<")):
             for mark in (0, 1) if end.ops & {*FUNCTIONS, "pow"} else ():
@@ -36,8 +38,8 @@ class Integral(Total):
                         kernel.assume(make("<", *(end, x)[:: 1 if way == ">" else -1])),
                     ]
                     inside = inside.knowing(inside.solve(make(way, x, mark), facts, normalise=False))
-        calls = (t for t in subterms(unfolded(self.written)) if t.op in ("log", "sqrt", "pow"))
-        bases = (call.args[0] for call in calls if not call.args[-1].is_integer_literal)
+        calls = [t for t in subterms(unfolded(self.written)) if t.op in ("log", "sqrt", "pow", "div")]
+        bases = (t.args[t.op == "div"] for t in calls if not t.args[-1].is_integer_literal or t.args[-1].number < 0)
         signs = [make(">", wave, 0) for wave in dict.fromkeys(wave for base in bases for wave in _wave_factors(base))]
         return inside.knowing(
             *filter(None, (inside.deeper(4).attempt(sign) for sign in signs if inside.plausible(sign)))

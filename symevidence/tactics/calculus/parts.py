@@ -68,7 +68,9 @@ def _differentiating(integrand: Integrand, hard: Term) -> Theorem | None:
             if total.scope.holds(make("defined", there := substitute(easy, {x.name: zero}))):
                 easy -= there
     rest = inside.normal(easy * derivative(hard, x.name))
-    limits = total.apply("improper-antiderivative", f=of(x, as_term(total.form) + rest), F=of(x, easy * hard))
+    both = as_term(total.form) + rest
+    slope_is_both = total.throughout(make("==", make("Derivative", easy * hard, x, name=x.name), both))
+    limits = total.apply("improper-antiderivative", slope_is_both, f=of(x, both), F=of(x, easy * hard))
     return total.combined([(ONE, limits), (-ONE, total.scope.deeper(2).evaluate(total.over(rest)))])
 
 

@@ -38,16 +38,18 @@ def _representations(total: Total, t: Term) -> Iterator[_Representation]:
             yield _Representation(base, weight * (line[0] * make("exp", -t) + line[1] / (make("exp", t) - 1)), INFINITY)
     gammas = [(b.args[0], n) for b, n in varying if b.op == "gamma"]
     above, below = ([place for place, n in gammas if n * way > 0] for way in (1, -1))
+    is_special = bool(gammas) or any("digamma" in base.ops for base, _ in varying)
+    for base, n in varying if is_special else ():
+        if n < 0 and polynomial_of(inside, inside.form(base), x, 1) and inside.shows(base, ">", 0):
+            place = inside.normal(base / as_term(slope(inside, base, x)))
+            if order := -n - any(inside.form(place + 1) == inside.form(a) for a in above):  # gamma absorbs one
+                kernel = t ** (place - 1) * (-make("log", t)) ** (order - 1) / make("gamma", order)
+                yield _Representation(place**-order, kernel)
     for a, b in product(above or [x + 1], below):
         a = next((a - j for j in range(3) if inside.shows(a - j, "<", b)), a)
         if inside.holds(all_of(make("<", 0, a), make("<", a, b))) and not inside.holds(make("integer", b - a)):
             kernel = t ** (a - 1) * (1 - t) ** inside.normal(b - a - 1) / make("gamma", inside.normal(b - a))
             yield _Representation(make("gamma", a) / make("gamma", b), kernel)
-    is_special = bool(gammas) or any("digamma" in base.ops for base, _ in varying)
-    for base, n in varying if is_special else ():
-        if n < 0 and polynomial_of(inside, inside.form(base), x, 1) and inside.shows(base, ">", 0):
-            place = inside.normal(base / as_term(slope(inside, base, x)))
-            yield _Representation(place**n, t ** (place - 1) * (-make("log", t)) ** (-n - 1) / make("gamma", -n))
 
 
 def by_representation(total: Total) -> Theorem | None:

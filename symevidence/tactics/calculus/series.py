@@ -4,6 +4,7 @@ from functools import partial
 from math import floor
 
 from ...kernel.algebra import MINUS_ONE, NOUGHT, UNITY, Form, as_term
+from ...kernel.polynomials import Power
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import FALSE, INFINITY, ZERO, Term, infinite, make, mul, subterms
@@ -46,7 +47,7 @@ def near_a_series(total: Total) -> Theorem | None:
     def regrouped() -> Theorem | None:
         """A factor such as 1/(x + 1) may join a gamma function, and then the body has a value further down."""
         has_pole = any(base.op == "add" and n < 0 for base, n in total.form.powers)
-        if scope.depth > 1 or not has_pole or not has_factorials:
+        if scope.depth > 1 or not has_pole or not has_factorials or any(n > 0 for _, n in _doubled(total)):
             return None
         body = tidy(total.inside, total.body)
         return None if body is total.written else total.like(scope.deeper(2).evaluate(total.over(body)))
@@ -158,14 +159,18 @@ def from_the_first_power(total: Total) -> Theorem | None:
     return total.apply("sum-shift", c=-whole, p=total.scope.normal(total.lo + whole), q=INFINITY)
 
 
+def _doubled(total: Total) -> list[tuple[Term, Power]]:
+    """The gamma functions of 2*x in a series, with their powers."""
+    calls = ((base, n) for base, n in total.form.powers if base.op == "gamma" and infinite(total.hi))
+    return [(call, n) for call, n in calls if slope(total.inside, call.args[0] / 2, total.x) == UNITY]
+
+
 def by_duplication(total: Total) -> Theorem | None:
     """gamma(2*x) splits into two, of which one may cancel a factorial."""
-    inside, x, body = total.inside, total.x, as_term(total.form)
-    for call in (base for base, _ in total.form.powers if base.op == "gamma" and infinite(total.hi)):
-        if slope(inside, half := call.args[0] / 2, x) == UNITY:
-            halves = inside.apply("gamma-duplication", x=half)
-            plainer = inside.normal(replace(body, call, right_side(halves)))
-            return total.like(total.scope.deeper(2).evaluate(total.over(plainer)))
+    for call, _ in _doubled(total):
+        halves = total.inside.apply("gamma-duplication", x=call.args[0] / 2)
+        plainer = total.inside.normal(replace(as_term(total.form), call, right_side(halves)))
+        return total.like(total.scope.deeper(2).evaluate(total.over(plainer)))
     return None
 
 

@@ -10,7 +10,7 @@ from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.binders import AVERAGES
 from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, add, infinite, make, mul, subterms, variable
+from ...syntax.terms import BINDERS, INFINITY, ONE, PI, ZERO, Term, add, infinite, make, mul, subterms, variable
 from ..algebra.shapes import linear_parts, powers
 from ..points import estimate
 from ..scope import Scope, first_of, of, right_side
@@ -18,6 +18,7 @@ from .integrand import Integrand
 from .totals import Total
 
 SWITCHES = frozenset({"Piecewise", "Max", "Min", "Abs", "floor"})
+UNWIELDY = SWITCHES - {"Abs"} | BINDERS | {"call"}  # a normal form has Abs in every logarithm and root
 _CIRCULAR = WAVES | {"tan"}
 MOVED = variable("#moved")  # a special function is moved to a standard range once; more would lead in a circle
 

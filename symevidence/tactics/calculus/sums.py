@@ -8,8 +8,8 @@ from ...kernel.algebra import UNITY, as_term, atom
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import canonical, substitute
-from ...syntax.terms import ZERO, Term, infinite, make
-from ..algebra.shapes import separated
+from ...syntax.terms import BINDERS, ZERO, Term, infinite, make
+from ..algebra.shapes import depends, powers, separated, slope
 from ..logic import binders_in
 from ..scope import Scope, first
 from ..search import Stuck
@@ -64,6 +64,8 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             _as_it_is,
             _as_written,
         ]
+    elif _is_steep(total):
+        methods = [Total.from_a_value, _beside_known, by_telescoping, Total.by_summands, _as_it_is]
     else:
         methods = [
             Total.from_a_value,
@@ -103,6 +105,13 @@ def _is_opaque(total: Total) -> bool:
     if total.buries_sums:
         return separated(total.inside, total.form, total.x)[0] == UNITY
     return total.written.op == "Piecewise" and "call" in total.body.ops and total.form == atom(canonical(total.written))
+
+
+def _is_steep(total: Total) -> bool:
+    """As x**x and exp(x**2) are, and no known series is."""
+    inside, x = total.inside, total.x
+    exponent = as_term(powers(inside, total.form, x).exponent)
+    return exponent.ops.isdisjoint({*BINDERS, "floor", "Piecewise"}) and depends(slope(inside, exponent, x), x)
 
 
 def _vanishing(total: Total) -> Theorem | None:

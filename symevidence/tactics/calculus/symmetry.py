@@ -7,7 +7,7 @@ from itertools import chain
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import BINDERS, HALF, INFINITY, ONE, ZERO, Term, infinite, make
+from ...syntax.terms import HALF, INFINITY, ONE, ZERO, Term, infinite, make
 from ..algebra.angles import expansions
 from ..algebra.shapes import polynomial_of, powers
 from ..logic import rewritten
@@ -15,7 +15,7 @@ from ..scope import first, first_of, right_side
 from .comparison import by_limit_test
 from .integrand import Integral, Integrand
 from .known import by_lemma
-from .substitutions import SWITCHES, Change, substituted
+from .substitutions import UNWIELDY, Change, substituted
 from .totals import Total
 
 
@@ -70,7 +70,7 @@ def _by_mirror_image(total: Total, centre: Term) -> Theorem | None:
 def _involutions(integrand: Integrand) -> Iterator[Term]:
     """Maps that turn the range over."""
     total, x = integrand.total, integrand.x
-    if total.scope.depth > 2 or not integrand.singular or total.body.ops & {"call", *SWITCHES, *BINDERS}:
+    if total.scope.depth > 3 or not integrand.singular or total.body.ops & UNWIELDY:
         return
     if not infinite(total.lo) and not infinite(total.hi):
         yield total.scope.normal(total.lo + total.hi) - x
@@ -109,8 +109,10 @@ def _as_its_mean(total: Total, image: Term, value: Theorem) -> Theorem:
 
 
 def by_reflection(integrand: Integrand) -> Theorem | None:
-    """A pole at 1 beside logarithms goes to 0, where their series are."""
+    """Beside logarithms, a pole at 1 or an end at oo goes to 0, where their series are."""
     total, u = integrand.total, integrand.total.scope.fresh("u", integrand.total.binder, integrand.x)
+    if (total.lo, total.hi) == (ONE, INFINITY) and "log" in total.body.ops:
+        return substituted(total, u, Change(1 / u, ONE, ZERO, is_rising=False))
     poles = [base for base, n in total.form.powers if n < 0 and integrand.x.name in base.free]
     is_at_one = poles == [integrand.inside.form(integrand.x - 1).powers[0][0]] and integrand.x not in integrand.bases
     if (total.lo, total.hi) != (ZERO, ONE) or "log" not in total.body.ops or not is_at_one:
@@ -121,7 +123,7 @@ def by_reflection(integrand: Integrand) -> Theorem | None:
 def by_folding(integrand: Integrand) -> Theorem | None:
     """From 0 to 1, where inverting the variable changes the integrand by a plainer one, and the half line is known."""
     total, inside, x = integrand.total, integrand.inside, integrand.x
-    if (total.lo, total.hi) != (ZERO, ONE) or total.scope.depth > 4 or total.body.ops & {"call", *SWITCHES, *BINDERS}:
+    if (total.lo, total.hi) != (ZERO, ONE) or total.scope.depth > 4 or total.body.ops & UNWIELDY:
         return None
     image = _turned(total, 1 / x)
     gap = inside.normal(image - total.body)

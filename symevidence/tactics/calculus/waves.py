@@ -8,7 +8,7 @@ from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import BINDERS, INFINITY, PI, ZERO, Term, add, all_of, infinite, make, mul
+from ...syntax.terms import BINDERS, INFINITY, PI, ZERO, Term, add, all_of, infinite, make, mul, subterms
 from ..algebra.angles import as_cosines, expansions
 from ..algebra.shapes import is_rational, linear_parts, polynomial_of
 from ..scope import Scope, first_of
@@ -120,12 +120,21 @@ def _changes(integrand: Integrand, body: Term, u: Term) -> Iterator[Change]:
 
 
 def by_undoing(integrand: Integrand) -> Theorem | None:
-    """asin(x) becomes the variable, and asin(sin(x)) is then x."""
+    """asin(x) becomes the variable, as it does for a sum with sqrt(1 - x**2). Then asin(sin(x)) is x."""
     total, inside, x = integrand.total, integrand.inside, integrand.x
     calls = {call.args[0] for call in integrand.varying(as_term(total.form)) if call.op == "asin"}
     if calls == {make("sin", x)}:
         return total.rewritten([inside.apply("asin-undoes", y=x)])
-    if calls != {x} or not integrand.singular or total.scope.depth > 2 or infinite(total.lo) or infinite(total.hi):
+    roots = {base for base, _ in inside.form(make("sqrt", 1 - x**2)).powers}
+    has_root = any(base.op == "add" and roots <= set(subterms(base)) for base in integrand.singular)
+    if (
+        calls != {x}
+        and not has_root
+        or not integrand.singular
+        or total.scope.depth > 2
+        or infinite(total.lo)
+        or infinite(total.hi)
+    ):
         return None
     u, ends = total.scope.fresh("u", total.binder, x), (total.lo, total.hi)
     start, stop = (total.scope.normal(make("asin", end)) for end in ends)
