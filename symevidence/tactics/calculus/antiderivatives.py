@@ -27,7 +27,7 @@ _PRIMITIVES = {  # exp and the waves have methods of their own
 
 
 def proposal(scope: Scope, f: Form, x: Term) -> Term | None:
-    methods: list[Proposer] = [by_inspection, _by_terms, _by_partial_fractions, with_a_radical]
+    methods: list[Proposer] = [by_inspection, _by_terms, _in_the_square, _by_partial_fractions, with_a_radical]
     return next((found for method in methods if (found := method(scope, f, x)) is not None), None)
 
 
@@ -178,6 +178,21 @@ def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: l
     for k in range(1, -n):
         result = (rate / base**k + 2 * (2 * k - 1) * a * result) / (k * discriminant)
     return factor * result
+
+
+def _in_the_square(scope: Scope, f: Form, x: Term) -> Term | None:
+    """An odd rational function has half the degree in x**2, and may then need no roots."""
+    has_quartic = any(n < 0 and polynomial_of(scope, scope.form(base), x, 4) for base, n in f.powers)
+    if (
+        not has_quartic
+        or not is_rational(scope, f, x)
+        or scope.form(substitute(as_term(f), {x.name: -x})) != f.scaled(-1)
+    ):
+        return None
+    u = scope.fresh("u", as_term(f))
+    positive, root = scope.assuming(make(">", u, 0)), make("sqrt", u)
+    found = proposal(positive, positive.form(substitute(as_term(f), {x.name: root}) / (2 * root)), u)
+    return found and substitute(found, {u.name: x**2})
 
 
 def _by_partial_fractions(scope: Scope, f: Form, x: Term) -> Term | None:

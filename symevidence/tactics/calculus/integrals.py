@@ -26,7 +26,7 @@ from .substitutions import MOVED, UNWIELDY, by_substitution
 from .symmetry import by_folding, by_reflection, by_symmetry, in_two_halves
 from .termwise import by_series
 from .totals import Total
-from .waves import by_harmonics, by_one_angle, by_rationalising, by_undoing
+from .waves import by_arcsine, by_harmonics, by_one_angle, by_rationalising
 
 _DEEPEST = 9
 
@@ -98,7 +98,7 @@ def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theore
             _by_terms,
             by_substitution,
             _by_halves,
-            by_undoing,
+            by_arcsine,
         ]
     splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
     return [
@@ -111,7 +111,7 @@ def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theore
         by_symmetry,
         by_parameter,
         by_folding,
-        by_undoing,
+        by_arcsine,
     ]
 
 
@@ -182,7 +182,7 @@ def _by_sympy(total: Total) -> Theorem | None:
     is_plain = total.body.ops.isdisjoint(UNWIELDY)
     search = total.scope.search
     is_worth_it = (
-        is_plain and total.scope.depth <= 3 and not search.asking & {MOVED, SWAPPED} and search.allows_slow_work()
+        is_plain and total.scope.depth <= 1 and not search.asking & {MOVED, SWAPPED} and search.allows_slow_work()
     )
     return _by_antiderivative(total, from_sympy) if is_worth_it else None
 
@@ -212,7 +212,8 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
 def _by_poles(integrand: Integrand) -> Theorem | None:
     """For a rational function times logarithms, arctangents or a wave."""
     total = integrand.total
-    has_calls = any(base.op in WAVES or lone_call(integrand, base) for base in integrand.bases)
+    waves = WAVES if total.x not in integrand.singular else ()  # over x, they have methods of their own
+    has_calls = any(base.op in waves or lone_call(integrand, base) for base in integrand.bases)
     return by_fractions(total, fewest_poles=2) if has_calls and total.scope.depth < 5 else None
 
 

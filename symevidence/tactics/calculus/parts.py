@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...functions import WAVES, having
+from ...functions import TRANSCENDENTAL, WAVES, having
 from ...functions.record import Trait
 from ...kernel.algebra import UNITY, as_term
 from ...kernel.calculus import derivative
@@ -71,7 +71,8 @@ def _differentiating(integrand: Integrand, hard: Term) -> Theorem | None:
     both = as_term(total.form) + rest
     slope_is_both = total.throughout(make("==", make("Derivative", easy * hard, x, name=x.name), both))
     limits = total.apply("improper-antiderivative", slope_is_both, f=of(x, both), F=of(x, easy * hard))
-    return total.combined([(ONE, limits), (-ONE, total.scope.deeper(2).evaluate(total.over(rest)))])
+    further = total.scope.deeper(1 if hard.ops.isdisjoint(TRANSCENDENTAL) else 2)
+    return total.combined([(ONE, limits), (-ONE, further.evaluate(total.over(rest)))])
 
 
 def lone_call(integrand: Integrand, base: Term) -> Term | None:

@@ -37,6 +37,8 @@ def by_one_angle(integrand: Integrand) -> Theorem | None:
     if not angles or total.scope.depth > 5 or total.body.ops & {"call", *BINDERS}:
         return None
     u = total.scope.fresh("u", total.binder, x)
+    if make("asin", make("sin", x)) in subterms(as_term(total.form)):
+        return total.rewritten([inside.apply("asin-undoes", y=x)])
     if not any(base.ops & WAVES for base in integrand.singular):
         power = inside.normal(x * derivative(angles[0], x.name) / angles[0])
         is_chirp = (total.lo, total.hi, len(angles)) == (ZERO, INFINITY, 1) and power.number not in (0, 1)
@@ -119,12 +121,10 @@ def _changes(integrand: Integrand, body: Term, u: Term) -> Iterator[Change]:
         yield by("tan", 2)
 
 
-def by_undoing(integrand: Integrand) -> Theorem | None:
-    """asin(x) becomes the variable, as it does for a sum with sqrt(1 - x**2). Then asin(sin(x)) is x."""
+def by_arcsine(integrand: Integrand) -> Theorem | None:
+    """asin(x) becomes the variable, as it does for a sum with sqrt(1 - x**2)."""
     total, inside, x = integrand.total, integrand.inside, integrand.x
     calls = {call.args[0] for call in integrand.varying(as_term(total.form)) if call.op == "asin"}
-    if calls == {make("sin", x)}:
-        return total.rewritten([inside.apply("asin-undoes", y=x)])
     roots = {base for base, _ in inside.form(make("sqrt", 1 - x**2)).powers}
     has_root = any(base.op == "add" and roots <= set(subterms(base)) for base in integrand.singular)
     if (
