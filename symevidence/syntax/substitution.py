@@ -26,36 +26,32 @@ def fresh(name: str, taken: Container[str]) -> str:
 
 def substitute(term: Term, values: Values, functions: Mapping[str, Lambda] | None = None) -> Term:
     """Replace free variables and unknown functions, all at once."""
-    functions = functions or {}
-    in_functions = {name for f in functions.values() for name in f.body.free - set(f.parameters)}
-    done: dict[Term, Term] = {}
+    return _substituted(term, values, functions or {}, {})
 
-    def visit(term: Term) -> Term:
-        if term.free.isdisjoint(values) and not (functions and term.ops & {"call", "predicate"}):
-            return term
-        if term not in done:
-            done[term] = rebuild(term)
+
+def _substituted(term: Term, values: Values, functions: Mapping[str, Lambda], done: dict[Term, Term]) -> Term:
+    if term.free.isdisjoint(values) and not (functions and term.ops & {"call", "predicate"}):
+        return term
+    if term.op == "variable":
+        return values[term.name]
+    if term in done:
         return done[term]
-
-    def rebuild(term: Term) -> Term:
-        if term.op == "variable":
-            return values[term.name]
-        if term.op in BINDERS:
-            body = term.args[0]
-            inner = {name: values[name] for name in body.free - {term.name} if name in values}
-            arriving = in_functions.union(*(value.free for value in inner.values()))
-            name = fresh(term.name, arriving | (body.free - {term.name}))
-            body = substitute(body, inner | {term.name: variable(name)}, functions)
-            return Term(term.op, (body, *map(visit, term.args[1:])), name)
-        args = [visit(arg) for arg in term.args]
-        if term.op in ("call", "predicate") and term.name in functions:
-            parameters, body = functions[term.name]
-            if len(parameters) != len(args):
-                raise InputError(f"The meaning of {term.name} must take {len(args)} arguments, not {len(parameters)}.")
-            return substitute(body, dict(zip(parameters, args, strict=True)))
-        return term.with_args(args)
-
-    return visit(term)
+    is_binder = term.op in BINDERS
+    args = [_substituted(arg, values, functions, done) for arg in term.args[is_binder:]]
+    if is_binder:
+        body = term.args[0]
+        inner = {name: values[name] for name in body.free - {term.name} if name in values}
+        arriving = {name for f in functions.values() for name in f.body.free - set(f.parameters)}
+        name = fresh(term.name, arriving.union(body.free - {term.name}, *(value.free for value in inner.values())))
+        done[term] = Term(term.op, (substitute(body, inner | {term.name: variable(name)}, functions), *args), name)
+    elif term.op in ("call", "predicate") and term.name in functions:
+        parameters, body = functions[term.name]
+        if len(parameters) != len(args):
+            raise InputError(f"The meaning of {term.name} must take {len(args)} arguments, not {len(parameters)}.")
+        done[term] = substitute(body, dict(zip(parameters, args, strict=True)))
+    else:
+        done[term] = term.with_args(args)
+    return done[term]
 
 
 def body_at(binder: Term, value: Term) -> Term:

@@ -33,7 +33,8 @@ from .search import OutOfTime
 
 # A round seeks a proof and then a witness. Each ends at this share of the time.
 _QUICK, _PATIENT, _PATIENT_IN_DOUBT = (0.25, 0.45), (0.75, 0.85), (0.5, 0.93)
-_GLANCE = 0.05  # the share for mpmath's first look, and for a hunt where it does not see the claim fail
+_GLANCE = 0.05  # the share for mpmath's first look, and for a hunt where it sees the claim hold
+_LOOK = 0.12  # for a hunt where it cannot tell
 _SYMPY_SHARE = 0.06
 _LARGEST_SHOWN, _MOST_EXAMPLES = 25, 6
 _HINTS = {
@@ -118,10 +119,10 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
             reason, left_open = str(complaint) or "the time ran out", getattr(complaint, "goal", None)
         opinion = opinion if patient else agreement(claim, examples[:3], _GLANCE * seconds, certain=True)
         scope.search.deadline = start + shares[1] * seconds
-        is_plain = bool(examples) and claim.ops.isdisjoint({"call", *AVERAGES})
-        if opinion.disagreement is None and (opinion.points or is_plain):
-            glances = (1 + patient) * (1 if opinion.points else 1.5)
-            scope.search.deadline = min(scope.search.deadline, time.monotonic() + glances * _GLANCE * seconds)
+        if opinion.disagreement is None:
+            is_plain = bool(examples) and claim.ops.isdisjoint({"call", *AVERAGES})
+            share = _GLANCE if is_plain and opinion.points else _LOOK
+            scope.search.deadline = min(scope.search.deadline, time.monotonic() + share * seconds)
         with suppress(OutOfTime):
             if failure := hunt.thorough():
                 return _failed(failure, claim)
@@ -179,7 +180,7 @@ def diagnose(scope: Scope, claim: Term, reason: str, examples: list[Witness]) ->
 
 
 def _second_opinion(scope: Scope, claim: Term, reason: str, examples: Sequence[Witness]) -> Judgement:
-    opinion = agreement(claim, examples, min(scope.search.seconds_left, 2), certain=True)
+    opinion = agreement(claim, examples, min(scope.search.seconds_left, 1), certain=True)
     if opinion.disagreement is not None:
         return Judgement(Verdict.UNKNOWN, f"{reason}; numerically it seems to fail, but that could not be confirmed")
     if opinion.points and opinion.points >= min(4, len(examples)):
