@@ -25,7 +25,8 @@ from ..tactics.points import Sampler
 from ..tactics.prover import open_scope
 from ..tactics.readings import other_readings, refuse_unsided_limits
 from ..tactics.refuting import witnesses
-from ..tactics.refuting.hunt import Hunt, from_z3
+from ..tactics.refuting.hunt import Hunt
+from ..tactics.refuting.solving import from_z3
 from ..tactics.refuting.tables import elements, plain_sequences
 from ..tactics.refuting.witnesses import Witness
 from ..tactics.scope import Scope

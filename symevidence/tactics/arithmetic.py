@@ -11,10 +11,10 @@ from ..kernel.theorem import Theorem
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, linked, make, subterms, variable
 from .algebra import angles, facts as function_facts, inequalities, special, univariate
 from .algebra.equations import by_combining, by_solving
-from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.values import by_values_of_constants
 from .evaluators import EVALUATORS
+from .induction import by_induction, by_whole_steps
 from .logic import binders_in, by_cases
 from .scope import Attempt, Scope, first, negation
 from .search import Stuck
@@ -50,7 +50,7 @@ def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator
     """Those that suit the goal, quickest first."""
     is_ordering, is_transcendental = goal.op in inequalities.ORDERINGS, bool(goal.ops & _BEYOND_POLYNOMIALS)
     if goal.op == "integer":
-        yield from (comparison.by_whole_steps, comparison.by_induction)
+        yield from (by_whole_steps, by_induction)
     if is_ordering and binders_in(goal):
         yield inequalities.by_subtraction
     if is_transcendental:
@@ -60,9 +60,9 @@ def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator
     yield from (by_solving, _by_switches, partial(special.by_records, facts=facts))
     if is_ordering and is_transcendental and not any(map(infinite, goal.args)) and scope.search.allows_slow_work():
         yield from (inequalities.by_logarithms, special.by_bounds, inequalities.by_factors)
-        yield from (comparison.by_induction, inequalities.by_derivative)
+        yield from (by_induction, inequalities.by_derivative)
     if goal.op == "==" and "binomial" in goal.ops and scope.search.allows_slow_work():
-        yield comparison.by_induction
+        yield by_induction
     yield from (by_convergence, _by_evaluating_facts)
 
 

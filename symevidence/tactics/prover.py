@@ -21,6 +21,7 @@ from .calculus.totals import stated_value
 from .data import goals as data
 from .data.study import restated
 from .evaluators import EVALUATORS
+from .induction import by_induction
 from .logic import binders_in, changes, in_case, reduced, restored, split, with_instances, with_signs_of_sums
 from .points import ball_at
 from .probability.goals import about_chance
@@ -174,7 +175,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
         partial(comparison.termwise, scope, goal),
         by_existence,
         by_branches,
-        partial(comparison.by_induction, scope, goal),
+        partial(by_induction, scope, goal),
     )
     order = (by_quadrature, by_values) if any(b.op in DISCRETE for b in binders) else (by_values, by_quadrature)
     if goal.op == "defined" and "call" in goal.ops:

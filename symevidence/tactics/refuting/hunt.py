@@ -8,19 +8,12 @@ from itertools import chain, islice, product
 from flint import arb
 
 from ...crosscheck.agreement import agreement
-from ...functions import WAVES
-from ...kernel import smt, theorem as kernel
 from ...kernel.balls import precision
-from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected, Undecided
-from ...kernel.theorem import Theorem
-from ...syntax.binders import AVERAGES, DISCRETE
-from ...syntax.draws import general_variables
+from ...syntax.binders import DISCRETE
 from ...syntax.substitution import body_at, substitute
 from ...syntax.terms import (
     BINDERS,
-    CALCULUS,
-    ONE,
     RELATIONS,
     TRUE,
     Term,
@@ -29,42 +22,20 @@ from ...syntax.terms import (
     infinite,
     make,
     subterms,
-    variable,
 )
-from ..algebra import asking
-from ..algebra.shapes import roots
 from ..logic import binders_in, reduced
-from ..points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
+from ..points import Point, Sampler, ball_at, simplest_near, truth_at
 from ..scope import Scope
-from ..search import OutOfTime, Stuck
-from .equations import in_algebraic_terms
+from ..search import Stuck
+from .examples import Examples
 from .joint_tables import joint_tables
-from .parameters import for_sampling, telling_points
+from .parameters import telling_points
+from .solving import Exact, from_z3
 from .tables import elements, plain_functions, plain_sequences, tables
-from .witnesses import Failure, Witness, at, confirmed, exactly, satisfies
+from .witnesses import Failure, at, confirmed, exactly
 
-Exact = dict[str, Term]
 _FAILING = ("false", "undefined")
-_LARGEST_SYSTEM, _LONGEST_SUM = 150, 6000
-
-
-def from_z3(scope: Scope, statement: Term, names: Iterable[str], milliseconds: int = 500) -> Iterator[Point]:
-    """A point at which z3's relaxation of the hypotheses and the statement holds."""
-    import z3
-
-    statements = [*scope.given, statement]
-    context = Scope(scope.search).facts.context
-    for exact_integers in (True, False) if any("integer" in s.ops for s in statements) else (False,):
-        with suppress(Rejected):
-            problem = context.problem(statements, normalise=False, exact_integers=exact_integers)
-            solver = smt.solver(problem.source, milliseconds)
-            if solver.check() == z3.sat:
-                symbols = {name: z3.Real(problem.symbol_of(variable(name)) or "unused") for name in names}
-                values = {name: solver.model().eval(symbol, True) for name, symbol in symbols.items()}
-                with suppress(ValueError):  # too many digits to be of use
-                    yield {
-                        n: (v.approx(60) if z3.is_algebraic_value(v) else v).as_fraction() for n, v in values.items()
-                    }
+_LONGEST_SUM = 6000
 
 
 def _length(value: Fraction) -> int:
@@ -80,51 +51,10 @@ def _plainer(value: Fraction) -> list[Fraction]:
     return sorted((c for c in options if _length(c) < _length(value)), key=lambda c: (_length(c), c < 0, c))
 
 
-class Hunt:
+class Hunt(Examples):
     def __init__(self, scope: Scope, claim: Term) -> None:
-        self.scope, self.claim = scope, claim
-        self.names = sorted(claim.free.union(*(h.free for h in scope.given)))
-        self.is_of_chance = bool(all_of(claim, *scope.given).ops & AVERAGES)
-        self.is_general = self.is_of_chance and bool(general_variables(claim, *scope.given))
-        self.sampled, self._put_to_z3 = list(scope.given), set[Term]()
-        with suppress(OutOfTime):
-            self.sampled = for_sampling(scope) if self.is_of_chance and not self.is_general else self.sampled
-        self.sampler = Sampler(self.sampled, self.names, [claim])
-        self.points = self.sampler.points(count=12, tries=40)
-        if not self.points:
-            self.points = list(filter(self.sampler.meets, from_z3(scope, TRUE, self.names)))
-
-    def consistency(self) -> tuple[Witness | None, Theorem] | None:
-        """A theorem that the hypotheses can hold, after the example that it is about, if there is one."""
-        given = self.scope.given
-        if not self.points and not any(h.ops & {*CALCULUS, "call"} for h in given):
-            self.points = self.sampler.points(count=4, tries=150, wild=True)
-        for witness in self._examples():
-            with suppress(Rejected):
-                return witness, satisfies(self.scope, given, witness)
-        with suppress(Rejected):
-            return None, kernel.solvable(all_of(*given), 2000)
-        return None
-
-    def _examples(self) -> Iterator[Witness]:
-        given = self.scope.given
-        if general_variables(*given):
-            for joint, _, hypotheses in joint_tables(TRUE, list(given)):
-                yield from map(joint.witness, islice(self._within(TRUE, hypotheses)._examples(), 1))
-            return
-        for functions in plain_functions(*given):
-            small = self._within(TRUE, [at(h, functions) for h in given])
-            yield from ({**numbers, **functions} for numbers in islice(small._examples(), 1))
-        if next(plain_functions(*given), None):
-            return
-        if not elements(*given):
-            yield from chain(map(exactly, self.points), self._on_equations())
-            return
-        for table in tables(TRUE, list(given)):
-            yield from map(table.witness, islice(self._within(table.claim, table.given)._examples(), 2))
-        for sequences in plain_sequences(*given):
-            small = self._within(TRUE, [at(h, sequences) for h in given])
-            yield from ({**numbers, **sequences} for numbers in islice(small._examples(), 2))
+        super().__init__(scope, claim)
+        self._put_to_z3 = set[Term]()
 
     def _within(self, claim: Term, given: list[Term]) -> "Hunt":
         return Hunt(Scope(self.scope.search).assuming(*given), claim)
@@ -315,41 +245,3 @@ class Hunt:
                 if best <= 0:
                     break
             yield point
-
-    def _at_zeros(self, statement: Term, starts: list[Point]) -> Iterator[Exact]:
-        """Exact points, perhaps irrational, where a denominator, a gap or the gap's slope vanishes."""
-        empty = Scope(self.scope.search)
-        edges = critical_terms(all_of(statement, *(h for h in self.scope.given if h.op == "==")))
-        for start, edge in product(starts, edges):
-            for name in sorted(edge.free & start.keys()):
-                others = exactly({other: value for other, value in start.items() if other != name})
-                line, x, found = substitute(edge, others), variable(name), list[Term]()
-                with suppress(Rejected):
-                    found = roots(empty, line, x)
-                    if not found and line.size < 25 and line.ops & {*WAVES, "pow"} and empty.search.patient:
-                        found = asking.solutions(empty, line, x)
-                    found += roots(empty, derivative(line, name), x)
-                yield from ({**others, name: root} for root in found if not root.free)
-
-    def _on_equations(self) -> Iterator[Exact]:
-        """Points for hypotheses that sampling cannot meet: equations with irrational roots, and binders."""
-        plain = [h for h in self.scope.given if h.op != "==" and not binders_in(h)]
-        hard = [h for h in self.scope.given if h not in plain]
-        if hard and not any("call" in h.ops for h in self.scope.given):
-            for old, given in in_algebraic_terms(Scope(self.scope.search), list(self.scope.given)):
-                for new in islice(self._within(TRUE, given)._examples(), 4):
-                    yield {name: at(old.get(name, ONE), {name: ONE, **new}) for name in self.names}
-            starts = Sampler(plain, self.names).points(count=5, tries=12)
-            with suppress(Rejected):
-                simpler = reduced(Scope(self.scope.search).assuming(*plain), all_of(*hard), partly=True)[0]
-                yield from self._at_zeros(simpler, starts[:3])
-            yield from map(exactly, starts)
-            gaps = [h.args[0] - h.args[1] for h in hard if h.op == "==" and not binders_in(h)]
-            if gaps and sum(gap.size for gap in gaps) < _LARGEST_SYSTEM:
-                unknowns = list(map(variable, sorted({name for gap in gaps for name in gap.free})))
-                for solution in (
-                    asking.joint_solutions(Scope(self.scope.search).assuming(*plain), gaps, unknowns)
-                    if unknowns
-                    else ()
-                ):
-                    yield from ({**exactly(start), **solution} for start in starts[:2])
