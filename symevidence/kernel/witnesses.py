@@ -18,7 +18,7 @@ def at(statement: Term, witness: Witness) -> Term:
     return substitute(substitute(statement, {}, functions), values)
 
 
-def _with_values_everywhere(function: Lambda) -> Lambda:
+def with_values_everywhere(function: Lambda) -> Lambda:
     """An example such as `x -> 1/x` is given the value 0 wherever it has none."""
     if Context(()).defined(body := function.body):
         return function
@@ -31,7 +31,7 @@ def meets(given: Iterable[Term], witness: Witness) -> Term:
     """That the hypotheses hold at the witness, whose numbers and functions have values."""
     values = {name: value for name, value in witness.items() if isinstance(value, Term)}
     functions = {
-        name: _with_values_everywhere(
+        name: with_values_everywhere(
             f._replace(body=substitute(f.body, {k: v for k, v in values.items() if k not in f.parameters}))
         )
         for name, f in witness.items()

@@ -1,7 +1,8 @@
 """Goals about numbers alone: z3, the facts of the functions, and then the methods that suit the goal."""
 
+import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 
 from ..functions import TRANSCENDENTAL
@@ -11,23 +12,44 @@ from ..kernel.theorem import Theorem
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, linked, make, subterms, variable
 from .algebra import angles, facts as function_facts, inequalities, special, univariate
 from .algebra.equations import by_combining, by_solving
+from .algebra.zeros import by_excluding
 from .calculus.convergence import by_convergence
 from .calculus.values import by_values_of_constants
 from .evaluators import EVALUATORS
 from .induction import by_induction, by_whole_steps
 from .logic import binders_in, by_cases
-from .scope import Attempt, Scope, first, negation
+from .scope import Attempt, Scope, first, first_of, negation
 from .search import Stuck
 
 Method = Callable[[Scope, Term], Theorem | None]
-_LAST_Z3_SHARE = 0.2  # of the time that is left
+_LAST_Z3_SHARE, _AFTER_Z3_SHARE = 0.2, 0.1  # of the time that is left
+_TIMED_OUT, _WORTH_WAITING = 0.7, 2  # seconds
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
+
+
+def decided(scope: Scope, goal: Term) -> Theorem:
+    """By the kernel's own quick check. If z3 times out in it, the search remembers."""
+    if _is_too_hard(scope, goal):
+        raise Stuck(goal)
+    start = time.monotonic()
+    try:
+        return scope.facts.decide(goal)
+    except Rejected:
+        if time.monotonic() - start > _TIMED_OUT and goal.ops.isdisjoint(
+            {"call", *BINDERS, *TRANSCENDENTAL - {"sqrt"}}
+        ):
+            scope.search.too_hard.add((goal, scope.facts))
+        raise
+
+
+def _is_too_hard(scope: Scope, goal: Term) -> bool:
+    return (goal, scope.facts) in scope.search.too_hard
 
 
 def by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     """For a goal whose binders, if it has any left, are to be treated as unknown numbers."""
     with suppress(Rejected):
-        return scope.facts.decide(goal)
+        return decided(scope, goal)
     if not scope.plausible(goal):
         raise Stuck(goal)
     facts = _connected_facts(scope, goal)
@@ -37,13 +59,20 @@ def by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     exact = [partial(method, scope, goal) for method in (angles.by_expanding, by_values_of_constants, by_combining)]
     parts = partial(by_connectives, scope, goal)
     methods: list[Attempt] = [*exact, *by_z3, parts] if goal.op == "==" else [*by_z3, parts, *exact]
-    methods += [partial(method, scope, goal) for method in _further_methods(scope, goal, facts)]
-    if scope.depth == 0 and scope.search.allows_slow_work():
-        methods.append(partial(scope.solve, goal, facts, int(scope.search.seconds_left * 1000 * _LAST_Z3_SHARE)))
+    methods.append(partial(_by_further_methods, scope, goal, facts))
+    last_try = scope.search.seconds_left * _LAST_Z3_SHARE
+    if scope.depth == 0 and last_try > _WORTH_WAITING * _is_too_hard(scope, goal) and scope.search.allows_slow_work():
+        methods.append(partial(scope.solve, goal, facts, int(last_try * 1000)))
     try:
         return first(*methods, otherwise=goal)
     except Stuck:
         raise Stuck(_open_part(scope, goal)) from None
+
+
+def _by_further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
+    """Where z3 has timed out, most of them would only put much the same problem to it again."""
+    with scope.search.for_a_share(_AFTER_Z3_SHARE) if _is_too_hard(scope, goal) else nullcontext():
+        return first_of(partial(method, scope, goal) for method in list(_further_methods(scope, goal, facts)))
 
 
 def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator[Method]:
@@ -56,8 +85,8 @@ def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator
     if is_transcendental:
         yield inequalities.by_subdivision
     if is_ordering:
-        yield from (inequalities.by_both_signs, univariate.by_pieces)
-    yield from (by_solving, _by_switches, partial(special.by_records, facts=facts))
+        yield from (inequalities.by_extremes, inequalities.by_both_signs, univariate.by_pieces)
+    yield from (by_solving, by_excluding, _by_switches, partial(special.by_records, facts=facts))
     if is_ordering and is_transcendental and not any(map(infinite, goal.args)) and scope.search.allows_slow_work():
         yield from (inequalities.by_logarithms, special.by_bounds, inequalities.by_factors)
         yield from (by_induction, inequalities.by_derivative)
@@ -88,8 +117,9 @@ def _connected_facts(scope: Scope, goal: Term) -> list[Theorem]:
 def _by_z3(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem:
     attempts: list[Attempt] = [
         partial(scope.solve, goal, facts, 300, normalise=False),
-        partial(scope.solve, goal, facts, 600),
     ]
+    if not _is_too_hard(scope, goal) or set(facts) != set(scope.related(goal)):
+        attempts.append(partial(scope.solve, goal, facts, 600))
     if "floor" in goal.ops:
         attempts.append(lambda: scope.solve(goal, [*facts, *function_facts.floors(scope, goal)], 600))
     if any(t.ops & {"integer", "floor"} for t in (goal, *(fact.conclusion for fact in facts))):

@@ -13,12 +13,14 @@ from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import FALSE, Term, make, subterms
 from .algebra import inequalities
 from .algebra.applying import with_lemmas
-from .arithmetic import by_arithmetic, by_connectives
+from .algebra.tangents import by_tangents, suits_tangents
+from .arithmetic import by_arithmetic, by_connectives, decided
 from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import enclosure
 from .calculus.totals import stated_value
 from .data import goals as data
+from .data.recursion import by_laws
 from .data.study import restated
 from .evaluators import EVALUATORS
 from .induction import by_induction
@@ -60,11 +62,19 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         with suppress(Rejected):  # before z3 meets them
             if theorem := inequalities.by_logarithms(scope, goal):
                 return theorem
+    if scope.depth == 0 and suits_tangents(goal):
+        with suppress(Rejected):  # z3 is quick on these or else hopeless
+            return scope.solve(goal, scope.related(goal), 60, normalise=False)
+        if theorem := by_tangents(scope, goal):
+            return theorem
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
-            return scope.facts.decide(goal)
+            return decided(scope, goal)
     if scope.depth > _DEEPEST:
         raise Stuck(goal)
+    with suppress(Rejected):
+        if theorem := by_laws(scope, goal):
+            return theorem
     try:
         near = with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE))
         return _with_data(near, goal) if studies_data and data.is_about_data(scope, goal) else _with_binders(near, goal)

@@ -33,6 +33,10 @@ AXIOMS = {
         given=["lo < a < hi", "lo < c < hi", "forall(x, lo < x < hi, defined(Derivative(f(x), x)))"],
         then="Derivative(Integral(f(t), (t, c, x)), x = a) == f(a)",
     ),
+    "intermediate-value": Axiom(
+        given=["a < b", "forall(x, a <= x <= b, defined(Derivative(f(x), x)))", "f(a)*f(b) < 0"],
+        then="not forall(x, a <= x <= b, f(x) != 0)",
+    ),
     "nondecreasing": Axiom(
         given=[
             "lo < hi",

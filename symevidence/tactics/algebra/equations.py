@@ -13,13 +13,13 @@ from ...kernel import theorem as kernel
 from ...kernel.balls import exact, fraction
 from ...kernel.errors import Rejected
 from ...kernel.polynomials import Monomial, monomial
-from ...kernel.smt import is_seen_exactly
 from ...kernel.theorem import Theorem
 from ...syntax.terms import BINDERS, Term, add, make, mul, variable
 from ..logic import restored
 from ..scope import Scope
 from . import asking
 from .shapes import roots
+from .zeros import hard_equations, plain_roots
 
 _MOST_MULTIPLIERS = 900
 Terms = dict[Monomial, Fraction]
@@ -31,14 +31,14 @@ def _gap(equation: Term) -> Term:
 
 def by_solving(scope: Scope, goal: Term) -> Theorem | None:
     """z3 solves the algebraic ones. One such as 2**a == 32 is solved here, and its root proved the only one."""
-    hard = [h for h in scope.given if h.op == "==" and not is_seen_exactly(h) and not h.ops & {"call", *BINDERS}]
+    hard = hard_equations(scope)
     if not hard or scope.depth > 1:
         return None
     known = scope
     for equation in hard * len(hard):
         if len((gap := known.normal(_gap(equation))).free) == 1 and goal.op != "False":
             x = variable(min(gap.free))
-            found = roots(known, gap, x) or asking.solutions(known, gap, x)
+            found = roots(known, gap, x) or plain_roots(gap, x) or asking.solutions(known, gap, x)
             values = (make("==", x, known.normal(root)) for root in found if not known.shows(x, "!=", root))
             known = known.knowing(
                 *filter(None, (known.deeper(4).attempt(value) for value in values if value is not goal))

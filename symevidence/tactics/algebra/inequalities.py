@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from math import ceil, floor
 
 from ...functions import INCREASING, TRANSCENDENTAL, WAVES, having
@@ -15,10 +16,10 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
-from ...syntax.terms import INFINITY, ONE, ZERO, Term, all_of, infinite, make, subterms, variable
+from ...syntax.terms import INFINITY, ONE, TRUE, ZERO, Term, all_of, infinite, make, subterms, variable
 from ..logic import binders_in, by_cases
 from ..points import Point, critical_terms, estimate, linear_root, truth_at
-from ..scope import Scope, first, of
+from ..scope import Scope, first, negation, of
 from .shapes import linear_parts, roots
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
@@ -82,6 +83,26 @@ def by_both_signs(scope: Scope, goal: Term) -> Theorem | None:
     if smaller.op != "Abs" or smaller.ops.isdisjoint(WAVES):
         return None
     return scope.glue(goal, *(scope.deeper().prove(make(relation, larger, sign * smaller.args[0])) for sign in (1, -1)))
+
+
+def by_extremes(scope: Scope, goal: Term) -> Theorem | None:
+    """A minimum is below a bound if one of its parts is. Which one may turn on the order of two variables."""
+    larger, relation, smaller = oriented(goal)
+    if smaller.op == "Min":
+        options = [make(relation, larger, part) for part in smaller.args]
+    elif larger.op == "Max":
+        options = [make(relation, part, smaller) for part in larger.args]
+    else:
+        return None
+    if scope.depth > 1 or not scope.holds(make("defined", goal)):
+        return None
+    orders = (make("<=", *map(variable, pair)) for pair in combinations(sorted(goal.free)[:3], 2))
+    for cases in ([TRUE], *([order, negation(order)] for order in orders)):
+        scopes = [scope.assuming(case) for case in cases]
+        if all(any(map(case.plausible, options)) for case in scopes):
+            lemmas = (case.deeper().prove(next(filter(case.plausible, options))) for case in scopes)
+            return scope.glue(goal, scope.facts.decide(make("defined", goal)), *map(kernel.discharge, lemmas, cases))
+    return None
 
 
 def by_subtraction(scope: Scope, goal: Term) -> Theorem | None:
@@ -190,6 +211,12 @@ def _from_anchor(scope: Scope, gap: Term, relation: str, x: Term, anchor: Term) 
     return by_cases(scope, sides, on_one_side) if sides else scope.prove(goal)
 
 
+def _never_ends(gap: Term, x: Term) -> bool:
+    """Whether each derivative brings the next function of a family, as with polygamma."""
+    members = {t for t in subterms(gap) if t.op in TRANSCENDENTAL and t.args[1:]}
+    return any(t.op == m.op and t not in members for t in subterms(derivative(gap, x.name)) for m in members)
+
+
 def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     larger, relation, smaller = oriented(goal)
     points = scope.sample(goal)
@@ -200,6 +227,8 @@ def by_derivative(scope: Scope, goal: Term) -> Theorem | None:
     counts = {name for name in goal.free if goal.ops & _FACTORIALS and scope.holds(make("integer", variable(name)))}
     for x in map(variable, sorted((deciding or goal.free) - counts)):
         with suppress(Rejected):  # a function may have no derivative in this argument
+            if scope.depth > 1 and _never_ends(larger - smaller, x):
+                continue
             for gap in dict.fromkeys(_versions(scope, larger - smaller, x)):
                 for anchor in _anchors(scope, gap, x):
                     if _grows_from(gap, x, anchor, points):

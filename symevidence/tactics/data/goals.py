@@ -15,6 +15,7 @@ from ...syntax.terms import ONE, RELATIONS, ZERO, Term, add, lift, make, subterm
 from ..algebra.inequalities import ORDERINGS, oriented
 from ..algebra.shapes import polynomial_of
 from ..calculus.totals import Total
+from ..induction import may_step
 from ..logic import binders_in, restored, with_instances
 from ..refuting.tables import tables
 from ..scope import Scope, first, of
@@ -60,7 +61,9 @@ def _by_length(scope: Scope, goal: Term) -> Theorem:
     start = next((a for a in range(5, -1, -1) if scope.shows(n, ">=", a)), None)
     k = scope.fresh("k", goal)
     so_far = make("when", make("<=", k, n), substitute(goal, {n.name: k}))
-    if start is None or not holds_on_short_data(scope, substitute(goal, {n.name: lift(start)})):
+    if start is None or not may_step(scope, goal, n):
+        raise Stuck(goal)
+    if not holds_on_short_data(scope, substitute(goal, {n.name: lift(start)})):
         raise Stuck(goal)
     return scope.settle(kernel.undischarge(scope.deeper(2).apply("induction", Q=of(k, so_far), a=start, n=n)))
 

@@ -22,6 +22,8 @@ from ...syntax.terms import (
 )
 from ..algebra import asking
 from ..algebra.shapes import roots
+from ..algebra.zeros import by_intermediate_value
+from ..data.recurrences import laws_in
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, critical_terms
 from ..scope import Scope
@@ -29,6 +31,7 @@ from ..search import OutOfTime
 from .equations import in_algebraic_terms
 from .joint_tables import joint_tables
 from .parameters import for_sampling
+from .solved_laws import solutions
 from .solving import Exact, from_z3
 from .tables import elements, plain_functions, plain_sequences, tables
 from .witnesses import Witness, at, exactly, satisfies
@@ -57,6 +60,8 @@ class Examples:
         given = self.scope.given
         if not self.points and not any(h.ops & {*CALCULUS, "call"} for h in given):
             self.points = self.sampler.points(count=4, tries=150, wild=True)
+        if not self.points and (theorem := by_intermediate_value(self.scope)):  # quicker than asking SymPy for a root
+            return None, theorem
         for witness in self._examples():
             with suppress(Rejected):
                 return witness, satisfies(self.scope, given, witness)
@@ -69,6 +74,11 @@ class Examples:
         if general_variables(*given):
             for joint, _, hypotheses in joint_tables(TRUE, list(given)):
                 yield from map(joint.witness, islice(self._meeting(hypotheses)._examples(), 1))
+            return
+        for solution in solutions(self.scope, self.claim):
+            small = self._meeting([h for h in (at(h, solution) for h in given) if h.free])
+            yield from ({**numbers, **solution} for numbers in islice(small._examples(), 1))
+        if self._is_recurrent():
             return
         for functions in plain_functions(*given):
             small = self._meeting([at(h, functions) for h in given])
@@ -83,6 +93,11 @@ class Examples:
         for sequences in plain_sequences(*given):
             small = self._meeting([at(h, sequences) for h in given])
             yield from ({**numbers, **sequences} for numbers in islice(small._examples(), 2))
+
+    def _is_recurrent(self) -> bool:
+        """Whether a recurrence governs the one sequence. No short table, nor a formula taken blindly, will meet it."""
+        names = {element.name for element in elements(*self.scope.given)}
+        return len(names) == 1 and any(law.shifts for law in laws_in(self.scope.given))
 
     def _meeting(self, given: list[Term], claim: Term = TRUE) -> "Examples":
         return Examples(Scope(self.scope.search).assuming(*given), claim)

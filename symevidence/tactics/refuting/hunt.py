@@ -10,8 +10,9 @@ from flint import arb
 from ...crosscheck.agreement import agreement
 from ...kernel.balls import precision
 from ...kernel.errors import Rejected, Undecided
+from ...kernel.witnesses import with_values_everywhere
 from ...syntax.binders import DISCRETE
-from ...syntax.substitution import body_at, substitute
+from ...syntax.substitution import Lambda, body_at, substitute
 from ...syntax.terms import (
     BINDERS,
     RELATIONS,
@@ -30,7 +31,8 @@ from ..search import Stuck
 from .examples import Examples
 from .joint_tables import joint_tables
 from .parameters import telling_points
-from .solving import Exact, from_z3
+from .solved_laws import solutions
+from .solving import Exact, from_z3, in_radicals
 from .tables import elements, plain_functions, plain_sequences, tables
 from .witnesses import Failure, at, confirmed, exactly
 
@@ -70,6 +72,16 @@ class Hunt(Examples):
             for sequences in plain_sequences(self.claim, *given):
                 starts = Sampler([h for h in given if "call" not in h.ops], self.names).points(count=1, tries=12)
                 if starts and (failure := confirmed(self.scope, self.claim, {**exactly(starts[0]), **sequences})):
+                    return failure
+        return None
+
+    def _among_solutions(self) -> Failure | None:
+        for guess in solutions(self.scope, self.claim):
+            solution = {name: with_values_everywhere(f) if isinstance(f, Lambda) else f for name, f in guess.items()}
+            given = [h for h in (at(h, solution) for h in self.scope.given) if h.free and h.op != "forall"]
+            with suppress(Rejected), self.scope.search.patiently(False), self.scope.search.for_a_share(0.5):
+                failure = self._within(at(self.claim, solution), given).quick()
+                if failure and (failure := confirmed(self.scope, self.claim, {**failure.witness, **solution})):
                     return failure
         return None
 
@@ -125,6 +137,8 @@ class Hunt(Examples):
         """It looks further when the search is patient."""
         if self.is_general:
             return self._on_joint_tables(Hunt.quick, None) or self._on_joint_tables(Hunt.thorough, None)
+        if (failure := self._among_solutions()) or self._is_recurrent():
+            return failure
         if elements(self.claim, *self.scope.given):
             return self._among_sequences()
         if next(plain_functions(self.claim, *self.scope.given), None):
@@ -188,6 +202,7 @@ class Hunt(Examples):
             self._put_to_z3.add(statement)
             fails = make("not", make("when", TRUE, statement))
             yield from self._failing(statement, from_z3(self.scope, fails, self.names))
+            yield from in_radicals(self.scope, fails, self.names)
         yield from self._failing(statement, self.points[:2], 4096 if is_patient or statement.op == "==" else 512)
         yield from self._failing(statement, sampler.stream(tries))
         for name, start in product(sorted(sampler.integers), self.points[:1]):
