@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from functools import partial
 
-from ..functions import TRANSCENDENTAL
+from ..functions import TRANSCENDENTAL, WAVES
 from ..kernel.calculus import domain
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
@@ -80,6 +80,8 @@ def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator
     is_ordering, is_transcendental = goal.op in inequalities.ORDERINGS, bool(goal.ops & _BEYOND_POLYNOMIALS)
     if goal.op == "integer":
         yield from (by_whole_steps, by_induction)
+    if is_ordering and "Abs" in goal.ops and goal.ops & WAVES:
+        yield by_induction  # before cases on the signs, which would not last from one step to the next
     if is_ordering and binders_in(goal):
         yield inequalities.by_subtraction
     if is_transcendental:

@@ -17,7 +17,7 @@ from ...kernel.theorem import Theorem
 from ...syntax.binders import RANGED
 from ...syntax.substitution import substitute
 from ...syntax.terms import INFINITY, ONE, TRUE, ZERO, Term, all_of, infinite, make, subterms, variable
-from ..logic import binders_in, by_cases
+from ..logic import binders_in, by_cases, restored
 from ..points import Point, critical_terms, estimate, linear_root, truth_at
 from ..scope import Scope, first, negation, of
 from .shapes import linear_parts, roots
@@ -191,7 +191,9 @@ def _from_anchor(scope: Scope, gap: Term, relation: str, x: Term, anchor: Term) 
 
     def on_one_side(case: Scope) -> Theorem:
         if case.shows(x, "==", anchor):
-            return case.prove(goal)
+            if len(goal.free) != 2 or anchor.op != "variable" or case.holds(goal):
+                return case.prove(goal)
+            return restored(goal, [case.prove(make("==", x, anchor))], case.prove)  # which has one variable
         f, lo, hi = (body, anchor, x) if case.shows(x, ">", anchor) else (-body, x, anchor)
         start = (
             make("Limit", body, anchor, name=t.name)

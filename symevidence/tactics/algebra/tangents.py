@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from ...functions import FUNCTIONS
 from ...kernel import theorem as kernel
 from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import BINDERS, ZERO, Term, add, make, variable
+from ...syntax.terms import BINDERS, ZERO, Term, add, all_of, make, variable
 from ..points import Sampler, truth_at
 from ..scope import Scope, first, negation
 from ..search import Stuck
@@ -31,7 +32,7 @@ def suits_tangents(goal: Term) -> bool:
     parts: Values = {}
     for side in goal.args:
         _skeleton(side, parts)
-    curved = {part.free for part in parts.values() if part.ops & {"div", "pow", "sqrt", "exp", "log", "sin", "cos"}}
+    curved = {part.free for part in parts.values() if part.ops & {"div", "pow", "sqrt", *FUNCTIONS}}
     return 2 <= len(goal.free) <= _MOST_VARIABLES and len(curved) > 1
 
 
@@ -85,6 +86,7 @@ def _at(scope: Scope, goal: Term, centre: Values, scale: Scale) -> Theorem | Non
     plainer = substitute(rest, parts)
     ways = (partial(scope.solve, plainer, scope.related(plainer), 150, normalise=way) for way in (False, True))
     lemmas = [first(*ways, otherwise=goal), *(near.deeper(2).prove(substitute(step, parts)) for near, step, _ in steps)]
+    lemmas += [Scope(scope.search).solve(make("defined", part), lemmas, normalise=False) for part in parts.values()]
     # The summands stay hidden from z3, or it would lose itself in them again.
     total = empty.solve(outline, map(kernel.assume, (rest, *(step for _, step, _ in steps))), normalise=False)
     return scope.settle(kernel.instantiate(total, parts), *map(scope.settle, lemmas))

@@ -29,7 +29,8 @@ def _periodic(terms: Terms, k: Term) -> Iterator[Term]:
     for period in range(2, len(terms) // 2):
         if all(terms.get(n + period, value) == value for n, value in terms.items()):
             *others, (_, last) = list(terms.items())[:period]
-            cases = (part for n, value in others for part in (lift(value), make("integer", (k - n) / period)))
+            residue = k - period * make("floor", k / period)
+            cases = (part for n, value in others for part in (lift(value), make("==", residue, n % period)))
             yield make("Piecewise", *cases, last, TRUE)
             return
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...syntax.names import DRAWN
 from ...syntax.substitution import substitute
-from ...syntax.terms import CALCULUS, ONE, TRUE, ZERO, Term, lift, subterms, variable
+from ...syntax.terms import CALCULUS, ONE, TRUE, ZERO, Term, lift, make, subterms, variable
 from ...syntax.walk import unquantified
 from ..points import estimate, linear_root, truth_at
 from ..scope import Scope
@@ -54,15 +54,21 @@ class Law(NamedTuple):
 
     def reaching(self, empty: Scope, calls: list[Term]) -> Iterator[tuple[Term, ...]]:
         """Values at which it speaks of some of these calls."""
-        choices = []
-        for name in self.names:
-            own = [call for call in calls_in(self.equation) if call.free == {name}]
-            pairs = ((a, b) for b, a in product(calls, own) if a.name == b.name)
-            unknown = empty.fresh("u", *calls)
-            gaps = (substitute(a.args[0], {name: unknown}) - b.args[0] for a, b in pairs)
-            roots = [empty.normal(root) for gap in gaps if (root := linear_root(gap, unknown.name))]
-            choices.append(dict.fromkeys([ZERO, ONE, *roots] if self.names[1:] else roots))
-        return islice((values for values in product(*choices) if self.allows(*values)), _MOST_INSTANCES)
+        choices = (self._aiming(empty, {}, name, calls) for name in self.names)
+        found = list(product(*(dict.fromkeys([ZERO, ONE, *roots] if self.names[1:] else roots) for roots in choices)))
+        for *others, _ in found[:] if self.names[1:] else ():  # so that f(x*y) too may be the first call
+            fixed = dict(zip(self.names, others, strict=False))
+            found += [(*others, root) for root in self._aiming(empty, fixed, self.names[-1], calls[:1])]
+        return islice((values for values in dict.fromkeys(found) if self.allows(*values)), _MOST_INSTANCES)
+
+    def _aiming(self, empty: Scope, fixed: dict[str, Term], name: str, calls: list[Term]) -> list[Term]:
+        """The values of one more variable at which a call of the equation is one of these."""
+        unknown = empty.fresh("u", self.stated, *calls)
+        own = (call for call in calls_in(self.equation) if call.free - fixed.keys() == {name})
+        pairs = ((a, b) for b, a in product(calls, own) if a.name == b.name)
+        gaps = (substitute(a.args[0], fixed | {name: unknown}) - b.args[0] for a, b in pairs)
+        roots = (root for gap in gaps if (root := linear_root(gap, unknown.name)))
+        return [empty.normal(root) for root in roots if empty.holds(make("defined", root))]
 
 
 def laws_in(given: Iterable[Term]) -> list[Law]:

@@ -10,8 +10,9 @@ from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import Lambda, canonical, substitute
 from ...syntax.terms import BINDERS, RELATIONS, Term, all_of, conjuncts, make, subterms, variable
+from ..calculus.totals import Total
 from ..induction import INDUCTION, least_value
-from ..logic import specialised, with_instances
+from ..logic import binders_in, restored, specialised, with_instances
 from ..refuting.solved_laws import sequences
 from ..scope import Scope, first_of, for_all, of
 from .recurrences import Law, calls_in, laws_in, whole_indices, with_plain_arguments
@@ -136,5 +137,15 @@ def _by_invariant(scope: Scope, laws: list[Law], goal: Term) -> Theorem | None:
     for invariant in _invariants(scope, laws, k):
         with suppress(Rejected):
             if lemma := _by_induction(scope.assuming(condition), laws, invariant):
-                return _stepped(with_instances(scope.knowing(for_all(lemma, k, condition)), goal), laws, goal)
+                known = with_instances(scope.knowing(for_all(lemma, k, condition)), goal)
+                values = _sums(known, goal, invariant) if invariant.op == "==" else []
+                return restored(goal, values, partial(_stepped, known, laws))
     return None
+
+
+def _sums(scope: Scope, goal: Term, formula: Term) -> list[Theorem]:
+    """The values of the goal's sums, with the formula in place of the sequence."""
+    call, value = formula.args
+    meaning = {call.name: Lambda((call.args[0].name,), value)}
+    totals = (Total(scope.deeper(2), b) for b in binders_in(goal) if b.op == "Sum" and "call" in b.ops)
+    return [total.apply("sum-congruence", g=of(total.x, substitute(total.written, {}, meaning))) for total in totals]

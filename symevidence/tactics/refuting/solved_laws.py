@@ -6,17 +6,19 @@ from fractions import Fraction
 from itertools import islice, product
 
 from ...kernel.errors import Rejected
+from ...syntax.parser import parse
 from ...syntax.substitution import Lambda, substitute
 from ...syntax.terms import BINDERS, TRUE, Term, add, all_of, lift, make, subterms, variable
 from ..data.closed_forms import formulas
 from ..data.recurrences import Law, calls_in, laws_in, whole_indices, with_plain_arguments
-from ..points import Point, estimate, linear_root, simplest_near
+from ..points import Point, estimate, linear_root, simplest_near, truth_at
 from ..scope import Scope
 from .solving import from_z3
 from .witnesses import Witness, exactly
 
 _TERMS, _LONGEST_START, _MOST_BITS = 16, 40, 400
 _INDEX = variable("i")
+_CAUCHY = ("v*log(i)/log(p)", "v**(i/p)", "i**(log(v)/log(p))")
 
 
 def solutions(scope: Scope, claim: Term = TRUE) -> Iterator[Witness]:
@@ -27,6 +29,7 @@ def solutions(scope: Scope, claim: Term = TRUE) -> Iterator[Witness]:
             if all(law.shifts for law in laws):
                 yield from sequences(scope, laws, claim)
             else:
+                yield from _through_a_value(scope, laws)
                 yield from _polynomials(scope, laws, claim)
 
 
@@ -108,18 +111,31 @@ def _formula(point: Point, name: str, lo: int) -> Term | None:
     return next(formulas(terms, _INDEX), None) if terms else None
 
 
+def _trials(law: Law) -> list[Term]:
+    choices = product(map(lift, (2, 3, 1, 5, 7, 4)[: 6 if len(law.names) == 1 else 3]), repeat=len(law.names))
+    return [law.at(*values) for values in islice(choices, 12) if law.allows(*values)]
+
+
+def _through_a_value(scope: Scope, laws: list[Law]) -> Iterator[Witness]:
+    """The solutions of Cauchy's equations that are not polynomials."""
+    trials = all_of(*(trial for law in laws for trial in _trials(law)))
+    for call, value in (h.args for h in scope.given if h.op == "==" and h.args[0].op == "call" and not h.free):
+        for shape in map(parse, _CAUCHY if len(call.args) == 1 and "call" not in value.ops else ()):
+            guess = {call.name: Lambda((_INDEX.name,), substitute(shape, {"p": call.args[0], "v": value}))}
+            instance = substitute(trials, {}, guess)
+            if "call" not in instance.ops and truth_at(instance, {}) in ("true", "unsure"):
+                yield guess
+
+
 def _polynomials(scope: Scope, laws: list[Law], claim: Term) -> Iterator[Witness]:
-    """With unknown coefficients, which the laws at a few points determine."""
+    """With unknown coefficients, and perhaps a term in 1/x, which the laws at a few points determine."""
     names, empty = sorted(_functions(*(law.equation for law in laws))), Scope(scope.search)
     ground = [h for h in scope.given if h.ops.isdisjoint(BINDERS) and _functions(h) <= set(names)]
-    for law in laws:
-        choices = product(map(lift, (1, 2, 3, 5, 7, 4)[: 6 if len(law.names) == 1 else 3]), repeat=len(law.names))
-        ground += [law.at(*values) for values in islice(choices, 12) if law.allows(*values)]
+    ground += [trial for law in laws for trial in _trials(law)]
     parameters = all_of(*(law.stated for law in laws)).free
-    for size in (2, 3, 4):
+    for degrees in (range(2), range(3), range(4), range(-1, 2)):
         shapes = {
-            name: Lambda((_INDEX.name,), add(*(variable(f"{name} {j}") * _INDEX**j for j in range(size))))
-            for name in names
+            name: Lambda((_INDEX.name,), add(*(variable(f"{name} {j}") * _INDEX**j for j in degrees))) for name in names
         }
         system = [substitute(with_plain_arguments(empty, h), {}, shapes) for h in ground]
         for point in _points(scope, system, substitute(claim, {}, shapes)):
