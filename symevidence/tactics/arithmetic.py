@@ -12,6 +12,7 @@ from ..kernel.theorem import Theorem
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, linked, make, subterms, variable
 from .algebra import angles, facts as function_facts, inequalities, special, univariate
 from .algebra.equations import by_combining, by_solving
+from .algebra.tangents import by_tangents, suits_tangents
 from .algebra.zeros import by_excluding
 from .calculus.convergence import by_convergence
 from .calculus.values import by_values_of_constants
@@ -27,6 +28,11 @@ _TIMED_OUT, _WORTH_WAITING = 0.7, 2  # seconds
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
 
 
+def is_algebraic(goal: Term) -> bool:
+    powers = (t.args[1] for t in subterms(goal) if t.op == "pow")
+    return goal.ops.isdisjoint({"call", *BINDERS, *TRANSCENDENTAL - {"sqrt"}}) and not any(n.free for n in powers)
+
+
 def decided(scope: Scope, goal: Term) -> Theorem:
     """By the kernel's own quick check. If z3 times out in it, the search remembers."""
     if _is_too_hard(scope, goal):
@@ -35,9 +41,7 @@ def decided(scope: Scope, goal: Term) -> Theorem:
     try:
         return scope.facts.decide(goal)
     except Rejected:
-        if time.monotonic() - start > _TIMED_OUT and goal.ops.isdisjoint(
-            {"call", *BINDERS, *TRANSCENDENTAL - {"sqrt"}}
-        ):
+        if time.monotonic() - start > _TIMED_OUT and is_algebraic(goal):
             scope.search.too_hard.add((goal, scope.facts))
         raise
 
@@ -90,8 +94,12 @@ def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator
         yield from (inequalities.by_extremes, inequalities.by_both_signs, univariate.by_pieces)
     yield from (by_solving, by_excluding, _by_switches, partial(special.by_records, facts=facts))
     if is_ordering and is_transcendental and not any(map(infinite, goal.args)) and scope.search.allows_slow_work():
-        yield from (inequalities.by_logarithms, special.by_bounds, inequalities.by_factors)
-        yield from (by_induction, inequalities.by_derivative)
+        yield from (inequalities.by_logarithms, special.by_bounds)
+        if len(goal.free) < 3 or not _is_too_hard(scope, goal):  # or these would begin by asking z3 for the gap's sign
+            yield from (inequalities.by_factors, by_induction, inequalities.by_derivative)
+    is_new = len(goal.free) < 3 or not is_algebraic(goal)  # the others came before z3
+    if scope.depth == 0 and is_new and suits_tangents(goal) and scope.search.allows_slow_work():
+        yield by_tangents
     if goal.op == "==" and "binomial" in goal.ops and scope.search.allows_slow_work():
         yield by_induction
     yield from (by_convergence, _by_evaluating_facts)

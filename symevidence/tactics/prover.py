@@ -14,7 +14,7 @@ from ..syntax.terms import FALSE, Term, make, subterms
 from .algebra import inequalities
 from .algebra.applying import with_lemmas
 from .algebra.tangents import by_tangents, suits_tangents
-from .arithmetic import by_arithmetic, by_connectives, decided
+from .arithmetic import by_arithmetic, by_connectives, decided, is_algebraic
 from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import by_enclosures
@@ -63,7 +63,7 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         with suppress(Rejected):  # before z3 meets them
             if theorem := inequalities.by_logarithms(scope, goal):
                 return theorem
-    if scope.depth == 0 and suits_tangents(goal):
+    if scope.depth == 0 and len(goal.free) > 2 and is_algebraic(goal) and suits_tangents(goal):
         with suppress(Rejected):  # z3 is quick on these or else hopeless
             return scope.solve(goal, scope.related(goal), 60, normalise=False)
         if theorem := by_tangents(scope, goal):

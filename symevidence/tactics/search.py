@@ -55,7 +55,7 @@ class Search:
     lemmas: Sequence[Lemma] = field(default_factory=built_in)
     averages: dict[Term, list[Theorem]] = field(default_factory=dict)  # values of expectations, found in any scope
     asking: frozenset[Term] = frozenset()  # goals that are being worked on, and so may not be asked again
-    too_hard: set[Hashable] = field(default_factory=set)  # goals, with their hypotheses, on which z3 has timed out
+    too_hard: set[Hashable] = field(default_factory=set)  # goals, with their facts, on which z3 has timed out
     _facts: dict[Hashable, Facts] = field(default_factory=dict, init=False)
     _outcomes: dict[Hashable, _Outcome] = field(default_factory=dict, init=False)
     _times_held_back: int = field(default=0, init=False)

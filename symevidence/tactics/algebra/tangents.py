@@ -11,7 +11,7 @@ from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import BINDERS, ZERO, Term, add, all_of, make, variable
+from ...syntax.terms import BINDERS, ZERO, Term, add, all_of, make, subterms, variable
 from ..points import Sampler, truth_at
 from ..scope import Scope, first, negation
 from ..search import Stuck
@@ -49,21 +49,26 @@ def _skeleton(term: Term, parts: Values) -> Term:
 
 
 def by_tangents(scope: Scope, goal: Term) -> Theorem | None:
-    if not suits_tangents(goal) or not (points := scope.sample(goal)) or not scope.plausible(goal):
+    if not suits_tangents(goal) or not scope.plausible(goal):
         return None
     larger, _, smaller = oriented(goal)
     for centre in stationary_points(scope, larger - smaller):
         if truth_at(substitute(goal, centre), {}) == "false":
-            suspect = points[0] | {name: value.number for name, value in centre.items() if value.op == "number"}
-            if truth_at(all_of(*scope.given, negation(goal)), suspect) == "true":
+            suspect = {name: value.number for name, value in centre.items() if value.op == "number"}
+            failing = all_of(*scope.given, negation(goal))
+            if failing.free <= suspect.keys() and truth_at(failing, suspect) == "true":
                 scope.search.suspects.append(suspect)
                 raise Stuck(goal)
             continue
-        for scale in _SCALES:
+        for scale in _SCALES if any(len(h.free) > 1 and _is_curved(h) for h in scope.given) else _SCALES[:1]:
             with suppress(Rejected), scope.search.for_a_share(0.3):
                 if theorem := _at(scope, goal, centre, scale):
                     return theorem
     return None
+
+
+def _is_curved(hypothesis: Term) -> bool:
+    return any(t.op == "pow" or t.op == "mul" and len(t.free) > 1 for t in subterms(hypothesis))
 
 
 def _at(scope: Scope, goal: Term, centre: Values, scale: Scale) -> Theorem | None:

@@ -15,7 +15,8 @@ from ..points import Point, Sampler, critical_terms, estimate, truth_at
 from ..scope import Scope, for_all, of
 from .shapes import roots
 
-_GRID = sorted({Fraction(n, d) for d, reach in ((4, 16), (1, 12)) for n in range(-reach, reach + 1)} | {-99, 30, 99})
+_GRID = sorted({Fraction(n, d) for d, reach in ((4, 16), (1, 12)) for n in range(-reach, reach + 1)})
+_FAR = [Fraction(n) for n in (-99, -30, 30, 99)]
 
 
 def hard_equations(scope: Scope) -> list[Term]:
@@ -24,8 +25,8 @@ def hard_equations(scope: Scope) -> list[Term]:
 
 def plain_roots(gap: Term, x: Term) -> list[Term]:
     """Simple numbers at which the gap seems to vanish."""
-    values = ((place, estimate(gap, {x.name: Fraction(place)})) for place in _GRID)
-    return [lift(place) for place, value in values if value is not None and abs(value) < 1e-50 and abs(place) < 30]
+    values = ((place, estimate(gap, {x.name: place})) for place in _GRID)
+    return [lift(place) for place, value in values if value is not None and abs(value) < 1e-50]
 
 
 def by_excluding(scope: Scope, goal: Term) -> Theorem | None:
@@ -80,7 +81,7 @@ def _crossings(gap: Term, condition: Term, start: Point, name: str) -> Iterator[
         value = estimate(gap, start | {name: place}) or 0
         return (value > 0) - (value < 0)
 
-    places = sorted({start[name] + step for step in (*_GRID, Fraction(1, 1000) - start[name])})
+    places = sorted({start[name] + step for step in (*_GRID, *_FAR, Fraction(1, 1000) - start[name])})
     for (a, left), (b, right) in pairwise((place, sign(place)) for place in places):
         if left * right < 0:
             for _ in range(12):

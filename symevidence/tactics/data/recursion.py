@@ -130,10 +130,10 @@ def _invariants(scope: Scope, laws: list[Law], k: Term) -> Iterator[Term]:
 
 
 def _by_invariant(scope: Scope, laws: list[Law], goal: Term) -> Theorem | None:
-    k, known = scope.fresh("k", goal), whole_indices(*scope.given)
-    if not known or "call" not in goal.ops:
+    k, indices = scope.fresh("k", goal), whole_indices(*scope.given)
+    if not indices or "call" not in goal.ops:
         return None
-    condition = all_of(make("integer", k), make(">=", k, min(known)))
+    condition = all_of(make("integer", k), make(">=", k, min(indices)))
     for invariant in _invariants(scope, laws, k):
         with suppress(Rejected):
             if lemma := _by_induction(scope.assuming(condition), laws, invariant):

@@ -198,7 +198,7 @@ class Hunt(Examples):
         is_patient, is_slow = self.scope.search.patient, "Sum" in statement.ops
         sampler = Sampler(self.sampled, self.names, [statement], seed=1 + is_patient)
         tries = 50 if is_slow else 600 if is_patient else 80
-        if statement not in self._put_to_z3:
+        if statement not in self._put_to_z3 and (statement, self.scope.facts) not in self.scope.search.too_hard:
             self._put_to_z3.add(statement)
             fails = make("not", make("when", TRUE, statement))
             yield from self._failing(statement, from_z3(self.scope, fails, self.names))
