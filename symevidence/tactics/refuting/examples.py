@@ -96,7 +96,7 @@ class Examples:
 
     def _is_recurrent(self) -> bool:
         """Whether a recurrence governs the one sequence. No short table, nor a formula taken blindly, will meet it."""
-        names = {element.name for element in elements(*self.scope.given)}
+        names = {element.name for element in elements(self.claim, *self.scope.given)}
         return len(names) == 1 and any(law.shifts for law in laws_in(self.scope.given))
 
     def _meeting(self, given: list[Term], claim: Term = TRUE) -> "Examples":
