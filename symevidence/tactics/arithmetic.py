@@ -65,7 +65,9 @@ def by_arithmetic(scope: Scope, goal: Term) -> Theorem:
     methods: list[Attempt] = [*exact, *by_z3, parts] if goal.op == "==" else [*by_z3, parts, *exact]
     methods.append(partial(_by_further_methods, scope, goal, facts))
     last_try = scope.search.seconds_left * _LAST_Z3_SHARE
-    if scope.depth == 0 and last_try > _WORTH_WAITING * _is_too_hard(scope, goal) and scope.search.allows_slow_work():
+    # On a polynomial z3 may just have missed its limit. With roots and quotients, a little more time seldom helps.
+    is_hopeless = _is_too_hard(scope, goal) and goal.ops & {"div", "sqrt"} and last_try < _WORTH_WAITING
+    if scope.depth == 0 and not is_hopeless and scope.search.allows_slow_work():
         methods.append(partial(scope.solve, goal, facts, int(last_try * 1000)))
     try:
         return first(*methods, otherwise=goal)
