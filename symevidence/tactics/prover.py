@@ -13,15 +13,18 @@ from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import FALSE, Term, make, subterms
 from .algebra import inequalities
 from .algebra.applying import with_lemmas
-from .arithmetic import by_arithmetic, by_connectives
+from .algebra.tangents import by_tangents, suits_tangents
+from .arithmetic import by_arithmetic, by_connectives, decided, is_algebraic
 from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import by_enclosures
 from .calculus.ranges import alike_series
 from .calculus.totals import stated_value
 from .data import goals as data
+from .data.recursion import by_laws
 from .data.study import restated
 from .evaluators import EVALUATORS
+from .induction import by_induction
 from .logic import binders_in, changes, in_case, reduced, restored, split, with_instances, with_signs_of_sums
 from .points import ball_at
 from .probability.goals import about_chance
@@ -60,11 +63,19 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         with suppress(Rejected):  # before z3 meets them
             if theorem := inequalities.by_logarithms(scope, goal):
                 return theorem
+    if scope.depth == 0 and len(goal.free) > 2 and is_algebraic(goal) and suits_tangents(goal):
+        with suppress(Rejected):  # z3 is quick on these or else hopeless
+            return scope.solve(goal, scope.related(goal), 60, normalise=False)
+        if theorem := by_tangents(scope, goal):
+            return theorem
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
-            return scope.facts.decide(goal)
+            return decided(scope, goal)
     if scope.depth > _DEEPEST:
         raise Stuck(goal)
+    with suppress(Rejected):
+        if theorem := by_laws(scope, goal):
+            return theorem
     try:
         near = with_instances(with_lemmas(scope, goal), goal, *scope.given * (goal is FALSE))
         return _with_data(near, goal) if studies_data and data.is_about_data(scope, goal) else _with_binders(near, goal)
@@ -175,7 +186,7 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
         partial(comparison.termwise, scope, goal),
         by_existence,
         by_branches,
-        partial(comparison.by_induction, scope, goal),
+        partial(by_induction, scope, goal),
     )
     order = (by_quadrature, by_values) if any(b.op in DISCRETE for b in binders) else (by_values, by_quadrature)
     if goal.op == "defined" and "call" in goal.ops:
