@@ -119,6 +119,11 @@ BESSELI = Function(
             " < z/(nu + 1/2 + sqrt(z**2 + (nu + 1/2)**2))",
             uses=[Use("besseli(mu, z)", {"nu": "mu - 1"}, normalised=True, last_resort=True)],
         ),
+        "bessel-connection": Fact(
+            given=["z > 0", "not integer(nu)"],
+            then="besselk(nu, z) == pi*(besseli(-nu, z) - besseli(nu, z))/(2*sin(pi*nu))",
+            uses=[Use("besseli(mu, z)", beside="besselk(nu, z)", last_resort=True)],
+        ),
         "bessel-wronskian": Fact(
             given=["z > 0"],
             then="besseli(nu, z)*besselk(nu + 1, z) + besseli(nu + 1, z)*besselk(nu, z) == 1/z",

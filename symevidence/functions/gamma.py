@@ -11,6 +11,8 @@ from .taylor import composed
 
 _MOST_FACTORS = 2000
 _FIRST_TWO = ("digamma", "trigamma")
+_BY_GAMMA = "gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))"
+_MULTIPLE = ("integer(n)", "n > 0", "defined(gamma(n*a))")
 
 
 def _no_pole(x: str) -> str:
@@ -70,6 +72,10 @@ GAMMA = Function(
         "gamma-duplication": Fact(
             given=["defined(gamma(2*x))"],
             then="gamma(2*x) == 2**(2*x - 1)*gamma(x)*gamma(x + 1/2)/sqrt(pi)",
+        ),
+        "gamma-multiplication": Fact(
+            given=_MULTIPLE,
+            then="Product(gamma(a + x/n), (x, 0, n - 1)) == (2*pi)**((n - 1)/2)*n**(1/2 - n*a)*gamma(n*a)",
         ),
         "gamma-reflection": Fact(
             given=["not integer(x)"],
@@ -146,6 +152,14 @@ DIGAMMA = Function(
                 Use(f"{f}(x)", {"x": x}, normalised=True, last_resort=True) for f in _FIRST_TWO for x in ("x", "x/2")
             ],
         ),
+        "digamma-multiplication": Fact(
+            given=_MULTIPLE, then="Sum(digamma(a + x/n), (x, 0, n - 1)) == n*(digamma(n*a) - log(n))"
+        ),
+        "digamma-at-fractions": Fact(  # Gauss's
+            given=["integer(k)", "integer(n)", "0 < k < n"],
+            then="digamma(k/n) == digamma(1) - log(2*n) - pi*cos(pi*k/n)/(2*sin(pi*k/n))"
+            " + Sum(cos(2*pi*x*k/n)*log(sin(pi*x/n)), (x, 1, n - 1))",
+        ),
         "polygamma-values": Fact(
             then="trigamma(1) == pi**2/6 and trigamma(1/2) == pi**2/2 and digamma(1) - digamma(1/2) == 2*log(2)",
             uses=[Use("digamma(x)", normalised=True), Use("trigamma(x)", normalised=True)],
@@ -197,6 +211,10 @@ POLYGAMMA = Function(
         "polygamma-series": Fact(
             given=["integer(s)", "s > 1", "a > 0"],
             then="Sum(1/(x + a)**s, (x, 0, oo)) == (-1)**s*polygamma(s - 1, a)/gamma(s)",
+        ),
+        "polygamma-multiplication": Fact(
+            given=["integer(m)", "m > 0", *_MULTIPLE],
+            then="Sum(polygamma(m, a + x/n), (x, 0, n - 1)) == n**(m + 1)*polygamma(m, n*a)",
         ),
         "polygamma-bounds": Fact(
             given=["integer(m)", "m > 0", "x > 0"],
@@ -258,11 +276,16 @@ BINOMIAL = Function(
     Trait.WHOLE | Trait.RATIONAL | Trait.RESERVED | Trait.STEADY | Trait.SWINGS_BELOW,
     latex=r"\binom{#1}{#2}",
     takes_power=True,
-    definition="gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))",
+    definition=_BY_GAMMA,
     domain=f"integer(k) or {_no_pole('n + 1')}",
     shape="implies(0 <= k <= n, binomial(n, k) > 0)",
     facts={
         "binomial-absorption": Fact(given=["integer(k)"], then="(k + 1)*binomial(n, k + 1) == (n - k)*binomial(n, k)"),
+        "binomial-by-gamma": Fact(
+            given=[f"defined({_BY_GAMMA})"],
+            then=f"binomial(n, k) == {_BY_GAMMA}",
+            uses=[Use("binomial(n, k)", normalised=True)],
+        ),
         "pascal": Fact(
             given=["integer(k)"],
             then="binomial(n, k) == binomial(n - 1, k) + binomial(n - 1, k - 1)",

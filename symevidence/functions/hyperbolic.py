@@ -2,7 +2,7 @@
 
 from flint import arb
 
-from .record import Function, Inverse, Sign, Trait, increasing
+from .record import Fact, Function, Inverse, Sign, Trait, increasing
 
 _RISES_THROUGH_ZERO = Trait.INCREASING | Trait.ODD
 
@@ -14,7 +14,10 @@ SINH = Function(
     definition="(exp(x) - exp(-x))/2",
     domain="True",
     sign=Sign.OF_ARGUMENT,
-    facts=increasing("sinh"),
+    facts={
+        **increasing("sinh"),
+        "sinh-product": Fact(given=["z != 0"], then="Product(1 + z**2/x**2, (x, 1, oo)) == sinh(pi*z)/(pi*z)"),
+    },
     ball=arb.sinh,
     floats="sinh",
     solved="asinh(x)",

@@ -138,7 +138,7 @@ class Function:
     complement: str = ""  # 1 minus the function, without cancellation
 
     # Asymptotics in the last argument. `share` stands for some number between 0 and 1.
-    near_zero: str = ""  # equal to the function, with its singularity written out
+    near_zero: str = ""  # equal to the function, with its singularity written out; it also serves at -1, -2, ...
     edges: Sequence[Edge] = ()  # the first whose condition is true is used
     when_large: str = ""  # equal to the function wherever the argument is positive
     at_infinity: tuple[str, str] | None = None  # for finer limits: the first formula, up to o() of the second

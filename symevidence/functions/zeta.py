@@ -27,6 +27,9 @@ ZETA = Function(
     facts={
         "zeta-series": Fact(given=["s > 1"], then="Sum(1/x**s, (x, 1, oo)) == zeta(s)"),
         "zeta-values": Fact(then="zeta(2) == pi**2/6 and zeta(4) == pi**4/90", uses=[Use("zeta(s)", normalised=True)]),
+        "zeta-reflection": Fact(
+            given=["s > 0", "s != 1"], then="zeta(1 - s) == 2*(2*pi)**-s*cos(pi*s/2)*gamma(s)*zeta(s)"
+        ),
         "zeta-decreasing": Fact(
             given=["s > 1", "t > 1"],
             then="iff(s < t, zeta(s) > zeta(t))",
@@ -49,7 +52,7 @@ ZETA = Function(
     analytic=lambda s: s.zeta() if s != 1 else acb("nan"),
     taylor=arb_series.zeta,
     edges=[Edge("1", "1/(s - 1) - digamma(1) + share*(s - 1)/10", "0 < s < 2")],
-    when_large="1 + 2**-s + 3**-s*(3/(s - 1) + share)",
+    when_large="1 + 2**-s + 3**-s + 4**-s + 5**-s*(5/(s - 1) + share)",
 )
 
 RECORDS = (ZETA,)

@@ -26,7 +26,7 @@ Scale = frozenset[tuple[Any, Form]]
 Key = TypeVar("Key")
 _CONSTANT: Scale = frozenset()
 _BARELY_GROWING: Scale = frozenset({(20, UNITY)})  # what is bounded is o() of this
-_TERM_COUNTS = (1, 2, 3, 5, 8)
+_TERM_COUNTS, _NEAR_POLES = (1, 2, 3, 5, 8), range(-24, 0)
 
 
 class Series(NamedTuple):
@@ -286,7 +286,8 @@ class _Expansion:
                 return self.with_share(formula, call)
         if not direction:
             _, centre, small = self.parts(series)
-            if record.near_zero and self.is_zero(centre):
+            is_pole = centre.is_number and centre.coefficient in _NEAR_POLES  # each use steps towards the one at 0
+            if record.near_zero and (is_pole or self.is_zero(centre)):
                 return self.expand(instance(record.near_zero, call))
             if op == "floor" and self.decided(make("integer", whole := as_term(centre))):
                 return self.expand(whole - int(self.eventual_sign(u - whole) < 0))

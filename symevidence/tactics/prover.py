@@ -18,6 +18,7 @@ from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import enclosure
 from .calculus.totals import stated_value
+from .calculus.values import before_z3
 from .data import goals as data
 from .data.study import restated
 from .evaluators import EVALUATORS
@@ -59,6 +60,8 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         with suppress(Rejected):  # before z3 meets them
             if theorem := inequalities.by_logarithms(scope, goal):
                 return theorem
+    if theorem := before_z3(scope, goal):
+        return theorem
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
             return scope.facts.decide(goal)

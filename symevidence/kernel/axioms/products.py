@@ -1,4 +1,4 @@
-"""Finite products."""
+"""Products. An infinite one is the limit of its partial products, which may be 0."""
 
 from .axiom import Axiom
 from .totals import FINITE, INSIDE
@@ -10,6 +10,10 @@ AXIOMS = {
     "product-congruence": Axiom(
         given=[*FINITE, f"forall(x, {_INSIDE}, f(x) == g(x))", f"{_G} == v"],
         then=f"{_F} == v",
+    ),
+    "infinite-product-congruence": Axiom(
+        given=["forall(x, integer(x) and x >= a, f(x) == g(x))", "Product(g(x), (x, a, oo)) == v"],
+        then="Product(f(x), (x, a, oo)) == v",
     ),
     "product-finite": Axiom(given=[*FINITE, f"forall(x, {_INSIDE}, defined(f(x)))"], then=f"defined({_F})"),
     "product-empty": Axiom(given=["integer(a)", "b == a - 1"], then="Product(f(x), (x, a, b)) == 1"),
@@ -54,6 +58,14 @@ AXIOMS = {
     "product-telescope": Axiom(
         given=[*FINITE, "F(lo) != 0", f"forall(x, {_INSIDE}, f(x)*F(x) == F(x + 1))"],
         then=f"{_F} == F(hi + 1)/F(lo)",
+    ),
+    "product-limit": Axiom(
+        given=[
+            "integer(a)",
+            "forall(x, integer(x) and x >= a, Product(f(t), (t, a, x)) == F(x))",
+            "Limit(F(x), x, oo) == v",
+        ],
+        then="Product(f(x), (x, a, oo)) == v",
     ),
     "product-vanishes": Axiom(
         given=[

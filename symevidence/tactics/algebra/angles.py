@@ -1,19 +1,21 @@
 """Sines and cosines of sums and multiples, written out in those of as few angles as possible."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial, reduce
 from math import gcd, lcm
 
 from ...functions import WAVES
 from ...kernel import theorem as kernel
 from ...kernel.algebra import Form, as_term, atom
 from ...kernel.theorem import Theorem
+from ...syntax.formulas import parsed
 from ...syntax.terms import PI, RELATIONS, Term, make, subterms
 from ..logic import restored, rewritten
-from ..scope import Scope
+from ..scope import Scope, first, right_side
 
 Parts = tuple[Term, ...]  # an angle, as the units that add up to it
 _MOST_PARTS, _CIRCULAR = 32, WAVES | {"tan"}
+_CONSTRUCTIBLE, _TENTH = 3 * 5 * 32, {"sin": "(sqrt(5) - 1)/4", "cos": "sqrt(10 + 2*sqrt(5))/4"}
 
 
 def _units(scope: Scope, term: Term) -> dict[Term, Parts]:
@@ -81,8 +83,47 @@ def by_expanding(scope: Scope, goal: Term) -> Theorem | None:
         *(t for t in scope.theorems if t.conclusion.ops & _CIRCULAR and t.conclusion.op in RELATIONS),
     ]
     plain = make("when", exists.conclusion, make(goal.op, gap, 0))
-    found = restored(plain, equations, lambda rest: scope.solve(rest, [*ties, *facts], 400))
+    # The normal form would turn tan(x) == a into 0 == 0, and leave a in the polynomial facts.
+    is_named = any(h.op == "==" and h.ops & _CIRCULAR and "variable" in (a.op for a in h.args) for h in scope.given)
+    readers = [scope, Scope(scope.search)][: 1 + is_named]
+
+    def solved(rest: Term) -> Theorem:
+        return first(*(partial(reader.solve, rest, [*ties, *facts], 400) for reader in readers), otherwise=goal)
+
+    found = restored(plain, equations, solved)
     return scope.glue(goal, kernel.cut(kernel.undischarge(found), exists))
+
+
+def is_constructible(wave: Term) -> bool:
+    """For the wave of a rational multiple of pi, in normal form."""
+    return _CONSTRUCTIBLE % wave.args[0].args[0].number.denominator == 0
+
+
+def in_radicals(empty: Scope, wave: Term) -> Theorem:
+    return empty.search.once((in_radicals, wave), 0, partial(_in_radicals, empty, wave))
+
+
+def _in_radicals(empty: Scope, wave: Term) -> Theorem:
+    """By halving an angle, or by adding two with smaller denominators."""
+    angle = wave.args[0]
+    top, bottom = angle.args[0].number.as_integer_ratio()
+    if (top, bottom) == (1, 10):
+        value = empty.normal(parsed(_TENTH[wave.op]))
+        return first(partial(by_expanding, empty, make("==", wave, value)), otherwise=wave)
+    odd = next((n for n in (5, 3) if bottom % n == 0), None)
+    if odd is None:
+        law = empty.apply("cos-sum", x=angle, y=angle)
+        spelled = make("sqrt", (1 + (1 if wave.op == "cos" else -1) * law.conclusion.args[0]) / 2)
+        known = empty.solve(make("==", wave, spelled), [law], normalise=False)
+    else:
+        share = Fraction(top * pow(bottom // odd, -1, odd), odd) if 10 % bottom else Fraction(1, 10)
+        x = empty.normal(share * PI)
+        law = empty.apply(f"{wave.op}-sum", x=x, y=empty.normal(angle - x))
+        known = kernel.chain(empty.facts.decide(make("==", wave, law.conclusion.args[0])), law)
+    plain = empty.normal(right_side(known))
+    steps = [in_radicals(empty, t) for t in subterms(plain) if t.op in WAVES]
+    last = restored(make("==", plain, empty.normal(rewritten(plain, steps))), steps, empty.facts.decide)
+    return reduce(kernel.chain, (known, empty.facts.decide(make("==", right_side(known), plain)), last))
 
 
 def as_cosines(scope: Scope, waves: list[Term]) -> list[tuple[Fraction, Term]]:

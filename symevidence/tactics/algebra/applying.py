@@ -6,16 +6,18 @@ from fractions import Fraction
 from itertools import islice, product
 
 from ...functions import FUNCTIONS, WAVES
+from ...kernel import theorem as kernel
 from ...kernel.calculus import domain
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.matching import match
 from ...syntax.substitution import substitute
-from ...syntax.terms import PI, Term, make, subterms
+from ...syntax.terms import PI, Term, make, subterms, variable
 from ..lemmas import Lemma
 from ..recognising import Values, solutions
 from ..scope import Scope
 from ..search import Stuck
+from .angles import by_expanding
 from .facts import atoms, unfolded
 
 _MOST_PAIRINGS, _MOST_INSTANCES, _DEEPEST = 200, 8, 2
@@ -23,7 +25,7 @@ _MOST_PAIRINGS, _MOST_INSTANCES, _DEEPEST = 200, 8, 2
 
 def with_lemmas(scope: Scope, goal: Term) -> Scope:
     """The scope, knowing the instances whose hypotheses plainly hold."""
-    scope = _with_signs_of_waves(scope, goal)
+    scope = _with_signs_of_waves(_with_no_poles(scope, goal), goal)
     lemmas = [lemma for lemma in scope.search.lemmas if lemma.total is None]
     if not lemmas or scope.depth > _DEEPEST:
         return scope
@@ -35,6 +37,23 @@ def with_lemmas(scope: Scope, goal: Term) -> Scope:
         for values in islice(allowed, _MOST_INSTANCES):
             with suppress(Rejected):
                 scope = scope.knowing(scope.deeper(_DEEPEST + 1).settle(lemma.at(values)))
+    return scope
+
+
+def _with_no_poles(scope: Scope, goal: Term) -> Scope:
+    """That 1/2 - n is not an integer, which gamma needs there, is beyond the kernel's quick check."""
+    if not any(h.op == "integer" for h in scope.given):
+        return scope
+    for need in dict.fromkeys(domain(t) for t in subterms(goal) if t.op in FUNCTIONS and t.free):
+        for x in (t.args[0].args[0] for t in subterms(need) if t.op == "not" and t.args[0].op == "integer"):
+            with suppress(Rejected):
+                pieces = scope.algebra.pieces(scope.form(x))
+                part = next((n % 1 for n, piece in pieces if piece.is_number), 0)
+                if part and not scope.holds(need) and scope.holds(whole := make("integer", x - part)):
+                    empty, y = Scope(scope.search), variable("y")
+                    premise = kernel.assume(make("integer", y - part))
+                    rule = empty.solve(make("not", make("integer", y)), [premise], integers=True)
+                    scope = scope.knowing(scope.settle(kernel.instantiate(rule, {"y": x}), scope.facts.decide(whole)))
     return scope
 
 
@@ -54,7 +73,10 @@ def _with_signs_of_waves(scope: Scope, goal: Term) -> Scope:
 
 
 def _off_the_zeros(scope: Scope, need: Term) -> Theorem:
-    """From a hypothesis that something is not an integer."""
+    """From hypotheses on the waves of other angles, or that something is not an integer."""
+    with suppress(Rejected):
+        if any("tan" in h.ops for h in scope.given) and (theorem := by_expanding(scope.deeper(_DEEPEST + 1), need)):
+            return theorem
     facts = [t for t in scope.theorems if t.conclusion.ops >= {"integer", "not"}]
     if not facts or need.op != "!=":
         raise Stuck(need)

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 
 import mpmath
 
-from ...functions import TRANSCENDENTAL
 from ...kernel.theorem import Theorem
 from ...syntax.terms import ONE, PI, ZERO, Term, add, make, subterms
 from ..points import estimate
 from ..scope import Scope
+from . import algebraic
 
 Relation = list[tuple[int, Term]]  # multiples that add up to 0
-_MOST_CONSTANTS, _LARGEST_MULTIPLE = 10, 100
+_MOST_CONSTANTS, _LARGEST_MULTIPLE = 10, 300
+_QUARTER = PI / 4
 
 
 def _relations(constants: list[Term]) -> Iterator[Relation]:
@@ -33,25 +34,30 @@ def _total(relation: Relation) -> Term:
 
 def _of_logarithms(scope: Scope, relation: Relation) -> Theorem:
     total = _total(relation)
-    product = scope.solve(make("==", make("exp", total), 1), [])
+    product = algebraic.equal(scope, make("exp", total), ONE)
     return scope.glue(make("==", total, 0), product, scope.apply("exp-increasing", x=total, y=0))
 
 
-def _as_atan(scope: Scope, angle: Term) -> tuple[int, Term, list[Theorem]]:
-    """The angle as a multiple of atan(x): the multiple, x, and why."""
+def _as_atan(scope: Scope, angle: Term) -> tuple[Term, list[Theorem]]:
+    """The x whose atan is the angle, and why."""
     if angle.op != "asin":
-        return (4, ONE, []) if angle is PI else (1, angle.args[0], [])
+        return ONE if angle is _QUARTER else angle.args[0], []
     slope = scope.normal(make("tan", angle))
-    return 1, slope, [scope.apply("atan-undoes", y=angle)]
+    return slope, [scope.apply("atan-undoes", y=angle)]
 
 
 def _of_angles(scope: Scope, relation: Relation) -> Theorem:
     """Add the angles one at a time, each of the other sign than the total so far, so that no sum passes pi/2."""
     steps, slopes, total = list[Theorem](), list[Term](), ZERO
     for n, angle in relation:
-        multiple, x, reasons = _as_atan(scope, angle)
+        x, reasons = _as_atan(scope, angle)
+        x, count = x if n > 0 else -x, abs(n)
         steps += reasons
-        slopes += [x if n > 0 else -x] * abs(n * multiple)
+        while count > 1 and scope.shows(4 * x**2, "<", 1):  # a small angle is doubled first
+            steps.append(scope.apply("atan-sum", x=x, y=x))
+            slopes += [x] * (count % 2)
+            x, count = scope.normal(2 * x / (1 - x**2)), count // 2
+        slopes += [x] * count
     slopes.sort(key=lambda x: estimate(x, {}) or 0)
     while slopes:
         x = slopes.pop(0 if (estimate(total, {}) or 0) > 0 else -1)
@@ -63,11 +69,11 @@ def _of_angles(scope: Scope, relation: Relation) -> Theorem:
 
 def equations(scope: Scope, term: Term) -> list[Theorem]:
     """Each gives one constant of a normal form by the others."""
-    calls = [t for t in subterms(term) if t.args and not t.free and t.args[0].ops.isdisjoint({"pi", *TRANSCENDENTAL})]
+    calls = [t for t in subterms(term) if t.op in ("log", "atan", "asin") and algebraic.is_algebraic(t.args[0])]
     calls.sort(key=lambda call: (call.size, call.digest))
     kinds: list[tuple[list[Term], Callable[[Scope, Relation], Theorem]]] = [
         ([t for t in calls if t.op == "log"], _of_logarithms),
-        ([PI, *(t for t in calls if t.op in ("atan", "asin"))], _of_angles),
+        ([_QUARTER, *(t for t in calls if t.op in ("atan", "asin"))], _of_angles),
     ]
     empty, found = Scope(scope.search), []
     for constants, prove in kinds:

@@ -11,7 +11,7 @@ from ...kernel.algebra import UNITY, as_term, atom
 from ...kernel.calculus import derivative
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
-from ...syntax.formulas import instance, parsed
+from ...syntax.formulas import at_arguments, instance, parsed
 from ...syntax.substitution import replace, substitute
 from ...syntax.terms import BINDERS, RELATIONS, Term, add, all_of, conjuncts, make, subterms
 from ..scope import Scope, first_of
@@ -32,7 +32,7 @@ _BOUNDED = {
 def by_records(scope: Scope, goal: Term, facts: list[Theorem]) -> Theorem | None:
     if scope.depth > _DEEPEST or goal.ops & {"call", "oo", *BINDERS}:
         return None
-    methods = (_by_definitions, partial(_by_last_resorts, facts=facts), _by_inverting, _by_equal_slopes)
+    methods = (_by_definitions, _by_exceptions, partial(_by_last_resorts, facts=facts), _by_inverting, _by_equal_slopes)
     return first_of(partial(method, scope, goal) for method in methods)
 
 
@@ -41,6 +41,15 @@ def _by_definitions(scope: Scope, goal: Term) -> Theorem | None:
     if not any(FUNCTIONS[op].definition for op in goal.ops & CORNERED):
         return None
     return scope.glue(goal, scope.deeper().prove(unfolded(goal)))
+
+
+def _by_exceptions(scope: Scope, goal: Term) -> None:
+    """Ask for the case z == 0 apart, if a recurrence that divides by z gives the equation everywhere else."""
+    for call in (t for t in subterms(goal) if t.op in FUNCTIONS and goal.op == "=="):
+        conditions = (parsed(given) for _, given in FUNCTIONS[call.op].reductions)
+        for case in dict.fromkeys(at_arguments(c, call) for c in conditions if c.op == "!="):
+            if case.free and not scope.assuming(case).form(goal.args[0] - goal.args[1]).coefficient:
+                scope.decided(case)
 
 
 def _at_the_bound(scope: Scope, goal: Term, everything: Term) -> Iterator[Instance]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from ...functions import FUNCTIONS
 from ...kernel import calculus, theorem as kernel
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
@@ -163,16 +164,21 @@ def differentiate(scope: Scope, derivative: Term) -> Theorem:
             hi=hi,
         )
 
-    def after_simplifying() -> Theorem | None:
+    def after_simplifying(shorten: bool = is_unwieldy) -> Theorem | None:
         hopes = [substitute(h, {point.name: x}) for h in scope.given if point.op == "variable"]
         condition, simpler, equal = _simplified_nearby(
-            scope, body, x, hopes, partial(holds_around, scope, x=x, point=point), is_unwieldy
+            scope, body, x, hopes, partial(holds_around, scope, x=x, point=point), shorten
         )
         if canonical(simpler) is canonical(body):
             return None
         return scope.apply("derivative-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), a=point)
 
-    attempts = [by_rules, of_integral, *([after_simplifying] if binders_in(body) else [])]
+    def in_plainer_functions() -> Theorem | None:
+        """A special function may be elementary at these parameters, and so smooth in more places."""
+        edged = {op for op in body.ops if op in FUNCTIONS and FUNCTIONS[op].smooth and FUNCTIONS[op].reductions}
+        return after_simplifying(True) if edged and edged - scope.normal(body).ops else None
+
+    attempts = [by_rules, of_integral, in_plainer_functions, *([after_simplifying] if binders_in(body) else [])]
     return first(
         *([after_simplifying] if is_unwieldy else attempts),
         lambda: scope.apply("derivative-by-definition", f=of(x, body), a=point),

@@ -1,6 +1,7 @@
-"""Evaluating a finite product, factor by factor. What is positive becomes the exponential of a sum."""
+"""Evaluating a product, factor by factor. What is positive becomes the exponential of a sum."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial, reduce
 
 from ...kernel import theorem as kernel
@@ -8,10 +9,10 @@ from ...kernel.algebra import NOUGHT, UNITY, as_term
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at
-from ...syntax.terms import FALSE, Term, all_of, infinite, make, subterms
+from ...syntax.terms import FALSE, ONE, ZERO, Term, all_of, infinite, make, subterms
 from ..algebra.shapes import polynomial_of, separated
-from ..logic import specialised
-from ..scope import Scope, first, of
+from ..logic import binders_in, specialised
+from ..scope import Scope, first, for_all, of, right_side
 from ..search import Stuck
 from .ranges import as_it_stands, by_shifting, written_out
 from .switches import by_switches, cut_at
@@ -22,16 +23,60 @@ _DEEPEST, _HIGHEST_POWER = 8, 8
 
 def multiply_out(scope: Scope, product: Term) -> Theorem:
     total, goal = Total(scope, product), make("defined", product)
-    if scope.depth > _DEEPEST or infinite(total.lo) or infinite(total.hi):
+    if scope.depth > _DEEPEST or infinite(total.lo) or infinite(total.hi) < 0:
         raise Stuck(goal)
+    if infinite(total.hi):
+        return first(partial(_by_partial_products, total), partial(_by_euler, total), otherwise=goal)
     if theorem := written_out(total):
         return theorem
     try:
         total.form  # noqa: B018  (an inner binder may ask for the range to be split)
     except Undecided as question:
         return total.after_asking(question.statement, cut_at)
-    methods = (by_switches, _vanishing, by_shifting, _by_factors)
+    methods = (by_switches, _vanishing, by_shifting, _by_gauss, _by_factors)
     return first(*(partial(method, total) for method in methods), otherwise=goal)
+
+
+def _by_partial_products(total: Total) -> Theorem | None:
+    n = total.scope.fresh("n", total.binder, total.x)
+    later = all_of(make("integer", n), make(">=", n, total.lo))
+    with suppress(Undecided):  # a case split on n means nothing outside
+        head = total.scope.assuming(later).deeper().evaluate(total.over(total.written, hi=n))
+        if not binders_in(value := right_side(head)):
+            return total.apply("product-limit", for_all(head, n, later), F=of(n, value), a=total.lo)
+    return None
+
+
+def _by_euler(total: Total) -> Theorem | None:
+    """The products for sin and sinh."""
+    scope, x = total.scope, total.x
+    if total.lo is not ONE or x.name in (c := total.inside.normal((total.body - 1) * x**2)).free:
+        return None
+    if scope.decided(make("==", c, 0)):
+        return None
+    rule, square = ("sinh-product", c) if scope.decided(make(">", c, 0)) else ("sin-product", -c)
+    known = scope.apply(rule, z=scope.normal(make("sqrt", square)))
+    return total.apply("infinite-product-congruence", known, g=of(x, total.body_of(known)), a=total.lo)
+
+
+def _by_gauss(total: Total) -> Theorem | None:
+    """The multiplication theorem, whose last factor may be missing."""
+    scope, x = total.scope, total.x
+    if total.body.op != "gamma" or not (line := polynomial_of(total.inside, total.inside.form(total.body.args[0]), x, 1)):
+        return None
+    n, a = scope.normal(1 / line[1]), scope.normal(line[0] + line[1] * total.lo)
+    missing = scope.normal(n - (total.hi - total.lo + 1))
+    if missing is ONE:
+        head, after = as_it_stands(total, total.written), scope.normal(total.hi + 1)
+        whole = total.apply("product-split", head, c=total.hi, d=after, hi=after)
+        known = scope.deeper().evaluate(whole.conclusion.args[0])
+        value = scope.normal(right_side(known) / body_at(total.binder, after))
+        return scope.glue(make("==", total.binder, value), head, whole, known)
+    if missing is not ZERO:
+        return None
+    shifted = Total(scope, total.over(body_at(total.binder, make("add", x, total.lo)), 0, n - 1))
+    known = shifted.like(scope.apply("gamma-multiplication", n=n, a=a))
+    return total.apply("product-shift", known, c=total.lo, p=0, q=n - 1)
 
 
 def _vanishing(total: Total) -> Theorem | None:

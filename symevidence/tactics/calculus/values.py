@@ -1,44 +1,104 @@
-"""Equations between constants that the normal form takes to be unrelated."""
+"""Equations between values of functions that the normal form takes to be unrelated."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from ...functions import WAVES
 from ...kernel import theorem as kernel
+from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
-from ...syntax.terms import ONE, ZERO, Term, make, subterms, variable
-from ..algebra import constants
-from ..logic import restored, rewritten
-from ..scope import Scope, right_side
+from ...syntax.terms import BINDERS, HALF, Term, make, subterms
+from ..algebra import algebraic, binomials, constants
+from ..algebra.angles import by_expanding
+from ..logic import restored
+from ..points import truth_at
+from ..scope import Scope
 from ..search import Stuck
-from .integrand import Integral
-from .known import by_lemma
-from .substitutions import Change, substituted
+from . import gammas
 
-_DENOMINATORS = (2, 3, 4, 6, 8, 12)  # those for which the partial fractions have square roots at most
+Stage = Callable[[Scope, Term], list[Theorem]]
+_LARGEST_DENOMINATOR, _TINY = 24, Fraction(1, 2**1000)
+_WITH_RADICALS = WAVES | {"tan", "gamma", "factorial", "beta", "digamma", "harmonic", "trigamma", "polygamma"}
 
 
-def _digamma(empty: Scope, call: Term) -> Theorem | None:
-    """At a fraction, from its integral, which a power of the variable makes rational."""
-    x, u, r = variable("x"), variable("u"), call.args[0].number
-    total = Integral(empty, make("Integral", (1 - x ** (r - 1)) / (1 - x), 0, 1, name=x.name))
-    if (named := by_lemma(total)) is None:
-        return None
-    plain = substituted(total, u, Change(u**r.denominator, ZERO, ONE))
-    value = empty.normal(right_side(plain) + make("digamma", 1))
-    return empty.glue(make("==", call, value), named, plain)
+def _digammas(scope: Scope, term: Term) -> list[Theorem]:
+    """At fractions, by Gauss's theorem."""
+    found, empty = [], Scope(scope.search)
+    for call in (t for t in subterms(term) if t.op == "digamma"):
+        k, n = (call.args[0].number % 1).as_integer_ratio()
+        if 1 < n <= _LARGEST_DENOMINATOR:
+            value = gammas.written_out(empty, empty.apply("digamma-at-fractions", k=k, n=n))
+            found.append(gammas.solved(empty, call, [(Fraction(1), value)]))
+    return found
+
+
+def _zetas_reflected(scope: Scope, term: Term) -> list[Theorem]:
+    """Each value to the left of 1/2 by one to the right."""
+    found = []
+    calls = [t for t in subterms(term) if t.op == "zeta"]
+    for call in calls:
+        s = scope.normal(1 - call.args[0])
+        is_paired = s is not HALF and any(t.args[0] is s for t in calls) and scope.form(call.args[0]).coefficient < 0
+        if scope.shows(s, ">", 1) or scope.shows(s, ">", 0) and (is_paired or HALF.number < s.number < 1):
+            found.append(gammas.solved(scope, call, [(Fraction(1), scope.apply("zeta-reflection", s=s))]))
+    return found
+
+
+def _even_zetas(scope: Scope, term: Term) -> list[Theorem]:
+    """From the reflection of polygamma at 1/2."""
+    found, empty = [], Scope(scope.search)
+    for call in (t for t in subterms(term) if t.op == "zeta"):
+        if (s := call.args[0].number) in range(2, gammas.HIGHEST_ORDER + 2, 2):
+            known = empty.settle(kernel.instantiate(gammas.reflection(empty, int(s) - 1), {"x": HALF}))
+            found.append(gammas.solved(empty, call, [(1 / empty.form(known.conclusion.args[0]).coefficient, known)]))
+    return found
+
+
+_STAGES = (_zetas_reflected, gammas.equations, _digammas, _even_zetas, binomials.equations, constants.equations)
+
+
+def has_radical_values(goal: Term) -> bool:
+    """Whether it gives special values by roots, and the digits agree. z3 is slow to prove it and slow to deny it."""
+    if goal.op != "==" or goal.free or goal.ops.isdisjoint(_WITH_RADICALS) or goal.ops & {"oo", *BINDERS}:
+        return False
+    has_roots = any(t.op == "sqrt" or t.op == "pow" and not t.args[1].is_integer_literal for t in subterms(goal))
+    return has_roots and truth_at(make("<", make("Abs", goal.args[0] / goal.args[1] - 1), _TINY), {}, 1200) == "true"
+
+
+def before_z3(scope: Scope, goal: Term) -> Theorem | None:
+    """For the equations on which the kernel's first try would only wait for z3 to give up."""
+    stated = {t for h in scope.given if h.op == "==" for t in subterms(h) if t.op == "tan"}
+    is_of_a_new_tangent = any(t.op == "tan" and t not in stated for t in subterms(goal)) if stated else False
+    with suppress(Rejected):
+        if is_of_a_new_tangent and goal.op == "==" and goal.ops.isdisjoint(BINDERS) and not scope.depth:
+            return by_expanding(scope, goal)
+        return by_values_of_constants(scope, goal) if has_radical_values(goal) else None
+    return None
 
 
 def by_values_of_constants(scope: Scope, goal: Term) -> Theorem | None:
     if goal.op != "==" or "oo" in goal.ops:
         return None
-    gap, empty = scope.normal(goal.args[0] - goal.args[1]), Scope(scope.search)
-    calls = [t for t in subterms(gap) if t.op == "digamma" and t.args[0].number.denominator in _DENOMINATORS]
-    equations = list(filter(None, (_digamma(empty, call) for call in calls if scope.search.allows_slow_work())))
-    plain = make("==", gap, 0)
+    return scope.search.once((_by_stages, goal, scope.facts), 0, partial(_by_stages, scope, goal))
 
-    def with_relations(rest: Term) -> Theorem:
-        normal = scope.normal(rest.args[0])
-        relations = constants.equations(scope, normal)
-        if not equations and not relations or scope.form(rewritten(normal, relations)).coefficient:
+
+def _by_stages(scope: Scope, goal: Term) -> Theorem:
+    def vanishes(claim: Term, stages: Sequence[Stage], is_changed: bool = True) -> Theorem:
+        normal = scope.normal(claim.args[0])
+        if stages and (equations := stages[0](scope, normal)):
+            rest = restored(make("==", normal, 0), equations, lambda rest: vanishes(rest, stages[1:]))
+            return kernel.chain(scope.facts.decide(make("==", claim.args[0], normal)), rest)
+        if stages:
+            return vanishes(claim, stages[1:], is_changed)
+        if not is_changed and normal.free:
             raise Stuck(goal)
-        vanishes = restored(make("==", normal, 0), relations, scope.facts.decide)
-        return kernel.chain(scope.facts.decide(make("==", rest.args[0], normal)), vanishes)
+        if any(t.op in WAVES and t.free for t in subterms(normal)) and (theorem := by_expanding(scope, claim)):
+            return theorem
+        return algebraic.equal(scope, *claim.args)
 
-    return scope.glue(goal, restored(plain, equations, with_relations))
+    try:
+        return scope.glue(goal, vanishes(make("==", goal.args[0] - goal.args[1], 0), _STAGES, False))
+    except Stuck:
+        raise Stuck(goal) from None

@@ -33,6 +33,7 @@ from ...syntax.terms import (
 )
 from ..algebra import asking
 from ..algebra.shapes import roots
+from ..calculus.values import has_radical_values
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, ball_at, critical_terms, simplest_near, truth_at
 from ..scope import Scope
@@ -201,6 +202,8 @@ class Hunt:
             return self._among_functions()
         if self.is_of_chance:
             return self._among_laws()
+        if has_radical_values(self.claim):
+            return None
         for part in conjuncts(self.claim):
             if part.op == "forall" and (failure := self._in_an_instance(part)):
                 return failure
