@@ -103,6 +103,8 @@ CASES = {
     "product-by-logarithms": "f=x; g=log(x); lo=2; hi=5",
     "product-of-powers": "f=x; c=-2; lo=0; hi=2",
     "product-telescope": "f=x; F=gamma(x); lo=4; hi=7",
+    "product-limit": "f=1 - 1/x**2; F=(x + 1)/(2*x); a=2",
+    "infinite-product-congruence": "f=1 - 1/x**2; g=(x - 1)*Abs(x + 1)/x**2; a=2",
     "product-vanishes": "f=x - 2; Q=x != 2; lo=1; hi=4",
     "product-order": "f=x; g=2**x; lo=1; hi=4",
     "induction": "Q=2**x >= x**2; a=4; n=9",
@@ -179,6 +181,8 @@ NEAR_MISSES = [
     ("product-by-logarithms", "f=x; g=log(Abs(x)); lo=-3; hi=-1"),
     *(("product-of-powers", f"f={f}; c={c}; lo=-1; hi=1") for f, c in (("x", 0), ("Abs(x)/2", -1))),
     ("product-telescope", "f=x; F=0; lo=1; hi=3"),
+    ("product-limit", "f=1 - 1/x**2; F=(x + 1)/(2*x); a=3"),
+    ("infinite-product-congruence", "f=1 - 1/x**2; g=1 - 1/(4*x**2); a=2"),
     ("product-vanishes", "f=x - 5; Q=x != 5; lo=1; hi=4"),
     ("product-nonnegative", "f=x; lo=-3; hi=-1"),
     ("product-order", "f=-2; g=1; lo=1; hi=2"),
@@ -288,6 +292,8 @@ def series(f, first, last):
 
 
 def product(f, first, last):
+    if last == mp.inf:
+        return mp.exp(series(lambda k: mp.log(f(k)), first, last))
     require(mp.isint(first) and mp.isint(last))
     return mp.fprod(f(mp.mpf(k)) for k in range(int(first), int(last) + 1))
 

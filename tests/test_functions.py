@@ -251,7 +251,8 @@ def test_shorthands_and_inverses_agree_with_mpmath():
 
 def accelerated(series):
     body, first, _ = series.args
-    return mp.nsum(lambda k: evaluation.value(body, {series.name: k}), [int(first.number), mp.inf])
+    method = mp.nsum if series.op == "Sum" else mp.nprod
+    return method(lambda k: evaluation.value(body, {series.name: k}), [int(first.number), mp.inf])
 
 
 def variables_of(name):
@@ -271,6 +272,9 @@ def test_a_fact_holds_where_its_premises_do(name):
 
 def fails(statement, point):
     """It is false, or a part of it has no value."""
+    ranges = (t.args[1:] for t in subterms(at(statement, point)) if t.op in ("Sum", "Product") and "oo" not in t.ops)
+    if not all(holds(parsed(f"integer({a!r}) and integer({b!r}) and {a!r} <= {b!r} + 1"), {}) for a, b in ranges):
+        return True
     parts = (
         part for part in subterms(at(statement, point)) if not part.is_statement and not part.ops & {*BINDERS, "oo"}
     )

@@ -120,8 +120,8 @@ BESSELI = Function(
             uses=[Use("besseli(mu, z)", {"nu": "mu - 1"}, normalised=True, last_resort=True)],
         ),
         "bessel-connection": Fact(
-            given=["z > 0", "not integer(nu)"],
-            then="besselk(nu, z) == pi*(besseli(-nu, z) - besseli(nu, z))/(2*sin(pi*nu))",
+            given=["z > 0"],
+            then="2*sin(pi*nu)*besselk(nu, z) == pi*(besseli(-nu, z) - besseli(nu, z))",
             uses=[Use("besseli(mu, z)", beside="besselk(nu, z)", last_resort=True)],
         ),
         "bessel-wronskian": Fact(

@@ -46,7 +46,12 @@ TANH = Function(
     domain="True",
     sign=Sign.OF_ARGUMENT,
     shape="-1 < tanh(x) < 1",
-    facts=increasing("tanh"),
+    facts={
+        **increasing("tanh"),
+        "coth-series": Fact(
+            given=["z > 0"], then="Sum(1/(x**2 + z), (x, 1, oo)) == (pi*sqrt(z)/tanh(pi*sqrt(z)) - 1)/(2*z)"
+        ),
+    },
     ball=arb.tanh,
     floats="tanh",
     solved="atanh(x)",

@@ -113,7 +113,7 @@ def _eliminated(
 def solved(scope: Scope, call: Term, used: list[tuple[Fraction, Theorem]]) -> Theorem:
     """The call, less a combination of the relations in which it cancels."""
     known, is_gamma = scope.knowing(*(theorem for _, theorem in used)), call.op == "gamma"
-    sides = [(weight, *theorem.conclusion.args) for weight, theorem in used]
+    sides = [(weight, theorem.conclusion.args[0], right_side(theorem)) for weight, theorem in used]
     if is_gamma:
         changed = mul(call, *((b / a) ** weight for weight, a, b in sides))
     else:
@@ -156,9 +156,11 @@ def _differentiated(empty: Scope, order: int) -> Theorem:
     near = near.knowing(near.glue(make("not", make("integer", x)), *near.theorems, near.apply("sin-zeros", x=x)))
     left = make("polygamma", order, x) - (-1) ** order * make("polygamma", order, 1 - x)
     if not order:
-        return near.glue(make("==", left, -PI * make("cos", PI * x) / make("sin", PI * x)), near.apply("digamma-reflection", x=x))
+        return near.glue(
+            make("==", left, -PI * make("cos", PI * x) / make("sin", PI * x)), near.apply("digamma-reflection", x=x)
+        )
     before = reflection(empty, order - 1)
     f, g = (near.settle(kernel.differentiate(make("Derivative", side, x, name="x"))) for side in before.conclusion.args)
-    meanings = {name: of(x, term) for name, term in zip("Qfg", (nonzero, *before.conclusion.args), strict=True)}
-    same = near.apply("derivative-congruence", g, for_all(before, x, nonzero), a=x, **meanings)
+    where, one, other = (of(x, term) for term in (nonzero, *before.conclusion.args))
+    same = near.apply("derivative-congruence", g, for_all(before, x, nonzero), a=x, Q=where, f=one, g=other)
     return near.knowing(f, same).solve(make("==", left, near.normal(right_side(g))), [f, same])

@@ -62,7 +62,9 @@ def _by_euler(total: Total) -> Theorem | None:
 def _by_gauss(total: Total) -> Theorem | None:
     """The multiplication theorem, whose last factor may be missing."""
     scope, x = total.scope, total.x
-    if total.body.op != "gamma" or not (line := polynomial_of(total.inside, total.inside.form(total.body.args[0]), x, 1)):
+    if total.body.op != "gamma" or not (
+        line := polynomial_of(total.inside, total.inside.form(total.body.args[0]), x, 1)
+    ):
         return None
     n, a = scope.normal(1 / line[1]), scope.normal(line[0] + line[1] * total.lo)
     missing = scope.normal(n - (total.hi - total.lo + 1))

@@ -50,13 +50,28 @@ def _even_zetas(scope: Scope, term: Term) -> list[Theorem]:
     """From the reflection of polygamma at 1/2."""
     found, empty = [], Scope(scope.search)
     for call in (t for t in subterms(term) if t.op == "zeta"):
-        if (s := call.args[0].number) in range(2, gammas.HIGHEST_ORDER + 2, 2):
+        if (s := call.args[0].number) in range(10, gammas.HIGHEST_ORDER + 2, 2):
             known = empty.settle(kernel.instantiate(gammas.reflection(empty, int(s) - 1), {"x": HALF}))
             found.append(gammas.solved(empty, call, [(1 / empty.form(known.conclusion.args[0]).coefficient, known)]))
     return found
 
 
-_STAGES = (_zetas_reflected, gammas.equations, _digammas, _even_zetas, binomials.equations, constants.equations)
+def _recorded(scope: Scope, term: Term) -> list[Theorem]:
+    """The values that the records state as facts, which the normal form leaves alone."""
+    facts = (kernel.axiom(rule, {}) for rule in ("zeta-values", "polygamma-values") if term.ops & {"zeta", "trigamma"})
+    calls = subterms(term)
+    return [kernel.conjunct(fact, part) for fact in facts for part in fact.conclusion.args if part.args[0] in calls]
+
+
+_STAGES = (
+    _zetas_reflected,
+    gammas.equations,
+    _digammas,
+    _even_zetas,
+    _recorded,
+    binomials.equations,
+    constants.equations,
+)
 
 
 def has_radical_values(goal: Term) -> bool:
@@ -85,20 +100,22 @@ def by_values_of_constants(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _by_stages(scope: Scope, goal: Term) -> Theorem:
-    def vanishes(claim: Term, stages: Sequence[Stage], is_changed: bool = True) -> Theorem:
-        normal = scope.normal(claim.args[0])
-        if stages and (equations := stages[0](scope, normal)):
-            rest = restored(make("==", normal, 0), equations, lambda rest: vanishes(rest, stages[1:]))
-            return kernel.chain(scope.facts.decide(make("==", claim.args[0], normal)), rest)
-        if stages:
-            return vanishes(claim, stages[1:], is_changed)
-        if not is_changed and normal.free:
-            raise Stuck(goal)
-        if any(t.op in WAVES and t.free for t in subterms(normal)) and (theorem := by_expanding(scope, claim)):
-            return theorem
-        return algebraic.equal(scope, *claim.args)
-
     try:
-        return scope.glue(goal, vanishes(make("==", goal.args[0] - goal.args[1], 0), _STAGES, False))
+        return scope.glue(goal, _vanishes(scope, goal.args[0] - goal.args[1], _STAGES))
     except Stuck:
         raise Stuck(goal) from None
+
+
+def _vanishes(scope: Scope, gap: Term, stages: Sequence[Stage]) -> Theorem:
+    """Rewrite by the first stage that has equations, and go on with the stages after it."""
+    normal, claim = scope.normal(gap), make("==", gap, 0)
+    found = ((new, stages[i + 1 :]) for i, stage in enumerate(stages) if (new := stage(scope, normal)))
+    equations, later = next(found, ([], ()))
+    if equations:
+        known = scope.knowing(*equations)  # which shows that their sides have values
+        shown = restored(make("==", normal, 0), equations, lambda rest: _vanishes(known, rest.args[0], later))
+        return kernel.chain(scope.facts.decide(make("==", gap, normal)), shown)
+    if stages is _STAGES and normal.free:
+        raise Stuck(claim)
+    has_waves = any(t.op in WAVES and t.free for t in subterms(normal))
+    return has_waves and by_expanding(scope, claim) or algebraic.equal(scope, *claim.args)

@@ -203,7 +203,7 @@ class Hunt:
         if self.is_of_chance:
             return self._among_laws()
         if has_radical_values(self.claim):
-            return None
+            return self._first(self._failing(self.claim, self.points, 4096))
         for part in conjuncts(self.claim):
             if part.op == "forall" and (failure := self._in_an_instance(part)):
                 return failure
