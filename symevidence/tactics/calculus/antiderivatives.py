@@ -12,7 +12,7 @@ from ...syntax.terms import CALCULUS, PI, ZERO, Term, add, all_of, make, mul
 from ..algebra import asking
 from ..algebra.angles import as_cosines
 from ..algebra.poles import partial_fractions
-from ..algebra.shapes import coefficients, depends, is_natural, linear_parts, polynomial_of, powers, slope
+from ..algebra.shapes import coefficients, depends, is_natural, is_rational, linear_parts, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
 from ..scope import Scope
 from .radicals import with_a_radical
@@ -27,7 +27,7 @@ _PRIMITIVES = {  # exp and the waves have methods of their own
 
 
 def proposal(scope: Scope, f: Form, x: Term) -> Term | None:
-    methods: list[Proposer] = [by_inspection, _by_terms, _by_partial_fractions, with_a_radical]
+    methods: list[Proposer] = [by_inspection, _by_terms, _in_the_square, _by_partial_fractions, with_a_radical]
     return next((found for method in methods if (found := method(scope, f, x)) is not None), None)
 
 
@@ -37,12 +37,6 @@ def from_sympy(scope: Scope, f: Form, x: Term) -> Term | None:
 
 def _by_terms(scope: Scope, f: Form, x: Term) -> Term | None:
     return _of_each(scope, [scope.algebra.product(c, shape) for shape, c in linear_parts(scope, f, x).items()], x)
-
-
-def is_rational(scope: Scope, f: Form, x: Term) -> bool:
-    bases, exponent = powers(scope, f, x)
-    whole = all(n.is_number and n.coefficient.denominator == 1 for n in bases.values())
-    return whole and not exponent.coefficient and all(coefficients(scope, scope.form(base), x) for base in bases)
 
 
 def _of_each(scope: Scope, parts: list[Form], x: Term) -> Term | None:
@@ -184,6 +178,21 @@ def _over_quadratic(scope: Scope, f: Form, base: Term, power: Form, quadratic: l
     for k in range(1, -n):
         result = (rate / base**k + 2 * (2 * k - 1) * a * result) / (k * discriminant)
     return factor * result
+
+
+def _in_the_square(scope: Scope, f: Form, x: Term) -> Term | None:
+    """An odd rational function has half the degree in x**2, and may then need no roots."""
+    has_quartic = any(n < 0 and polynomial_of(scope, scope.form(base), x, 4) for base, n in f.powers)
+    if (
+        not has_quartic
+        or not is_rational(scope, f, x)
+        or scope.form(substitute(as_term(f), {x.name: -x})) != f.scaled(-1)
+    ):
+        return None
+    u = scope.fresh("u", as_term(f))
+    positive, root = scope.assuming(make(">", u, 0)), make("sqrt", u)
+    found = proposal(positive, positive.form(substitute(as_term(f), {x.name: root}) / (2 * root)), u)
+    return found and substitute(found, {u.name: x**2})
 
 
 def _by_partial_fractions(scope: Scope, f: Form, x: Term) -> Term | None:
