@@ -8,7 +8,7 @@ from ...kernel import theorem as kernel
 from ...kernel.algebra import NOUGHT, UNITY, as_term
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import body_at
+from ...syntax.substitution import body_at, canonical
 from ...syntax.terms import FALSE, ONE, ZERO, Term, all_of, infinite, make, subterms
 from ..algebra.shapes import polynomial_of, separated
 from ..logic import binders_in, specialised
@@ -76,9 +76,11 @@ def _by_gauss(total: Total) -> Theorem | None:
         return scope.glue(make("==", total.binder, value), head, whole, known)
     if missing is not ZERO:
         return None
+    known = scope.apply("gamma-multiplication", n=n, a=a)
+    if canonical(known.conclusion.args[0]) is canonical(total.binder):  # so no factor need be shown to miss the poles
+        return known
     shifted = Total(scope, total.over(body_at(total.binder, make("add", x, total.lo)), 0, n - 1))
-    known = shifted.like(scope.apply("gamma-multiplication", n=n, a=a))
-    return total.apply("product-shift", known, c=total.lo, p=0, q=n - 1)
+    return total.apply("product-shift", shifted.like(known), c=total.lo, p=0, q=n - 1)
 
 
 def _vanishing(total: Total) -> Theorem | None:
