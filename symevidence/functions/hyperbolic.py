@@ -2,7 +2,7 @@
 
 from flint import arb
 
-from .record import Function, Inverse, Sign, Trait, increasing
+from .record import Fact, Function, Inverse, Sign, Trait, increasing
 
 _RISES_THROUGH_ZERO = Trait.INCREASING | Trait.ODD
 
@@ -14,7 +14,10 @@ SINH = Function(
     definition="(exp(x) - exp(-x))/2",
     domain="True",
     sign=Sign.OF_ARGUMENT,
-    facts=increasing("sinh"),
+    facts={
+        **increasing("sinh"),
+        "sinh-product": Fact(given=["z != 0"], then="Product(1 + z**2/x**2, (x, 1, oo)) == sinh(pi*z)/(pi*z)"),
+    },
     ball=arb.sinh,
     floats="sinh",
     solved="asinh(x)",
@@ -43,7 +46,12 @@ TANH = Function(
     domain="True",
     sign=Sign.OF_ARGUMENT,
     shape="-1 < tanh(x) < 1",
-    facts=increasing("tanh"),
+    facts={
+        **increasing("tanh"),
+        "coth-series": Fact(
+            given=["z > 0"], then="Sum(1/(x**2 + z), (x, 1, oo)) == (pi*sqrt(z)/tanh(pi*sqrt(z)) - 1)/(2*z)"
+        ),
+    },
     ball=arb.tanh,
     floats="tanh",
     solved="atanh(x)",

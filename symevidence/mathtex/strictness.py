@@ -149,4 +149,4 @@ def _ties(found: Symbol, usage: Usage) -> Iterator[str]:
 def _bessel_like(found: Symbol, argument: Node | None, usage: Usage) -> Iterator[str]:
     is_other = found.name == "K_h" or found.stem == "I" and argument is not None and name_of(argument) == "theta"
     if argument and is_other and found.below is not NOTHING and found.name not in usage.own:
-        yield f"{found.name} may not be a Bessel function. Declare it, or use besseli or besselk in the claim syntax"
+        yield f"{found.name} may not be a Bessel function. Declare it, or write the claim in the claim syntax"

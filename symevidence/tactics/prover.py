@@ -20,6 +20,7 @@ from .calculus.convergence import by_convergence
 from .calculus.enclosures import by_enclosures
 from .calculus.ranges import alike_series
 from .calculus.totals import stated_value
+from .calculus.values import before_z3
 from .data import goals as data
 from .data.recursion import by_laws
 from .data.study import restated
@@ -68,6 +69,8 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
             return scope.solve(goal, scope.related(goal), 60, normalise=False)
         if theorem := by_tangents(scope, goal):
             return theorem
+    if theorem := before_z3(scope, goal):
+        return theorem
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
             return decided(scope, goal)

@@ -24,6 +24,7 @@ from ...syntax.terms import (
     make,
     subterms,
 )
+from ..calculus.values import has_radical_values
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, ball_at, simplest_near, truth_at
 from ..scope import Scope
@@ -145,6 +146,8 @@ class Hunt(Examples):
             return self._among_functions()
         if self.is_of_chance:
             return self._among_laws()
+        if has_radical_values(self.claim):
+            return self._first(self._failing(self.claim, self.points, 4096))
         for part in conjuncts(self.claim):
             if part.op == "forall" and (failure := self._in_an_instance(part)):
                 return failure
