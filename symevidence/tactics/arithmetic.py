@@ -12,10 +12,11 @@ from ..kernel.theorem import Theorem
 from ..syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, any_of, infinite, linked, make, subterms, variable
 from .algebra import angles, facts as function_facts, inequalities, special, univariate
 from .algebra.equations import by_combining, by_solving
+from .algebra.generalising import by_generalising
 from .algebra.tangents import by_tangents, suits_tangents
 from .algebra.zeros import by_excluding
 from .calculus.convergence import by_convergence
-from .calculus.values import by_values_of_constants
+from .calculus.values import by_values_of_constants, has_radical_values
 from .evaluators import EVALUATORS
 from .induction import by_induction, by_whole_steps
 from .logic import binders_in, by_cases
@@ -28,9 +29,35 @@ _TIMED_OUT, _WORTH_WAITING = 0.7, 2  # seconds
 _BEYOND_POLYNOMIALS = TRANSCENDENTAL | {"pow"}
 
 
-def is_algebraic(goal: Term) -> bool:
+def _is_algebraic(goal: Term) -> bool:
     powers = (t.args[1] for t in subterms(goal) if t.op == "pow")
     return goal.ops.isdisjoint({"call", *BINDERS, *TRANSCENDENTAL - {"sqrt"}}) and not any(n.free for n in powers)
+
+
+def before_z3(scope: Scope, goal: Term) -> Theorem | None:
+    """For the goals on which the kernel's quick check would only wait for z3 to give up."""
+    for method in _early_methods(scope, goal):
+        with suppress(Rejected):
+            if theorem := method(scope, goal):
+                return theorem
+    return None
+
+
+def _early_methods(scope: Scope, goal: Term) -> Iterator[Method]:
+    if goal.op in inequalities.ORDERINGS and inequalities.has_high_powers(goal):
+        yield inequalities.by_logarithms
+    if has_radical_values(goal):
+        yield by_values_of_constants
+    if scope.depth:
+        return
+    stated = {t for h in scope.given if h.op == "==" for t in subterms(h) if t.op == "tan"}
+    if stated and goal.op == "==" and any(t.op == "tan" and t not in stated for t in subterms(goal)):
+        yield angles.by_expanding
+    if len(goal.free) > 2 and _is_algebraic(goal):
+        yield by_generalising
+        if suits_tangents(goal):  # z3 is quick on these or else hopeless
+            yield lambda scope, goal: scope.solve(goal, scope.related(goal), 60, normalise=False)
+            yield by_tangents
 
 
 def decided(scope: Scope, goal: Term) -> Theorem:
@@ -41,7 +68,7 @@ def decided(scope: Scope, goal: Term) -> Theorem:
     try:
         return scope.facts.decide(goal)
     except Rejected:
-        if time.monotonic() - start > _TIMED_OUT and is_algebraic(goal):
+        if time.monotonic() - start > _TIMED_OUT and _is_algebraic(goal):
             scope.search.too_hard.add((goal, scope.facts))
         raise
 
@@ -99,7 +126,7 @@ def _further_methods(scope: Scope, goal: Term, facts: list[Theorem]) -> Iterator
         yield from (inequalities.by_logarithms, special.by_bounds)
         if len(goal.free) < 3 or not _is_too_hard(scope, goal):  # or these would begin by asking z3 for the gap's sign
             yield from (inequalities.by_factors, by_induction, inequalities.by_derivative)
-    is_new = len(goal.free) < 3 or not is_algebraic(goal)  # the others came before z3
+    is_new = len(goal.free) < 3 or not _is_algebraic(goal)  # the others came before z3
     if scope.depth == 0 and is_new and suits_tangents(goal) and scope.search.allows_slow_work():
         yield by_tangents
     if goal.op == "==" and "binomial" in goal.ops and scope.search.allows_slow_work():

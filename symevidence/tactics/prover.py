@@ -13,14 +13,12 @@ from ..syntax.substitution import body_at, canonical
 from ..syntax.terms import FALSE, Term, make, subterms
 from .algebra import inequalities
 from .algebra.applying import with_lemmas
-from .algebra.tangents import by_tangents, suits_tangents
-from .arithmetic import by_arithmetic, by_connectives, decided, is_algebraic
+from .arithmetic import before_z3, by_arithmetic, by_connectives, decided
 from .calculus import comparison
 from .calculus.convergence import by_convergence
 from .calculus.enclosures import by_enclosures
 from .calculus.ranges import alike_series
 from .calculus.totals import stated_value
-from .calculus.values import before_z3
 from .data import goals as data
 from .data.recursion import by_laws
 from .data.study import restated
@@ -60,16 +58,7 @@ def _prove(scope: Scope, goal: Term, studies_data: bool = True) -> Theorem:
         return kernel.discharge(in_case(scope, goal.args[0]).prove(goal.args[1]), goal.args[0])
     if goal.op == "or" and goal.args[1:] == (negation(goal.args[0]),) and scope.holds(make("defined", goal.args[0])):
         return scope.facts.decide(goal)
-    if goal.op in inequalities.ORDERINGS and inequalities.has_high_powers(goal) and not binders_in(goal):
-        with suppress(Rejected):  # before z3 meets them
-            if theorem := inequalities.by_logarithms(scope, goal):
-                return theorem
-    if scope.depth == 0 and len(goal.free) > 2 and is_algebraic(goal) and suits_tangents(goal):
-        with suppress(Rejected):  # z3 is quick on these or else hopeless
-            return scope.solve(goal, scope.related(goal), 60, normalise=False)
-        if theorem := by_tangents(scope, goal):
-            return theorem
-    if theorem := before_z3(scope, goal):
+    if not binders_in(goal) and (theorem := before_z3(scope, goal)):
         return theorem
     if scope.depth > _DEEPEST or not binders_in(goal) and "call" not in goal.ops or goal.op == "defined":
         with suppress(Rejected):
@@ -198,6 +187,10 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
 
 
 def _after_evaluating(scope: Scope, goal: Term, simpler: Term, equations: list[Theorem]) -> Theorem:
+    if binders_in(simpler) and goal.ops >= {"==", "Sum", "binomial"}:
+        with suppress(Stuck):  # before cases on the binomials, which would not last from one step to the next
+            if theorem := by_induction(scope, goal):
+                return theorem
     if binders_in(simpler):
         stated = dict.fromkeys(b for t in scope.theorems for b in binders_in(t.conclusion) if b.op == "Sum")
         stated = {} if goal.op == "defined" else stated  # their own side conditions would lead back here

@@ -35,7 +35,7 @@ from .search import OutOfTime
 _QUICK, _PATIENT, _PATIENT_IN_DOUBT = (0.25, 0.45), (0.75, 0.85), (0.5, 0.93)
 _GLANCE = 0.05  # the share for mpmath's first look, and for a hunt where it sees the claim hold
 _LOOK = 0.12  # for a hunt where it cannot tell
-_SYMPY_SHARE = 0.06
+_SYMPY_SHARE = 0.04
 _LARGEST_SHOWN, _MOST_EXAMPLES = 25, 6
 _HINTS = {
     "Integral": "a derivation can give its substitution or its antiderivative to d.apply",

@@ -1,13 +1,11 @@
 """Equations between values of functions that the normal form takes to be unrelated."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
 from ...functions import WAVES
 from ...kernel import theorem as kernel
-from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.terms import BINDERS, HALF, Term, make, subterms
 from ..algebra import algebraic, binomials, constants
@@ -80,17 +78,6 @@ def has_radical_values(goal: Term) -> bool:
         return False
     has_roots = any(t.op == "sqrt" or t.op == "pow" and not t.args[1].is_integer_literal for t in subterms(goal))
     return has_roots and truth_at(make("<", make("Abs", goal.args[0] / goal.args[1] - 1), _TINY), {}, 1200) == "true"
-
-
-def before_z3(scope: Scope, goal: Term) -> Theorem | None:
-    """For the equations on which the kernel's first try would only wait for z3 to give up."""
-    stated = {t for h in scope.given if h.op == "==" for t in subterms(h) if t.op == "tan"}
-    is_of_a_new_tangent = any(t.op == "tan" and t not in stated for t in subterms(goal)) if stated else False
-    with suppress(Rejected):
-        if is_of_a_new_tangent and goal.op == "==" and goal.ops.isdisjoint(BINDERS) and not scope.depth:
-            return by_expanding(scope, goal)
-        return by_values_of_constants(scope, goal) if has_radical_values(goal) else None
-    return None
 
 
 def by_values_of_constants(scope: Scope, goal: Term) -> Theorem | None:
