@@ -12,7 +12,7 @@ from ..scope import Scope
 from ..search import Search
 from .tidy import tidy
 
-_WORTH_SHORTENING = 14
+_WORTH_SHORTENING, _LARGEST = 14, 600
 
 
 def size(term: Term, named: Iterable[Term] = ()) -> int:
@@ -75,7 +75,8 @@ def _through(scope: Scope, term: Term, body: Term, familiar: list[Term], like: l
         root = linear_root(replace(body, part, hole := variable("#hole")) - name, hole.name)
         if root is not None and root.free.isdisjoint(part.free):
             with suppress(Rejected):
-                if (changed := replace(scope.normal(term), part, root)).free.isdisjoint(part.free):
+                changed = replace(scope.normal(term), part, root)
+                if changed.free.isdisjoint(part.free) and changed.size < _LARGEST:
                     yield substitute(tidy(plain, changed, familiar, like), {name.name: body})
                     return
 
