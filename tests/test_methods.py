@@ -44,6 +44,20 @@ def verdict(text):
         "Sum((-1)**k*x**(2*k)/factorial(2*k), (k, 0, oo)) == cos(x); x > 0",
         "Sum(harmonic(k)/2**k, (k, 1, oo)) == 2*log(2)",
         "Limit(exp(x)*(exp(1/x - exp(-x)) - exp(1/x)), x, oo) == -1",
+        "Integral(cos(2*x)/(5 - 4*cos(x)), (x, 0, pi)) == pi/12",
+        "Integral(sqrt(1 + sin(x)), (x, 0, pi/2)) == 2",
+        "Integral(x*tan(x)**2, (x, 0, pi/4)) == pi/4 - log(2)/2 - pi**2/32",
+        "Integral(1/(x + sqrt(1 - x**2)), (x, 0, 1)) == pi/4",
+        "Integral(x/(1 + x**4), (x, 0, 1)) == pi/8",
+        "Integral(log(x)*log(1 - x)/(x*(1 - x)), (x, 0, 1)) == 2*zeta(3)",
+        "Integral(log(1 + x**2)/(1 + x**2), (x, 0, 1)) == pi*log(2)/2 - Sum((-1)**k/(2*k + 1)**2, (k, 0, oo))",
+        "Integral(x**x, (x, 0, 1)) == Sum((-1)**(k + 1)/k**k, (k, 1, oo))",
+        "Integral(sin(x**2), (x, 0, oo)) == sqrt(pi/8)",
+        f"Sum(binomial(n + k, k)/2**k, (k, 0, n)) == 2**n; {COUNT}",
+        "Sum(cos(k*x)/2**k, (k, 0, oo)) == (4 - 2*cos(x))/(5 - 4*cos(x))",
+        "Sum(atan(2/k**2), (k, 1, oo)) == 3*pi/4",
+        "Sum(zeta(k) - 1, (k, 2, oo)) == 1",
+        "(u + (v**2 + 5)**4)**3 < (w + (v**2 + 5)**4 + 1)**5; 0 < u < w",
     ],
 )
 def test_proved(text):
@@ -68,6 +82,8 @@ def test_proved(text):
         "a == 2; a**2 == 4",
         "Sum((-1)**k, (k, 0, oo)) == 0",
         "Integral(exp(-a*x)*sin(x)/x, (x, 0, oo)) == atan(a); a > 0",
+        "Integral(sqrt(1 - cos(2*x)), (x, 0, 3*pi/2)) == sqrt(2)",
+        f"Sum(binomial(2*n, 2*k), (k, 0, n)) == 2**(2*n - 1); {COUNT}",
     ],
 )
 def test_a_near_miss_fails(text):

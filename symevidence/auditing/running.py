@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import workers
-from ..derivation.claims import LONGEST_TIMEOUT
+from ..derivation.claims import refuse_bad_timeout
 from ..documents.finding import passages
 from ..documents.folder import real
 from ..documents.passages import Document, Mathematics
@@ -37,8 +37,7 @@ def audit(
     start = time.perf_counter()
     if not files or not all(isinstance(file, str | Path) for file in files):
         raise InputError("Name each file to audit, as in audit('paper.tex', 'appendix.tex').")
-    if not 0 < timeout <= LONGEST_TIMEOUT:
-        raise InputError(f"The time limit must be above 0 and at most {LONGEST_TIMEOUT:,} seconds.")
+    refuse_bad_timeout(timeout)
     if jobs is not None and jobs < 1:
         raise InputError("The number of jobs must be at least 1.")
     documents, hypotheses = _documents(files), [given] if isinstance(given, str) else list(given)

@@ -12,7 +12,7 @@ from ..syntax.formulas import parsed
 from ..syntax.substitution import body_at, canonical, fresh, replace, substitute
 from ..syntax.terms import ONE, ZERO, Term, add, conjuncts, infinite, make, mul, subterms, variable
 from ..syntax.walk import without_minus
-from ..tactics.calculus.substitutions import SWITCHES
+from ..tactics.calculus.substitutions import BREAKS
 from ..tactics.calculus.totals import Total
 from ..tactics.scope import right_side
 from ..tactics.search import OutOfTime
@@ -112,7 +112,7 @@ class Calculation:
     def _is_silent(self, part: _Part) -> bool:
         if (move := self._next(part)) is None:
             return False
-        self._was_split |= (is_forced := move.name == "integral-split" and not part.total.ops.isdisjoint(SWITCHES))
+        self._was_split |= (is_forced := move.name == "integral-split" and not part.total.ops.isdisjoint(BREAKS))
         return is_forced or move.name.endswith(_SILENT)
 
     def _keep_books(self) -> None:

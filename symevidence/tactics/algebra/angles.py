@@ -14,7 +14,7 @@ from ..logic import restored, rewritten
 from ..scope import Scope, first, right_side
 
 Parts = tuple[Term, ...]  # an angle, as the units that add up to it
-_MOST_PARTS, _CIRCULAR = 32, WAVES | {"tan"}
+_MOST_PARTS, CIRCULAR = 32, WAVES | {"tan"}
 _CONSTRUCTIBLE, _TENTH = 3 * 5 * 32, {"sin": "(sqrt(5) - 1)/4", "cos": "sqrt(10 + 2*sqrt(5))/4"}
 
 
@@ -71,7 +71,7 @@ def expansions(scope: Scope, term: Term) -> tuple[list[Theorem], list[Theorem]]:
 
 
 def by_expanding(scope: Scope, goal: Term) -> Theorem | None:
-    if goal.op not in RELATIONS or goal.ops.isdisjoint(_CIRCULAR) or "oo" in goal.ops:
+    if goal.op not in RELATIONS or goal.ops.isdisjoint(CIRCULAR) or "oo" in goal.ops:
         return None
     gap = scope.normal(goal.args[0] - goal.args[1])
     equations, ties = expansions(scope, gap)
@@ -80,11 +80,11 @@ def by_expanding(scope: Scope, goal: Term) -> Theorem | None:
     exists = scope.prove(make("defined", gap))
     facts = [
         *scope.related(goal),
-        *(t for t in scope.theorems if t.conclusion.ops & _CIRCULAR and t.conclusion.op in RELATIONS),
+        *(t for t in scope.theorems if t.conclusion.ops & CIRCULAR and t.conclusion.op in RELATIONS),
     ]
     plain = make("when", exists.conclusion, make(goal.op, gap, 0))
     # The normal form would turn tan(x) == a into 0 == 0, and leave a in the polynomial facts.
-    is_named = any(h.op == "==" and h.ops & _CIRCULAR and "variable" in (a.op for a in h.args) for h in scope.given)
+    is_named = any(h.op == "==" and h.ops & CIRCULAR and "variable" in (a.op for a in h.args) for h in scope.given)
     readers = [scope, Scope(scope.search)][: 1 + is_named]
 
     def solved(rest: Term) -> Theorem:

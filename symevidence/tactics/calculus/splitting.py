@@ -11,7 +11,7 @@ from ...syntax.terms import PI, RELATIONS, Term, all_of, make, subterms
 from ..algebra.shapes import polynomial_of, roots
 from ..points import estimate
 from ..scope import for_all, of
-from .substitutions import SWITCHES
+from .substitutions import BREAKS
 from .totals import Total
 
 
@@ -54,7 +54,7 @@ def split_at(total: Total, points: list[Term]) -> Theorem | None:
 def _switches(total: Total) -> Iterator[tuple[Term, list[Term]]]:
     """The terms whose signs choose the formula, innermost first, each with the points where it may change."""
     for term in reversed(subterms(as_term(total.form))):
-        if total.x.name in term.free and term.op in SWITCHES:
+        if total.x.name in term.free and term.op in BREAKS:
             if term.op == "floor":
                 yield term, lattice(total, term.args[0])
             elif term.op == "Piecewise":

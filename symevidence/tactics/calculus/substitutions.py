@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ...functions import WAVES
 from ...kernel.algebra import UNITY, Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.binders import AVERAGES
 from ...syntax.substitution import substitute
 from ...syntax.terms import BINDERS, INFINITY, ONE, PI, ZERO, Term, add, infinite, make, mul, subterms, variable
+from ..algebra.angles import CIRCULAR
 from ..algebra.shapes import linear_parts, powers
 from ..points import estimate
 from ..scope import Scope, first_of, of, right_side
 from .integrand import Integrand
+from .switches import SWITCHES
 from .totals import Total
 
-SWITCHES = frozenset({"Piecewise", "Max", "Min", "Abs", "floor"})
-UNWIELDY = SWITCHES - {"Abs"} | BINDERS | {"call"}  # a normal form has Abs in every logarithm and root
-_CIRCULAR = WAVES | {"tan"}
+BREAKS = SWITCHES | {"floor"}
+UNWIELDY = BREAKS - {"Abs"} | BINDERS | {"call"}  # a normal form has Abs in every logarithm and root
 MOVED = variable("#moved")  # a special function is moved to a standard range once; more would lead in a circle
 
 
@@ -70,7 +70,7 @@ def substituted(total: Total, u: Term, change: Change, is_known: bool = False) -
     lo, hi, p, q = change.start, change.stop, total.lo, total.hi
     if not change.is_rising:
         lo, hi, p, q = hi, lo, q, p
-    f = of(total.x, total.body if total.body.ops.isdisjoint(SWITCHES) else as_term(total.form))
+    f = of(total.x, total.body if total.body.ops.isdisjoint(BREAKS) else as_term(total.form))
     scope = total.scope
     if not scope.shows(lo, "<", hi):
         scope = scope.knowing(scope.deeper().prove(make("<", lo, hi)))
@@ -106,7 +106,7 @@ def _to_standard_range(integrand: Integrand, u: Term) -> Iterator[Change]:
         yield Change(hi - u, INFINITY, ZERO, is_rising=False)
     elif not infinite(lo) and infinite(hi) and lo is not ZERO:
         yield Change(lo + u, ZERO, INFINITY)
-    elif not infinite(lo) and not infinite(hi) and (lo, hi) != (ZERO, ONE) and total.body.ops.isdisjoint(_CIRCULAR):
+    elif not infinite(lo) and not infinite(hi) and (lo, hi) != (ZERO, ONE) and total.body.ops.isdisjoint(CIRCULAR):
         yield Change(lo + (hi - lo) * u, ZERO, ONE)
 
 
