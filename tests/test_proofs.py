@@ -17,7 +17,7 @@ from symevidence.derivation.proof_files import checksum, established_by
 from symevidence.kernel import smt, theorem as kernel, witnesses
 from symevidence.kernel.calls import Call, Table
 from symevidence.kernel.replay import Malformed, Replay
-from symevidence.syntax.parser import parse
+from symevidence.syntax.parser import Signature, parse
 from symevidence.syntax.terms import TRUE, Term, conjuncts, lift, make, variable
 
 STORED = DATA / "format-1" / "proofs.json"
@@ -81,6 +81,14 @@ def test_replay_gives_z3_no_time_limit(monkeypatch):
     monkeypatch.setattr("z3.Solver.set", lambda _, name, value: settings.append(name))
     assert Replay().values(list(map(list, table.rows)))[-1].conclusion is goal
     assert "rlimit" in settings and "timeout" not in settings
+
+
+@pytest.mark.parametrize("fact", ["2*x > 1 + f(y)**2", "1 < 0"])
+def test_a_spot_check_does_not_stop_a_replay(fact):
+    goal, table = parse("Abs(x) == x"), Table()
+    facts = Call("Facts", ((Call("assume", (parse(fact, {"f": Signature(1)}),)),),))
+    table.add(Call("Facts.solve", (facts, goal, (), True, False, 1)))
+    assert Replay().values(list(map(list, table.rows)))[-1].conclusion is goal
 
 
 def test_what_z3_gave_up_on_with_little_effort_is_tried_again_with_more():

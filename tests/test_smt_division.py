@@ -1,3 +1,5 @@
+import time
+
 import pytest
 import z3
 
@@ -24,3 +26,10 @@ from symevidence.syntax.parser import parse
 def test_a_quotient_is_decided_and_excludes_no_point_where_its_divisor_is_zero(statements, answer, exact_integers):
     problem = Context([]).problem(map(parse, statements.split(";")), False, exact_integers)
     assert smt.solver(problem.source, 10_000).check() == answer
+
+
+def test_putting_roots_of_high_degree_back_keeps_the_time_limit():
+    problem = Context([]).problem([parse("x**5 + y == 3 and y**3 + x == 2")], False)
+    start = time.monotonic()
+    smt.satisfiable(problem.source, 2500)
+    assert time.monotonic() - start < 20

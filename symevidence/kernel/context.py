@@ -15,7 +15,7 @@ from .calculus import domain, strict_arguments
 from .errors import Rejected
 from .normal import Normaliser
 from .signs import POLYNOMIAL, SIGNS, SignTable
-from .smt import Problem, may_be_infinite, unsatisfiable
+from .smt import Problem, is_unhurried, may_be_infinite, unsatisfiable
 from .spot_checks import fails_somewhere
 
 _SIDE_CONDITION_MILLISECONDS = 700
@@ -145,7 +145,8 @@ class Context:
     ) -> bool:
         """Whether the goal follows from this context together with further facts, of which z3 sees these."""
         facts, fails = tuple(facts), make("not", make("when", TRUE, goal))
-        if fails_somewhere(goal, facts, self._facts):
+        # The points pass over some facts that the normal form may use, so they must not have the last word on a proof.
+        if not is_unhurried() and fails_somewhere(goal, facts, self._facts):
             return False
         return unsatisfiable(self.problem([*facts, fails], normalise, exact_integers).source, milliseconds)
 

@@ -5,8 +5,9 @@ no such point exists. A transcendental term becomes a new variable with a few tr
 is true, or false, only where both sides have a value, so a quotient by zero is left free.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -337,6 +338,11 @@ def without_clock(effort: int) -> Iterator[None]:
         _fixed_effort.reset(token)
 
 
+def is_unhurried() -> bool:
+    """Whether z3 has more effort than a search gives it, as on a replay's last try."""
+    return (_fixed_effort.get() or 0) > SEARCH_EFFORT
+
+
 def solver(source: str, milliseconds: int) -> Any:
     made = _tactic(" Int)" in source).solver()
     if (effort := _fixed_effort.get()) is None:
@@ -363,7 +369,12 @@ def satisfiable(source: str, milliseconds: int) -> bool:
 
     if (found := solver(source, milliseconds)).check() != z3.sat:
         return False
-    return all(z3.is_true(found.model().eval(assertion, True)) for assertion in found.assertions())
+    model, declared = found.model(), re.findall(r"\(declare-const (\w+) (\w+)\)", source)
+    point = [(x, model.eval(x, True)) for x in (getattr(z3, sort)(name) for name, sort in declared)]
+    limit = {"timeout": milliseconds} if _fixed_effort.get() is None else {}
+    with suppress(z3.Z3Exception):  # the model's own `eval` takes no limit, and roots of high degree take minutes
+        return bool(z3.is_true(z3.simplify(z3.substitute(z3.And(found.assertions()), *point), **limit)))
+    return False
 
 
 def unsatisfiable(source: str, milliseconds: int) -> bool:
