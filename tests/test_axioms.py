@@ -112,6 +112,7 @@ CASES = {
     "largest-term": "f=sin(x); Q=x < 1; a=0; b=4",
     "tonelli": "h=x**2*t; f=2*x**2; g=x/3; lo=0; hi=1; p=0; q=2",
     "tonelli-for-sums": "h=t**x; f=1/(x + 1); g=1 + x + x**2; lo=0; hi=2; p=0; q=1",
+    "dominated-series": "h=(t/2)**x; G=(-1)**x; f=1/(2**x*(x + 1)); g=2/(2 + x); lo=0; hi=oo; p=0; q=1",
     "monotone-convergence": "h=(t/2)**x; f=1/(2**x*(x + 1)); g=2/(2 - x); a=0; p=0; q=1",
     "sum-in-pairs": "f=cos(pi*x)/2**x",
     "sum-from-pairs": "f=cos(pi*x)/2**x; g=4**-x",
@@ -220,6 +221,9 @@ NEAR_MISSES = [
     ("derivative-under-integral", "h=t**3*exp(-t**2*x); F=x; f=0; g=1; lo=0; hi=oo; p=-1; a=0; q=1"),
     *((rule, "a=0; b=1") for rule in ("gamma-integral", "trigamma-series", "digamma-series")),
     ("monotone-convergence", "h=(t/2)**x; f=1/(2**x*(x + 1)); g=2/(2 - x); a=1; p=0; q=1"),
+    ("dominated-series", "h=(t/2)**x; G=(-1)**x; f=1/(2**x*(x + 1)); g=2/(2 - x); lo=0; hi=oo; p=0; q=1"),
+    ("dominated-series", "h=(x + 1)*t**x - (x + 2)*t**(x + 1); G=1; f=0; g=1; lo=0; hi=oo; p=0; q=1"),
+    ("dominated-series", "h=(x + 1)*t**x; G=(-1)**x; f=1; g=1/(1 + x)**2; lo=0; hi=oo; p=0; q=1"),
     ("sum-in-pairs", "f=2**-x; v=1"),
     ("sum-from-pairs", "f=cos(pi*x); g=1; v=0"),
     ("limit-composition", "f=atan(x); g=-1/x; at=0"),
@@ -358,7 +362,7 @@ def truth(statement, meanings):
 
 def read(rule, text):
     pairs = [(name, parse(body)) for name, body in (part.split("=", 1) for part in text.split("; ") if part)]
-    meanings = {name: term if name in ("f", "g", "h", "F", "Q") else value(term, {}) for name, term in pairs}
+    meanings = {name: term if name in ("f", "g", "h", "F", "G", "Q") else value(term, {}) for name, term in pairs}
     for premise in axioms.schema(rule)[:-1]:
         if premise.op == "==" and (name := premise.args[1].name) and name in premise.free - meanings.keys():
             meanings[name] = value(premise.args[0], meanings)
