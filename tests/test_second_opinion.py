@@ -72,6 +72,9 @@ def test_tables(statistic, value):
         ("Derivative(E(X), m = 0) == 1", "X ~ Normal(mean=m, sd=1)"),
         ("E(Max(X[1], X[2], X[3])) == 3/4", "X[i] ~ Uniform(lower=0, upper=1)"),
         ("integer(E(3*X))", "X ~ Exponential(rate=3)"),
+        ("E(Product(X, (k, 1, oo))) == 0", U),
+        ("E(Sum(X/2**k, (k, 1, oo))) == 1/2", U),
+        ("Sum((zeta(k) - 1)*(19/10)**k, (k, 2, oo)) == 19/10*(digamma(2) - digamma(1/10))",),
     ],
     ids=lambda row: row[0],
 )
@@ -87,6 +90,7 @@ def test_it_does_not_object_to_a_truth_beyond_its_reach(row):
         ("E(1/(X - 50)) < 0", Z),
         ("P(K == 61 | K >= 60) == 1/2", COUNT),
         ("E(K) == 3/2", "K ~ Bernoulli(p=3/2)"),
+        ("Sum((zeta(k) - 1)*2**k, (k, 2, oo)) < 10**6",),
     ],
     ids=lambda row: row[0],
 )

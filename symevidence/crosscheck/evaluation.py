@@ -309,6 +309,10 @@ def _sum(f: Function, first: Number, last: Number) -> Number:
         total += (term := f(mp.mpf(first + k)))
         quiet = quiet + 1 if abs(term) <= mp.eps * abs(total) else 0
         if quiet > 10:
+            with mp.workdps(2 * mp.dps):  # rounding alone makes (zeta(k) - 1)*2**k vanish
+                term = term or f(mp.mpf(first + k))
+            if abs(term) > 1e6 * mp.eps * abs(total):
+                raise Unreliable
             return total
     raise Unreliable
 

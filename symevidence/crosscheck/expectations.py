@@ -164,7 +164,7 @@ class _Averager:
         def whole(part: Term) -> int | None:
             if not part.free <= values.keys() or moving.name in part.free:
                 return None
-            if not self.holds(make("integer", part), values):
+            if infinite(part) or not self.holds(make("integer", part), values):
                 raise Unreliable
             return int(mp.nint(self.value(part, values)))
 
