@@ -42,6 +42,10 @@ def test_an_antiderivative_is_of_the_integrand_in_view(claim, words):
     assert se.explain(claim).steps[-1].reason == f"an antiderivative is {words}"
 
 
+def test_a_series_that_becomes_an_integral_says_so():
+    assert "as an integral" in se.explain("Sum(zeta(k) - 1, (k, 2, oo)) == 1", timeout=60).steps[0].reason
+
+
 def test_a_false_line_cannot_be_written():
     report = se.explain("exp(x) >= 1 + x")
     desk = Desk(Gate(report), (), (), {})

@@ -132,7 +132,7 @@ def cauchy_sine(d: Derivation) -> None:
     given=["c > 0", "s > -1", "1 > s"],
 )
 def mellin_sine(d: Derivation) -> None:
-    """Fresnel's integral among others, by parts as Dirichlet's."""
+    """Fresnel's integral for any power. By parts, as Dirichlet's."""
     body, raised, weight = "x**(s - 1)*sin(c*x)", "(1 - s)*x**(s - 2)*(1 - cos(c*x))/c", "t**(1 - s)/(c*gamma(1 - s))"
     h, g = f"x, t -> {weight}*exp(-t*x)*(1 - cos(c*x))", f"t -> {weight}*c**2/(t*(t**2 + c**2))"
     d.apply("tonelli", "a power is a mixture of exponentials", h=h, f=f"x -> {raised}", g=g, p=0, q="oo", lo=0, hi="oo")

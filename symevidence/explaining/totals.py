@@ -190,6 +190,8 @@ class Calculation:
     def _preparation(self, moves: list[Move], is_fresh: bool) -> str:
         if moves[1:]:
             return "by linearity"
+        if (outermost(self.start)[0].op, self.parts[0].total.op) == ("Sum", "Integral"):
+            return "write each term as an integral, and add them up"
         x = self.parts[0].name
         exponents = [t for t in subterms(outermost(self.start)[0].args[0]) if t.op == "exp" and x in t.free]
         is_spread = len(exponents) > 1 or any(_count(t, x) > 1 for t in exponents)
