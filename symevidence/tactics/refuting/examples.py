@@ -60,7 +60,8 @@ class Examples:
         given = self.scope.given
         if not self.points and not any(h.ops & {*CALCULUS, "call"} for h in given):
             self.points = self.sampler.points(count=4, tries=150, wild=True)
-        if not self.points and (theorem := by_intermediate_value(self.scope)):  # quicker than asking SymPy for a root
+        # This is quicker than asking SymPy for a root.
+        if not self.points and (theorem := by_intermediate_value(self.scope)) and not theorem.hypotheses:
             return None, theorem
         for witness in self._examples():
             with suppress(Rejected):
