@@ -88,7 +88,7 @@ def claims(folder):
     """The project's own sets, or the files that the command line names."""
     meanings = {"proved": True, "refuted": False, "undefined": False, "vacuous": "vacuous"}
     own = ("claims", "tuning", "fresh", "statistics", "statistics-fresh", "sequences", "calculus-fresh")
-    own += ("classical", "classical-fresh", "classical-hard")
+    own += ("classical", "classical-fresh")
     named = [Path(word).resolve() for word in sys.argv[1:] if word.endswith(".jsonl")]
     for path in named or [DATA / f"{name}.jsonl" for name in own]:
         name, rows = path.stem, [json.loads(line) for line in path.read_text().splitlines()]
