@@ -14,7 +14,6 @@ SIN = Function(
     facts={
         "sin-sum": Fact(then="sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)"),
         "sin-series": Fact(given=["z > 0"], then="Sum((-z)**x/factorial(2*x + 1), (x, 0, oo)) == sin(sqrt(z))/sqrt(z)"),
-        "sin-product": Fact(given=["z != 0"], then="Product(1 - z**2/x**2, (x, 1, oo)) == sin(pi*z)/(pi*z)"),
         "sin-zeros": Fact(then="iff(sin(pi*x) == 0, integer(x))"),
         "sin-sign": Fact(given=["integer(k)", "k*pi < x < (k + 1)*pi"], then="(-1)**k*sin(x) > 0"),
         "circle-values": Fact(

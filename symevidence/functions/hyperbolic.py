@@ -48,7 +48,7 @@ TANH = Function(
     shape="-1 < tanh(x) < 1",
     facts={
         **increasing("tanh"),
-        "coth-series": Fact(
+        "tanh-poles": Fact(
             given=["z > 0"], then="Sum(1/(x**2 + z), (x, 1, oo)) == (pi*sqrt(z)/tanh(pi*sqrt(z)) - 1)/(2*z)"
         ),
     },

@@ -9,6 +9,7 @@ from functools import cache, cached_property, partial
 from .. import library
 from ..kernel import axioms, theorem as kernel
 from ..kernel.theorem import Theorem
+from ..syntax.binders import RANGED
 from ..syntax.substitution import substitute
 from ..syntax.terms import Term, all_of, variable
 
@@ -34,9 +35,9 @@ class Lemma:
 
     @property
     def total(self) -> Term | None:
-        """The integral or the sum whose value it gives, if it is of that kind."""
+        """The integral, the sum or the product whose value it gives, if it is of that kind."""
         left = self.pattern.args[0] if self.pattern.op == "==" else self.pattern
-        return left if left.op in ("Integral", "Sum") else None
+        return left if left.op in RANGED else None
 
     def at(self, values: Mapping[str, Term]) -> Theorem:
         return self.instance({name: values[hole.name] for name, hole in self.holes.items()})
@@ -44,8 +45,8 @@ class Lemma:
 
 @cache
 def defining() -> list[Lemma]:
-    """The axioms that define a function by an integral or a series."""
-    texts = {name: axiom.then for name, axiom in axioms.RULES.items() if axiom.then.startswith(("Integral(", "Sum("))}
+    """The axioms that define a function by an integral, a series or a product."""
+    texts = {name: axiom.then for name, axiom in axioms.RULES.items() if axiom.then.partition("(")[0] in RANGED}
     schemas = {name: axioms.schema(name) for name, text in texts.items() if "(x)" not in text}
     return [
         Lemma(schema[-1], schema[:-1], partial(kernel.axiom, name))

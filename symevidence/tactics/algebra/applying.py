@@ -26,7 +26,7 @@ _MOST_PAIRINGS, _MOST_INSTANCES, _DEEPEST = 200, 8, 2
 def with_lemmas(scope: Scope, goal: Term) -> Scope:
     """The scope, knowing the instances whose hypotheses plainly hold."""
     scope = _with_signs_of_waves(_with_no_poles(scope, goal), goal)
-    lemmas = [lemma for lemma in scope.search.lemmas if lemma.total is None]
+    lemmas = [lemma for lemma in scope.search.lemmas if lemma.total is None or lemma.total.op == "Product" in goal.ops]
     if not lemmas or scope.depth > _DEEPEST:
         return scope
     terms = list(dict.fromkeys([*subterms(goal), *atoms(scope, goal)]))

@@ -8,12 +8,13 @@ from ...kernel import theorem as kernel
 from ...kernel.algebra import NOUGHT, UNITY, as_term
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import body_at, canonical
+from ...syntax.substitution import body_at, canonical, substitute
 from ...syntax.terms import FALSE, ONE, ZERO, Term, all_of, infinite, make, subterms
-from ..algebra.shapes import polynomial_of, separated
+from ..algebra.shapes import polynomial_of, roots, separated
 from ..logic import binders_in, specialised
 from ..scope import Scope, first, for_all, of, right_side
 from ..search import Stuck
+from .known import lemmas_for
 from .ranges import as_it_stands, by_shifting, written_out
 from .switches import by_switches, cut_at
 from .totals import Total
@@ -54,9 +55,14 @@ def _by_euler(total: Total) -> Theorem | None:
         return None
     if scope.decided(make("==", c, 0)):
         return None
-    rule, square = ("sinh-product", c) if scope.decided(make(">", c, 0)) else ("sin-product", -c)
-    known = scope.apply(rule, z=scope.normal(make("sqrt", square)))
-    return total.apply("infinite-product-congruence", known, g=of(x, total.body_of(known)), a=total.lo)
+    scope.decided(make(">", c, 0))
+    z = scope.normal(make("sqrt", make("Abs", c)))
+    for lemma, pattern, ends in lemmas_for(total):
+        values = dict.fromkeys(pattern.free, z)
+        if not ends and total.inside.form(body := body_at(substitute(pattern, values), x)) == total.form:
+            known = scope.settle(lemma.at(values))
+            return total.apply("infinite-product-congruence", known, g=of(x, body), a=total.lo)
+    return None
 
 
 def _by_gauss(total: Total) -> Theorem | None:
@@ -110,7 +116,8 @@ def _denials(total: Total, vanishes: Term) -> Iterator[Theorem]:
     scope, x = total.scope, total.x
     yield from (t for t in scope.theorems if t.conclusion.op == "not" and t.conclusion.args[0].op == "forall")
     calls = (t for fact in scope.statements for t in subterms(fact) if t.op == "call")
-    for index in dict.fromkeys([*(arg for call in calls for arg in call.args), total.lo]):
+    zeros = [] if "call" in total.body.ops else roots(total.inside, total.body, x)
+    for index in dict.fromkeys([*(arg for call in calls for arg in call.args), total.lo, *zeros]):
         if total.near(index).holds(at := body_at(make("forall", vanishes, name=x.name), index)):
             never = make("forall", make("when", vanishes, FALSE), name=x.name)
             instance = specialised(scope.assuming(never), kernel.assume(never), index)

@@ -1,5 +1,6 @@
 """Bringing a sum to a known series: the moments of a law on the integers, a logarithm, or a polygamma function."""
 
+from contextlib import suppress
 from functools import partial
 from math import floor
 
@@ -11,7 +12,8 @@ from ...syntax.terms import FALSE, INFINITY, ZERO, Term, infinite, make, mul, su
 from ..algebra.poles import partial_fractions
 from ..algebra.shapes import is_rational, polynomial_of, powers, slope
 from ..algebra.tidy import tidy
-from ..scope import Scope, first, of, right_side
+from ..scope import Scope, first, first_of, of, right_side
+from ..search import Stuck
 from .moments import by_moments
 from .telescoping import telescoped
 from .totals import Total
@@ -59,7 +61,9 @@ def near_a_series(total: Total) -> Theorem | None:
         return total.apply("sum-head", _shifted(scope, total.over(total.written, hi=end)), hi=end, c=hi, d=end)
 
     attempts = [partial(_shifted, scope, total.binder), *(partial(lengthened, extra) for extra in (1, 2, 3))]
-    return first(*attempts, partial(shortened, 1), completed, regrouped, otherwise=make("defined", total.binder))
+    with suppress(Stuck):  # a later method may name the condition that is missing
+        return first_of([*attempts, partial(shortened, 1), completed, regrouped])
+    return None
 
 
 def _shifted(scope: Scope, total_sum: Term) -> Theorem:
