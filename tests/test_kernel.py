@@ -161,6 +161,9 @@ WRONG = [
     ("take_limit", lambda: limit("Derivative(x, x = 0)")),
     ("take_limit", lambda: limit("Limit(sin(x), x, oo)")),
     ("take_limit", lambda: limit("Limit(a*x, x, oo)", "a >= 0")),
+    ("take_limit", lambda: limit("Limit(exp(x)*(sin(x + exp(-x)) - sin(x)), x, oo)")),
+    ("take_limit", lambda: limit("Limit(exp(x)*(floor(x + exp(-x)) - floor(x)), x, oo)")),
+    ("take_limit", lambda: limit("Limit(exp(exp(x))*exp(-exp(x)*(1 + sin(x)/x)), x, oo)")),
     ("take_limit", lambda: limit("Limit(0*log(-x), x, 0)")),
     ("take_limit", lambda: limit("Limit(1, x, 1/a)")),
 ]

@@ -44,6 +44,8 @@ def verdict(text):
         "Sum((-1)**k*x**(2*k)/factorial(2*k), (k, 0, oo)) == cos(x); x > 0",
         "Sum(harmonic(k)/2**k, (k, 1, oo)) == 2*log(2)",
         "Limit(exp(x)*(exp(1/x - exp(-x)) - exp(1/x)), x, oo) == -1",
+        "Limit(exp(exp(x)) - exp(exp(x + 1/x)), x, oo) == -oo",
+        "Limit(exp(2*x)*x*(digamma(x + 3*exp(-2*x)) - digamma(x)), x, oo) == 3",
         "Integral(cos(2*x)/(5 - 4*cos(x)), (x, 0, pi)) == pi/12",
         "Integral(sqrt(1 + sin(x)), (x, 0, pi/2)) == 2",
         "Integral(x*tan(x)**2, (x, 0, pi/4)) == pi/4 - log(2)/2 - pi**2/32",

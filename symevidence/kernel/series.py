@@ -5,6 +5,7 @@ Parameters may appear in coefficients and exponents; a sign that the context can
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
 from math import factorial
@@ -231,7 +232,8 @@ class _Expansion:
             case "variable":
                 return Series(((_as_scale(0), UNITY),))
             case "add":
-                return self.plus(*map(self.expand, args))
+                total = self.plus(*map(self.expand, args))
+                return total if total.terms or self.count < 3 else self.by_mean_value(term) or total
             case "mul":
                 return reduce(self.times, map(self.expand, args))
             case "neg":
@@ -256,12 +258,43 @@ class _Expansion:
                 logs = [Series(((_as_scale(basis), coefficient),)) for basis, coefficient in scale]
                 return self.plus(*logs, self.expand(make("log", c)), rest)
             case "exp":
-                large, level, small = self.parts(self.expand(args[0]))
-                size = frozenset((_as_basis(scale), c) for scale, c in large), self.algebra.exp(level)
-                return self.times(Series((size,)), self.taylor(make("exp", self.x), NOUGHT, small))
+                return self.exponential(self.expand(args[0]))
             case _ if op in FUNCTIONS and not any(self.x.name in arg.free for arg in args[:-1]):
                 return self.function(term)
         raise Rejected(f"no rule expands {term!r}")
+
+    def exponential(self, exponent: Series) -> Series:
+        if exponent.error is not None and self.growth(exponent.error) > 0 and self.direction(exponent) < 0:
+            scale, c = self.leading(exponent).terms[0]  # half of this term is enough for a bound
+            return Series((), frozenset({(_as_basis(scale), c.scaled(Fraction(1, 2)))}))
+        large, level, small = self.parts(exponent)
+        size = frozenset((_as_basis(scale), c) for scale, c in large), self.algebra.exp(level)
+        return self.times(Series((size,)), self.taylor(make("exp", self.x), NOUGHT, small))
+
+    def by_mean_value(self, gap: Term) -> Series | None:
+        """f(u) - f(v) is u - v times a number between the slopes at u and v, if the slope is monotone between them."""
+        call, minus = gap.args[0], gap.args[-1]
+        if len(gap.args) != 2 or call.op not in FUNCTIONS or minus.op != "neg" or minus.args[0].op != call.op:
+            return None
+        (*fixed, u), (*same, v) = call.args, minus.args[0].args
+        if fixed != same or any(self.x.name in arg.free for arg in fixed):
+            return None
+        with suppress(Rejected):
+            f, path = make(call.op, *fixed, self.x), self.approach(u)
+            slope, along = derivative(f, self.x.name), {self.x.name: path}
+            if path is self.approach(v) and self.eventually(substitute(smooth(f, frozenset(along)), along)):
+                self.eventual_sign(substitute(derivative(slope, self.x.name), along))  # it has one, or this raises
+                here, there = (substitute(slope, {self.x.name: end}) for end in (u, v))
+                spread = self.times(self.plus(self.expand(here), self.expand(-there)), Series((), _BARELY_GROWING))
+                return self.times(self.expand(as_term(self.algebra.form(u - v))), self.plus(self.expand(there), spread))
+        return None
+
+    def approach(self, term: Term) -> Term:
+        """A plain function of x that covers the side from which the term nears its limit."""
+        if direction := self.direction(series := self.expand(term)):
+            return direction * self.x
+        centre = as_term(self.parts(series)[1])
+        return centre + self.eventual_sign(term - centre) / self.x
 
     def power(self, base: Term, power: Term) -> Series:
         if power.is_integer_literal and 0 <= power.number <= 8:

@@ -199,6 +199,8 @@ def by_pieces(scope: Scope, goal: Term) -> Theorem | None:
     x, gap = variable(min(goal.free)), larger - smaller
     if any(t.free and t.op in TRANSCENDENTAL - _TAME for t in subterms(scope.normal(gap))):
         return None
+    if any(t.op == "log" and t.free for t in subterms(as_term(scope.form(larger).exponent or UNITY))):
+        return None  # the derivatives of x**x only grow
     if _is_algebraic(gap, x) or len(knots := _knots(scope, gap, x)) < 2 or knots[0] is knots[-1]:
         return None
     pieces = [_Piece(scope, x, *ends) for ends in pairwise(knots)]

@@ -3,17 +3,16 @@
 Each term is parted exactly into a main part and a far smaller rest. The normal form then cancels the main parts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial, reduce
 from typing import NamedTuple
 
 from ...functions import WAVES
-from ...kernel.algebra import as_term
 from ...kernel.errors import Rejected
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import body_at
-from ...syntax.terms import BINDERS, HALF, ONE, PI, TRUE, ZERO, Term, add, all_of, infinite, make, subterms
+from ...syntax.terms import BINDERS, HALF, INFINITY, ONE, PI, TRUE, ZERO, Term, add, all_of, infinite, make, subterms
 from ..algebra.facts import unfolded
 from ..scope import Scope, first_of, of, right_side
 
@@ -93,7 +92,10 @@ class _Parting:
             return _Parted(there, there * make("expm1", rest))
         if call.op in WAVES and self.is_negligible(rest):
             return _Parted(there, there * (make("cos", rest) - 1) + make(call.op, main + PI / 2) * make("sin", rest))
-        return _Parted(call.with_args((inner.whole, *call.args[1:])))
+        whole = call.with_args((inner.whole, *call.args[1:]))
+        if call.op != "exp" and not call.args[1:] and self.is_negligible(rest):
+            return _Parted(there, rest * ((whole - there) / rest))  # apart, for the mean value theorem
+        return _Parted(whole)
 
 
 def _scales(body: Term, x: Term, point: Term) -> Iterator[Term]:
@@ -105,7 +107,7 @@ def _scales(body: Term, x: Term, point: Term) -> Iterator[Term]:
 def by_parting(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:
     def by_scale(scale: Term) -> Theorem | None:
         parting = _Parting(scope, x, point, scale)
-        if not infinite(parting.limit(scale)) or (other := parting.parted(plain).whole).ops <= plain.ops:
+        if not infinite(parting.limit(scale)) or (other := parting.parted(plain).whole) is plain:
             return None
         return _congruent(scope, body, x, scope.facts.take_limit(make("Limit", other, point, name=x.name)))
 
@@ -113,21 +115,70 @@ def by_parting(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None
         return None
     plain = unfolded(body)
     by_scales = (partial(by_scale, scale) for scale in _scales(plain, x, point))
-    return first_of([partial(_by_exponent, scope, body, x, point), *by_scales])
+    return first_of([partial(_by_logarithm, scope, body, x, point), *by_scales])
 
 
-def _by_exponent(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:
+class _Logged(NamedTuple):
+    """A term as sign*exp(log), wherever the conditions hold."""
+
+    sign: int
+    log: Term
+    conditions: tuple[Term, ...] = ()
+
+    def times(self, other: "_Logged") -> "_Logged":
+        return _Logged(self.sign * other.sign, self.log + other.log, self.conditions + other.conditions)
+
+
+def _logged(limit: Callable[[Term], Term], term: Term) -> _Logged:
+    """In a sum, the largest term is taken out, so that no exponential that is left grows faster than the others."""
+    logged = partial(_logged, limit)
+    match term.op if term.ops & {"exp", "gamma"} else "", term.args:
+        case "exp", [exponent]:
+            return _Logged(1, exponent)
+        case "gamma", [inner] if limit(inner) is INFINITY:
+            return _Logged(1, make("loggamma", inner), (make(">", inner, 0),))
+        case "log", [inner] if inner.op in ("exp", "gamma"):
+            _, log, conditions = logged(inner)
+            return _Logged(1, ZERO, conditions).times(logged(log))
+        case "neg", [inner]:
+            return logged(-1 * inner)
+        case "mul", _:
+            return reduce(_Logged.times, map(logged, term.args))
+        case "div", [above, below]:
+            return logged(above * below**-1)
+        case "pow", [base, power] if (inner_log := logged(base)).sign > 0 or power.is_integer_literal:
+            return _Logged(inner_log.sign ** int(power.number % 2), power * inner_log.log, inner_log.conditions)
+        case "add", _:
+            parts = list(map(logged, term.args))
+            top = reduce(lambda a, b: b if limit(b.log - a.log) is INFINITY else a, parts)
+            rest = add(*(part.sign * (make("exp", part.log - top.log) if part is not top else ONE) for part in parts))
+            return _Logged(1, top.log, sum((part.conditions for part in parts), ())).times(_plainly_logged(limit, rest))
+    return _plainly_logged(limit, term)
+
+
+def _plainly_logged(limit: Callable[[Term], Term], term: Term) -> _Logged:
+    sign = 1 if limit(make("Piecewise", 1, make(">", term, 0), 0, TRUE)) is ONE else -1
+    return _Logged(sign, make("log", sign * term), (make(">", sign * term, 0),))
+
+
+def _by_logarithm(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:
     """An exponent that tends to infinity needs no expansion down to its constant term."""
-    form = scope.form(body)
-    if not form.exponent or x.name in (factor := as_term(form._replace(exponent=None))).free:
+
+    def limit(term: Term) -> Term:
+        return right_side(scope.deeper(2).evaluate(make("Limit", term, point, name=x.name)))
+
+    if body.op == "log" or body.ops.isdisjoint({"exp", "gamma"}):
         return None
-    exponent = as_term(form.exponent)
-    if not (way := infinite(right_side(scope.deeper().evaluate(make("Limit", exponent, point, name=x.name))))):
-        return None
-    outer = of(x, factor * make("exp", way * x))
-    return _congruent(
-        scope, body, x, scope.deeper().apply("limit-composition", f=outer, g=of(x, way * exponent), at=point)
-    )
+    sign, log, conditions = _logged(limit, body)
+    if way := infinite(limit(log)):
+        outer = of(x, sign * make("exp", way * x))
+        known = scope.deeper(2).apply("limit-composition", f=outer, g=of(x, way * log), at=point)
+    else:
+        known = scope.deeper(2).apply("limit-continuous", f=of(x, sign * make("exp", x)), g=of(x, log), at=point)
+    needs = (make("defined", part.args[0]) for part in subterms(log) if part.op == "exp")
+    near = of(x, all_of(*conditions, *needs, make("defined", log)))
+    other = of(x, body_at(known.conclusion.args[0], x))
+    return scope.deeper(4).apply("limit-congruence", known, Q=near, f=of(x, body), g=other, at=point)
 
 
 def _congruent(scope: Scope, body: Term, x: Term, limit: Theorem) -> Theorem:
