@@ -35,7 +35,7 @@ from .switches import by_switches, cut_at
 from .telescoping import by_parts, by_telescoping, telescoped
 from .totals import Total, value_in_facts
 
-_DEEPEST = 8
+_DEEPEST, _MOST_GAMMAS = 8, 6
 
 
 def summate(scope: Scope, total_sum: Term) -> Theorem:
@@ -64,7 +64,7 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
             _as_it_is,
             _as_written,
         ]
-    elif _is_steep(total):
+    elif _is_out_of_reach(total):
         methods = [Total.from_a_value, _beside_known, by_telescoping, Total.by_summands, _as_it_is]
     else:
         methods = [
@@ -107,9 +107,12 @@ def _is_opaque(total: Total) -> bool:
     return total.written.op == "Piecewise" and "call" in total.body.ops and total.form == atom(canonical(total.written))
 
 
-def _is_steep(total: Total) -> bool:
-    """As x**x and exp(x**2) are, and no known series is."""
+def _is_out_of_reach(total: Total) -> bool:
+    """Whether it is like no known series: as steep as x**x or exp(x**2), or with too many gamma functions."""
     inside, x = total.inside, total.x
+    gammas = sum(abs(n) for base, n in total.form.powers if base.op == "gamma" and x.name in base.free)
+    if infinite(total.hi) and gammas > _MOST_GAMMAS:
+        return True
     exponent = as_term(powers(inside, total.form, x).exponent)
     return exponent.ops.isdisjoint({*BINDERS, "floor", "Piecewise"}) and depends(slope(inside, exponent, x), x)
 
