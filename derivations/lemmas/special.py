@@ -136,3 +136,17 @@ def digamma(d: Derivation) -> None:
     d.have(f"Integral({whole}, (x, 0, 1)) == digamma(n + 2) + EulerGamma")
     total = d.apply("integral-add", f=f"x -> {whole}", g=f"x -> {extra}", lo=0, hi=1)
     d.apply("integral-congruence", f="x -> (1 - x**n)/(1 - x)", g=f"x -> {whole} + {extra}", lo=0, hi=1, using=[total])
+
+
+GAP = "(x**m - x**n)/(1 - x)"
+
+
+@lemma(
+    "lemma.digamma-gap", f"Integral({GAP}, (x, 0, 1)) == digamma(n + 1) - digamma(m + 1)", given=["m > -1", "n > -1"]
+)
+def digamma_gap(d: Derivation) -> None:
+    """The difference of two such integrals."""
+    upper, lower = "(1 - x**n)/(1 - x)", "-(1 - x**m)/(1 - x)"
+    less = d.have(f"Integral({lower}, (x, 0, 1)) == -digamma(m + 1) - EulerGamma", using=[d.use(digamma, n="m")])
+    total = d.apply("integral-add", f=f"x -> {upper}", g=f"x -> {lower}", lo=0, hi=1, using=[d.use(digamma), less])
+    d.apply("integral-congruence", f=f"x -> {GAP}", g=f"x -> {upper} + {lower}", lo=0, hi=1, using=[total])

@@ -28,7 +28,7 @@ ZETA = Function(
         "zeta-series": Fact(given=["s > 1"], then="Sum(1/x**s, (x, 1, oo)) == zeta(s)"),
         "zeta-values": Fact(then="zeta(2) == pi**2/6 and zeta(4) == pi**4/90", uses=[Use("zeta(s)", normalised=True)]),
         "zeta-reflection": Fact(
-            given=["s > 0", "s != 1"], then="zeta(1 - s) == 2*(2*pi)**-s*cos(pi*s/2)*gamma(s)*zeta(s)"
+            given=["defined(gamma(s))", "s != 1"], then="zeta(1 - s) == 2*(2*pi)**-s*cos(pi*s/2)*gamma(s)*zeta(s)"
         ),
         "zeta-decreasing": Fact(
             given=["s > 1", "t > 1"],

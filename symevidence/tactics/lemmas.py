@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -12,6 +13,8 @@ from ..kernel.theorem import Theorem
 from ..syntax.binders import RANGED
 from ..syntax.substitution import substitute
 from ..syntax.terms import Term, all_of, variable
+
+_DEFINING = re.compile(r"(Integral|Sum)\(|Product\(.*oo\)\) ==")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,7 @@ class Lemma:
 @cache
 def defining() -> list[Lemma]:
     """The axioms that define a function by an integral, a series or a product."""
-    texts = {name: axiom.then for name, axiom in axioms.RULES.items() if axiom.then.partition("(")[0] in RANGED}
+    texts = {name: axiom.then for name, axiom in axioms.RULES.items() if _DEFINING.match(axiom.then)}
     schemas = {name: axioms.schema(name) for name, text in texts.items() if "(x)" not in text}
     return [
         Lemma(schema[-1], schema[:-1], partial(kernel.axiom, name))

@@ -61,7 +61,11 @@ def by_cases(scope: Scope, cases: list[Term], prove: Callable[[Scope], Theorem])
 
 
 def split(scope: Scope, statement: Term, goal: Term) -> Theorem:
-    return by_cases(scope, [statement, negation(statement)], lambda case: case.prove(goal))
+    cases = [statement, negation(statement)]
+    for i, case in enumerate(cases):  # an equation lets the normal form substitute
+        if case.op in ("<=", ">=") and scope.shows(case.args[1], case.op, case.args[0]):
+            cases[i] = make("==", *case.args)
+    return by_cases(scope, cases, lambda case: case.prove(goal))
 
 
 def specialised(scope: Scope, theorem: Theorem, *values: Term) -> Theorem:

@@ -171,6 +171,11 @@ def _with_binders(scope: Scope, goal: Term) -> Theorem:
     def by_branches() -> Theorem | None:
         for case in (case for t in subterms(goal) if t.op == "Piecewise" and binders_in(t) for case in t.args[1::2]):
             scope.decided(case)
+        for size in (t for t in subterms(goal) if t.op == "Abs" and t.args[0].op == "variable" and scope.depth < 2):
+            if any(b.op == "Integral" and size.free <= b.free for b in binders) and scope.decided(
+                make("!=", *size.args, 0)
+            ):
+                scope.decided(make(">", *size.args, 0))
         return by_connectives(scope, goal)
 
     methods = (

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import product
 from typing import Any
 
+from ..functions import WAVES
 from ..kernel.algebra import Form, as_term
 from ..kernel.errors import Rejected
 from ..syntax.substitution import substitute
@@ -61,6 +62,8 @@ class Matcher:
         else:
             forms = zip(map(self.pattern.scope.form, pattern.args), map(self.goal.scope.form, goal.args), strict=True)
             yield from (sum(parts, []) for parts in product(*(self._sums(*pair) for pair in forms)))
+            if pattern.op in WAVES:  # the opposite angle changes only the sign
+                yield from self._sums(self.pattern.scope.form(pattern.args[0]), self.goal.scope.form(-goal.args[0]))
 
     def _sums(self, pattern: Form, goal: Form) -> Iterator[Equations]:
         return (inner + weights for inner, weights in self._summands(pattern, goal))

@@ -7,17 +7,14 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import comb
 
-from flint import fmpq_mat
-
 from ...kernel import theorem as kernel
-from ...kernel.balls import exact, fraction
 from ...kernel.errors import Rejected
 from ...kernel.polynomials import Monomial, monomial
 from ...kernel.theorem import Theorem
 from ...syntax.terms import BINDERS, Term, add, make, mul, variable
 from ..logic import restored
 from ..scope import Scope
-from . import asking
+from . import asking, linear
 from .shapes import roots
 from .zeros import hard_equations, plain_roots
 
@@ -68,14 +65,9 @@ def _monomials(names: list[Term], degree: int) -> Iterator[Monomial]:
 
 def _weights(columns: list[Terms], target: Terms) -> dict[int, Fraction] | None:
     """Of the columns that add up to the target."""
-    rows = {powers: i for i, powers in enumerate(dict.fromkeys(p for terms in (*columns, target) for p in terms))}
-    matrix, last = fmpq_mat(len(rows), len(columns) + 1), len(columns)
-    for j, terms in enumerate((*columns, target)):
-        for powers, n in terms.items():
-            matrix[rows[powers], j] = exact(n)
-    reduced, rank = matrix.rref()
-    pivots = {next(j for j in range(i, last + 1) if reduced[i, j]): fraction(reduced[i, last]) for i in range(rank)}
-    return None if last in pivots else {j: weight for j, weight in pivots.items() if weight}
+    table, nought = (*columns, target), Fraction(0)
+    monomials = dict.fromkeys(powers for terms in table for powers in terms)
+    return linear.weights([[terms.get(powers, nought) for terms in table] for powers in monomials])
 
 
 def by_combining(scope: Scope, goal: Term) -> Theorem | None:

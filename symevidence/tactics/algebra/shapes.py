@@ -138,7 +138,7 @@ def _factor_roots(scope: Scope, factor: Term, x: Term, depth: int) -> list[Term]
         return [scope.normal((sign * make("sqrt", b**2 - 4 * a * c) - b) / (2 * a)) for sign in (-1, 1)]
     parts = linear_parts(scope, scope.form(factor), x)
     if len(parts) != 2 or any(base.op == "log" for shape in parts for base, _ in shape.powers):
-        return _logarithmic_roots(scope, factor, x, depth)
+        return _logarithmic_roots(scope, factor, x, depth) or _roots_by_squaring(scope, factor, x, depth)
     u, v = sorted(parts, key=lambda part: part == UNITY)
     shape, value = scope.algebra.quotient(u, v), as_term(scope.algebra.quotient(parts[v], parts[u]).scaled(-1))
     if shape == atom(x):
@@ -155,6 +155,16 @@ def _factor_roots(scope: Scope, factor: Term, x: Term, depth: int) -> list[Term]
     return roots(scope, base - size, x, depth) + (
         [] if scope.shows(base, ">=", 0) else roots(scope, base + size, x, depth)
     )
+
+
+def _roots_by_squaring(scope: Scope, factor: Term, x: Term, depth: int) -> list[Term]:
+    """For a polynomial plus a multiple of one square root."""
+    form = scope.form(factor)
+    parts = [scope.algebra.product(*part) for part in linear_parts(scope, form, x).items()]
+    rooted = [part for part in parts if any(n.denominator == 2 and x.name in base.free for base, n in part.powers)]
+    if len(rooted) != 1:
+        return []
+    return roots(scope, (factor - as_term(rooted[0])) ** 2 - as_term(rooted[0]) ** 2, x, depth)
 
 
 def _logarithmic_roots(scope: Scope, factor: Term, x: Term, depth: int) -> list[Term]:

@@ -1,6 +1,6 @@
 """Equations in one variable that have no solution in closed form: where a root cannot be, and that there is one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
@@ -10,12 +10,14 @@ from ...kernel.errors import Rejected
 from ...kernel.smt import is_seen_exactly
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import BINDERS, FALSE, Term, all_of, lift, make, variable
+from ...syntax.terms import BINDERS, FALSE, PI, Term, all_of, lift, make, variable
 from ..points import Point, Sampler, critical_terms, estimate, truth_at
 from ..scope import Scope, for_all, of
+from .angles import CIRCULAR
 from .shapes import roots
 
 _GRID = sorted({Fraction(n, d) for d, reach in ((4, 16), (1, 12)) for n in range(-reach, reach + 1)})
+_TURNS = sorted({Fraction(n, d) for d in (8, 10, 12) for n in range(-d, 2 * d + 1) if n})
 _FAR = [Fraction(n) for n in (-99, -30, 30, 99)]
 
 
@@ -25,8 +27,9 @@ def hard_equations(scope: Scope) -> list[Term]:
 
 def plain_roots(gap: Term, x: Term) -> list[Term]:
     """Simple numbers at which the gap seems to vanish."""
-    values = ((place, estimate(gap, {x.name: place})) for place in _GRID)
-    return [lift(place) for place, value in values if value is not None and abs(value) < 1e-50]
+    places = [*map(lift, _GRID), *(turn * PI for turn in _TURNS if gap.ops & CIRCULAR)]
+    values = ((place, estimate(substitute(gap, {x.name: place}), {})) for place in places)
+    return [place for place, value in values if value is not None and abs(value) < 1e-50]
 
 
 def by_excluding(scope: Scope, goal: Term) -> Theorem | None:
@@ -91,14 +94,20 @@ def _crossings(gap: Term, condition: Term, start: Point, name: str) -> Iterator[
                 yield a, b
 
 
-def _between(scope: Scope, gap: Term, start: Point, x: Term, a: Fraction, b: Fraction) -> Theorem:
-    empty, fixed = Scope(scope.search, depth=2), {name: lift(value) for name, value in start.items() if name != x.name}
-    nowhere = make("when", all_of(*scope.given), FALSE)
-    for name in sorted(start):
+def denied_at(empty: Scope, condition: Term, values: Mapping[str, Term]) -> tuple[Term, Theorem]:
+    """The statement that the condition holds nowhere, and what that says of these values."""
+    nowhere = make("when", condition, FALSE)
+    for name in sorted(condition.free):
         nowhere = make("forall", nowhere, name=name)
     here = kernel.assume(nowhere)
-    for name in sorted(start, reverse=True):
-        here = kernel.cut(kernel.specialise(here, value := fixed.get(name, x)), empty.prove(make("defined", value)))
+    for value in (values.get(name, variable(name)) for name in sorted(condition.free, reverse=True)):
+        here = kernel.cut(kernel.specialise(here, value), empty.prove(make("defined", value)))
+    return nowhere, here
+
+
+def _between(scope: Scope, gap: Term, start: Point, x: Term, a: Fraction, b: Fraction) -> Theorem:
+    empty, fixed = Scope(scope.search, depth=2), {name: lift(value) for name, value in start.items() if name != x.name}
+    nowhere, here = denied_at(empty, all_of(*scope.given), fixed)
     between, f = all_of(make("<=", a, x), make("<=", x, b)), substitute(gap, fixed)
     near = empty.assuming(between)
     met = [near.prove(substitute(h, fixed)) for h in scope.given if h.op != "=="]

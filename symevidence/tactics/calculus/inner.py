@@ -19,15 +19,22 @@ from .antiderivatives import proposal
 _MOST_CANDIDATES = 6
 
 
+def _is_root(term: Term) -> bool:
+    return term.op == "pow" and bool(term.free) and term.args[1].number.denominator > 1
+
+
 def _candidates(scope: Scope, f: Form, x: Term) -> list[Term]:
-    """Calls, roots and their arguments."""
+    """Calls, roots, their arguments, and sums that hold a root."""
     found: list[Term] = []
     for part in (part for part in subterms(as_term(f)) if x.name in part.free):
-        if part.op == "pow" and part.args[1].op == "number" and (degree := part.args[1].number.denominator) > 1:
+        if _is_root(part):
+            degree = part.args[1].number.denominator
             base = part.args[0].args[0] if part.args[0].op == "Abs" else part.args[0]
             found += [make("Abs", base) ** (lift(1) / degree), base]
         elif part.op in FUNCTIONS and part.op != "Abs":
             found += [part, part.args[-1]]
+        elif part.op == "add" and any(_is_root(t) for t in subterms(part)):  # as in Euler's substitutions
+            found.append(part)
     curved = (term for term in dict.fromkeys(found) if depends(slope(scope, term, x), x))
     return list(curved)[:_MOST_CANDIDATES]
 

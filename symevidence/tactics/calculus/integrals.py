@@ -12,6 +12,7 @@ from ...syntax.substitution import replace
 from ...syntax.terms import ONE, PI, ZERO, Term, all_of, any_of, infinite, make, subterms
 from ..scope import Attempt, Scope, first, first_of, of
 from ..search import Stuck
+from .ansatz import by_undetermined_coefficients
 from .antiderivatives import Proposer, from_sympy, proposal
 from .blowups import has_pole, seems_to_diverge
 from .fractions import by_fractions
@@ -63,11 +64,14 @@ def _by_any_method(integrand: Integrand) -> Theorem:
     direct: list[Attempt] = [antiderivative, partial(by_lemma, total, with_free_ends=True)]
     indirect: list[Attempt] = [partial(method, integrand) for method in _indirect_methods(integrand)]
     inner = partial(_by_antiderivative, total, by_inner_function)
-    indirect.insert(len(indirect) if integrand.is_elementary else 0, inner)
+    # With numbers alone, a substitution would hide a root's elementary value in an incomplete beta function.
+    is_early = not integrand.is_elementary or not total.binder.free and not infinite(total.hi) and _has_root(total)
+    indirect.insert(0 if is_early else len(indirect), inner)
     routes = [*indirect, *direct] if _is_whole_bell(integrand) else [*direct, *indirect]
     is_sum = integrand.is_mixture and not any(lone_call(integrand, base) for base in integrand.bases)
     routes.insert(0 if is_sum else len(routes), total.by_summands)
-    methods: list[Attempt] = [total.from_a_value, partial(by_lemma, total), *routes, partial(_by_sympy, total)]
+    methods: list[Attempt] = [total.from_a_value, partial(by_lemma, total), *routes]
+    methods += [partial(_as_a_last_resort, total, propose) for propose in (by_undetermined_coefficients, from_sympy)]
     methods.insert(0 if "call" in total.body.ops else len(methods), total.from_facts)
     stuck, unmet = None, None
     for method in methods:
@@ -85,6 +89,10 @@ def _by_any_method(integrand: Integrand) -> Theorem:
     raise unmet or (stuck if stuck and is_telling else Stuck(make("defined", total.binder)))
 
 
+def _has_root(total: Total) -> bool:
+    return any(n.denominator > 1 and total.x.name in base.free for base, n in total.form.powers)
+
+
 def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theorem | None]]:
     if not integrand.is_elementary:
         return [
@@ -92,6 +100,7 @@ def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theore
             by_one_angle,
             by_rationalising,
             by_parts,
+            _by_bessel_series,
             _by_poles,
             by_parameter,
             by_harmonics,
@@ -178,13 +187,13 @@ def _is_regular(total: Total, antiderivative: Term) -> bool:
     )
 
 
-def _by_sympy(total: Total) -> Theorem | None:
+def _as_a_last_resort(total: Total, propose: Proposer) -> Theorem | None:
     is_plain = total.body.ops.isdisjoint(UNWIELDY)
     search = total.scope.search
     is_worth_it = (
         is_plain and total.scope.depth <= 1 and not search.asking & {MOVED, SWAPPED} and search.allows_slow_work()
     )
-    return _by_antiderivative(total, from_sympy) if is_worth_it else None
+    return _by_antiderivative(total, propose) if is_worth_it else None
 
 
 def _either_way(total: Total) -> Theorem | None:
@@ -209,6 +218,10 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
     return total.combined((as_term(c), evaluate(total.over(as_term(shape)))) for c, shape in terms)
 
 
+def _by_bessel_series(integrand: Integrand) -> Theorem | None:
+    return by_series(integrand) if "besseli" in integrand.total.body.ops else None
+
+
 def _by_poles(integrand: Integrand) -> Theorem | None:
     """For a rational function times logarithms, arctangents or a wave."""
     total = integrand.total
@@ -225,4 +238,7 @@ def _by_halves(integrand: Integrand) -> Theorem | None:
     poles = [base for base, n in integrand.bases.items() if not inside.shows(as_term(n), ">=", 0)]
     points = [root for base in poles for root in sign_changes(total, base)]
     points += [integrand.vertex] if integrand.vertex and integrand.singular and integrand.is_elementary else []
+    points += [ZERO] * (
+        not infinite(total.hi) and not infinite(total.lo) and total.scope.normal(total.lo + total.hi) is ZERO
+    )
     return split_at(total, points + (lattice(total, x / PI) if total.body.ops & {"sin", "cos"} else []))

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache, partial
 from itertools import chain
 
+from ...functions import WAVES
 from ...kernel.algebra import Form, as_term
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
@@ -53,10 +54,18 @@ def by_lemma(total: Total, with_free_ends: bool = False) -> Theorem | None:
             gap = total.scope.form((plain := _plainly(total.scope, condition)).args[0] - plain.args[1])
             if plain.op == ">" and gap.coefficient > 0 and all(n % 2 == 0 for _, n in gap.powers) and gap.powers:
                 raise Undecided(make("!=", mul(*(base for base, _ in gap.powers)), 0)) from None  # a square
+            if _is_frequency(total, gap):
+                raise Undecided(plain) from None  # the other sign serves as well
             raise Unmet(plain) from None
         return total.combined([(c, value)])
 
     return first_of(partial(scaled, *multiple) for multiple in _multiples(total, with_free_ends))
+
+
+def _is_frequency(total: Total, gap: Form) -> bool:
+    outside = (base for base, _ in total.form.powers if base.op not in WAVES)
+    names = as_term(gap).free & total.written.free
+    return len(gap.powers) == 1 and bool(names) and not total.form.exponent and names.isdisjoint(mul(*outside).free)
 
 
 def _plainly(scope: Scope, inequality: Term) -> Term:

@@ -16,7 +16,7 @@ from .antiderivatives import Proposer, by_inspection, proposal
 from .integrand import Integrand
 from .waves import by_tangent
 
-_SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log"}
+_SIMPLER_SLOPE = having(Trait.LEVELS_OFF) - {"exp"} | {"log", "asin"}
 
 
 def by_parts(integrand: Integrand) -> Theorem | None:

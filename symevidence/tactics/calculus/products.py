@@ -172,9 +172,13 @@ def _of_one_factor(total: Total, factor: Term) -> Theorem:
         return total.apply("product-of-powers", c=factor.args[0], f=of(x, factor.args[1]))
 
     def as_factorial() -> Theorem | None:
-        if not (line := polynomial_of(inside, inside.form(factor), x, 1)) or not inside.shows(factor, ">", 0):
+        if not (line := polynomial_of(inside, inside.form(factor), x, 1)) or not inside.shows(factor, "!=", 0):
             return None
         step, start = line[1], line[0] / line[1]
+        misses_poles = total.scope.holds(make("defined", make("gamma", total.lo + start)))
+        if not inside.shows(factor, ">", 0):
+            rising = make("gamma", x + start) if misses_poles else (-ONE) ** x / make("gamma", 1 - x - start)
+            return total.apply("product-telescope", f=of(x, factor), F=of(x, step**x * rising))
         if total.scope.decided(make(">", step, 0)):
             return total.apply("product-telescope", f=of(x, factor), F=of(x, step**x * make("gamma", x + start)))
         return total.apply("product-telescope", f=of(x, factor), F=of(x, (-step) ** x / make("gamma", 1 - x - start)))

@@ -27,7 +27,15 @@ def written_out(total: Total) -> Theorem | None:
             (f"{total.kind}-single", total.near(total.lo)) if length.coefficient else (f"{total.kind}-empty", scope)
         )
         return flattened(near, near.apply(rule, f=of(total.x, total.written), a=total.lo, b=total.hi))
-    return _unrolled(total) if length.coefficient <= _LONGEST_UNROLLED else None
+    return _unrolled(total) if length.coefficient <= (8 if _has_roots_below(total) else _LONGEST_UNROLLED) else None
+
+
+def _has_roots_below(total: Total) -> bool:
+    """The common denominator of many such terms is huge."""
+    parts = [t for t in subterms(total.written) if total.kind == "sum" and total.x.name in t.free]
+    below = (t.args[t.op == "div"] for t in parts if t.op == "div" or t.op == "pow" and t.args[1].number < 0)
+    sums = (t for term in below for t in subterms(term) if t.op == "add")
+    return any(t.op == "sqrt" or t.op == "pow" and t.args[1].number % 1 for term in sums for t in subterms(term))
 
 
 def flattened(scope: Scope, equation: Theorem) -> Theorem:

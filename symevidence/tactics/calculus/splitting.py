@@ -8,7 +8,7 @@ from ...kernel.algebra import as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
 from ...syntax.terms import PI, RELATIONS, Term, all_of, make, subterms
-from ..algebra.shapes import polynomial_of, roots
+from ..algebra.shapes import roots
 from ..points import estimate
 from ..scope import for_all, of
 from .substitutions import BREAKS
@@ -26,14 +26,13 @@ def sign_changes(total: Total, term: Term) -> list[Term]:
 
 
 def lattice(total: Total, term: Term) -> list[Term]:
-    """Where a linear term is an integer, if the range is known and holds few such points."""
-    line = polynomial_of(total.scope, total.scope.form(term), total.x, 1)
+    """Where a term is an integer between its values at the ends, if those are known and near each other."""
     ends = [estimate(substitute(term, {total.x.name: end}), {}) for end in (total.lo, total.hi)]
     known = [end for end in ends if end is not None]
-    if not line or len(known) < 2 or abs(known[0] - known[1]) > 40:
+    if len(known) < 2 or abs(known[0] - known[1]) > 40:
         return []
     counts = sorted(range(floor(min(known)), ceil(max(known)) + 1), key=lambda k: abs(float(2 * k - sum(known))))
-    return [total.scope.normal((k - line[0]) / line[1]) for k in counts]
+    return [total.scope.normal(root) for k in counts for root in roots(total.within, term - k, total.x)]
 
 
 def split_at(total: Total, points: list[Term]) -> Theorem | None:

@@ -110,7 +110,7 @@ def _is_opaque(total: Total) -> bool:
 def _is_out_of_reach(total: Total) -> bool:
     """Whether it is like no known series: as steep as x**x or exp(x**2), or with too many gamma functions."""
     inside, x = total.inside, total.x
-    gammas = sum(abs(n) for base, n in total.form.powers if base.op == "gamma" and x.name in base.free)
+    gammas = sum(max(n, -n) for base, n in total.form.powers if base.op == "gamma" and x.name in base.free)
     if infinite(total.hi) and gammas > _MOST_GAMMAS:
         return True
     exponent = as_term(powers(inside, total.form, x).exponent)

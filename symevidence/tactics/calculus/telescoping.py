@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from ...functions import WAVES
 from ...kernel.algebra import Form, as_term
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import ONE, ZERO, Term, add, infinite, make
+from ...syntax.terms import ONE, ZERO, Term, add, infinite, make, subterms
 from ..algebra import gosper
 from ..algebra.shapes import coefficients, depends, is_rational, linear_parts, polynomial_of, separated
 from ..scope import first, of
@@ -32,10 +33,10 @@ def by_parts(total: Total) -> Theorem | None:
         return None
     rest = Total(total.scope, total.over(inside.normal(total.body / calls[0])))
     for easy in map(inside.normal, _antidifferences(rest)):
-        product = easy * calls[0]
-        steps = Total(total.scope, total.over(substitute(product, {x.name: x + 1}) - product))
+        both = easy * calls[0]
+        steps = Total(total.scope, total.over(substitute(both, {x.name: x + 1}) - both))
         remainder = total.scope.deeper(3).evaluate(total.over(inside.normal(total.body - steps.written)))
-        return total.combined([(ONE, telescoped(steps, product)), (ONE, remainder)])
+        return total.combined([(ONE, telescoped(steps, both)), (ONE, remainder)])
     return None
 
 
@@ -47,22 +48,38 @@ def telescoped(total: Total, antidifference: Term) -> Theorem:
 def _antidifferences(total: Total) -> Iterator[Term]:
     inside, x, body = total.inside, total.x, as_term(total.form)
 
-    def after(term: Term) -> Term:
-        return substitute(term, {x.name: x + 1})
+    def after(term: Term, steps: int) -> Term:
+        return substitute(term, {x.name: x + steps}) if steps else term
 
     if x.name not in body.free:
         yield body * x
     elif antidifference := _polynomial_times_power(total) or _harmonic(total) or _of_wave(total) or _of_angle(total):
         yield antidifference
     else:
-        parts = [as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, total.form, x).items()]
-        for part in (*(total.body.args if total.body.op == "add" else ()), *parts):
-            if inside.form(part - after(part)) == total.form:
-                yield -part
+        parts = [
+            as_term(inside.algebra.product(c, s)) for s, c in linear_parts(inside, _rationalised(total), x).items()
+        ]
+        roots = dict.fromkeys(t for t in subterms(body) if t.op == "Abs")
+        parts += [add(*(part for part in parts if root in subterms(part))) for root in roots]
+        for part, lag in product((*(total.body.args if total.body.op == "add" else ()), *parts), (1, 2)):
+            if not inside.form(part - after(part, lag) - body).coefficient:
+                yield -add(*(after(part, j) for j in range(lag)))
         is_plain = body.ops.isdisjoint({"call", "sin", "cos", "Piecewise", "Sum"}) and total.scope.depth < 3
         has_poles = infinite(total.hi) and is_rational(inside, total.form, x)  # which give the same
         if is_plain and not has_poles and total.scope.search.allows_slow_work():
             yield from filter(None, [gosper.antidifference(inside, total.form, x)])
+
+
+def _rationalised(total: Total) -> Form:
+    """With the conjugate of a denominator, if that leaves no root in it."""
+    inside = total.inside
+    for base in (base for base, n in total.form.powers if n == -1 and base.op == "add"):
+        for root in (t for t in subterms(base) if t.op == "Abs"):
+            conjugate = add(*(-part if root in subterms(part) else part for part in base.args))
+            norm = inside.form(add(*(a * b for a in base.args for b in conjugate.args)))
+            if norm.coefficient and is_rational(inside, norm, total.x):
+                return inside.algebra.quotient(inside.form(conjugate * as_term(total.form) * base), norm)
+    return total.form
 
 
 def _harmonic(total: Total) -> Term | None:
@@ -72,7 +89,7 @@ def _harmonic(total: Total) -> Term | None:
     if not line or infinite(total.hi):
         return None
     beyond = inside.normal(x + line[0] / line[1])
-    return make("digamma", beyond if inside.shows(beyond, ">", 0) else 1 - beyond) / line[1]
+    return make("digamma", beyond if inside.holds(make("defined", make("digamma", beyond))) else 1 - beyond) / line[1]
 
 
 def _of_wave(total: Total) -> Term | None:

@@ -1,4 +1,4 @@
-"""An integral as a series, by expanding a denominator or a logarithm and integrating each term."""
+"""An integral as a series, by expanding a denominator, a logarithm or a Bessel function, and integrating each term."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -49,11 +49,30 @@ def _expansions(integrand: Integrand) -> Iterator[tuple[Term, int, Terms]]:
                     yield -sign * make("log", 1 - sign * r), sign, partial(lambda r, k: r ** (k + 1) / (k + 1), r)
 
 
+def _of_bessel(integrand: Integrand) -> Iterator[tuple[Term, int, Terms]]:
+    for call in (base for base, n in integrand.bases.items() if base.op == "besseli" and n == UNITY):
+        order, half = call.args[0], call.args[1] / 2
+        if integrand.inside.shows(order, ">", -1) and _is_positive(integrand, half):
+            yield call, 1, partial(_bessel_term, order, half)
+
+
+def _is_positive(integrand: Integrand, term: Term) -> bool:
+    scale, shape = separated(integrand.inside, integrand.inside.form(term), integrand.x)
+    return integrand.inside.shows(as_term(shape), ">", 0) and integrand.total.scope.decided(
+        make(">", as_term(scale), 0)
+    )
+
+
+def _bessel_term(order: Term, half: Term, k: Term) -> Term:
+    return half ** (2 * k + order) / (make("factorial", k) * make("gamma", k + order + 1))
+
+
 def by_series(integrand: Integrand) -> Theorem | None:
     total = integrand.total
     if total.scope.depth > 8 or total.scope.normal(total.lo) is not ZERO or "call" in total.body.ops:
         return None
-    attempts = (partial(_termwise, total, *expansion) for expansion in _expansions(integrand))
+    geometric = (found for found in _expansions(integrand) if _leaves_powers(total, found[0]))
+    attempts = (partial(_termwise, total, *expansion) for expansion in chain(geometric, _of_bessel(integrand)))
     with total.scope.search.working_on(SWAPPED):
         return first_of(chain(attempts, [partial(_by_exponential, integrand)]))
 
@@ -84,12 +103,16 @@ def _each_term(scope: Scope, integral: Term, indices: Term) -> Theorem:
     return kernel.chain(each, counting.facts.decide(make("==", right_side(each), counting.normal(right_side(each)))))
 
 
+def _leaves_powers(total: Total, factor: Term) -> bool:
+    """Of x and of its logarithm."""
+    bases = powers(total.inside, total.inside.form(total.body / factor), total.x).bases
+    return bases.keys() <= {total.x, make("log", make("Abs", total.x))}
+
+
 def _termwise(total: Total, factor: Term, sign: int, terms: Terms) -> Theorem | None:
     """The terms of an alternating series are taken in pairs, so that all have one sign."""
     scope, inside, x = total.scope.deeper(3 - total.scope.depth), total.inside, total.x
     rest = inside.normal(total.body / factor)
-    if not all(base is x or base is make("log", make("Abs", x)) for base in powers(inside, inside.form(rest), x).bases):
-        return None
     if not (way := next((way for way in (1, -1) if inside.shows(way * rest, ">=", 0)), 0)):
         return None
     k = inside.fresh("k", total.binder)

@@ -7,7 +7,7 @@ from functools import partial
 from ...functions import WAVES
 from ...kernel import theorem as kernel
 from ...kernel.theorem import Theorem
-from ...syntax.terms import BINDERS, HALF, Term, make, subterms
+from ...syntax.terms import BINDERS, HALF, Term, all_of, make, subterms
 from ..algebra import algebraic, binomials, constants
 from ..algebra.angles import by_expanding
 from ..logic import restored
@@ -33,15 +33,15 @@ def _digammas(scope: Scope, term: Term) -> list[Theorem]:
 
 
 def _zetas_reflected(scope: Scope, term: Term) -> list[Theorem]:
-    """Each value to the left of 1/2 by one to the right."""
-    found = []
-    calls = [t for t in subterms(term) if t.op == "zeta"]
-    for call in calls:
+    """Each value to the left of 1/2 by one to the right, or one of two opposite values by the other."""
+    found, calls = {}, [t for t in subterms(term) if t.op == "zeta"]
+    for call in sorted(calls, key=lambda call: scope.form(call.args[0]).coefficient):
         s = scope.normal(1 - call.args[0])
-        is_paired = s is not HALF and any(t.args[0] is s for t in calls) and scope.form(call.args[0]).coefficient < 0
-        if scope.shows(s, ">", 1) or scope.shows(s, ">", 0) and (is_paired or HALF.number < s.number < 1):
-            found.append(gammas.solved(scope, call, [(Fraction(1), scope.apply("zeta-reflection", s=s))]))
-    return found
+        is_paired = s is not HALF and s.free and make("zeta", s) in calls and make("zeta", s) not in found
+        is_regular = is_paired and scope.holds(all_of(make("defined", make("gamma", s)), make("!=", s, 1)))
+        if is_regular or scope.shows(s, ">", 1) or HALF.number < s.number < 1:
+            found[call] = gammas.solved(scope, call, [(Fraction(1), scope.apply("zeta-reflection", s=s))])
+    return list(found.values())
 
 
 def _even_zetas(scope: Scope, term: Term) -> list[Theorem]:

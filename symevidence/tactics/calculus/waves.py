@@ -8,12 +8,14 @@ from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace, substitute
-from ...syntax.terms import BINDERS, INFINITY, PI, ZERO, Term, add, all_of, infinite, make, mul, subterms
+from ...syntax.terms import BINDERS, HALF, INFINITY, PI, ZERO, Term, add, all_of, infinite, make, mul, subterms
 from ..algebra.angles import as_cosines, expansions
 from ..algebra.shapes import is_rational, linear_parts, polynomial_of
+from ..points import estimate
 from ..scope import Scope, first_of
 from .antiderivatives import proposal
 from .integrand import Integrand
+from .splitting import lattice, split_at
 from .substitutions import Change, substituted
 
 
@@ -87,6 +89,12 @@ def by_rationalising(integrand: Integrand) -> Theorem | None:
     body = integrand.inside.normal(total.body)
     if not is_of_waves(body, x) or not integrand.singular or total.scope.depth > 6:
         return None
+    is_periodic = (
+        not total.binder.free and not integrand.inside.form(substitute(body, {x.name: x + PI}) - body).coefficient
+    )
+    is_whole = all(map(total.scope.algebra.is_whole, integrand.bases.values()))
+    if is_periodic and is_whole and (theorem := split_at(total, lattice(total, x / PI + HALF))):  # at the poles of tan
+        return theorem
     u = total.scope.fresh("u", total.binder, x)
     return first_of(partial(substituted, total, u, change) for change in _changes(integrand, body, u))
 
@@ -98,25 +106,37 @@ def _changes(integrand: Integrand, body: Term, u: Term) -> Iterator[Change]:
     def is_like(image: Term, sign: int) -> bool:
         return not form(substitute(body, {total.x.name: image}) - sign * body).coefficient
 
+    middle = estimate((total.lo + total.hi) / (2 * PI), {})
+    centre = scope.normal(round(middle or 0) * PI)
+
     def is_within(low: Term, high: Term) -> bool:
         return scope.holds(all_of(make("<=", low, total.lo), make("<=", total.hi, high)))
 
-    def by(function: str, share: int = 1) -> Change:
+    def by(function: str, share: int = 1, centre: Term = ZERO) -> Change:
+        angles = ((end - centre) / share for end in (total.lo, total.hi))
         start, stop = (
-            far if function == "tan" and not form(make("cos", end / share)).coefficient else make(function, end / share)
-            for end, far in ((total.lo, -INFINITY), (total.hi, INFINITY))
+            far if function == "tan" and not form(make("cos", angle)).coefficient else make(function, angle)
+            for angle, far in zip(angles, (-INFINITY, INFINITY), strict=True)
         )
         start, stop = (end if infinite(end) else scope.normal(end) for end in (start, stop))
-        return Change(share * make(f"a{function}", u), start, stop, is_rising=function != "cos")
+        return Change(centre + share * make(f"a{function}", u), start, stop, is_rising=function != "cos")
 
     if not all(power.is_number and power.coefficient.denominator == 1 for power in integrand.bases.values()):
+        is_even = scope.holds(make("integer", add(*map(as_term, integrand.bases.values())) / 2))
+        if (
+            is_even
+            and all(base.op in WAVES for base in integrand.bases)
+            and is_within(ZERO, PI / 2)
+            and scope.shows(total.hi, "<", PI / 2)
+        ):
+            yield by("tan")
         yield from [by("cos")] if is_within(ZERO, PI) else [by("sin")] if is_within(-PI / 2, PI / 2) else []
     elif is_like(PI - total.x, -1) and is_within(-PI / 2, PI / 2):
         yield by("sin")
     elif is_like(-total.x, -1) and is_within(ZERO, PI):
         yield by("cos")
-    elif is_like(PI + total.x, 1) and is_within(-PI / 2, PI / 2):
-        yield by("tan")
+    elif is_like(PI + total.x, 1) and is_within(centre - PI / 2, centre + PI / 2):
+        yield by("tan", centre=centre)
     elif is_within(-PI, PI):
         yield by("tan", 2)
 

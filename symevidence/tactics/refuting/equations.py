@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...functions import TRANSCENDENTAL
+from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
+from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import BINDERS, RELATIONS, Term, all_of, make, subterms, variable
+from ...syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, conjuncts, make, subterms, variable
+from ..algebra.zeros import denied_at
+from ..logic import reduced
 from ..scope import Scope
 
 
@@ -30,3 +34,22 @@ def in_algebraic_terms(empty: Scope, given: list[Term]) -> Iterator[tuple[dict[s
         is_new = any(h.op == "==" and _calls(h) for h in gaps) and whole.ops.isdisjoint(BINDERS)
         if is_new and not any(_calls(gap) for h, gap in gaps.items() if h.op == "=="):
             yield old, [*positive, *(make(h.op, gap, 0) for h, gap in gaps.items())]
+
+
+def solvable_in_algebraic_terms(scope: Scope) -> Theorem:
+    """That the hypotheses can hold, where z3 finds a point for the new variables but it has no plain formula."""
+    empty, whole = Scope(scope.search), all_of(*scope.given)
+    if whole.ops & {"call", "Integral", "oo"}:
+        raise Rejected("it has no algebraic form")
+    plain = conjuncts(reduced(empty, whole)[0])
+    old, given = next(in_algebraic_terms(empty, plain), ({}, plain))
+    new = all_of(*given)
+    exists, there = kernel.solvable(new, 1000), empty.assuming(new)
+    nowhere, here = denied_at(there, whole, old)
+    met = there.deeper().prove(here.conclusion.args[0])
+    never = kernel.cut(kernel.undischarge(here), met)
+    never = kernel.discharge(empty.assuming(nowhere, new).settle(never), new)
+    for name in sorted(new.free):
+        never = kernel.generalise(never, name)
+    absurd = empty.solve(FALSE, [exists, never], normalise=False)
+    return empty.settle(empty.solve(make("not", nowhere), [kernel.discharge(absurd, nowhere)], normalise=False))

@@ -22,13 +22,13 @@ from ...syntax.terms import (
 )
 from ..algebra import asking
 from ..algebra.shapes import roots
-from ..algebra.zeros import by_intermediate_value
+from ..algebra.zeros import by_intermediate_value, plain_roots
 from ..data.recurrences import laws_in
 from ..logic import binders_in, reduced
 from ..points import Point, Sampler, critical_terms
 from ..scope import Scope
 from ..search import OutOfTime
-from .equations import in_algebraic_terms
+from .equations import in_algebraic_terms, solvable_in_algebraic_terms
 from .joint_tables import joint_tables
 from .parameters import for_sampling
 from .solved_laws import solutions
@@ -68,6 +68,8 @@ class Examples:
                 return witness, satisfies(self.scope, given, witness)
         with suppress(Rejected):
             return None, kernel.solvable(all_of(*given), 2000)
+        with suppress(Rejected):
+            return None, solvable_in_algebraic_terms(self.scope)
         return None
 
     def _examples(self) -> Iterator[Witness]:
@@ -112,7 +114,7 @@ class Examples:
                 others = exactly({other: value for other, value in start.items() if other != name})
                 line, x, found = substitute(edge, others), variable(name), list[Term]()
                 with suppress(Rejected):
-                    found = roots(empty, line, x)
+                    found = roots(empty, line, x) or (plain_roots(line, x) if line.ops & WAVES else [])
                     if not found and line.size < 25 and line.ops & {*WAVES, "pow"} and empty.search.patient:
                         found = asking.solutions(empty, line, x)
                     found += roots(empty, derivative(line, name), x)
