@@ -53,6 +53,12 @@ SLIPS = {
     ),
     "a link function": (r"With $\operatorname{logit} p = t$, $$ v = \frac{p}{1 - p} = e^{@t} $$", "", "-"),
     "a bound": (r"For all $x > 0$, $$ x + 1/x \ge @ $$", "2", "3"),
+    "sums with no limits": (r"$$ S = \sum_i (x_i - y_i)^2 = \sum_i (x_i^2 + y_i^2) @ 2 \sum_i x_i y_i $$", "-", "+"),
+    "after a rounded value": (
+        r"As $\log 2 = 0.693$, $\log(2)/t = 0.693/t$. $$ \frac{d}{dt} \log(1 + t) = \frac{1}{1 @ t} $$",
+        "+",
+        "-",
+    ),
     "any random variable": (r"$$ \mathrm{Var}(aX + b) = a^@ \mathrm{Var}(X) $$", "2", "1"),
 }
 
@@ -92,6 +98,8 @@ MEANT = {
     "an integer part": r"$$ v = \lfloor 5/2 \rfloor = [5/2] $$",
     "a group that is not printed": r"$$ v = 2\textcolor{red}{x + y} = 2x + y $$",
     "two forms of a letter": r"$$ v = \epsilon^2 \epsilon = \varepsilon^3 $$",
+    "a point for thousands": r"$$ 10 \times 100 = 1.000 $$",
+    "the end of a support": r"$$ \mathrm{Beta}(1; 2, 1) = 2 $$",
     "a mixed number": r"$$ x = 2\frac12 = 5/2 $$",
 }
 
@@ -116,6 +124,9 @@ def test_no_false_alarm(steps, kind):
         r"$$ v = 2 p(x, y) = 2 p(xy) $$",
         r"Let $r$ be a function. $$ v = r(t + u) - r(t - u) = r(u + u) $$",
         r"Let $x > y$. Then $$ x > y $$",
+        r"$$ \sigma(a - b) = -\sigma(b - a) $$",
+        r"Let $X, Y \sim N(0, 1)$ have correlation $r$, and $U$ be independent. $$ \mathrm{E}(XY) = 0 $$",
+        r"Let $X, Y \sim N(0, 1)$ with $\mathrm{Cov}(X, Y) = r$, and $U$ be independent. $$ \mathrm{E}(XY) = 0 $$",
     ],
 )
 def test_no_proof_of_a_misreading(steps, text):
@@ -127,7 +138,7 @@ def test_one_wrong_side_gets_one_report(steps):
 
 
 def test_a_reason_names_its_cause(steps):
-    assert "rounded" in steps(r"$$ \log 2 = 0.693 $$")[0].reason
+    assert "rounding" in steps(r"$$ \log 2 = 0.693 $$")[0].reason
     assert "fails at" in steps(r"$$ v = \sum_{i=1}^2 (i + c) = \sum_{i=1}^2 i + c $$")[-1].reason
 
 

@@ -17,17 +17,18 @@ from ..errors import InputError, listed, reading
 from ..syntax.ambiguity import Reading, refuse_ambiguous
 from ..syntax.events import EventSpace, events_in
 from ..syntax.notation import Notation, refuse_decided, statement_of
+from ..syntax.parser import is_latex
 from ..syntax.sequences import for_every_index
 from ..syntax.sympy_bridge import assumptions
 from ..syntax.terms import TRUE, Term, conjuncts
 from ..verdict import Verdict
+from .intentions import as_rounded, readings_of
 from .report import witness_text
 
 CLAIM_SECONDS = 10.0
 LONGEST_TIMEOUT = 86_400
 _GRACE_SECONDS = 0.2
 _FACTORIAL = "Write factorial(n) == m for the factorial, or n != m with spaces."
-_AT_AN_END = "At an end of its support, a density may be taken to be 0 or not. Keep the point away from the ends."
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +63,11 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     """
     refuse_bad_timeout(timeout)
     typed = [claim, *(given if isinstance(given, list | tuple) else [given])]
-    heads = [functions] if isinstance(functions, str) else list(functions)
+    return outcome_of(typed, [functions] if isinstance(functions, str) else list(functions), timeout)
+
+
+def outcome_of(typed: list[Any], heads: list[str], timeout: float, is_exact: bool = False) -> Outcome:
+    """The claim comes before its hypotheses. `is_exact` is for a caller that allows for rounding by itself."""
     claim, *_ = sources = [_from_latex(source, typed, heads, not n) for n, source in enumerate(typed)]
     for source in sources if isinstance(claim, str) else [claim]:  # a claim in SymPy carries its own assumptions
         refuse_decided(source)
@@ -74,6 +79,9 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
         with suppress(InputError):
             other = _question([rewritten, *sources[1:]], heads).claim
             question.readings.append(Reading(_FACTORIAL, other, tuple(question.given), is_far_fetched=True))
+    if isinstance(claim, str) and not is_exact:
+        question.readings.extend(as_rounded(typed[0], question.claim, question.given))
+    question.readings.extend(_rereadings(typed, sources, heads))
     try:
         outcome = workers.shared.call(timeout + _GRACE_SECONDS, _Judge(), question, timeout)
     except workers.Died as died:
@@ -83,11 +91,24 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
 
 
 def _from_latex(source: Any, sources: list[Any], heads: list[str], is_claim: bool) -> Any:
-    if not isinstance(source, str) or "\\" not in source:
+    if not is_latex(source):
         return source
     from ..mathtex.formulas import in_claim_syntax
 
     return in_claim_syntax(source, sources, heads, is_claim)
+
+
+def _rereadings(typed: list[Any], sources: list[Any], heads: list[str]) -> Iterator[Reading]:
+    """Each is taken in the claim and in its hypotheses at once."""
+    if not any(map(is_latex, typed)):
+        return
+    from ..mathtex.formulas import rereadings
+
+    found = [rereadings(tex, typed, heads, not n) if is_latex(tex) else {} for n, tex in enumerate(typed)]
+    for advice in dict.fromkeys(chain(*found)):
+        with suppress(InputError):
+            other = _question([texts.get(advice, source) for texts, source in zip(found, sources, strict=True)], heads)
+            yield Reading(advice, other.claim, tuple(other.given))
 
 
 class _Question(NamedTuple):
@@ -114,20 +135,8 @@ def _question(sources: list[Any], heads: list[str]) -> _Question:
     notation.events = EventSpace(name for name in events_in(shown) if name not in notation.randoms)
     given, claim = [h for h in map(notation.supposed, shown[1:]) if h is not TRUE], notation.expand(shown[0])
     given += notation.events.axioms
-    randoms, readings = notation.randoms, _readings(notation, shown[0], given)
-    independent = [name for name, law in randoms.declared.items() if law.counter is None and not randoms.parents(name)]
+    readings, independent = list(readings_of(notation, shown[0], given)), notation.randoms.unrelated
     return _Question(shown, claim, given, frozenset(notation.symbols), notation.spellings, readings, independent)
-
-
-def _readings(notation: Notation, shown: Term, given: list[Term]) -> list[Reading]:
-    if not notation.randoms:
-        return []
-    claim, with_open_supports = notation.expand(shown), replace(notation, closed_supports=False).expand(shown)
-    readings = [Reading(_AT_AN_END, with_open_supports, tuple(given))] * (with_open_supports is not claim)
-    if possible := list(notation.possible):
-        advice = f"The condition may be impossible. To rule that out, add the hypothesis {possible[0]!r}."
-        readings.append(Reading(advice, claim, (*given, *map(notation.expand, possible))))
-    return readings
 
 
 class _Judge:

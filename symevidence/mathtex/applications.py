@@ -6,6 +6,7 @@ from itertools import pairwise
 from ..syntax.substitution import fresh
 from ..syntax.terms import Term, make
 from .arithmetic import OPERATORS, Items
+from .choices import Rereading
 from .elementary import MINUS_ONE, Elementary, is_function_word, with_inverse_undone
 from .grammar import NOTHING, Node, run_of, scripted
 from .patterns import matched, with_nodes
@@ -30,6 +31,7 @@ LETTERS = {
 _FUNCTION_LIKE = {*"fghFGHLMuw", "ell", "cal_L", "phi", "varphi", "psi", "Phi", "Psi", "Gamma"}
 _BY_ARGUMENT = ("p", "q", "P", "Q", "pi", "Pr", "bb_P")  # p(x) and p(y) are two functions
 _MEANS = ("E", "bb_E", "Var")
+_SIGMA = Node("letter", "sigma")
 _ORDERS = ("O", "o", "cal_O")
 
 
@@ -55,7 +57,11 @@ class Applications(Elementary):
             return self._unbracketed(found, items)
         if found and argument is None and head.scripts[0].kind == "word" and items[1:]:
             self._mind_an_operator(head.scripts[0].text, items[1])
-        if not found or argument is None or not self._is_call(found, argument, items):
+        if not found or argument is None:
+            return None
+        if not self._is_call(found, argument, items):
+            if head == _SIGMA and self.choices.takes(Rereading.LOGISTIC):
+                return self._marked(make("expit", self.term(argument)), items[1]), items[2:]
             return None
         outer = before_factorial(items[1])
         if outer.scripts[1] is not NOTHING:
@@ -133,7 +139,7 @@ class Applications(Elementary):
                 or is_function
                 and name in _FUNCTION_LIKE
             )
-        if found.stem == "Gamma" or (found.stem, 1) in LETTERS and not is_number:
+        if found.stem == "Gamma" or ((found.stem, 1) in LETTERS or name == "sigma") and not is_number:
             return True
         looks_like_one = found.stem in _FUNCTION_LIKE or items[0].scripts[0].kind == "word"
         if is_number and not is_function and not looks_like_one:

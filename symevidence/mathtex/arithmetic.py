@@ -1,5 +1,6 @@
 """A tree as a term: numbers, names and their definitions, sums, products and powers."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ from ..syntax.terms import (
     subterms,
     variable,
 )
-from .choices import Choices
+from .choices import Choices, Rereading
 from .grammar import NOTHING, Node
 from .sets import in_interval, in_named_set, in_progression
 from .symbols import MARKS, Symbol, label, legal, letters, name_of, shape, symbol, without_power
@@ -40,6 +41,7 @@ _FENCES = {"abs": "Abs", "floor": "floor", "ceiling": "ceiling"}
 _NO_NUMBERS = ("partial", "nabla", "top", "emptyset", "varnothing", "neg", "computed", "dot")
 _MOMENTS = ("mu", "sigma", "m", "s")  # their subscript says whose they are
 _MOST_STEPS = 20_000
+_MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _ALWAYS_FINITE = {"number", "variable", "pi", "add", "neg", "mul"}
 _WITH_INFINITY = "it does arithmetic with infinity. Write a limit, or \\infty alone"
 
@@ -183,6 +185,8 @@ class Arithmetic(ABC):
             case "number":
                 if len(node.text) > 100:
                     raise Unreadable("a number is too long")
+                if _MAY_BE_THOUSANDS.fullmatch(node.text) and self.choices.takes(Rereading.THOUSANDS):
+                    return lift(int(node.text.replace(".", "")))
                 self.decimals |= {node.text} if "." in node.text else set()
                 return lift(Fraction(node.text))
             case "infinity":

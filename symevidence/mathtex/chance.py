@@ -11,7 +11,7 @@ from .applications import Applications
 from .arithmetic import Depth, Items
 from .conditions import density, is_evident, only_if, provided
 from .events import event
-from .families import Member, conventions_of, family_of, member
+from .families import UNCLEAR, Member, conventions_of, family_of, member
 from .grammar import NOTHING, Node, run_of, scripted
 from .symbols import bracket, label, legal, name_of, names_in, split_at, symbol
 from .tokens import Unreadable
@@ -76,6 +76,8 @@ class Reader(Applications):
         if family == "Uniform" and not said and (is_strict or not self.usage.says("discrete|integer")):
             options = options[:1]
         convention = self.choices.convention(family, *options) if options[1:] else options[0]
+        if is_strict and UNCLEAR in options:
+            raise Unreadable(f"conventions differ on {family}. Write {LAWS[family].spellings[0]}")
         if found := member(family, convention, written, by_custom=not is_strict):
             self._mind_the_parameters(found)
         return found

@@ -2,9 +2,22 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import TypeVar
 
+from ..syntax.ambiguity import AT_AN_END
+
 Reading = TypeVar("Reading")
+
+
+class Rereading(Enum):
+    """What an author may have meant instead. It proves nothing, but a claim that holds so is not refuted."""
+
+    THOUSANDS = "A point before three digits may mark thousands. Leave it out, or write a fraction."
+    COMMON_LOG = "\\log may be natural or to base 10. Write \\ln or \\log_{10}."
+    BINARY_LOG = "\\log may be natural or to base 2. Write \\ln or \\log_2."
+    LOGISTIC = "\\sigma before a bracket may be the logistic function. Write \\cdot, or \\operatorname{expit}."
+    CLOSED_SUPPORT = AT_AN_END
 
 
 @dataclass
@@ -21,6 +34,13 @@ class Choices:
         picked = self.fixed.get(place, options[0])
         self.is_far_fetched |= picked in unlikely
         return picked
+
+    def takes(self, rereading: Rereading) -> bool:
+        return self.pick(rereading, "no", unlikely=("yes",)) == "yes"
+
+    @classmethod
+    def taking(cls, rereading: Rereading) -> "Choices":
+        return cls({rereading: "yes"})
 
     def convention(self, subject: str, *options: str) -> str:
         """A choice that an author makes once for a whole document."""

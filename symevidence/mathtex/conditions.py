@@ -17,6 +17,7 @@ from ..syntax.terms import (
     make,
     subterms,
 )
+from .choices import Choices, Rereading
 from .families import Member
 
 _DENSITY, _PROVIDED, _ONLY_IF = "#density", "#provided", "#only if"
@@ -57,7 +58,7 @@ def is_evident(condition: Term) -> bool:
     return bool(COMPARE[condition.op](*numbers)) if condition.op in COMPARE else condition.args[0].is_integer_literal
 
 
-def unmarked(term: Term, everywhere: bool = False) -> tuple[Term, list[Term]]:
+def unmarked(term: Term, choices: Choices, everywhere: bool = False) -> tuple[Term, list[Term]]:
     """With the conditions on laws and their points. Points may lie outside the support if it is meant `everywhere`."""
     found: list[Term] = []
 
@@ -89,11 +90,18 @@ def unmarked(term: Term, everywhere: bool = False) -> tuple[Term, list[Term]]:
                 if end is not reached and (everywhere or not infinite(end) or reached.op == "neg" or reached.number < 0)
             ]
             if not ends or everywhere and others or any(end.op != "variable" or end.name in ranges for end in others):
-                return make("Piecewise", value, support.args[0], ZERO, TRUE)
+                return make("Piecewise", value, _either_way(support.args[0], binder, choices), ZERO, TRUE)
             found.extend(c for end in others for c in conjuncts(substitute(support.args[0], {point.name: end})))
         return value
 
     return visit(term, {}), found
+
+
+def _either_way(support: Term, binder: Term | None, choices: Choices) -> Term:
+    """Without its ends or with them, which is all the same to an integral."""
+    closed = all_of(*(make("<=", *c.args) if c.op == "<" else c for c in conjuncts(support)))
+    matters = closed is not support and not (binder and binder.op == "Integral")
+    return closed if matters and choices.takes(Rereading.CLOSED_SUPPORT) else support
 
 
 def _is_fixed(term: Term, ranges: Ranges) -> bool:

@@ -8,6 +8,7 @@ from ..syntax.substitution import substitute
 from ..syntax.terms import ZERO, Term, lift, make, variable
 from .arithmetic import OPERATORS, Items
 from .calculus import Calculus
+from .choices import Rereading
 from .conditions import only_if
 from .grammar import NOTHING, Node
 from .operators import operator_of
@@ -135,6 +136,10 @@ class Elementary(Calculus):
         if self.depth and self.usage.says(r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b"):
             base = self.choices.convention("log", "natural", "to base 2", "to base 10")
             return logarithm if base == "natural" else logarithm / make("log", lift(int(base.split()[-1])))
+        if self.vocabulary.is_strict:
+            for rereading, number in ((Rereading.COMMON_LOG, 10), (Rereading.BINARY_LOG, 2)):
+                if not logarithm.free and self.choices.takes(rereading):
+                    return logarithm / make("log", number)
         return logarithm
 
     def _argument(self, items: Items, is_closed: bool) -> tuple[Term, Items]:

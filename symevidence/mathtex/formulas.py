@@ -7,10 +7,11 @@ from itertools import islice, pairwise
 
 from ..errors import InputError
 from ..syntax.names import GREEK
+from ..syntax.parser import is_latex
 from ..syntax.terms import RELATIONS, Term, all_of, any_of, make, subterms
 from .arithmetic import Depth
 from .chance import Reader
-from .choices import Choices, every_reading
+from .choices import Choices, Rereading, every_reading
 from .conditions import unmarked
 from .fences import trimmed
 from .grammar import NOTHING, Node
@@ -27,10 +28,6 @@ _NAME = re.compile(r"\b[^\W\d]\w*\b(?!\s*[(\[]|=[^=])")  # of a variable, in the
 _SOLVED = re.compile(r"\s*(\w+)\s*=")
 _SPELLED = {letter: name for name, letter in GREEK.items()}
 _WORDS = "the words in it are not understood. Give each condition as a hypothesis"
-
-
-def is_latex(source: object) -> bool:
-    return isinstance(source, str) and "\\" in source
 
 
 def _statements(tex: str) -> list[Statement]:
@@ -64,6 +61,17 @@ def in_claim_syntax(
             f"This LaTeX has two readings:\n    {found[0]}\n    {found[1]}\nAdd brackets, or give one of these instead."
         )
     return found[0]
+
+
+def rereadings(tex: str, beside: Sequence[object], functions: Iterable[str], is_claim: bool) -> dict[str, str]:
+    """What else a formula that `in_claim_syntax` accepts may mean, under the advice that would settle it."""
+    parts, vocabulary = _statements(tex), _vocabulary([tex, *beside[:1]], beside[1:], functions)
+    found: dict[str, str] = {}
+    for rereading in Rereading:
+        with suppress(Unreadable, ValueError):
+            whole = _whole(parts, vocabulary, choices := Choices.taking(rereading), is_claim)
+            found |= {rereading.value: repr(whole)} if choices.is_far_fetched else {}
+    return found
 
 
 def _vocabulary(claims: Sequence[object], hypotheses: Sequence[object], heads: Iterable[str]) -> Vocabulary:
@@ -123,7 +131,7 @@ def _whole(parts: list[Statement], vocabulary: Vocabulary, choices: Choices, is_
     if leads & {"implies", "iff"} and terms[2:]:
         raise Unreadable("a chain of implications is not read. Give each link by itself")
     whole = make(min(leads), *terms) if leads & {"implies", "iff"} else (any_of if leads == {"or"} else all_of)(*terms)
-    whole = unmarked(whole, everywhere=True)[0]
+    whole = unmarked(whole, choices, everywhere=True)[0]
     if reader.doubts:
         raise Unreadable(f"{reader.doubts[0]}. Write it in the claim syntax")
     if inverses := reader.unknown & {part.name for part in subterms(whole, under_binders=True)}:

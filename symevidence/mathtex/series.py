@@ -100,7 +100,6 @@ class Series(Arithmetic):
         stems = [s.stem for item in body for part in item.walk() if (s := symbol(part)) and index in letters(s.below)]
         if is_whole and stems and (size := self.usage.size(stems[0])):
             return ONE, self.term(size)
-        self.unknown.add(
-            size_name := legal(f"size_of_{label(below.parts[1]) if below.kind == 'chain' else index + 's'}")
-        )
+        counted = label(below.parts[1]) if below.kind == "chain" else f"{index}range"  # a short label would be an index
+        self.unknown.add(size_name := legal(f"size_of_{counted}"))
         return ONE, variable(size_name)

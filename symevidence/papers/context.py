@@ -274,6 +274,13 @@ class Context:
         found = [m for m in self.meanings if m.link in run and m.key == m.link.subject and not m.definition.parameters]
         return next((m for m in reversed(found) if symbol(m.link.left.node)), None)
 
+    def supposes_a_covariance(self, link: Link) -> bool:
+        return any(
+            by.subject.startswith(("Cov_", "Corr_")) and by.right.node.text != "0" and cues.ASSUMING(by.formula.lead_in)
+            for by in self.links[: link.number]
+            if not by.formula.passage.is_display and self._is_near(by, link)
+        )
+
     def ties_on(self, link: Link) -> list[Link]:
         return [
             by

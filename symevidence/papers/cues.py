@@ -55,6 +55,10 @@ SUPPOSING = Cue(r"(suppose|assume) (also )?that\b(?!.*(then|we have))")
 EQUIVALENT = Cue(r"exactly when|if and only if|iff\b")
 EXPLAINING = Cue(r"where|with\b|in which|here\b|defin|denot|given by")
 INDEPENDENT = Cue(r"(?<!not )(independent|i\.?i\.?d\b|random sample)")
+DEPENDENT = Cue(
+    r"(have|has|with|their) (\w+ )?(correlation|covariance)|(are|be) (\w+ly )?(correlated|dependent)|bivariate"
+    r"|not independent"
+)
 ABOUT_MOMENTS = Cue(
     r"mean zero|zero.mean|cent[e]?red|standard|unbiased|symmetric|identically|same |normal|gaussian|uncorrelated"
     r"|negative|indicator|binary|unit variance|martingale|stationar|noise|score|cop(y|ies)|bernoulli|poisson"

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..mathtex.formulas import in_claim_syntax, is_latex
+from ..mathtex.formulas import in_claim_syntax
 from ..mathtex.grammar import NOTHING
 from ..mathtex.vocabulary import Definition
 from ..syntax.notation import read, statement_of
+from ..syntax.parser import is_latex
 from ..syntax.terms import Term
 
 _LET = re.compile(r"\s*\\?(\w+)\s*(?:\(([^()]*)\))?\s*=(?!=)(.*)", re.DOTALL)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..mathtex.elementary import WORDS
 from ..mathtex.families import family_of
 from ..mathtex.grammar import NOTHING
 from ..mathtex.layout import ORDERS, Statement
@@ -29,7 +30,8 @@ class Doubts:
     told: Sequence[Term]
 
     def _asking(self, vocabulary: Vocabulary) -> Asking:
-        return Asking(self.link, vocabulary, self.context.conditions_on(self.link), self.told)
+        link, context = self.link, self.context
+        return Asking(link, vocabulary, context.conditions_on(link), self.told, context.supposes_a_covariance(link))
 
     def _is_evaluated(self) -> bool:
         return any(by.formula is self.link.formula for by in self.context.conditions_on(self.link))
@@ -180,7 +182,7 @@ class Doubts:
     def _ties(self, reading: Reading) -> list[Link]:
         integrated = {name for name, by in self.context.dummies if by is self.link}
         symbols = reading.symbols[0] | reading.symbols[1] | self.link.names - integrated | {*reading.substituted}
-        return [tie for tie in self.context.ties_on(self.link) if tie.names and tie.names <= symbols]
+        return [tie for tie in self.context.ties_on(self.link) if tie.names - WORDS.keys() and tie.names <= symbols]
 
     def _loose(self, reading: Reading) -> tuple[str, ...]:
         """The symbols whose tie to the others may have been missed."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from .. import workers
-from ..derivation.claims import Outcome, prove
+from ..derivation.claims import Outcome, outcome_of
 from ..errors import InputError
 from ..syntax.notation import read
 from ..verdict import Verdict
@@ -15,7 +15,7 @@ from .records import DEFINITION, Draft, Question, Role, Step
 
 _LEAST_SECONDS = 0.3
 _MOST_REPAIRS = 30
-_ROUNDED = "a rounded value, which is right to the digits shown"
+_ROUNDED = "it holds up to the rounding of its numbers"
 _NOT_A_CLAIM = {
     Role.CONDITION: "an assumption, or an equation to be solved",
     Role.EQUATION: "it is no identity, so it is taken as an assumption or an equation to be solved",
@@ -57,7 +57,7 @@ class _Trial:
             if limit < min(_LEAST_SECONDS, self.seconds / 2):
                 outcome = Outcome(Verdict.UNKNOWN, "the time ran out", None, 0)
             else:
-                outcome = prove(question.claim, list(question.given), functions=question.functions, timeout=limit)
+                outcome = outcome_of([question.claim, *question.given], list(question.functions), limit, is_exact=True)
         except InputError as error:
             outcome = Outcome(Verdict.UNKNOWN, str(error).split("\n")[0], None, 0)
         self.spent += outcome.seconds
@@ -170,7 +170,7 @@ class _Trial:
     def _failed(self, first: Answer, needed: list[Answer]) -> Step:
         draft = self.draft
         if draft.doubt and draft.rounded and not first.outcome.witness and self._is_rounded(first.question):
-            return self._step(first, DEFINITION, _ROUNDED)
+            return self._step(first, DEFINITION, _ROUNDED, is_rounded=True)
         if draft.doubt or draft.role is Role.CONDITION:
             return self._withheld(first, draft.doubt)
         if draft.required and not self._holds(draft.required):
@@ -182,7 +182,7 @@ class _Trial:
                 self.timed_out = True
                 return self._withheld(first, "there was no time to try other values")
             if found.is_rounded:
-                return self._step(first, DEFINITION, _ROUNDED)
+                return self._step(first, DEFINITION, _ROUNDED, is_rounded=True)
             if found.may_hold and (draft.rounded or not draft.is_universal):
                 return self._withheld(
                     first, "its numbers may be rounded" if draft.rounded else "it may lack a condition"

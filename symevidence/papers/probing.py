@@ -35,7 +35,7 @@ class Probe(NamedTuple):
 class Findings(NamedTuple):
     fails_throughout: bool = False
     may_hold: bool = False  # somewhere
-    is_rounded: bool = False  # its sides are numbers that agree to the digits shown
+    is_rounded: bool = False  # rounding could explain the gap between its sides
     is_excusable: bool = False  # it holds up to a constant, or for data of a usual kind
     idle: tuple[str, ...] = ()  # symbols on which neither side depends
     repair: str = ""  # one small change that makes it hold
@@ -58,8 +58,11 @@ def _findings(claim: Term, probe: Probe) -> Findings:
         return unevaluated
     point, (left, right) = results[0]
     if not point:
-        is_rounded = abs(left - right) <= _leeway(claim, probe.rounded, left - right)
+        is_rounded = abs(left - right) <= _leeway(claim, probe.rounded, point, left - right)
         return Findings(not is_rounded and not _holds(claim.op, left, right), is_rounded=is_rounded)
+    precise = [text for text in probe.rounded if text.lstrip("0.")[1:]]  # with one digit, 0.1*x would pass for 0.2*x
+    if precise and all(abs(a - b) <= _leeway(claim, precise, at, a - b) for at, (a, b) in results):
+        return Findings(is_rounded=True)
     is_counted = all(f"integer({name})" in probe.given for name in claim.free)
     by_chance = 0 if is_by_cases or len(results) <= 4 else len(results) // 2 if is_counted else 1
     if sum(_holds(claim.op, *sides) for _, sides in results) > by_chance or probe.rounded:
@@ -151,14 +154,15 @@ def repairs(claim: Term, strangers: Sequence[str]) -> list[tuple[Term, str]]:
     return sorted(changes, key=lambda change: (change[0].args[0] is not claim.args[0], len(change[1])))
 
 
-def _leeway(claim: Term, decimals: Sequence[str], gap: float) -> float:
+def _leeway(claim: Term, decimals: Sequence[str], point: Point, gap: float) -> float:
     """How far rounding could move the sides apart. A whole number may be rounded too."""
-    total = float(any(side.is_integer_literal and abs(side.number) > 1 for side in claim.args) and gap != int(gap))
+    is_whole = not point and any(side.is_integer_literal and abs(side.number) > 1 for side in claim.args)
+    total = float(is_whole and gap != int(gap))
     for text in decimals:
         number, unit = lift(Fraction(text)), Fraction(1, 10 ** len(text.partition(".")[2]))
         for side in (0, 1):
             moved = replace(claim.args[side], number, lift(number.number + unit))
-            found = _sides(claim.with_args((moved, claim.args[1]) if side == 0 else (claim.args[0], moved)), {})
+            found = _sides(claim.with_args((moved, claim.args[1]) if side == 0 else (claim.args[0], moved)), point)
             total += abs(found[0] - found[1] - gap) if found else float("inf")
     return total
 

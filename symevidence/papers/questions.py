@@ -68,6 +68,7 @@ class Asking:
     vocabulary: Vocabulary
     conditions: list[Link]
     told: Sequence[Term] = ()  # hypotheses from directives and from the caller
+    has_a_covariance: bool = False  # the text has supposed one, so some of its variables are dependent
     premise: Link | None = None  # an equation that is assumed
     left: Node | None = None  # in place of its own
     is_cut_short: bool = False
@@ -98,14 +99,15 @@ class Asking:
         marked = self._statement(reader, *nodes)
         is_everywhere = any(part.kind == "cases" for node in nodes for part in node.walk())
         is_everywhere |= any(by.is_supposed and by.sign in ("<", ">") and "x" in by.names for by in self.conditions)
-        claim, needs = unmarked(marked, is_everywhere)
+        claim, needs = unmarked(marked, reader.choices, is_everywhere)
         if claim.size > LARGEST_CLAIM:
             raise Unreadable("it is too large with its definitions written out")
         reader.doubts += ["an integral with no ends may be an antiderivative"] * bool(reader.endless & claim.free)
         premises = []
         if self.premise:
             premise, more = unmarked(
-                make("==", reader.term(self.premise.left.read()), reader.term(self.premise.right.read()))
+                make("==", reader.term(self.premise.left.read()), reader.term(self.premise.right.read())),
+                reader.choices,
             )
             premises, needs = [premise], [*needs, *more, *meaningful(premise)]
         declared, general = reader.declarations(claim)
@@ -199,9 +201,8 @@ class Asking:
     ) -> tuple[list[Term], list[str], list[Term]]:
         """The prover takes declared variables to be independent, and so must the text."""
         formula = self.link.formula
-        is_said = cues.INDEPENDENT(
-            formula.usage.prose if formula.place.unit or declared else formula.before + formula.sequel
-        )
+        words = formula.usage.prose if formula.place.unit or declared else formula.before + formula.sequel
+        is_said = cues.INDEPENDENT(words) and not cues.DEPENDENT(words) and not self.has_a_covariance
         parents = {name for law in declared for name in symbols_of(law.args[1])}
         leaves = [law for law in declared if law.args[0].name not in parents and law.args[0].name not in "PQ"]
         is_sample = any(is_element(law.args[0]) for law in declared) and "Sum" in repr(self.link.node)
@@ -232,7 +233,7 @@ class Asking:
         covered: dict[frozenset[Term], Link] = {}
         for by in self.conditions:
             with suppress(*FAILURES):
-                for part in conjuncts(unmarked(reader.condition(by.node))[0]):
+                for part in conjuncts(unmarked(reader.condition(by.node), reader.choices)[0]):
                     if covered.setdefault(frozenset(part.args), by) is by or part.op == "integer":
                         yield part
 

@@ -53,7 +53,10 @@ def _in_company(steps: list[Step]) -> list[Step]:
 def _with_ties(steps: list[Step]) -> list[Step]:
     """An earlier equation among a step's symbols may be what makes it true, unless that is an identity or a slip."""
     harmless = {
-        s.tex for s in steps if s.verdict in ("proved", "supported", "refuted") and not s.notes.get("is_derived")
+        s.tex
+        for s in steps
+        if (s.verdict in ("proved", "supported", "refuted") or s.notes.get("is_rounded"))
+        and not s.notes.get("is_derived")
     }
     found = []
     for step in steps:

@@ -10,6 +10,7 @@ from .sequences import is_element, stem_of
 from .terms import BINDERS, ONE, PI, ZERO, Term, all_of, conjuncts, make, subterms
 
 _FUNCTION_LIKE = frozenset("fgFG")
+AT_AN_END = "At an end of its support, a density may be taken to be 0 or not. Keep the point away from the ends."
 
 
 class Reading(NamedTuple):
@@ -52,6 +53,8 @@ def refuse_ambiguous(terms: Sequence[Term], hypotheses: Sequence[Term], declared
         if set(part.args) in ({PI, ZERO}, {PI, ONE}) and not is_idle:
             raise InputError(f"{part!r} treats pi as a variable, but it is the constant. Choose another name.")
     parts = [part for term in (*terms, *hypotheses) for part in subterms(term, under_binders=True)]
+    if make("keyword", PI, name="p") in parts:
+        raise InputError("pi is the constant, so it cannot be a probability. Choose another name.")
     conditions = [*hypotheses, *(part.args[0] for part in parts if part.op in ("implies", "when"))]
     for binder in (part for part in parts if part.op in BINDERS - {"forall"}):
         _refuse_missing_argument(binder, terms)

@@ -40,6 +40,7 @@ _SPELLINGS = {
     **{"^": "**", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*"},
     **{"∩": "&", "∼": "~", **OTHER_SPELLINGS},
 }
+_LATEX = re.compile(r"\\|[\^_]\{|^\s*\$")
 _TOKEN = re.compile(
     rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE](?P<power>[-+]?[0-9]+))?|[{FRACTIONS}])"
     rf"|(?P<name>{NAME}|∞)|(?P<symbol>\*\*|[=!<>]=|'[-+]+'|\"[-+]+\"|\S)"
@@ -60,6 +61,10 @@ class _Token(NamedTuple):
     kind: str
     text: str
     column: int
+
+
+def is_latex(source: object) -> bool:
+    return isinstance(source, str) and _LATEX.search(source) is not None
 
 
 def parse(source: str, functions: Mapping[str, Signature] | None = None, laws: Iterable[str] = ()) -> Term:
@@ -127,6 +132,7 @@ class _Parser:
     def unexpected(self, wanted: str) -> NoReturn:
         found = "the end" if self.next.kind == "end" else repr(self.next.text)
         advice = _MISPLACED.get(self.next.text, "") if self.next.text == "!" or not self.depth else ""
+        advice = " Write it in the claim syntax: LaTeX is not read here." if is_latex(self.source) else advice
         self.fail(f"expected {wanted}, found {found}.{advice}")
 
     def build(self, token: _Token, op: str, *args: Term, name: str = "") -> Term:

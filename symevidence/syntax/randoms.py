@@ -80,6 +80,7 @@ class Randoms:
                 self._declare_independent(part, was_general)
             elif part.op == "~":
                 self._refuse_other_parents(*part.args)
+        self._refuse_dependence(parts)
         if self.general and self.declared and (not was_general or any(part.op == "~" for part in parts)):
             listed = ({arg.name for arg in part.args} for part in parts if part.name == "independent")
             if {*self.general, *self.declared} not in listed:
@@ -128,6 +129,19 @@ class Randoms:
                 f"Write {subject_of(left)!r} ~ {law!r}."
             )
 
+    def _refuse_dependence(self, hypotheses: list[Term]) -> None:
+        """Cov(X, Y) == r would only say that r is 0."""
+        stated = [set(part.args) for part in hypotheses if part.op == "predicate" and part.name == "independent"]
+        for statistic in (t for h in hypotheses for t in subterms(h, under_binders=True) if t.op == "statistic"):
+            named = list(dict.fromkeys(self.named_in(self.written_out(statistic))))
+            are_unrelated = all(t.name in self.declared and not self.parents(t.name) for t in named)
+            if named[1:] and are_unrelated and not any(set(named) <= listed for listed in stated):
+                raise InputError(
+                    f"A hypothesis on {statistic!r} may make {named[0]!r} and {named[1]!r} dependent, but variables "
+                    "with a law are independent. If they are, say so with independent(...). If not, put one in the "
+                    "parameters of the other, or declare both by random(...)."
+                )
+
     def _defines(self, part: Term) -> bool:
         """Whether it is like `Z == (X - m)/s`, where Z is nothing else."""
         if part.op != "==" or not (name := key_of(part.args[0])) or name in self:
@@ -150,6 +164,11 @@ class Randoms:
 
     def parents(self, name: str) -> list[Term]:
         return self.named_in(*map(self.written_out, self.declared[name].member.parameters.values()))
+
+    @property
+    def unrelated(self) -> list[str]:
+        """The single variables that are independent only because that is the convention."""
+        return [name for name, law in self.declared.items() if law.counter is None and not self.parents(name)]
 
     def ancestors(self, name: str, children: tuple[str, ...] = ()) -> set[str]:
         if name in children:
