@@ -124,6 +124,7 @@ def test_no_false_alarm(steps, kind):
         r"$$ v = 2 p(x, y) = 2 p(xy) $$",
         r"Let $r$ be a function. $$ v = r(t + u) - r(t - u) = r(u + u) $$",
         r"Let $x > y$. Then $$ x > y $$",
+        r"Let $X, Y \sim N(0, 1)$, which need not be independent. $$ \mathrm{E}(XY) = 0 $$",
         r"$$ \sigma(a - b) = -\sigma(b - a) $$",
         r"Let $X, Y \sim N(0, 1)$ have correlation $r$, and $U$ be independent. $$ \mathrm{E}(XY) = 0 $$",
         r"Let $X, Y \sim N(0, 1)$ with $\mathrm{Cov}(X, Y) = r$, and $U$ be independent. $$ \mathrm{E}(XY) = 0 $$",

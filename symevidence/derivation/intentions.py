@@ -10,14 +10,18 @@ from ..syntax.notation import Notation
 from ..syntax.substitution import Lambda, substitute
 from ..syntax.terms import Term, all_of, conjuncts, infinite, lift, make, subterms, variable
 
-_DECIMAL_SIDE = re.compile(r"=\s*-?\d*\.(\d+)\s*(\\%)?[\s.$]*$|^[\s$]*-?\d*\.(\d+)\s*(\\%)?\s*=")
+_NUMBER = re.compile(
+    r"[\s$]*-?(?=\d*\.\d|\d+\s*\\%)\d*\.?(?P<places>\d*)\s*"
+    r"(?:(?P<percent>\\%)|(?:[eE]|\\(?:times|cdot)\s*10\^\{?)(?P<power>[-+]?\d{1,3})\}?)?[\s.$]*"
+)
 
 
 def as_rounded(typed: str, claim: Term, given: Sequence[Term]) -> Iterator[Reading]:
-    """An equation with a decimal for a side may be meant to the digits shown."""
-    if claim.op == "==" and (found := _DECIMAL_SIDE.search(typed)):
-        places = len(found[1] or found[3]) + 2 * bool(found[2] or found[4])
-        near = make("<=", make("Abs", claim.args[0] - claim.args[1]), lift(Fraction(1, 2 * 10**places)))
+    """An equation with a decimal or a percentage for a side may be meant to the digits shown."""
+    found = next(filter(None, map(_NUMBER.fullmatch, typed.split("=")[::-1])), None)
+    if found and claim.op == "==":
+        unit = Fraction(10) ** (int(found["power"] or 0) - len(found["places"]) - 2 * bool(found["percent"]))
+        near = make("<=", make("Abs", claim.args[0] - claim.args[1]), lift(unit / 2))
         advice = "The decimal may be rounded. Write a fraction if it is exact, or else bound the difference."
         yield Reading(advice, near, tuple(given))
 
@@ -40,9 +44,9 @@ def readings_of(notation: Notation, shown: Term, given: Sequence[Term]) -> Itera
 def _counts(claim: Term, given: Sequence[Term]) -> Iterator[Term]:
     """A sum has a whole number of terms, and at least one, unless a hypothesis says how far it runs."""
     bounded = {name for part in conjuncts(all_of(*given)) if part.op != "integer" for name in part.free}
-    for total in (part for part in subterms(claim) if part.op in ("Sum", "Product")):
+    for total in (part for part in subterms(claim, under_binders=True) if part.op in ("Sum", "Product")):
         _, low, high = total.args
-        if high.free and not high.free & bounded and not infinite(low):
+        if high.free and not high.free & bounded and not infinite(low) and low.free | high.free <= claim.free:
             yield from (make("integer", variable(name)) for name in sorted(low.free | high.free))
             yield make(">=", high, low)
 

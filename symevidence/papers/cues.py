@@ -57,7 +57,7 @@ EXPLAINING = Cue(r"where|with\b|in which|here\b|defin|denot|given by")
 INDEPENDENT = Cue(r"(?<!not )(independent|i\.?i\.?d\b|random sample)")
 DEPENDENT = Cue(
     r"(have|has|with|their) (\w+ )?(correlation|covariance)|(are|be) (\w+ly )?(correlated|dependent)|bivariate"
-    r"|not independent"
+    r"|(not|far from|without)( \w+){0,5} independen|without replacement"
 )
 ABOUT_MOMENTS = Cue(
     r"mean zero|zero.mean|cent[e]?red|standard|unbiased|symmetric|identically|same |normal|gaussian|uncorrelated"
