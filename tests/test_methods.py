@@ -120,7 +120,7 @@ def test_no_time_at_all_is_no_error():
 
 
 def test_the_reason_gives_the_sides_of_a_false_comparison_of_numbers():
-    assert "0.97500210 and 0.97600000" in prove("Phi(1.96) == 0.976").reason
+    assert "0.97500210 and 0.97500000" in prove("Phi(1.96) == 0.975").reason
     assert prove("pi == pi + 1e-30").reason == "the claim is false"
 
 

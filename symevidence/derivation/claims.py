@@ -63,11 +63,7 @@ def prove(claim: Any, given: Any = (), *, functions: Iterable[str] = (), timeout
     """
     refuse_bad_timeout(timeout)
     typed = [claim, *(given if isinstance(given, list | tuple) else [given])]
-    return outcome_of(typed, [functions] if isinstance(functions, str) else list(functions), timeout)
-
-
-def outcome_of(typed: list[Any], heads: list[str], timeout: float, is_exact: bool = False) -> Outcome:
-    """The claim comes before its hypotheses. `is_exact` is for a caller that allows for rounding by itself."""
+    heads = [functions] if isinstance(functions, str) else list(functions)
     claim, *_ = sources = [_from_latex(source, typed, heads, not n) for n, source in enumerate(typed)]
     for source in sources if isinstance(claim, str) else [claim]:  # a claim in SymPy carries its own assumptions
         refuse_decided(source)
@@ -79,7 +75,7 @@ def outcome_of(typed: list[Any], heads: list[str], timeout: float, is_exact: boo
         with suppress(InputError):
             other = _question([rewritten, *sources[1:]], heads).claim
             question.readings.append(Reading(_FACTORIAL, other, tuple(question.given), is_far_fetched=True))
-    if isinstance(claim, str) and not is_exact:
+    if is_latex(typed[0]):
         question.readings.extend(as_rounded(typed[0], question.claim, question.given))
     question.readings.extend(_rereadings(typed, sources, heads))
     try:

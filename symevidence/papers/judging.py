@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from .. import workers
-from ..derivation.claims import Outcome, outcome_of
+from ..derivation.claims import Outcome, prove
 from ..errors import InputError
 from ..syntax.notation import read
 from ..verdict import Verdict
@@ -57,7 +57,7 @@ class _Trial:
             if limit < min(_LEAST_SECONDS, self.seconds / 2):
                 outcome = Outcome(Verdict.UNKNOWN, "the time ran out", None, 0)
             else:
-                outcome = outcome_of([question.claim, *question.given], list(question.functions), limit, is_exact=True)
+                outcome = prove(question.claim, list(question.given), functions=question.functions, timeout=limit)
         except InputError as error:
             outcome = Outcome(Verdict.UNKNOWN, str(error).split("\n")[0], None, 0)
         self.spent += outcome.seconds
