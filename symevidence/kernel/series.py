@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..functions import FUNCTIONS, ODD, WAVES
 from ..syntax.formulas import at_arguments, instance, parsed
 from ..syntax.substitution import body_at, fresh, substitute
-from ..syntax.terms import INFINITY, RELATIONS, ZERO, Term, branches, infinite, make, variable
+from ..syntax.terms import INFINITY, RELATIONS, Term, branches, infinite, make, variable
 from .algebra import NOUGHT, UNITY, Form, as_term
 from .calculus import derivative, derivative_at, domain, smooth, smooth_at, spelled_out
 from .context import Context
@@ -312,6 +312,8 @@ class _Expansion:
         """A function whose last argument alone varies."""
         op, (*fixed, u), record = call.op, call.args, FUNCTIONS[call.op]
         series = self.expand(u)
+        if op in WAVES and any(self.growth(scale) > 0 and not self.is_zero(c) for scale, c in series.terms):
+            return Series((), _BARELY_GROWING)
         direction = self.direction(series)
         for point, formula, given in record.edges:
             is_near = self.tends_to(series, parsed(point))
@@ -325,8 +327,8 @@ class _Expansion:
             if op == "floor" and self.decided(make("integer", whole := as_term(centre))):
                 return self.expand(whole - int(self.eventual_sign(u - whole) < 0))
             return self.taylor(make(op, *fixed, self.x), centre, small)
-        if op in WAVES or op == "floor":
-            return self.plus(series if op == "floor" else self.expand(ZERO), Series((), _BARELY_GROWING))
+        if op == "floor":
+            return self.plus(series, Series((), _BARELY_GROWING))
         if direction < 0 and op in ODD:
             return self.expand(-make(op, -u))
         if direction < 0 or not (record.when_large or record.at_infinity) or not self.eventually(domain(call)):

@@ -80,6 +80,8 @@ class _Text(Dialect):
         return digits, PRODUCT if "/" in digits else SIGNED if term.number < 0 else ATOM
 
     def negative(self, size: Term) -> Printed:
+        if size.op == "digamma" and size.args[0].number == 1:
+            return "EulerGamma", ATOM
         if size.op in ("mul", "div") and without_minus(size) is None:
             return f"-{text(size)}", PRODUCT
         return f"-{self.at(POWER, size)}", SIGNED

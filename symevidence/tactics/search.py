@@ -27,7 +27,7 @@ class Stuck(Rejected):
 
     def __str__(self) -> str:
         if self.goal.op == "defined" and infinite(self.goal.args[0]):
-            return "something in it is infinite; to say that an integral or a sum diverges, compare it with oo"
+            return "something in it is infinite; to say that an integral, a sum or a limit is, compare it with oo"
         return f"could not show {self.goal!r}"
 
 

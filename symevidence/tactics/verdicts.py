@@ -40,6 +40,8 @@ _LARGEST_SHOWN, _MOST_EXAMPLES = 25, 6
 _HINTS = {
     "Integral": "a derivation can give its substitution or its antiderivative to d.apply",
     "Sum": "a derivation can prove it by induction, or from a lemma",
+    "Product": "a derivation can give the limit of its partial products to d.apply",
+    "Limit": "it may help to write the formula with fewer special functions, or to fix its parameters",
 }
 
 
@@ -150,8 +152,11 @@ def _in_the_authors_terms(claim: Term, goal: Term) -> str:
     if goal.op == "defined" and goal.args[0].op in _HINTS and totals:
         total = goal.args[0] if goal.args[0] in totals else totals[0] if len(totals) == 1 else None
         return f"found no value for {total!r}; {_HINTS[total.op]}" if total else ""
-    is_respelled = goal is not claim and goal.op == claim.op and bool(binders_in(goal))
-    if is_respelled or goal.size > max(claim.size, _LARGEST_SHOWN) or "#" in repr(goal):
+    own = subterms(claim, under_binders=True)
+    if goal in own or goal.op == "defined" and goal.args[0] in own:
+        return ""
+    is_condition = goal.op not in ("==", "defined") and not binders_in(goal) and goal.free <= {t.name for t in own}
+    if not is_condition or goal.size > _LARGEST_SHOWN or "#" in repr(goal):
         return f"could not show {claim!r}; a derivation can take it in smaller steps"
     return ""
 

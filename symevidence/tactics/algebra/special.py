@@ -157,7 +157,7 @@ def _by_inverting(scope: Scope, goal: Term) -> Theorem | None:
 
 def _by_equal_slopes(scope: Scope, goal: Term) -> Theorem | None:
     """Two sides that agree at a point, and whose derivatives the normal form shows to be equal."""
-    if goal.op != "==" or scope.depth or not goal.ops & TRANSCENDENTAL or not scope.search.allows_slow_work():
+    if goal.op != "==" or scope.depth > 1 or not goal.ops & TRANSCENDENTAL or not scope.search.allows_slow_work():
         return None
     for x in sorted(goal.free):
         with suppress(Rejected):

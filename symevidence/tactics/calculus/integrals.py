@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from ...functions import WAVES
-from ...kernel.algebra import as_term
+from ...kernel.algebra import Form, as_term
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import replace
-from ...syntax.terms import ONE, PI, ZERO, Term, all_of, any_of, infinite, make, subterms
+from ...syntax.terms import INFINITY, ONE, PI, ZERO, Term, all_of, any_of, infinite, make, subterms
 from ..scope import Attempt, Scope, first, first_of, of
 from ..search import Stuck
 from .ansatz import by_undetermined_coefficients
@@ -110,9 +110,13 @@ def _indirect_methods(integrand: Integrand) -> list[Callable[[Integrand], Theore
             by_arcsine,
         ]
     splits = [_by_halves, _by_terms] if integrand.is_bell else [_by_terms, _by_halves]
+    is_inverted = (integrand.total.lo, integrand.total.hi) == (ZERO, INFINITY) and make("log", integrand.x) in subterms(
+        integrand.total.body
+    )
     return [
         by_reflection,
         by_substitution,
+        *[by_symmetry] * is_inverted,  # before cases on where its poles lie
         *splits,
         by_parts,
         by_series,
@@ -215,7 +219,14 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
     if not 1 < len(terms) <= 60:
         return None
     evaluate = total.scope.deeper().evaluate
+    if terms[2:] and not total.scope.algebra.sum(*(c for c, _ in terms)).coefficient and _has_poles_apart(total, terms):
+        terms = [(c, total.inside.algebra.sum(shape, terms[0][1].scaled(-1))) for c, shape in terms[1:]]
     return total.combined((as_term(c), evaluate(total.over(as_term(shape)))) for c, shape in terms)
+
+
+def _has_poles_apart(total: Total, terms: list[tuple[Form, Form]]) -> bool:
+    """As in Frullani's integrals, where only the differences of the terms converge."""
+    return seems_to_diverge(Integral(total.scope, total.over(as_term(terms[0][1]))))
 
 
 def _by_bessel_series(integrand: Integrand) -> Theorem | None:

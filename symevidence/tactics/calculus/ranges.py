@@ -1,6 +1,7 @@
 """What sums and products share: writing out a short one, and spelling a long one in one way."""
 
 from contextlib import suppress
+from functools import reduce
 from itertools import permutations
 
 from ...kernel import theorem as kernel
@@ -11,10 +12,11 @@ from ...syntax.substitution import Lambda, substitute
 from ...syntax.terms import INFINITY, ZERO, Term, infinite, make, subterms
 from ..algebra.shapes import polynomial_of
 from ..logic import binders_in, reduced, with_instances
+from ..points import estimate
 from ..scope import Scope, first, of, right_side
 from .totals import Total, value_in_facts
 
-_LONGEST_UNROLLED = 130
+_LONGEST_UNROLLED, _LONGEST_IN_BLOCKS = 130, 3000
 
 
 def written_out(total: Total) -> Theorem | None:
@@ -27,7 +29,27 @@ def written_out(total: Total) -> Theorem | None:
             (f"{total.kind}-single", total.near(total.lo)) if length.coefficient else (f"{total.kind}-empty", scope)
         )
         return flattened(near, near.apply(rule, f=of(total.x, total.written), a=total.lo, b=total.hi))
+    if (
+        _LONGEST_UNROLLED < length.coefficient <= _LONGEST_IN_BLOCKS
+        and not total.binder.free
+        and "floor" in total.written.ops
+    ):
+        return _in_blocks(total)
     return _unrolled(total) if length.coefficient <= (8 if _has_roots_below(total) else _LONGEST_UNROLLED) else None
+
+
+def _in_blocks(total: Total) -> Theorem:
+    """No method but counting serves for floors. Each block is made one number, to keep the formulas short."""
+    scope = total.scope
+
+    def counted(lo: Term, hi: Term) -> Theorem:
+        block = scope.evaluate(total.over(total.written, lo, hi))
+        plain = scope.normal(right_side(block))
+        count = kernel.evaluate(make("==", plain, estimate(plain, {}) or 0))
+        return reduce(kernel.chain, (block, scope.facts.decide(make("==", right_side(block), plain)), count))
+
+    c, d = (scope.normal(total.lo + scope.form(total.hi - total.lo).coefficient // 2 + j) for j in (0, 1))
+    return total.apply(f"{total.kind}-split", counted(total.lo, c), counted(d, total.hi), c=c, d=d)
 
 
 def _has_roots_below(total: Total) -> bool:

@@ -8,7 +8,7 @@ from ...kernel.algebra import UNITY, as_term, atom
 from ...kernel.errors import Undecided
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import canonical, substitute
-from ...syntax.terms import BINDERS, ZERO, Term, infinite, make
+from ...syntax.terms import BINDERS, INFINITY, ZERO, Term, infinite, make
 from ..algebra.shapes import depends, powers, separated, slope
 from ..logic import binders_in
 from ..scope import Scope, first
@@ -45,6 +45,8 @@ def summate(scope: Scope, total_sum: Term) -> Theorem:
         raise Stuck(make("defined", total_sum))
     if infinite(lo):
         return total.apply("sum-split", c=-1, d=0) if infinite(hi) else total.apply("sum-reflect")
+    if infinite(hi) > 0 and hi is not INFINITY:  # as -(-oo) after a reflection
+        return total.apply("sum-same-range", p=lo, q=INFINITY)
     if theorem := written_out(total):
         return theorem
     try:

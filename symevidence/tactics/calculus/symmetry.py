@@ -7,11 +7,11 @@ from itertools import chain
 from ...kernel.calculus import derivative
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
-from ...syntax.terms import HALF, INFINITY, ONE, ZERO, Term, infinite, make
+from ...syntax.terms import HALF, INFINITY, ONE, ZERO, Term, all_of, infinite, make
 from ..algebra.angles import expansions
 from ..algebra.shapes import polynomial_of, powers
 from ..logic import rewritten
-from ..scope import first, first_of, right_side
+from ..scope import first, first_of, of, right_side
 from .comparison import by_limit_test
 from .integrand import Integral, Integrand
 from .known import by_lemma
@@ -87,25 +87,43 @@ def _turned(total: Total, image: Term) -> Term:
 
 
 def _by_involution(integrand: Integrand, image: Term) -> Theorem | None:
-    """Where the mean with the image has lost a factor or a function."""
+    """Where the image, or the mean with it, has lost a factor or a function."""
     total, inside = integrand.total, integrand.inside
     mean = inside.normal((total.body + _turned(total, image)) / 2)
     mean = inside.normal(rewritten(mean, expansions(inside, mean)[0]))
     if not _is_plainer(integrand, mean):
-        return None
+        u = total.scope.fresh("u", total.binder, total.x)
+        change = Change(substitute(image, {total.x.name: u}), total.hi, total.lo, is_rising=False)
+        is_worth_it = image.op == "div" and _is_plainer(integrand, _turned(total, image))
+        return substituted(total, u, change) if is_worth_it else None
     return _as_its_mean(total, image, total.scope.deeper(3).evaluate(total.over(mean)))
+
+
+def _below_its_mean(total: Total, value: Theorem) -> Theorem | None:
+    """That the integral exists, if it and its image are positive. This needs no cases on its parameters."""
+    inside, x = total.inside, total.x
+    bound = total.body_of(twice := total.apply("integral-scale", value, f=of(x, total.body_of(value)), c=2))
+    if not inside.holds(all_of(make("<=", 0, total.body), make("<=", total.body, bound))):
+        return None
+    premises = (
+        make("defined", make("Derivative", total.written, x, name=x.name)),
+        make("<=", make("Abs", total.written), bound),
+    )
+    return total.apply("integral-dominated", twice, total.throughout(all_of(*premises)), g=of(x, bound))
 
 
 def _as_its_mean(total: Total, image: Term, value: Theorem) -> Theorem:
     known, x = total.scope, total.x
     if not known.holds(make("defined", total.binder)):
-        known = known.knowing(first(partial(by_limit_test, total), otherwise=make("defined", total.binder)))
+        tests = partial(_below_its_mean, total, value), partial(by_limit_test, total)
+        known = known.knowing(first(*tests, otherwise=make("defined", total.binder)))
     itself = known.facts.decide(make("==", total.binder, total.binder))
     u = known.fresh("u", total.binder, x)
     change = Change(substitute(image, {x.name: u}), total.hi, total.lo, is_rising=False)
-    reflected = substituted(Total(known, total.over(_turned(total, image))), u, change, is_known=True)
-    both = Total(known, value.conclusion.args[0]).combined([(HALF, itself), (HALF, reflected)])
-    return known.glue(make("==", total.binder, right_side(value)), both, value)
+    reflected = substituted(Integral(known, total.over(_turned(total, image))), u, change, is_known=True)
+    mean = Integral(known, total.over(HALF * total.written + HALF * total.body_of(reflected)))
+    both = mean.combined([(HALF, itself), (HALF, reflected)])
+    return known.glue(make("==", total.binder, right_side(value)), both, mean.like(value))
 
 
 def by_reflection(integrand: Integrand) -> Theorem | None:
