@@ -219,7 +219,11 @@ def _by_terms(integrand: Integrand) -> Theorem | None:
     if not 1 < len(terms) <= 60:
         return None
     evaluate = total.scope.deeper().evaluate
-    if terms[2:] and not total.scope.algebra.sum(*(c for c, _ in terms)).coefficient and _has_poles_apart(total, terms):
+    if (
+        terms[2:]
+        and not total.inside.algebra.sum(*(c for c, _ in terms)).coefficient
+        and _has_poles_apart(total, terms)
+    ):
         terms = [(c, total.inside.algebra.sum(shape, terms[0][1].scaled(-1))) for c, shape in terms[1:]]
     return total.combined((as_term(c), evaluate(total.over(as_term(shape)))) for c, shape in terms)
 

@@ -92,7 +92,7 @@ def by_rationalising(integrand: Integrand) -> Theorem | None:
     is_periodic = (
         not total.binder.free and not integrand.inside.form(substitute(body, {x.name: x + PI}) - body).coefficient
     )
-    is_whole = all(map(total.scope.algebra.is_whole, integrand.bases.values()))
+    is_whole = all(map(integrand.inside.algebra.is_whole, integrand.bases.values()))
     if is_periodic and is_whole and (theorem := split_at(total, lattice(total, x / PI + HALF))):  # at the poles of tan
         return theorem
     u = total.scope.fresh("u", total.binder, x)
