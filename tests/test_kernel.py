@@ -330,3 +330,9 @@ def test_a_theorem_and_its_parts_cannot_be_changed():
         with pytest.raises(AttributeError):
             delattr(target, name)
     assert type(theorem.hypotheses) is type(theorem.cited) is frozenset
+
+
+def test_a_difference_that_is_exactly_zero_needs_no_mean_value():
+    """The slope of Max asks for the sign of this same difference."""
+    zero = "Max(0, x) - Max(0, Max(0, x))"
+    assert limit(f"Limit(({zero}) + x**3*(sin(1/x) - 1/x), x, oo)").conclusion.args[1].number * 6 == -1

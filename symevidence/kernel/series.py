@@ -233,7 +233,8 @@ class _Expansion:
                 return Series(((_as_scale(0), UNITY),))
             case "add":
                 total = self.plus(*map(self.expand, args))
-                return total if total.terms or self.count < 3 else self.by_mean_value(term) or total
+                is_lost = not total.terms and total.error is not None and self.count >= 3
+                return is_lost and self.by_mean_value(term) or total
             case "mul":
                 return reduce(self.times, map(self.expand, args))
             case "neg":
