@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from symevidence.kernel import theorem as kernel
 from symevidence.kernel.context import Context
 from symevidence.kernel.errors import Rejected
 from symevidence.kernel.smt import unsatisfiable
@@ -14,6 +15,8 @@ from symevidence.syntax.terms import make, variable
 from symevidence.tactics.algebra.gosper import antidifference
 from symevidence.tactics.points import estimate
 from symevidence.tactics.prover import open_scope
+from symevidence.tactics.refuting.hunt import Hunt
+from symevidence.tactics.verdicts import judge
 
 
 def failing(search, asks_for_patience):
@@ -71,3 +74,9 @@ def test_gospers_antidifference_has_the_term_as_its_steps(term):
 def test_gosper_finds_nothing_where_there_is_nothing(term):
     scope = open_scope([parse("integer(k) and k >= 1")], 60)
     assert antidifference(scope, scope.form(parse(term)), variable("k")) is None
+
+
+@pytest.mark.parametrize("example", [None, {"x": parse("1")}])
+def test_a_fault_in_the_search_for_an_example_gives_no_proof(monkeypatch, example):
+    monkeypatch.setattr(Hunt, "consistency", lambda _: (example, kernel.evaluate(parse("1 > 0"))))
+    assert judge(parse("x > 5"), [parse("x > 0"), parse("x < 0")], 5).verdict == "vacuous"

@@ -14,7 +14,7 @@ from ..syntax.members import strictly_between
 from ..syntax.notation import Notation
 from ..syntax.parser import Signature
 from ..syntax.substitution import canonical, replace
-from ..syntax.terms import BINDERS, FALSE, Term, all_of, conjuncts, make, subterms, variable
+from ..syntax.terms import BINDERS, FALSE, Term, conjuncts, make, subterms, variable
 from ..verdict import Verdict
 from .families import Membership
 from .joint_tables import with_sources
@@ -86,10 +86,7 @@ class Gate:
         )
 
     def _can_hold(self, theorems: Sequence[Theorem], example: Witness | None) -> bool:
-        if example is not None:
-            return _shown(theorems, witnesses.meets(self._parts, example))
-        together = all_of(*self._parts)
-        return _shown(theorems, make("not", quantified(FALSE, sorted(together.free, reverse=True), [together])))
+        return _shown(theorems, witnesses.can_hold(self.given, example))
 
     def _admit_formula(self, value: Term, claim: Term) -> None:
         if _is_closed(full := self.notation.expand(value)) and (guards := conditions_for(full, claim)) is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..syntax.substitution import Lambda, body_at, fresh, substitute
-from ..syntax.terms import BINDERS, TRUE, Term, all_of, conjuncts, make, subterms, variable
+from ..syntax.terms import BINDERS, FALSE, TRUE, Term, all_of, conjuncts, make, subterms, variable
 from . import theorem as kernel
 from .calculus import domain
 from .context import Context
@@ -39,6 +39,17 @@ def meets(given: Iterable[Term], witness: Witness) -> Term:
     }
     needs = kernel.instantiate(kernel.assume(all_of(*given)), values | functions).hypotheses
     return all_of(*sorted(needs, key=lambda need: (need.size, need.digest)))
+
+
+def can_hold(given: Iterable[Term], example: Witness | None) -> Term:
+    """That the hypotheses hold at the example or, without one, that they do not fail everywhere."""
+    parts = [part for hypothesis in given for part in conjuncts(hypothesis)]
+    if example is not None:
+        return meets(parts, example)
+    nowhere = make("when", all_of(*parts), FALSE)
+    for name in sorted(nowhere.free):
+        nowhere = make("forall", nowhere, name=name)
+    return make("not", nowhere)
 
 
 def has_values(witness: Witness) -> frozenset[Term]:

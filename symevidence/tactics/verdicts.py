@@ -15,6 +15,7 @@ from ..kernel import theorem as kernel
 from ..kernel.balls import precision
 from ..kernel.errors import Rejected
 from ..kernel.theorem import Theorem
+from ..kernel.witnesses import can_hold
 from ..syntax.ambiguity import Reading
 from ..syntax.binders import AVERAGES
 from ..syntax.chance import spelled
@@ -104,7 +105,9 @@ def _judged(claim: Term, given: list[Term], seconds: float) -> Judgement:
         scope = with_moments(scope)
     hunt = Hunt(scope, claim)
     with suppress(OutOfTime):
-        if not (possible := hunt.consistency() is not None) and any(h.name.startswith("#x") for h in scope.given):
+        if (found := hunt.consistency()) is not None:
+            possible = kernel.establishes(found[1], can_hold(given, found[0]), ())
+        if not possible and any(h.name.startswith("#x") for h in scope.given):
             return Judgement(Verdict.UNKNOWN, "a law's parameter must be valid at every value of the variables in it")
         if not possible and contradiction(scope):
             return Judgement(Verdict.VACUOUS, "the hypotheses contradict each other")
