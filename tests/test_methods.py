@@ -54,6 +54,8 @@ def verdict(text):
         "Integral((exp(-x) - 2*exp(-2*x) + exp(-5*x))/x, (x, 0, oo)) == log(4/5)",
         "Integral(x*exp(-x**2/2)*besseli(0, x), (x, 0, oo)) == exp(1/2)",
         "Integral(floor(x**2), (x, 0, 3/2)) == 2 - sqrt(2)",
+        "Limit(Sum(k, (k, 1, n))/n**2, n, oo) == 1/2",
+        "Limit(Sum(1/k**2, (k, 1, n)), n, oo) == pi**2/6",
         "Sum(r**Abs(h), (h, -oo, oo)) == (1 + r)/(1 - r); 0 < r < 1",
         "Sum(1/(sqrt(k) + sqrt(k + 1)), (k, 1, 99)) == 9",
         "Sum(floor(log(k)/log(10)), (k, 1, 140)) == 172",

@@ -1,6 +1,7 @@
-"""Notation that the kernel's logic lacks: limits from the left or from both sides, divergence, and indicators."""
+"""Notation that the kernel's logic lacks: limits with a side or of a sequence, divergence, and indicators."""
 
 from ..errors import InputError
+from .binders import DISCRETE
 from .substitution import body_at, replace
 from .terms import (
     RELATIONS,
@@ -45,6 +46,15 @@ def _sides_agree(limit: Term) -> Term:
 
 def _is_two_sided(term: Term) -> bool:
     return SIDES.get(term.op) == "+-" and not infinite(term.args[1])
+
+
+def _is_of_a_sequence(term: Term) -> bool:
+    """Whether it is a limit whose variable counts the terms of a sum, which has no value between whole numbers."""
+    if term.op not in ("Limit", *SIDES) or infinite(term.args[1]) <= 0 or "integer" in term.ops:
+        return False
+    parts = subterms(body_at(term, n := variable("#count")), under_binders=True)
+    ends = (end for part in parts if part.op in DISCRETE for end in part.args[1:])
+    return any(n.name in end.free and end.ops.isdisjoint({"floor", "ceiling"}) for end in ends)
 
 
 def may_diverge(term: Term) -> list[Term]:
@@ -113,6 +123,8 @@ def in_kernel_terms(term: Term, only_truth_matters: bool = True) -> Term:
         return term
     if term.op == "Indicator":
         return indicator(in_kernel_terms(term.args[0], False))
+    if _is_of_a_sequence(term):
+        term = term.with_args((body_at(term, make("floor", variable(term.name))), term.args[1]))
     agreements = []
     if term.is_statement and not any(arg.is_statement for arg in term.args):
         guarded = {part for t in subterms(term) if t.op == "Piecewise" for part in subterms(t)}

@@ -120,6 +120,10 @@ AXIOMS = {
         given=["integer(a)", "forall(x, integer(x) and x >= a, f(x) == F(x + 1) - F(x))", "Limit(F(x), x, oo) == v"],
         then="Sum(f(x), (x, a, oo)) == v - F(a)",
     ),
+    "partial-sums": Axiom(
+        given=["integer(a)", "Sum(f(x), (x, a, oo)) == v"],
+        then="Limit(Sum(f(x), (x, a, floor(t))), t, oo) == v",
+    ),
     "sum-converges": Axiom(
         given=[
             "integer(a)",

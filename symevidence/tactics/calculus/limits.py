@@ -8,8 +8,8 @@ from ...functions import FUNCTIONS
 from ...kernel import calculus, theorem as kernel
 from ...kernel.errors import Rejected, Undecided
 from ...kernel.theorem import Theorem
-from ...syntax.substitution import body_at, canonical, replace, substitute
-from ...syntax.terms import CALCULUS, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, mul, subterms
+from ...syntax.substitution import Lambda, body_at, canonical, replace, substitute
+from ...syntax.terms import CALCULUS, INFINITY, TRUE, ZERO, Term, all_of, conjuncts, infinite, make, mul, subterms
 from ..logic import binders_in, reduced, restored, with_instances
 from ..scope import Scope, first, for_all, negation, of, right_side
 from ..search import Stuck
@@ -61,9 +61,9 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
     def after_simplifying() -> Theorem | None:
         hopes = [make(">", infinite(point) * x, 1) if infinite(point) else make(">", x, point)]
         condition, simpler, equal = _simplified_nearby(
-            scope, body, x, hopes, lambda hope: _eventually(scope, hope, x, (x, point))
+            scope, body, x, hopes, lambda hope: _eventually(scope, hope, x, (x, point)), "floor" in body.ops
         )
-        if canonical(simpler) is canonical(body):
+        if set(map(canonical, binders_in(simpler))) >= set(map(canonical, binders_in(body))):
             return None
         return scope.apply("limit-congruence", equal, Q=of(x, condition), f=of(x, body), g=of(x, simpler), at=point)
 
@@ -72,8 +72,20 @@ def take_limit(scope: Scope, limit: Term) -> Theorem:
         partial(_from_known_limits, scope, body, x, point),
         lambda: after_simplifying() if binders_in(body) else None,
         partial(by_parting, scope, body, x, point),
+        partial(_by_series, scope, body, x, point),
         otherwise=make("defined", limit),
     )
+
+
+def _by_series(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:
+    """Partial sums tend to their series."""
+    sums = [b for b in binders_in(body) if b.op == "Sum" and b.args[2] is make("floor", x) and point is INFINITY]
+    known = [
+        scope.deeper().apply("partial-sums", f=Lambda((b.name,), b.args[0]), a=b.args[1])
+        for b in sums
+        if x.name not in b.with_args((*b.args[:2], ZERO)).free
+    ]
+    return _from_known_limits(scope.knowing(*known), body, x, point) if known else None
 
 
 def _from_known_limits(scope: Scope, body: Term, x: Term, point: Term) -> Theorem | None:

@@ -137,9 +137,8 @@ def _logged(limit: Callable[[Term], Term], term: Term) -> _Logged:
             return _Logged(1, exponent)
         case "gamma", [inner] if limit(inner) is INFINITY:
             return _Logged(1, make("loggamma", inner), (make(">", inner, 0),))
-        case "log", [inner] if inner.op in ("exp", "gamma"):
-            _, log, conditions = logged(inner)
-            return _Logged(1, ZERO, conditions).times(logged(log))
+        case "log", [inner] if inner.op in ("exp", "gamma") and (within := logged(inner)).log.op != "log":
+            return _Logged(1, ZERO, within.conditions).times(logged(within.log))
         case "neg", [inner]:
             return logged(-1 * inner)
         case "mul", _:

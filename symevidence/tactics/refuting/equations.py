@@ -6,6 +6,7 @@ from contextlib import suppress
 from ...functions import TRANSCENDENTAL
 from ...kernel import theorem as kernel
 from ...kernel.errors import Rejected
+from ...kernel.smt import is_seen_exactly
 from ...kernel.theorem import Theorem
 from ...syntax.substitution import substitute
 from ...syntax.terms import BINDERS, FALSE, RELATIONS, Term, all_of, conjuncts, make, subterms, variable
@@ -43,7 +44,7 @@ def solvable_in_algebraic_terms(scope: Scope) -> Theorem:
         raise Rejected("it has no algebraic form")
     plain = conjuncts(reduced(empty, whole)[0])
     old, given = next(in_algebraic_terms(empty, plain), ({}, plain))
-    new = all_of(*given)
+    new = all_of(*filter(is_seen_exactly, given))  # the others must follow, as exp(x) > 0 does
     exists, there = kernel.solvable(new, 1000), empty.assuming(new)
     nowhere, here = denied_at(there, whole, old)
     met = there.deeper().prove(here.conclusion.args[0])
