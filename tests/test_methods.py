@@ -100,6 +100,7 @@ def test_proved(text):
         "Integral(exp(-a*x)*sin(x)/x, (x, 0, oo)) == atan(a); a > 0",
         "Integral(sqrt(1 - cos(2*x)), (x, 0, 3*pi/2)) == sqrt(2)",
         "Integral(sin(a*x)/x, (x, 0, oo)) == pi/2; a != 0",
+        "Limit(Sum(k, (k, 1, n))/n**2, n, oo) == 1",
         "x == pi/6; 0 < x < 2*pi; sin(x) == 1/2",
         f"Sum(binomial(2*n, 2*k), (k, 0, n)) == 2**(2*n - 1); {COUNT}",
     ],

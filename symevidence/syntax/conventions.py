@@ -50,10 +50,11 @@ def _is_two_sided(term: Term) -> bool:
 
 def _is_of_a_sequence(term: Term) -> bool:
     """Whether it is a limit whose variable counts the terms of a sum, which has no value between whole numbers."""
-    if term.op not in ("Limit", *SIDES) or infinite(term.args[1]) <= 0 or "integer" in term.ops:
+    if term.op not in ("Limit", *SIDES) or infinite(term.args[1]) <= 0:
         return False
     parts = subterms(body_at(term, n := variable("#count")), under_binders=True)
-    ends = (end for part in parts if part.op in DISCRETE for end in part.args[1:])
+    guarded = {t for part in parts if part.op == "Piecewise" for t in subterms(part, under_binders=True)}
+    ends = (end for part in parts if part.op in DISCRETE and part not in guarded for end in part.args[1:])
     return any(n.name in end.free and end.ops.isdisjoint({"floor", "ceiling"}) for end in ends)
 
 
