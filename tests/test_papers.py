@@ -126,12 +126,48 @@ def test_no_false_alarm(steps, kind):
         r"Let $x > y$. Then $$ x > y $$",
         r"Let $X, Y \sim N(0, 1)$, which need not be independent. $$ \mathrm{E}(XY) = 0 $$",
         r"$$ \sigma(a - b) = -\sigma(b - a) $$",
+        r"Let $\eta$ be the logit link. $$ \eta(a - b) = -\eta(b - a) $$",
         r"Let $X, Y \sim N(0, 1)$ have correlation $r$, and $U$ be independent. $$ \mathrm{E}(XY) = 0 $$",
         r"Let $X, Y \sim N(0, 1)$ with $\mathrm{Cov}(X, Y) = r$, and $U$ be independent. $$ \mathrm{E}(XY) = 0 $$",
     ],
 )
 def test_no_proof_of_a_misreading(steps, text):
     assert "proved" not in verdicts(steps(text))
+
+
+@pytest.mark.parametrize(
+    ("remark", "product", "follows"),
+    [
+        ("They are independent.", "XYZ", True),
+        ("$X$ is independent of $Y$ and $Z$.", "XY", True),
+        ("Each is independent of the others.", "XY", True),
+        ("They are pairwise independent.", "XY", True),
+        ("They are pairwise independent.", "XYZ", False),
+        ("$X$ and $Z$ are independent, and $Y$ and $Z$ are independent.", "XY", False),
+        ("$Z$ is independent of $X$ and $Y$.", "XY", False),
+        ("Let $Z$ be independent of the others.", "XY", False),
+        ("$X$ and $Y$ are independent given $Z$.", "XY", False),
+        ("The constant $c$ is independent of $n$.", "XY", False),
+        ("The result is independent of the prior.", "XY", False),
+        ("Here $t$ is the independent variable.", "XY", False),
+    ],
+)
+def test_independence_reaches_only_the_variables_of_which_it_is_said(steps, remark, product, follows):
+    last = steps(rf"Let $X, Y, Z \sim N(0, 1)$. {remark} Then $$ \mathrm{{E}}[{product}] = 0 $$")[-1]
+    assert last.verdict != "refuted" and (last.verdict == "proved") == follows
+
+
+@pytest.mark.parametrize(
+    ("sample", "follows"),
+    [
+        (r"$X_i \overset{\text{i.i.d.}}{\sim} N(0, 1)$", True),
+        (r"$X_1, \dots, X_n \stackrel{ind}{\sim} N(0, 1)$", True),
+        (r"$X_i \sim N(0, 1)$, and let $U \sim N(0, 1)$ be independent of $X_i$", False),
+    ],
+)
+def test_a_sample_is_independent_if_that_is_said_of_it(steps, sample, follows):
+    last = steps(rf"Let {sample}. Then $$ \mathrm{{Var}}(\sum_{{i=1}}^n X_i) = n $$")[-1]
+    assert (last.verdict == "proved") == follows
 
 
 def test_one_wrong_side_gets_one_report(steps):

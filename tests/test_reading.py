@@ -124,6 +124,8 @@ def test_a_witness_serves_both_readings_of_e():
         (r"\sigma(a + b) + \sigma(-a - b) = 1", ["sigma > 0"], "logistic"),
         (r"\log 100 = 2", [], "base 10"),
         (r"\Phi(1.96) = 0.975", [], "rounded"),
+        (r"\Phi(1.96) = 0.975 \land \Phi(1) = 0.84", [], "rounded"),
+        (r"\Phi(1.96) = 1 - \Phi(-1.96) = 0.975", [], "rounded"),
         (r"\frac13 = 33\%", [], "rounded"),
         (r"e^{-10} = 4.54 \times 10^{-5}", [], "rounded"),
         ("E(X) == pi", ["X ~ Bernoulli(p=pi)"], "constant"),

@@ -13,16 +13,22 @@ _NUMBER = re.compile(
     r"[\s$]*-?(?=\d*\.\d|\d+\s*\\%)\d*\.?(?P<places>\d*)\s*"
     r"(?:(?P<percent>\\%)|\\(?:times|cdot)\s*10\^\{?(?P<power>[-+]?\d{1,3})\}?)?[\s.$]*"
 )
+_BETWEEN_SIDES = re.compile(r"=|\\(?:land|lor|wedge|vee|q?quad)\b|\\text\{\s*(?:and|or)\s*\}|,\s")
 
 
 def as_rounded(typed: str, claim: Term, given: Sequence[Term]) -> Iterator[Reading]:
     """In LaTeX, an equation with a decimal or a percentage for a side may be meant to the digits shown."""
-    found = next(filter(None, map(_NUMBER.fullmatch, typed.split("=")[::-1])), None)
-    if found and claim.op == "==":
-        unit = Fraction(10) ** (int(found["power"] or 0) - len(found["places"]) - 2 * bool(found["percent"]))
-        near = make("<=", make("Abs", claim.args[0] - claim.args[1]), lift(unit / 2))
+    sides = filter(None, map(_NUMBER.fullmatch, _BETWEEN_SIDES.split(typed)))
+    powers = [int(side["power"] or 0) - len(side["places"]) - 2 * bool(side["percent"]) for side in sides]
+    if powers and (near := _loosened(claim, lift(Fraction(10) ** max(powers) / 2))) is not claim:
         advice = "The decimal may be rounded. Write a fraction if it is exact, or else bound the difference."
         yield Reading(advice, near, tuple(given))
+
+
+def _loosened(claim: Term, slack: Term) -> Term:
+    if claim.op == "==":
+        return make("<=", make("Abs", claim.args[0] - claim.args[1]), slack)
+    return claim.with_args(_loosened(part, slack) for part in claim.args) if claim.op in ("and", "or") else claim
 
 
 def readings_of(notation: Notation, shown: Term, given: Sequence[Term]) -> Iterator[Reading]:

@@ -276,7 +276,7 @@ class Reader(Applications):
             for name in names
             if name in self.vocabulary.laws
             or name not in parameters
-            and (_looks_random(name) or f"~{name}" in self.usage.own)
+            and (looks_random(name) or f"~{name}" in self.usage.own)
         )
 
     def _of_events(self, subjects: Items, given: Items) -> Term | None:
@@ -307,7 +307,7 @@ class Reader(Applications):
         return found[::-1], general
 
 
-def _looks_random(name: str) -> bool:
+def looks_random(name: str) -> bool:
     stem, *rest = name.split("_")
     return (
         len(stem) == 1

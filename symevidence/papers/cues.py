@@ -1,6 +1,7 @@
 """The words by which prose says what a formula is for."""
 
 import re
+from collections.abc import Iterator
 
 
 class Cue:
@@ -9,6 +10,9 @@ class Cue:
 
     def __call__(self, text: str) -> bool:
         return self._pattern.search(text) is not None
+
+    def places(self, text: str) -> Iterator[re.Match[str]]:
+        return self._pattern.finditer(text)
 
 
 CASE = Cue(
@@ -55,6 +59,11 @@ SUPPOSING = Cue(r"(suppose|assume) (also )?that\b(?!.*(then|we have))")
 EQUIVALENT = Cue(r"exactly when|if and only if|iff\b")
 EXPLAINING = Cue(r"where|with\b|in which|here\b|defin|denot|given by")
 INDEPENDENT = Cue(r"(?<!not )(independent|i\.?i\.?d\b|random sample)")
+ONE_ANOTHER = Cue(r"each other|one another")
+THE_OTHERS = Cue(r"other|rest\b|previous|earlier")
+REGRESSOR = Cue(r"independent variable\b")
+PAIRWISE = Cue(r"pairwise")
+CONDITIONAL = Cue(r"conditional|independent\w*,? given")
 DEPENDENT = Cue(
     r"(have|has|with|their) (\w+ )?(correlation|covariance)|(are|be) (\w+ly )?(correlated|dependent)|bivariate"
     r"|(not|far from|without)( \w+){0,5} independen|without replacement"
@@ -77,4 +86,5 @@ DERIVED = Cue(
 MATRIX = re.compile(
     r"(?:matri(?:x|ces)|vectors?)(?: of \w+| is| as)?\s*$|^,? (?:is|are|be|denotes?) (?:[\w$-]+ ){0,5}(?:matri|vector)"
 )
-FUNCTION = re.compile(r"\bfunctions?\s*$|^,? (?:is|are|be|denotes?) (?:(?!of )[\w-]+ ){0,4}functions?\b(?! of)")
+_MAP = r"(?:function|link|map(?:ping)?|transform(?:ation)?|sigmoid|cdf)s?"
+FUNCTION = re.compile(rf"\b{_MAP}\s*$|^,? (?:is|are|be|denotes?) (?:(?!of )[\w-]+ ){{0,4}}{_MAP}\b(?! of)")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..mathtex.arithmetic import Depth
-from ..mathtex.chance import Reader, symbols_of
+from ..mathtex.chance import Reader, looks_random, symbols_of
 from ..mathtex.choices import Choices, every_reading
 from ..mathtex.conditions import for_all_indices, inside, meaningful, positive, unmarked
 from ..mathtex.grammar import Node, run_of
@@ -18,7 +18,7 @@ from ..mathtex.vocabulary import POSITIVE, Vocabulary
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
-from . import cues
+from . import cues, independence
 from .context import Link
 from .hypotheses import fits, is_the_same, ordinary_values, outside_indices, pruned
 from .learning import FAILURES
@@ -206,6 +206,13 @@ class Asking:
         parents = {name for law in declared for name in symbols_of(law.args[1])}
         leaves = [law for law in declared if law.args[0].name not in parents and law.args[0].name not in "PQ"]
         is_sample = any(is_element(law.args[0]) for law in declared) and "Sum" in repr(self.link.node)
+        is_said = is_said and independence.is_stated(
+            {*general, *(stem_of(law.args[0]) for law in leaves)},
+            {stem_of(law.args[0]) for law in declared if is_element(law.args[0])},
+            parents,
+            formula,
+            lambda name: name in self.vocabulary.laws or looks_random(name),
+        )
         if (len(leaves) > 1 or is_sample) and not is_said or declared and general:
             if any(is_element(law.args[0]) for law in declared):
                 raise Unreadable("the text does not say that its random variables are independent")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from ..documents.passages import Directive, Document, Heading, Mathematics, Prose
@@ -16,6 +16,9 @@ from ..mathtex.vocabulary import Usage
 from . import cues
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<![Ee]q)[.?!](?=\s|$)")
+_INDEPENDENT_DRAWS = re.compile(
+    r"(?i)(?:\\(?:overset|underset|stackrel)|\\sim\s*[_^])\W*(?:\w+\W+){0,2}(?:i\W*i\W*d|ind(?:ep)?\W)"
+)
 _RUN = re.compile(
     r"\\(?:text|math|operator|mbox|label|begin|end|eqref|ref|tag)[a-z]*\*?\{[^{}]*\}|\\[A-Za-z]+|([A-Za-z]+)"
 )
@@ -34,6 +37,11 @@ class Place(NamedTuple):
         return other.unit in (0, self.unit) and other.item in (0, self.item)
 
 
+class Sentence(NamedTuple):
+    words: str  # with $ for each formula
+    formulas: list["Formula"]
+
+
 @dataclass
 class Formula:
     passage: Mathematics
@@ -47,6 +55,7 @@ class Formula:
     statements: list[Statement] = field(default_factory=list)
     problem: str = ""
     stands_alone: bool = False  # displayed, or all that an item holds
+    section: list[Sentence] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def lead_in(self) -> str:
@@ -73,9 +82,9 @@ def surveyed(document: Document) -> list[Formula]:
             place, before, is_open = _moved(place, passage, count, outer), "", False
             sentence += 1
             if passage.kind == "section":
-                usage = Usage(prose=f"{passage.text}. ")
+                usage = Usage(prose=f"{passage.text}. ".replace("$", ""))
         elif isinstance(passage, Prose):
-            before, usage.prose = before + passage.text, usage.prose + passage.text
+            before, usage.prose = before + passage.text, usage.prose + passage.text.replace("$", "")
             starts_anew = is_open and found[-1].passage.is_display and not found[-1].after.strip()
             sentence += bool(_SENTENCE_END.search(passage.text) or starts_anew and passage.text.strip()[:1].isupper())
             if is_open:
@@ -87,6 +96,7 @@ def surveyed(document: Document) -> list[Formula]:
             _parse(formula, words)
             directives, is_open, display = [], True, display + passage.is_display
             before, usage.prose = "" if passage.is_display else before + "$", usage.prose + "$"
+            usage.prose += " iid" * bool(_INDEPENDENT_DRAWS.search(passage.tex))
     company = Counter(formula.place for formula in found)
     for formula in found:
         is_item = formula.place.item and len(formula.before.split()) < 6 and "$" not in formula.before
@@ -101,7 +111,18 @@ def surveyed(document: Document) -> list[Formula]:
     for formula in found:
         _note(formula)
     _share(found)
+    for _, formulas in groupby(found, lambda formula: id(formula.usage)):
+        _divide(list(formulas))
     return found
+
+
+def _divide(formulas: list[Formula]) -> None:
+    """A section into its sentences."""
+    waiting = iter(formulas)
+    texts = _SENTENCE_END.split(" ".join(formulas[0].usage.prose.split()))
+    section = [Sentence(words, list(islice(waiting, words.count("$")))) for words in texts]
+    for formula in formulas:
+        formula.section = section
 
 
 def _moved(place: Place, heading: Heading, count: int, outer: list[int]) -> Place:
