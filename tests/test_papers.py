@@ -150,6 +150,10 @@ def test_no_proof_of_a_misreading(steps, text):
         ("The constant $c$ is independent of $n$.", "XY", False),
         ("The result is independent of the prior.", "XY", False),
         ("Here $t$ is the independent variable.", "XY", False),
+        ("They are independent. We now drop the independence.", "XY", False),
+        ("If they are independent, all is well.", "XY", False),
+        ("\n\n**Theorem:** They are independent.\n\n**Theorem:** Let $c > 0$.", "XY", False),
+        ("\n\n**Theorem:** If they are independent, all is well.\n\n**Proof:** Let $c > 0$.", "XY", True),
     ],
 )
 def test_independence_reaches_only_the_variables_of_which_it_is_said(steps, remark, product, follows):

@@ -30,16 +30,31 @@ def is_stated(
     leaves: set[str], samples: set[str], parents: set[str], formula: Formula, is_random: Callable[[str], bool]
 ) -> bool:
     """Whether the leaves are said to be independent given their parents, and so are the members of each sample."""
+    pairs = [*combinations(leaves, 2), *((name, name) for name in samples)]
+    if not pairs:
+        return False
     known = leaves | samples | parents
     remarks = [
         remark
-        for sentence in formula.section
+        for sentence in _in_force(formula, known)
         for remark in _remarks(sentence, lambda name: name in known or is_random(name))
         if not cues.PAIRWISE(remark.words) or len(leaves) == 2 and not samples
         if not cues.CONDITIONAL(remark.words) or all(name in known or _stem(name) in known for name in remark.named)
     ]
-    pairs = [*combinations(leaves, 2), *((name, name) for name in samples)]
     return all(any(remark.covers(*pair) for remark in remarks) for pair in pairs)
+
+
+def _in_force(formula: Formula, variables: set[str]) -> Iterator[Sentence]:
+    """Back from the one after its own, until the variables are introduced anew. A case reaches only its own proof."""
+    own = next(n for n, sentence in enumerate(formula.section) if any(one is formula for one in sentence.formulas))
+    for n, sentence in reversed(list(enumerate(formula.section[: own + 2]))):
+        words, place = sentence.words, sentence.place
+        is_proved_here = place.part == "theorem" and formula.place.part == "proof"
+        is_a_case = cues.BRIEF_CASE(words) and not is_proved_here or n > own and cues.CASE(words)
+        if n == own or formula.place.sees(place) and not is_a_case:
+            yield sentence
+            if n <= own and cues.ANEW(words) and (cues.OF_CHANCE(words) or variables & {*_names(sentence.formulas)}):
+                return
 
 
 def _remarks(sentence: Sentence, is_random: Callable[[str], bool]) -> Iterator[Remark]:

@@ -202,11 +202,11 @@ class Asking:
         """The prover takes declared variables to be independent, and so must the text."""
         formula = self.link.formula
         words = formula.usage.prose if formula.place.unit or declared else formula.before + formula.sequel
-        is_said = cues.INDEPENDENT(words) and not cues.DEPENDENT(words) and not self.has_a_covariance
+        is_denied = cues.DEPENDENT(words) or self.has_a_covariance
         parents = {name for law in declared for name in symbols_of(law.args[1])}
         leaves = [law for law in declared if law.args[0].name not in parents and law.args[0].name not in "PQ"]
         is_sample = any(is_element(law.args[0]) for law in declared) and "Sum" in repr(self.link.node)
-        is_said = is_said and independence.is_stated(
+        is_said = not is_denied and independence.is_stated(
             {*general, *(stem_of(law.args[0]) for law in leaves)},
             {stem_of(law.args[0]) for law in declared if is_element(law.args[0])},
             parents,

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import groupby, islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..documents.passages import Directive, Document, Heading, Mathematics, Prose
@@ -37,9 +37,11 @@ class Place(NamedTuple):
         return other.unit in (0, self.unit) and other.item in (0, self.item)
 
 
-class Sentence(NamedTuple):
-    words: str  # with $ for each formula
-    formulas: list["Formula"]
+@dataclass
+class Sentence:
+    place: Place
+    words: str = ""  # with $ for each formula
+    formulas: list["Formula"] = field(default_factory=list)
 
 
 @dataclass
@@ -63,10 +65,13 @@ class Formula:
         return _SENTENCE_END.split(self.before.rstrip(" .\n"))[-1] if not self.before.rstrip().endswith(".") else ""
 
     @property
+    def ends_with_a_stop(self) -> bool:
+        return self.passage.tex.rstrip().removesuffix(r"\end{split}").rstrip().endswith(".")
+
+    @property
     def sequel(self) -> str:
         """The rest of its sentence."""
-        is_over = self.passage.tex.rstrip().removesuffix(r"\end{split}").rstrip().endswith(".")
-        return "" if is_over or self.after.lstrip()[:1].isupper() else _SENTENCE_END.split(self.after)[0]
+        return "" if self.ends_with_a_stop or self.after.lstrip()[:1].isupper() else _SENTENCE_END.split(self.after)[0]
 
 
 def surveyed(document: Document) -> list[Formula]:
@@ -74,6 +79,7 @@ def surveyed(document: Document) -> list[Formula]:
     place, usage, before, count, display, sentence = Place(), Usage(), "", 0, 0, 0
     directives: list[Directive] = []
     outer: list[int] = []
+    section = [Sentence(place)]
     is_open = False  # whether prose still follows the last formula directly
     words = _words(document)
     for passage in document.passages:
@@ -82,9 +88,12 @@ def surveyed(document: Document) -> list[Formula]:
             place, before, is_open = _moved(place, passage, count, outer), "", False
             sentence += 1
             if passage.kind == "section":
-                usage = Usage(prose=f"{passage.text}. ".replace("$", ""))
+                usage, section = Usage(prose=f"{passage.text}. "), []
+                _continue(section, place, passage.text)
+            section.append(Sentence(place))
         elif isinstance(passage, Prose):
-            before, usage.prose = before + passage.text, usage.prose + passage.text.replace("$", "")
+            before, usage.prose = before + passage.text, usage.prose + passage.text
+            _continue(section, place, passage.text)
             starts_anew = is_open and found[-1].passage.is_display and not found[-1].after.strip()
             sentence += bool(_SENTENCE_END.search(passage.text) or starts_anew and passage.text.strip()[:1].isupper())
             if is_open:
@@ -96,7 +105,8 @@ def surveyed(document: Document) -> list[Formula]:
             _parse(formula, words)
             directives, is_open, display = [], True, display + passage.is_display
             before, usage.prose = "" if passage.is_display else before + "$", usage.prose + "$"
-            usage.prose += " iid" * bool(_INDEPENDENT_DRAWS.search(passage.tex))
+            formula.section = section
+            _include(section, formula)
     company = Counter(formula.place for formula in found)
     for formula in found:
         is_item = formula.place.item and len(formula.before.split()) < 6 and "$" not in formula.before
@@ -111,18 +121,27 @@ def surveyed(document: Document) -> list[Formula]:
     for formula in found:
         _note(formula)
     _share(found)
-    for _, formulas in groupby(found, lambda formula: id(formula.usage)):
-        _divide(list(formulas))
     return found
 
 
-def _divide(formulas: list[Formula]) -> None:
-    """A section into its sentences."""
-    waiting = iter(formulas)
-    texts = _SENTENCE_END.split(" ".join(formulas[0].usage.prose.split()))
-    section = [Sentence(words, list(islice(waiting, words.count("$")))) for words in texts]
-    for formula in formulas:
-        formula.section = section
+def _continue(section: list[Sentence], place: Place, text: str) -> None:
+    for n, words in enumerate(_SENTENCE_END.split(text.replace("$", ""))):
+        if n or not section or _starts_anew(section[-1], words):
+            section.append(Sentence(place))
+        section[-1].words = re.sub(r"\s+", " ", section[-1].words + words)
+
+
+def _starts_anew(last: Sentence, words: str) -> bool:
+    """A display may end a sentence with no full stop."""
+    is_after_display = last.words.rstrip().endswith("$") and last.formulas[-1].passage.is_display
+    return is_after_display and words.lstrip()[:1].isupper()
+
+
+def _include(section: list[Sentence], formula: Formula) -> None:
+    section[-1].words += "$" + " iid" * bool(_INDEPENDENT_DRAWS.search(formula.passage.tex))
+    section[-1].formulas.append(formula)
+    if formula.ends_with_a_stop:
+        section.append(Sentence(formula.place))
 
 
 def _moved(place: Place, heading: Heading, count: int, outer: list[int]) -> Place:
