@@ -42,9 +42,11 @@ class Choices:
     def taking(cls, rereading: Rereading) -> "Choices":
         return cls({rereading: "yes"})
 
-    def convention(self, subject: str, *options: str) -> str:
-        """A choice that an author makes once for a whole document."""
-        self.conventions[subject] = picked = self.pick(subject, *options)
+    def convention(self, subject: str, *options: str, stated: str = "") -> str:
+        """A choice that an author makes once for a whole document. If the text has stated it, no other proves."""
+        others = tuple(option for option in options if option != stated)
+        picked = self.pick(subject, stated, unlikely=others) if stated in options else self.pick(subject, *options)
+        self.conventions[subject] = picked
         return picked
 
 

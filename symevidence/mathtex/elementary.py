@@ -24,6 +24,8 @@ WORDS = {
 _ARCS = {prefix + name: name for name, f in RECORDS.items() if f.arc and f.arc.is_disputed for prefix in ("a", "arc")}
 MINUS_ONE = Node("sum", "-", (Node("number", "1"),))
 _UNBOUNDED = ("sup", "inf", "arg", "argmax", "argmin", "optimum", "limsup", "liminf", "max", "min")
+_BASE = r"\blog\w* (\w+ ){{0,3}}(to|in|with) (the )?base[- ]({0}|{1})\b|base[- ]({0}|{1}) log"
+_DEGREES = r"angles? (\S+ ){0,3}in degrees"
 
 
 def is_function_word(node: Node) -> bool:
@@ -117,6 +119,8 @@ class Elementary(Calculus):
         is_open = inner is not None and outer is NOTHING and _may_only_group(base.text, inner, items[1:])
         argument, rest = self._argument(items, is_closed=inner is not None and not is_open)
         name = WORDS.get(base.text, base.text)
+        if name.endswith(("sin", "cos", "tan", "cot")) and self.usage.says(_DEGREES) and not self.usage.says("radian"):
+            raise Unreadable("angles in degrees are not read")
         if power == MINUS_ONE:
             value = _arc(name, argument) or self.inverse(Symbol(name, NOTHING, NOTHING), [argument])
             return self.raised(value, outer), rest
@@ -134,13 +138,17 @@ class Elementary(Calculus):
                 self.mind_the_text("the base of a logarithm is a symbol")
             return logarithm if label(below) == "e" else logarithm / make("log", self.term(below))
         if self.depth and self.usage.says(r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b"):
-            base = self.choices.convention("log", "natural", "to base 2", "to base 10")
+            base = self.choices.convention("log", "natural", "to base 2", "to base 10", stated=self._stated_base())
             return logarithm if base == "natural" else logarithm / make("log", lift(int(base.split()[-1])))
         if self.vocabulary.is_strict:
             for rereading, number in ((Rereading.COMMON_LOG, 10), (Rereading.BINARY_LOG, 2)):
                 if not logarithm.free and self.choices.takes(rereading):
                     return logarithm / make("log", number)
         return logarithm
+
+    def _stated_base(self) -> str:
+        said = [f"to base {n}" for n, word in ((2, "two"), (10, "ten")) if self.usage.says(_BASE.format(n, word))]
+        return said[0] if len(said) == 1 and not self.usage.says("natural") else ""
 
     def _argument(self, items: Items, is_closed: bool) -> tuple[Term, Items]:
         """Without brackets, an argument may be one factor, all that are written together, or all up to a function."""

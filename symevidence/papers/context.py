@@ -10,6 +10,7 @@ from ..mathtex.symbols import letters, symbol
 from ..mathtex.vocabulary import Declaration, Definition, Vocabulary
 from ..syntax.names import GREEK
 from . import cues
+from .mentions import Mention
 from .records import Step
 from .survey import Formula, Place
 
@@ -128,6 +129,7 @@ class Context:
     shapes: list[Link] = field(default_factory=list)  # proportions whose left side is a name
     ties: list[Link] = field(default_factory=list)  # equations that may restrict their symbols
     descriptions: dict[str, dict[Place, str]] = field(default_factory=dict)  # the words around each symbol
+    mentions: dict[str, list[Mention]] = field(default_factory=dict)
     told: dict[str, Definition] = field(default_factory=dict)  # by directives, which prevail
 
     def vocabulary(self, link: Link, ahead: bool = True) -> Vocabulary:
@@ -136,6 +138,7 @@ class Context:
         place = link.formula.place
         near = [entry for entry in self.laws if self._is_near(entry[2], link) and self._is_said(entry[2], link, ahead)]
         near = [entry for entry in near if not entry[2].is_a_premise or entry[2].formula is link.formula]
+        near = [(name, law, by) for name, law, by in near if not self._is_left_behind(name, by, link)]
         laws = {name: law._replace(doubt=law.doubt or self._doubt_on_law(name, by, link)) for name, law, by in near}
         return Vocabulary(
             link.formula.usage,
@@ -227,6 +230,36 @@ class Context:
         ):
             doubt = f"{name} was defined long before"
         return meaning.definition._replace(doubt=doubt)
+
+    def _mentions_on(self, name: str, link: Link) -> list[Mention]:
+        here = link.formula
+        return [
+            mention
+            for mention in self.mentions.get(name, ())
+            if (there := mention.formula).place.section == here.place.section and here.place.sees(there.place)
+            if there.sentence == here.sentence or mention.is_lasting and there.sentence < here.sentence
+        ]
+
+    def _renewals(self, name: str, by: Link, link: Link) -> list[Mention]:
+        """Where the name is introduced anew between the two. What a theorem says holds throughout its proof."""
+        there = by.formula
+        if there.place.part == "theorem" != link.formula.place.part or cues.STANDING(there.lead_in):
+            return []
+        later = (m for m in self._mentions_on(name, link) if m.formula.sentence > there.sentence)
+        return [mention for mention in later if mention.formula.display > there.display or mention.sign]
+
+    def is_stale(self, condition: Link, link: Link) -> bool:
+        is_lifted = cues.LIFTING(link.formula.lead_in) and condition.formula.sentence < link.formula.sentence
+        return is_lifted or any(self._renewals(name, condition, link) for name in condition.names)
+
+    def signs_on(self, link: Link) -> dict[str, str]:
+        """The ranges that were last given in words."""
+        latest = {name: found[-1] for name in self.mentions if (found := self._mentions_on(name, link))}
+        return {name: mention.sign for name, mention in latest.items() if mention.sign}
+
+    def _is_left_behind(self, name: str, by: Link, link: Link) -> bool:
+        is_renewed = any(m.is_lasting and not m.formula.statements[0].signs for m in self._renewals(name, by, link))
+        return is_renewed or cues.NULL(by.words) and cues.ALTERNATIVE(link.words)
 
     def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
         if (

@@ -50,6 +50,13 @@ DENIED = Cue(
     r"|contradict|absurd|impossible"
     r"|misprint|typo|erratum|true or|disprove|cannot (write|say|conclude)|in general,? not|fails?\b"
 )
+UNASSERTED = Cue(
+    r"(not (the case|true|assum\w+|requir\w+|suppos\w+|need)|without (assum|requir)\w+|whether|unless|test(ing)?"
+    r"|(probability|chance|event) (that|of)|with probability [\w$ -]+?)( that)?,?\s*$"
+)
+ALTERED = Cue(r"^\W*(\w+ ){0,2}(truncated|restricted|censored|conditioned on|rounded|folded|shifted)")
+NULL, ALTERNATIVE = Cue(r"null\b"), Cue(r"under the alternative")
+LIFTING = Cue(r"(without|dropping|drop) (this|that|these|those|the (assumption|condition|restriction))")
 UNIVERSAL = Cue(r"for (all|every|any|each)\b")
 ALL_REALS = Cue(r"for (all|every|any) real")
 DEFINING = Cue(r"(?<!we can )(?<!we may )(?<!to )(write|define)( \$(,| and))*[ ,]*\$$")

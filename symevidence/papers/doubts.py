@@ -31,7 +31,10 @@ class Doubts:
 
     def _asking(self, vocabulary: Vocabulary) -> Asking:
         link, context = self.link, self.context
-        return Asking(link, vocabulary, context.conditions_on(link), self.told, context.supposes_a_covariance(link))
+        conditions = context.conditions_on(link)
+        stale = [by for by in conditions if context.is_stale(by, link)]
+        has_a_covariance = context.supposes_a_covariance(link)
+        return Asking(link, vocabulary, conditions, self.told, has_a_covariance, stale, context.signs_on(link))
 
     def _is_evaluated(self) -> bool:
         return any(by.formula is self.link.formula for by in self.context.conditions_on(self.link))

@@ -19,6 +19,7 @@ from ..syntax.substitution import replace
 from ..syntax.terms import Term, lift, subterms, variable
 from . import cues
 from .context import Context, Link, Meaning
+from .mentions import mentions, parts
 from .survey import Formula
 
 EQUALITIES = ("==", ":=", "=:", "≡", "=?", "=!")
@@ -81,7 +82,12 @@ def learned(formulas: list[Formula], context: Context) -> list[Link]:
     seen: set[str] = set()
     equation: Link | None = None
     for formula in formulas:
+        for name, part in parts(formula):
+            formula.usage.parts.setdefault(name, set()).add(part)
+    for formula in formulas:
         _describe(formula, context)
+        for name, mention in mentions(formula):
+            context.mentions.setdefault(name, []).append(mention)
         before = links[-1].formula if links else None
         is_next = (
             equation and before and before.place == formula.place and formula.display - equation.formula.display <= 1
@@ -205,7 +211,9 @@ def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
 
 def _learn(link: Link, context: Context, seen: set[str]) -> None:
     _note_parts(link, context)
-    if link.sign == "~":
+    if link.sign not in EQUALITIES and not link.formula.stands_alone and cues.UNASSERTED(link.formula.lead_in):
+        link.is_supposed = True
+    elif link.sign == "~":
         _declare(link, context)
     elif link.sign in (*ORDERS, "!=", "in") or link.right.node.kind == "list":
         context.conditions += [link] * (link.is_condition or link.sign == "in")
@@ -244,6 +252,9 @@ def _declare(link: Link, context: Context) -> None:
     found = [symbol(entry) for entry in node.entries if entry.kind != "dots"]
     known = context.vocabulary(link, ahead=False)
     if link.index or not all(one and one.power is NOTHING for one in found):
+        return
+    if cues.ALTERED(link.formula.sequel):
+        link.defines = "a law that the text then alters"
         return
     if link.is_supposed and link.statement.title is not NOTHING or cues.INEXACT(link.formula.lead_in):
         doubt = "the law holds only in one case, or approximately"

@@ -1,9 +1,9 @@
 """A link as claims for the prover: one for each reading, with the hypotheses that the context supplies."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from ..mathtex.arithmetic import Depth
@@ -69,6 +69,8 @@ class Asking:
     conditions: list[Link]
     told: Sequence[Term] = ()  # hypotheses from directives and from the caller
     has_a_covariance: bool = False  # the text has supposed one, so some of its variables are dependent
+    stale: Sequence[Link] = ()  # the conditions on symbols that have since been introduced anew
+    signs: Mapping[str, str] = field(default_factory=dict)  # ranges that were given in words
     premise: Link | None = None  # an equation that is assumed
     left: Node | None = None  # in place of its own
     is_cut_short: bool = False
@@ -121,11 +123,14 @@ class Asking:
             list(dict.fromkeys(name.removesuffix("[]") for name in reader.substituted)),
         )
         conventions = tuple(reader.choices.conventions.items())
-        stated = [*self._stated(reader, claim), *self._of_laws(reader, symbols - random)]
-        ranged, implied = self._ranged(symbols - random) or set(), list(meaningful(claim))
+        stated, stale = self._stated(reader)
+        stated += self._of_laws(reader, symbols - random)
+        stale = [c for c in stale if fits(c, symbols, random, claim)]
+        ranged = (self._ranged(symbols - random) or set()) | symbols & self.signs.keys()
+        implied = list(meaningful(claim))
         unstated = [c for c in implied if c.op != "integer" and c.free and symbols_of(c) <= ranged]
         wanted = [*stated, *needs, *(c for c in implied if c not in unstated), *self._customary(symbols)]
-        cautious += [c for c in unstated if fits(c, symbols, random, claim)]
+        cautious += stale + [c for c in unstated if fits(c, symbols, random, claim)]
         if claim.op not in ("==", "~"):
             wanted = [c for c in wanted if c.op == "integer" or not is_the_same(c, claim)]
         idle = {name for name in "ij" if name not in outside_indices(claim)}
@@ -151,7 +156,7 @@ class Asking:
             conventions,
             can_prove=not reader.choices.is_far_fetched,
             remark=f"with {', '.join(substituted)} written out" if substituted else "",
-            is_narrowed=any(c.free and c.free <= ranged for c in ordinary),
+            is_narrowed=bool(stale) or any(c.free and c.free <= ranged for c in ordinary),
         )
         parameters = {
             law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) - law.args[0].free
@@ -235,14 +240,17 @@ class Asking:
         """Whether the text, or the caller, says for which values it is meant."""
         return self._ranged(symbols, self.told) == symbols
 
-    def _stated(self, reader: Reader, claim: Term) -> Iterator[Term]:
-        """A later condition on the same things replaces an earlier one."""
+    def _stated(self, reader: Reader) -> tuple[list[Term], list[Term]]:
+        """Those in force, and those that may not be. A later condition on the same things replaces an earlier one."""
+        current = [make(sign, variable(name), ZERO) for name, sign in self.signs.items() if sign in RELATIONS]
+        stale: list[Term] = []
         covered: dict[frozenset[Term], Link] = {}
         for by in self.conditions:
             with suppress(*FAILURES):
                 for part in conjuncts(unmarked(reader.condition(by.node), reader.choices)[0]):
                     if covered.setdefault(frozenset(part.args), by) is by or part.op == "integer":
-                        yield part
+                        (stale if by in self.stale else current).append(part)
+        return current, stale
 
     def _of_laws(self, reader: Reader, symbols: set[str]) -> Iterator[Term]:
         """The parameters of a law meet its conditions, and its values lie in its support."""
@@ -269,7 +277,8 @@ class Asking:
                 )
 
     def _customary(self, symbols: set[str]) -> Iterator[Term]:
-        for name in sorted(symbols):
+        bounded = {name for by in self.conditions if by.sign == "<" and by.right.node.text == "0" for name in by.names}
+        for name in sorted(symbols - self.signs.keys() - bounded):
             if name.split("_")[0] in POSITIVE and not self.link.formula.usage.arities(name) and "_of" not in name:
                 yield make(">", variable(name), ZERO)
             elif name in POSITIVE and name != "n":
