@@ -260,6 +260,8 @@ class Arithmetic(ABC):
             return False
         if found.power is not NOTHING and found.power.kind != "number" or self.vocabulary.is_strict:
             return found.power is not NOTHING
+        if "e" in self.usage.own:
+            return self.choices.pick("e", "a variable", unlikely=("Euler's number",)) == "Euler's number"
         return self.choices.pick("e", "Euler's number", "a variable") == "Euler's number"
 
     def _is_pi(self) -> bool:
@@ -338,7 +340,7 @@ class Arithmetic(ABC):
         """A bar over the name of data, unless the text defines it."""
         stem = found.stem.removesuffix("_bar")
         is_mean = self._is_mean(found) and (self.depth >= Depth.DEFINED or self.vocabulary.is_strict)
-        size = self.usage.size(stem) if is_mean else None
+        size = self.usage.size(stem) if is_mean and found.name not in self.usage.own else None
         if size is None or found.below not in (NOTHING, size) or self.usage.says("weighted (mean|average) "):
             return None
         self.substituted.append(found.name)

@@ -11,7 +11,7 @@ from .applications import Applications
 from .arithmetic import Depth, Items
 from .conditions import density, is_evident, only_if, provided
 from .events import event
-from .families import UNCLEAR, Member, conventions_of, family_of, member
+from .families import A_DIE, UNCLEAR, Member, conventions_of, family_of, member, stated_convention
 from .grammar import NOTHING, Node, run_of, scripted
 from .symbols import bracket, label, legal, name_of, names_in, split_at, symbol
 from .tokens import Unreadable
@@ -29,7 +29,6 @@ _BY_WORD = {
     "discrete": "discrete uniform",
     "continuous": "continuous uniform",
 }
-_TRIALS = r"number of (\w+ )?(trials|tosses|attempts|draws) (\w+ )?(until|up to|needed|required|to get)"
 
 
 def symbols_of(term: Term) -> set[str]:
@@ -74,23 +73,15 @@ class Reader(Applications):
             options = options[:1]
         said = [option for option in options if option in _BY_WORD and self.usage.says(_BY_WORD[option])]
         options = said if len(said) == 1 and family == "Uniform" else [*said, *(o for o in options if o not in said)]
-        if family == "Uniform" and not said and (is_strict or not self.usage.says("discrete|integer")):
+        if family == "Uniform" and not said and (is_strict or not self.usage.says("discrete|integer|" + A_DIE)):
             options = options[:1]
-        stated = self._stated_convention(family, written[-1]) if written else ""
+        stated = stated_convention(family, written[-1], self.usage) if written else ""
         convention = self.choices.convention(family, *options, stated=stated) if options[1:] else options[0]
         if is_strict and UNCLEAR in options:
             raise Unreadable(f"conventions differ on {family}. Write {LAWS[family].spellings[0]}")
         if found := member(family, convention, written, by_custom=not is_strict):
             self._mind_the_parameters(found)
         return found
-
-    def _stated_convention(self, family: str, last: Term) -> str:
-        """By what the text calls its last parameter. Authors call that of an inverse gamma law by either name."""
-        if UNCLEAR in conventions_of(family) and self.usage.says(_TRIALS) and not self.usage.says("failures"):
-            return UNCLEAR * (family in ("Geometric", "NegativeBinomial"))
-        parts = self.usage.parts.get(last.name, set()) if last.op == "variable" and family != "InverseGamma" else set()
-        parts = {"scale" if (family, part) == ("Exponential", "mean") else part for part in parts}
-        return f"by {min(parts)}" if len(parts) == 1 else ""
 
     def _may_be_a_spread(self, term: Term) -> bool:
         """Whether the second parameter of a normal law could be other than a variance."""

@@ -9,9 +9,13 @@ from ..syntax.formulas import parsed
 from ..syntax.substitution import substitute
 from ..syntax.terms import ONE, Term, make
 from .arithmetic import root
+from .vocabulary import Usage
 
 _VON_MISES = Law("VonMises(mu, kappa)", "exp(kappa*cos(x - mu))/(2*pi*besseli(0, kappa))", "-oo", "oo", "kappa > 0")
 UNCLEAR = "by another convention"
+A_DIE = r"\b(a|the|fair) (die|dice)\b"
+_TRIALS = r"number of (\w+ )?(trials|tosses|attempts|draws) (\w+ )?(until|up to|needed|required|to get)"
+_PARTS = ("rate", "scale", "mean", "variance", "precision", "standard deviation")
 
 
 class Family(NamedTuple):
@@ -70,6 +74,23 @@ def family_of(spelling: str) -> str | None:
 
 def conventions_of(family: str) -> list[str]:
     return list(_FAMILIES[family].conventions)
+
+
+def stated_convention(family: str, last: Term, usage: Usage) -> str:
+    """The one that the text names, mostly by what it calls the last parameter."""
+    if family in ("Geometric", "NegativeBinomial"):
+        return UNCLEAR * (usage.says(_TRIALS) and not usage.says("failures"))
+    if family == "Uniform":
+        return "discrete" * (usage.says(A_DIE) and not usage.says("continuous"))
+    if family == "InverseGamma":
+        return ""  # authors call the same parameter by either name
+    parts = usage.parts.get(last.name) if last.op == "variable" else None
+    if last.op == "number":
+        parts = {part for part in _PARTS if usage.says(rf"{part} (of )?{last!r}(?!\.?\d)")}
+    parts = parts or usage.parts.get(family) or {part for part in _PARTS[:2] if usage.says(part + " paramete?ri")}
+    ways = {"by scale" if (family, part) == ("Exponential", "mean") else f"by {part}" for part in parts}
+    ways &= _FAMILIES[family].conventions.keys()
+    return min(ways) if len(ways) == 1 else ""
 
 
 class Member(NamedTuple):

@@ -49,6 +49,7 @@ class Usage:
     subscripts: dict[str, set[Node]] = field(default_factory=dict)  # of each stem
     scalars: set[Node] = field(default_factory=set)  # a T above them is a power
     own: set[str] = field(default_factory=set)  # letters such as Phi that the author defines otherwise
+    not_real: set[str] = field(default_factory=set)  # complex numbers and operators
     parts: dict[str, set[str]] = field(default_factory=dict)  # what the text calls a symbol: a rate, a variance
 
     def says(self, pattern: str) -> bool:

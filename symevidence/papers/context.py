@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..mathtex.grammar import Node
 from ..mathtex.layout import Side, Statement
-from ..mathtex.symbols import letters, symbol
+from ..mathtex.symbols import letters, names_in, symbol
 from ..mathtex.vocabulary import Declaration, Definition, Vocabulary
 from ..syntax.names import GREEK
 from . import cues
@@ -161,6 +161,8 @@ class Context:
             is_far = by.formula.place.section != link.formula.place.section
             if is_far and _is_a_letter(meaning.key) and not by.names <= link.statement_names:
                 continue
+            if by.number < link.number and self._is_left_behind(meaning.key, by, link):
+                continue
             is_model = meaning.definition.body.kind == "sum" and not (by.follows or by.is_supposed or by.is_condition)
             if meaning.definition.is_special and not is_model and not self.is_current(by, link):
                 continue
@@ -202,7 +204,7 @@ class Context:
             return False
         if there is here or there.sentence == here.sentence:
             return True
-        if by.number > link.number:
+        if by.number > link.number or cues.IN_GENERAL(here.lead_in) or cues.REPORTING(by.words):
             return False
         return (
             there.place.part == "theorem"
@@ -249,17 +251,36 @@ class Context:
         return [mention for mention in later if mention.formula.display > there.display or mention.sign]
 
     def is_stale(self, condition: Link, link: Link) -> bool:
-        is_lifted = cues.LIFTING(link.formula.lead_in) and condition.formula.sentence < link.formula.sentence
-        return is_lifted or any(self._renewals(name, condition, link) for name in condition.names)
+        """Whether it was said only in passing, as in "the density is 0 for x < 0", or has since been lifted."""
+        there = condition.formula
+        if there.sentence >= link.formula.sentence or there.place.part == "theorem" != link.formula.place.part:
+            return False
+        is_in_passing = cues.IN_PASSING(there.lead_in) or cues.REPORTING(condition.words)
+        return (
+            is_in_passing
+            or cues.LIFTING(link.formula.lead_in)
+            or any(self._renewals(name, condition, link) for name in condition.names)
+        )
 
     def signs_on(self, link: Link) -> dict[str, str]:
         """The ranges that were last given in words."""
         latest = {name: found[-1] for name in self.mentions if (found := self._mentions_on(name, link))}
         return {name: mention.sign for name, mention in latest.items() if mention.sign}
 
+    def reused(self, link: Link) -> set[str]:
+        """Its names that had a definition or a law, which may no longer apply."""
+        had = [*((m.key, m.link) for m in self.meanings), *((name, by) for name, _, by in self.laws)]
+        names = names_in(link.left.node) | names_in(link.right.node)
+        earlier = ((name, by) for name, by in had if name in names and by.number < link.number)
+        return {name for name, by in earlier if self._is_near(by, link) and self._is_left_behind(name, by, link)}
+
     def _is_left_behind(self, name: str, by: Link, link: Link) -> bool:
-        is_renewed = any(m.is_lasting and not m.formula.statements[0].signs for m in self._renewals(name, by, link))
-        return is_renewed or cues.NULL(by.words) and cues.ALTERNATIVE(link.words)
+        is_elsewhere = (
+            by.sign == "~"
+            and by.formula.sentence != link.formula.sentence
+            and any(given(by.words) and asked(link.formula.lead_in) for given, asked in cues.OTHER_SETTINGS)
+        )
+        return is_elsewhere or any(mention.is_a_description for mention in self._renewals(name, by, link))
 
     def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
         if (

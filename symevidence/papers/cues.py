@@ -51,11 +51,24 @@ DENIED = Cue(
     r"|misprint|typo|erratum|true or|disprove|cannot (write|say|conclude)|in general,? not|fails?\b"
 )
 UNASSERTED = Cue(
-    r"(not (the case|true|assum\w+|requir\w+|suppos\w+|need)|without (assum|requir)\w+|whether|unless|test(ing)?"
+    r"(not (the case|true|assum\w+|requir\w+|suppos\w+|need)|without (assum|requir)\w+|whether|unless"
+    r"|we test|testing|relax( \w+){0,2}|it were true|might (guess|think|expect)"
     r"|(probability|chance|event) (that|of)|with probability [\w$ -]+?)( that)?,?\s*$"
 )
 ALTERED = Cue(r"^\W*(\w+ ){0,2}(truncated|restricted|censored|conditioned on|rounded|folded|shifted)")
-NULL, ALTERNATIVE = Cue(r"null\b"), Cue(r"under the alternative")
+# A law that was given with the first words does not reach a formula that is led in by the second.
+OTHER_SETTINGS = (
+    (Cue(r"null\b"), Cue(r"under the alternative")),
+    (Cue(r"prior"), Cue(r"posterior (mean|variance|expectation)")),
+    (Cue(r"approx|asymptot"), Cue(r"exact\b|finite.sample")),
+    (Cue(r""), Cue(r"(given|conditional on the event) that (it|they)\b|among (those|the (cases|units|ones))")),
+)
+IN_PASSING = Cue(
+    r"(zero|vanishes|diverges|fails|infinite|undefined|negative|rejects?|stops?) (\w+ )?for$|^\W*values( of)?$"
+)
+REPORTING = Cue(r"(earlier|previous|other) (authors|work|papers)|was (treated|covered|shown)")
+HENCEFORTH = Cue(r"what follows|from now|henceforth|now\b")
+IN_GENERAL = Cue(r"in general\b")
 LIFTING = Cue(r"(without|dropping|drop) (this|that|these|those|the (assumption|condition|restriction))")
 UNIVERSAL = Cue(r"for (all|every|any|each)\b")
 ALL_REALS = Cue(r"for (all|every|any) real")
@@ -80,7 +93,7 @@ DEPENDENT = Cue(
 ABOUT_MOMENTS = Cue(
     r"mean zero|zero.mean|cent[e]?red|standard|unbiased|symmetric|identically|same |normal|gaussian|uncorrelated"
     r"|negative|indicator|binary|unit variance|martingale|stationar|noise|score|cop(y|ies)|bernoulli|poisson"
-    r"|exponential"
+    r"|exponential|truncat|restrict|censor"
 )
 # What is said of a symbol. The first ties it to others in any formula, and the second in sums over data.
 CONSTRAINED = Cue(

@@ -72,6 +72,8 @@ class Doubts:
             *["a condition on it was not read"] * any(self._is_missed(by, first) for by in asking.conditions),
             *["a condition from elsewhere may not apply"]
             * (is_by_cases and any(map(self._is_distant, asking.conditions))),
+            *(f"{name} may have another meaning here" for name in sorted(self.context.reused(link))),
+            *(f"{name} may no longer be negative" for name in sorted(symbols) if "<" in asking.signs.get(name, "")),
             *["a space may set off a condition"] * self._has_hidden_condition(),
             *(f"{name} may be a matrix" for name in sorted(symbols & formula.usage.maybe_matrices)),
             *(

@@ -80,7 +80,8 @@ class _Trial:
             return first if is_better else second
         if first.is_false or question.is_narrowed or any("independent" in h for h in question.ordinary):
             return Answer(
-                question, replace(first.outcome, verdict=Verdict.UNKNOWN, reason=f"it holds if {unsaid}", witness=None)
+                question,
+                replace(first.outcome, verdict=Verdict.UNKNOWN, reason=f"it holds if {unsaid} here", witness=None),
             )
         return second._replace(outcome=replace(second.outcome, reason=f"{second.outcome.reason}, assuming {unsaid}"))
 

@@ -19,7 +19,7 @@ from ..syntax.substitution import replace
 from ..syntax.terms import Term, lift, subterms, variable
 from . import cues
 from .context import Context, Link, Meaning
-from .mentions import mentions, parts
+from .mentions import mentions, note_descriptions
 from .survey import Formula
 
 EQUALITIES = ("==", ":=", "=:", "≡", "=?", "=!")
@@ -81,9 +81,7 @@ def learned(formulas: list[Formula], context: Context) -> list[Link]:
     links = context.links
     seen: set[str] = set()
     equation: Link | None = None
-    for formula in formulas:
-        for name, part in parts(formula):
-            formula.usage.parts.setdefault(name, set()).add(part)
+    note_descriptions(formulas)
     for formula in formulas:
         _describe(formula, context)
         for name, mention in mentions(formula):
@@ -211,7 +209,8 @@ def _mood(formula: Formula, position: int) -> tuple[bool, bool]:
 
 def _learn(link: Link, context: Context, seen: set[str]) -> None:
     _note_parts(link, context)
-    if link.sign not in EQUALITIES and not link.formula.stands_alone and cues.UNASSERTED(link.formula.lead_in):
+    is_in_passing = not link.formula.stands_alone and link.statement.title is NOTHING
+    if is_in_passing and cues.UNASSERTED(link.formula.lead_in) and not link.index:
         link.is_supposed = True
     elif link.sign == "~":
         _declare(link, context)

@@ -11,6 +11,7 @@ from ..mathtex.chance import Reader, looks_random, symbols_of
 from ..mathtex.choices import Choices, every_reading
 from ..mathtex.conditions import for_all_indices, inside, meaningful, positive, unmarked
 from ..mathtex.grammar import Node, run_of
+from ..mathtex.layout import ORDERS
 from ..mathtex.operators import operator_of
 from ..mathtex.symbols import bracket, name_of, names_in
 from ..mathtex.tokens import Unreadable
@@ -99,6 +100,8 @@ class Asking:
         link = self.link
         nodes = self.left or link.left.read(), link.right.read()
         marked = self._statement(reader, *nodes)
+        if odd := reader.usage.not_real & (names_in(nodes[0]) | names_in(nodes[1])):
+            raise Unreadable(f"{min(odd)} is not a real number")
         is_everywhere = any(part.kind == "cases" for node in nodes for part in node.walk())
         is_everywhere |= any(by.is_supposed and by.sign in ("<", ">") and "x" in by.names for by in self.conditions)
         claim, needs = unmarked(marked, reader.choices, is_everywhere)
@@ -277,13 +280,26 @@ class Asking:
                 )
 
     def _customary(self, symbols: set[str]) -> Iterator[Term]:
-        bounded = {name for by in self.conditions if by.sign == "<" and by.right.node.text == "0" for name in by.names}
-        for name in sorted(symbols - self.signs.keys() - bounded):
+        signed = {name for by in self.conditions if _allows_negatives(by) for name in by.names}
+        for name in sorted(symbols - self.signs.keys() - signed):
             if name.split("_")[0] in POSITIVE and not self.link.formula.usage.arities(name) and "_of" not in name:
                 yield make(">", variable(name), ZERO)
             elif name in POSITIVE and name != "n":
                 yield make(">", make("call", variable("i"), name=f"{name}[]"), ZERO)
                 yield make(">", variable(name), ZERO)
+
+
+def _allows_negatives(condition: Link) -> bool:
+    """As x < 0, -1 < x, and membership of the reals, the integers or (-1, 1) do."""
+    if condition.sign == "in":
+        inner = bracket(condition.right.node) or condition.right.node
+        return inner[:2] in (("letter", "bb_R"), ("letter", "bb_Z")) or _is_negated(inner.entries[0])
+    low, high = (condition.left.node, condition.right.node)[:: 1 if "<" in condition.sign else -1]
+    return condition.sign in ORDERS and (high.text == "0" or _is_negated(low))
+
+
+def _is_negated(node: Node) -> bool:
+    return node[:2] == ("sum", "-")
 
 
 def _optimum(reader: Reader, left: Node, right: Node) -> Term:
