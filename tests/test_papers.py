@@ -151,6 +151,8 @@ def test_no_proof_of_a_misreading(steps, text):
         ("The result is independent of the prior.", "XY", False),
         ("Here $t$ is the independent variable.", "XY", False),
         ("They are independent. We now drop the independence.", "XY", False),
+        ("They are asymptotically independent.", "XY", False),
+        ("We test whether they are independent.", "XY", False),
         ("If they are independent, all is well.", "XY", False),
         ("\n\n**Theorem:** They are independent.\n\n**Theorem:** Let $c > 0$.", "XY", False),
         ("\n\n**Theorem:** If they are independent, all is well.\n\n**Proof:** Let $c > 0$.", "XY", True),

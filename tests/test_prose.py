@@ -58,6 +58,9 @@ def test_what_the_words_make_false_is_not_proved(verdict, text):
         r"Let $X \sim U(0, 1)$. Given that it exceeds one half, $$ \mathrm{E}[X] = 3/4 $$",
         r"The density is zero for $x < 0$. On its support, $$ v = \sqrt{x^2} e^{-x} = x e^{-x} $$",
         r"Suppose $x$ is negative. Then $$ |x| = -x. $$ On the other side, $$ v = \sqrt{x^2} + 1 = x + 1 $$",
+        NORMAL + r". Then $$ \mathrm{E}[X] = 0. $$ If instead the mean is one, $$ \mathrm{E}[X^2] = 2 $$",
+        r"As $y$ is either zero or one, $$ v = y^2 + y = 2y $$",
+        r"The design is balanced. Hence $$ v = \frac{1}{m} + \frac{1}{n} = \frac{2}{n} $$",
         r"Define $$ s = a + b. $$ Let $s$ denote this sum. Then $$ v = s^2 - a^2 = (a + b)^2 - a^2 $$",
     ],
 )

@@ -1,8 +1,10 @@
 """What a document has said, and which of it holds at each of its links."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 from ..mathtex.grammar import Node
 from ..mathtex.layout import Side, Statement
@@ -138,8 +140,11 @@ class Context:
         place = link.formula.place
         near = [entry for entry in self.laws if self._is_near(entry[2], link) and self._is_said(entry[2], link, ahead)]
         near = [entry for entry in near if not entry[2].is_a_premise or entry[2].formula is link.formula]
-        near = [(name, law, by) for name, law, by in near if not self._is_left_behind(name, by, link)]
-        laws = {name: law._replace(doubt=law.doubt or self._doubt_on_law(name, by, link)) for name, law, by in near}
+        laws = {
+            name: law._replace(doubt=law.doubt or self._doubt_on_law(name, by, link))
+            for name, (law, by) in {name: (law, by) for name, law, by in near}.items()
+            if not self._is_left_behind(name, by, link)
+        }
         return Vocabulary(
             link.formula.usage,
             definitions | self.told,
@@ -233,22 +238,24 @@ class Context:
             doubt = f"{name} was defined long before"
         return meaning.definition._replace(doubt=doubt)
 
-    def _mentions_on(self, name: str, link: Link) -> list[Mention]:
-        here = link.formula
-        return [
-            mention
-            for mention in self.mentions.get(name, ())
-            if (there := mention.formula).place.section == here.place.section and here.place.sees(there.place)
-            if there.sentence == here.sentence or mention.is_lasting and there.sentence < here.sentence
-        ]
+    def _mentions_on(self, name: str, link: Link) -> Iterator[Mention]:
+        """The latest first."""
+        here, found = link.formula, self.mentions.get(name, [])
+        for n in reversed(range(bisect_right(found, here.sentence, key=lambda mention: mention.formula.sentence))):
+            there = found[n].formula
+            if there.place.section != here.place.section:
+                return
+            if here.place.sees(there.place) and (found[n].is_lasting or there.sentence == here.sentence):
+                yield found[n]
 
-    def _renewals(self, name: str, by: Link, link: Link) -> list[Mention]:
+    def _renewals(self, name: str, by: Link, link: Link) -> Iterator[Mention]:
         """Where the name is introduced anew between the two. What a theorem says holds throughout its proof."""
         there = by.formula
-        if there.place.part == "theorem" != link.formula.place.part or cues.STANDING(there.lead_in):
-            return []
-        later = (m for m in self._mentions_on(name, link) if m.formula.sentence > there.sentence)
-        return [mention for mention in later if mention.formula.display > there.display or mention.sign]
+        if there.place.part == "theorem" != link.formula.place.part:
+            return
+        for mention in takewhile(lambda one: one.formula.sentence > there.sentence, self._mentions_on(name, link)):
+            if (mention.formula.display > there.display or mention.sign) and not cues.STANDING(there.lead_in):
+                yield mention
 
     def is_stale(self, condition: Link, link: Link) -> bool:
         """Whether it was said only in passing, as in "the density is 0 for x < 0", or has since been lifted."""
@@ -264,15 +271,15 @@ class Context:
 
     def signs_on(self, link: Link) -> dict[str, str]:
         """The ranges that were last given in words."""
-        latest = {name: found[-1] for name in self.mentions if (found := self._mentions_on(name, link))}
+        latest = {name: found for name in self.mentions if (found := next(self._mentions_on(name, link), None))}
         return {name: mention.sign for name, mention in latest.items() if mention.sign}
 
     def reused(self, link: Link) -> set[str]:
         """Its names that had a definition or a law, which may no longer apply."""
         had = [*((m.key, m.link) for m in self.meanings), *((name, by) for name, _, by in self.laws)]
         names = names_in(link.left.node) | names_in(link.right.node)
-        earlier = ((name, by) for name, by in had if name in names and by.number < link.number)
-        return {name for name, by in earlier if self._is_near(by, link) and self._is_left_behind(name, by, link)}
+        last = {name: by for name, by in had if name in names and by.number < link.number and self._is_near(by, link)}
+        return {name for name, by in last.items() if self._is_left_behind(name, by, link)}
 
     def _is_left_behind(self, name: str, by: Link, link: Link) -> bool:
         is_elsewhere = (

@@ -25,7 +25,7 @@ INFERRING = Cue(r"so\b|hence|thus|therefore|yield|give|impl|whence|obtain|get\b|
 ASSUMING = Cue(r"with\b|where|such that|suppos|assum|subject to|satisf|since|because|let\b")
 OTHER_LAW = Cue(
     r"parametri[sz]|parameteri[sz]|posterior|after\b|conditional|truncat|censor|select|inflat|mixture|marginal|updat"
-    r"|tilt"
+    r"|tilt|instead|in the \w+ case"
 )
 OTHER_CASE = Cue(
     r"if\b|when\b|case|otherwise|instead|(?<!moment )(?<!mean )(?<!expectation )under\b|(?<!solving )(?<!solve )for \$"
@@ -69,7 +69,11 @@ IN_PASSING = Cue(
 REPORTING = Cue(r"(earlier|previous|other) (authors|work|papers)|was (treated|covered|shown)")
 HENCEFORTH = Cue(r"what follows|from now|henceforth|now\b")
 IN_GENERAL = Cue(r"in general\b")
-LIFTING = Cue(r"(without|dropping|drop) (this|that|these|those|the (assumption|condition|restriction))")
+LIFTING = Cue(
+    r"(without|dropping|drop) (this|that|these|those|the (assumption|condition|restriction))"
+    r"|(whatever|regardless of) (the|its) sign"
+)
+TYING = Cue(r"balanced|equal (\w+ )?(sizes?|variances?|weights?)|are (equal|the same)")
 UNIVERSAL = Cue(r"for (all|every|any|each)\b")
 ALL_REALS = Cue(r"for (all|every|any) real")
 DEFINING = Cue(r"(?<!we can )(?<!we may )(?<!to )(write|define)( \$(,| and))*[ ,]*\$$")
@@ -84,6 +88,7 @@ THE_OTHERS = Cue(r"other|rest\b|previous|earlier")
 REGRESSOR = Cue(r"independent variable\b")
 ANEW = Cue(r"(now|next|instead),? (let|suppos|consider|assum|take)|arbitrary|any (two )?random|in general\b|drop")
 OF_CHANCE = Cue(r"random|independen|in general\b")
+QUALIFYING = Cue(r"(nearly|almost|approximately|asymptotically|linearly|weakly) $|whether")
 PAIRWISE = Cue(r"pairwise")
 CONDITIONAL = Cue(r"conditional|independent\w*,? given")
 DEPENDENT = Cue(
@@ -98,7 +103,7 @@ ABOUT_MOMENTS = Cue(
 # What is said of a symbol. The first ties it to others in any formula, and the second in sums over data.
 CONSTRAINED = Cue(
     r"binary|indicator|dummy|solution|root|solves|satisf|maximi[sz]|minimi[sz]|matri|vector|complex|imaginary|operator"
-    r"|golden|sign\b|idempotent|optim"
+    r"|zero or one|0 or 1|golden|sign\b|idempotent|optim"
 )
 DERIVED = Cue(
     r"mean|average|weight|proportion|frequenc|residual|estimat|total|sum\b|probabilit|normali[sz]|cent[e]?red|standard"

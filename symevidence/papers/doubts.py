@@ -33,6 +33,9 @@ class Doubts:
         link, context = self.link, self.context
         conditions = context.conditions_on(link)
         stale = [by for by in conditions if context.is_stale(by, link)]
+        latest = {frozenset(by.names): by.formula.sentence for by in reversed(stale)}
+        ended = {by for by in stale if by.formula.sentence < latest[frozenset(by.names)]}
+        conditions = [by for by in conditions if by not in ended]
         has_a_covariance = context.supposes_a_covariance(link)
         return Asking(link, vocabulary, conditions, self.told, has_a_covariance, stale, context.signs_on(link))
 
@@ -232,7 +235,7 @@ class Doubts:
             "xy"
         )
         stems = [name.split("_")[0].lower() for name in symbols]
-        if cues.CASE(self.link.formula.before):
+        if cues.CASE(self.link.formula.before) or cues.TYING(self.link.formula.before):
             return ()
         return tuple(
             name

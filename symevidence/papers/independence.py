@@ -66,6 +66,8 @@ def _remarks(sentence: Sentence, is_random: Callable[[str], bool]) -> Iterator[R
 
     named = names(0, len(words))
     for cue in cues.INDEPENDENT.places(words):
+        if cues.QUALIFYING(words[: cue.start()]):
+            continue
         subject, target = _SUBJECT.search(words, 0, cue.start()), _OBJECT.match(words, cue.end())
         subjects = (names(*subject.span(1)) if subject else set()) or named
         if target and target[1]:
