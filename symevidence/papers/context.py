@@ -266,7 +266,7 @@ class Context:
         return (
             is_in_passing
             or cues.LIFTING(link.formula.lead_in)
-            or any(self._renewals(name, condition, link) for name in condition.names)
+            or any(any(self._renewals(name, condition, link)) for name in condition.names)
         )
 
     def signs_on(self, link: Link) -> dict[str, str]:
