@@ -71,6 +71,7 @@ def test_tables(statistic, value):
         ("E(floor(X)) == -1/2", Z),
         ("Derivative(E(X), m = 0) == 1", "X ~ Normal(mean=m, sd=1)"),
         ("E(Max(X[1], X[2], X[3])) == 3/4", "X[i] ~ Uniform(lower=0, upper=1)"),
+        ("sqrt(cos(31*pi/2)) <= 1",),
         ("integer(E(3*X))", "X ~ Exponential(rate=3)"),
         ("E(Product(X, (k, 1, oo))) == 0", U),
         ("E(Sum(X/2**k, (k, 1, oo))) == 1/2", U),

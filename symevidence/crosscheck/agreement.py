@@ -78,9 +78,10 @@ def _scale(term: Term, values: Values) -> Number:
 
 
 def _loses_digits(statement: Term, values: Values) -> bool:
-    """Whether a sum of rounded terms cancels so far that what is computed from it cannot be trusted."""
+    """Whether a sum of rounded terms cancels so far, or a wave is so near 0, that the rest cannot be trusted."""
     for term in subterms(statement, under_binders=True):
-        if term.op == "add" and term.ops & _ROUNDED and term.free <= values.keys() and term not in statement.args:
+        may_cancel = term.op == "add" and term.ops & _ROUNDED or term.op in WAVES and "pi" in term.ops
+        if may_cancel and term.free <= values.keys() and term not in statement.args:
             with suppress(NoValue):
                 if abs(value(term, values)) < _CLEAR_GAP * _scale(term, values):
                     return True
