@@ -7,7 +7,8 @@ from symevidence.papers.steps import judged, read, reconciled
 
 NORMAL = r"Let $X \sim N(0, 1)$"
 POSITIVE = r"Let $x > 0$. Then $$ |x| = x. $$"
-GAMMA = r"Let $X \sim \mathrm{Gamma}(a, b)$, with shape $a$ and"
+PLAIN_GAMMA = r"Let $X \sim \mathrm{Gamma}(a, b)$,"
+GAMMA = PLAIN_GAMMA + " with shape $a$ and"
 
 
 @pytest.fixture
@@ -36,7 +37,13 @@ def verdict(tmp_path):
         NORMAL + r". Then $$ \mathrm{E}[X] = 0. $$ Now let $X$ be exponential. Then $$ \mathrm{E}[X^3] = 0 $$",
         NORMAL + r", restricted to positive values. Then $$ \mathrm{E}[X] = 0 $$",
         NORMAL + r" under the null. Under the alternative, $$ \mathrm{E}[X] = 0 $$",
+        NORMAL + r". Then $$ \mathrm{E}[X] = 0. $$ We now drop the normality assumption. $$ \mathrm{E}[X^4] = 3 $$",
+        NORMAL + r". Then $$ \mathrm{E}[X] = 0. $$ Whatever the distribution, $$ \mathrm{E}[X^4] = 3 $$",
         GAMMA + r" scale $b$. Then $$ \mathrm{E}(X) = a/b $$",
+        PLAIN_GAMMA + r" where $a$ and $b$ are the shape and the scale. Then $$ \mathrm{E}(X) = a/b $$",
+        PLAIN_GAMMA + r" with shape and rate parameters $a$ and $b$. Then $$ \mathrm{E}(X) = ab $$",
+        PLAIN_GAMMA + r" with shape and scale parameters $a, b > 0$. Then $$ \mathrm{E}(X) = a/b $$",
+        PLAIN_GAMMA + r" in the shape-scale form. Then $$ \mathrm{E}(X) = a/b $$",
         r"Let $X \sim \mathrm{Exp}(2)$, with mean 2. Then $$ \mathrm{Var}(X) = 1/4 $$",
         r"$N(m, s)$ has standard deviation $s$. Let $X \sim N(0, 3)$. Then $$ \mathrm{Var}(X) = 3 $$",
         r"Let $X \sim \mathrm{Geom}(p)$ be the number of trials until a success. $$ \mathrm{E}(X) = (1-p)/p $$",
@@ -74,6 +81,8 @@ def test_what_the_words_make_true_is_not_refuted(verdict, text):
         POSITIVE + r" Now let $x$ be negative. Then $$ \sqrt{x^2} + 1 = 1 - x $$",
         POSITIVE + r" Let $y > x$. Then $$ |x y| = x y $$",
         r"The series converges for $|r| < 1$. Its sum is $$ \sum_{k=0}^\infty r^k = \frac{1}{1 - r} $$",
+        r"Without normality little can be said. " + NORMAL + r". Then $$ \mathrm{E}[X^4] = 3 $$",
+        PLAIN_GAMMA + r" where $a$ and $b$ are the shape and the scale. Then $$ \mathrm{E}(X) = ab $$",
         GAMMA + r" inverse scale $b$. Then $$ \mathrm{E}(X) = a/b $$",
         r"Let $X \sim N(\mu, 1/\tau)$, with precision $\tau$. Then $$ \mathrm{Var}(X) = 1/\tau $$",
         r"Let $X \sim U(1, 6)$ be the score of a die. Then $$ \mathrm{Var}(X) = 35/12 $$",

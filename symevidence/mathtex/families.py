@@ -87,7 +87,8 @@ def stated_convention(family: str, last: Term, usage: Usage) -> str:
     parts = usage.parts.get(last.name) if last.op == "variable" else None
     if last.op == "number":
         parts = {part for part in _PARTS if usage.says(rf"{part} (of )?{last!r}(?!\.?\d)")}
-    parts = parts or usage.parts.get(family) or {part for part in _PARTS[:2] if usage.says(part + " paramete?ri")}
+    parts = parts or usage.parts.get(family)
+    parts = parts or {part for part in _PARTS[:2] if usage.says(rf"{part} paramete?ri|shape[-–/]+{part}")}
     ways = {"by scale" if (family, part) == ("Exponential", "mean") else f"by {part}" for part in parts}
     ways &= _FAMILIES[family].conventions.keys()
     return min(ways) if len(ways) == 1 else ""

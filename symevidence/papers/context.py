@@ -132,6 +132,7 @@ class Context:
     ties: list[Link] = field(default_factory=list)  # equations that may restrict their symbols
     descriptions: dict[str, dict[Place, str]] = field(default_factory=dict)  # the words around each symbol
     mentions: dict[str, list[Mention]] = field(default_factory=dict)
+    law_free: list[Formula] = field(default_factory=list)  # each follows words that set the laws aside
     told: dict[str, Definition] = field(default_factory=dict)  # by directives, which prevail
 
     def vocabulary(self, link: Link, ahead: bool = True) -> Vocabulary:
@@ -282,10 +283,10 @@ class Context:
         return {name for name, by in last.items() if self._is_left_behind(name, by, link)}
 
     def _is_left_behind(self, name: str, by: Link, link: Link) -> bool:
-        is_elsewhere = (
-            by.sign == "~"
-            and by.formula.sentence != link.formula.sentence
-            and any(given(by.words) and asked(link.formula.lead_in) for given, asked in cues.OTHER_SETTINGS)
+        here, there = link.formula, by.formula
+        is_elsewhere = (by.sign == "~" and there.sentence != here.sentence) and (
+            any(given(by.words) and asked(here.lead_in) for given, asked in cues.OTHER_SETTINGS)
+            or any(there.sentence < f.sentence <= here.sentence and here.place.sees(f.place) for f in self.law_free)
         )
         return is_elsewhere or any(mention.is_a_description for mention in self._renewals(name, by, link))
 

@@ -63,6 +63,12 @@ OTHER_SETTINGS = (
     (Cue(r"approx|asymptot"), Cue(r"exact\b|finite.sample")),
     (Cue(r""), Cue(r"(given|conditional on the event) that (it|they)\b|among (those|the (cases|units|ones))")),
 )
+_NORMALITY = r"(normality|gaussianity|(normal|gaussian|distributional|parametric) assumptions?)"
+ANY_LAW = Cue(
+    rf"(without|drop\w*|relax\w*|abandon\w*|not (need|require|assume)|no longer \w+) (\w+ ){{0,3}}{_NORMALITY}"
+    rf"|{_NORMALITY} (\w+ )?(is|are) (not|no longer|unnecessary|dropped|relaxed)"
+    r"|(whatever|regardless of|irrespective of|for any|for an arbitrary) (the |its |their )?(distribution|law)\b"
+)
 IN_PASSING = Cue(
     r"(zero|vanishes|diverges|fails|infinite|undefined|negative|rejects?|stops?) (\w+ )?for$|^\W*values( of)?$"
 )

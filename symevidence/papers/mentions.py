@@ -35,6 +35,8 @@ _USUAL = {
 _NO_MEAN = re.compile(r"weighted|trimmed|median|bound|maximum|largest|limit|threshold|complement|conjugate")
 _PART = r"(inverse scale|rate|scale|mean|variance|precision|standard deviation)(?: parameter)?"
 _NAMED = re.compile(rf"\b{_PART} \$|\$,? (?:is|being|denotes|as) (?:the|its|an?) {_PART}(?! of\b)\b")
+_SECOND = rf"\band (?:the |its |an? )?{_PART}s?"
+_PAIRED = re.compile(rf"{_SECOND},? \$ and @|\$ and @,? (?:are|being|denote) (?:the|its) [a-z -]+?{_SECOND}\b")
 
 
 class Mention(NamedTuple):
@@ -105,9 +107,12 @@ def _with_another_meaning(formula: Formula) -> list[str]:
 def _parts(formula: Formula) -> Iterator[tuple[str, str]]:
     """A symbol, and what it is called: a rate, a variance, and so on."""
     before, after = _around(formula)
-    for found in _NAMED.finditer(f"{before.rpartition('$')[2]}${after}"):
+    names = _subjects(formula)
+    paired = _PAIRED.search(f"{before}{'$ and ' * (len(names) == 2)}@{after}")
+    for found in [paired] if paired else _NAMED.finditer(f"{before.rpartition('$')[2]}${after}"):
         part = found[1] or found[2]
-        yield from ((name, "rate" if part == "inverse scale" else part) for name in _subjects(formula)[:1])
+        for name in names[-1:] if paired else names[:1]:
+            yield name, "rate" if part == "inverse scale" else part
 
 
 def note_descriptions(formulas: list[Formula]) -> None:
