@@ -92,3 +92,42 @@ def test_what_the_words_make_true_is_not_refuted(verdict, text):
 )
 def test_what_the_words_leave_true_is_proved(verdict, text):
     assert verdict(text) == "proved"
+
+
+COUNT = r"Let $N \sim \mathrm{Pois}(m)$."
+MEAN = r"$$ \mathrm{E}[N] = m $$"
+# A text with a gap, words that leave its last step true, and words that make it false.
+TURNS = {
+    "a contrast": (f"{COUNT} @ Then {MEAN}", "This is the usual model.", "We use a geometric law instead."),
+    "a selection": (f"{COUNT} @ Then {MEAN}", "Zeros are common.", "Zeros are discarded."),
+    "a description": (f"{COUNT} It is daily. @ Then {MEAN}", "So $N$ is small.", "Below, $N$ is the weekly sum."),
+    "a frame": (f"{COUNT} @, {MEAN}", "In particular", "For the busiest of ten days"),
+    "an unused quantity": (f"{COUNT} @ Then {MEAN}", "The clerk reports it.", "The clerk adds $c > 0$ to it."),
+    "a provisional law": (rf"@, $N \sim \mathrm{{Pois}}(m)$. Traffic has grown. Then {MEAN}", "Today", "Initially"),
+    "a range": (r"Let $x > 0$. @ Then $$ |x|^3 = x^3 $$", "It is a length.", "Its sign is unknown in what follows."),
+    "a definition": (r"Let $q = 1 - p$. @ Then $$ v = (p + q)^2 = 1 $$", "It is small.", "Let $q$ now denote a rate."),
+    "a value": (r"Take $m = n$. @ Then $$ \frac{1}{m} + \frac{1}{n} = \frac{2}{n} $$", "", "One arm is doubled."),
+    "a convention": (r"@ Let $X \sim N(0, 4)$. Then $$ \mathrm{Var}(X) = 4 $$", "", "Priors are written as in JAGS."),
+    "a denied convention": (
+        PLAIN_GAMMA + r" @ the rate parametrisation. Then $$ \mathrm{E}(X) = a/b $$",
+        "in",
+        "not in",
+    ),
+    "a base": (r"We work in @. Then $$ \frac{d}{dx} \log x = \frac{1}{x} $$", "nats", "bits"),
+    "a derivative": (r"Here $v$ @ on $m$. Then $$ \frac{d}{dm} (m v) = v $$", "does not depend", "depends"),
+}
+
+
+@pytest.mark.parametrize(("text", "harmless", "turning"), TURNS.values(), ids=TURNS)
+def test_a_turn_in_the_words_withholds_a_proof(verdict, text, harmless, turning):
+    assert verdict(text.replace("@", harmless)) == "proved"
+    assert verdict(text.replace("@", turning)) != "proved"
+
+
+def test_a_theorem_holds_throughout_its_proof(verdict):
+    assert verdict(f"**Theorem:** {COUNT}\n\n**Proof:** We use the series instead. Then {MEAN}") == "proved"
+
+
+def test_a_range_that_may_have_ended_raises_no_alarm(verdict):
+    text = r"So far we assumed $a > 0$. Let the factor be negative. Then $$ v = \sqrt{a^2} + 1 = 1 - a $$"
+    assert verdict(text) != "refuted"

@@ -11,10 +11,11 @@ from .applications import Applications
 from .arithmetic import Depth, Items
 from .conditions import density, is_evident, only_if, provided
 from .events import event
-from .families import A_DIE, UNCLEAR, Member, conventions_of, family_of, member, stated_convention
+from .families import A_DIE, OF_CONVENTIONS, UNCLEAR, Member, conventions_of, family_of, member, stated_convention
 from .grammar import NOTHING, Node, run_of, scripted
 from .symbols import bracket, label, legal, name_of, names_in, split_at, symbol
 from .tokens import Unreadable
+from .vocabulary import Caveat
 
 _STATISTICS = {
     **dict.fromkeys(("E", "bb_E"), "E"),
@@ -77,6 +78,8 @@ class Reader(Applications):
             options = options[:1]
         stated = stated_convention(family, written[-1], self.usage) if written else ""
         convention = self.choices.convention(family, *options, stated=stated) if options[1:] else options[0]
+        if options[1:] and not stated and self.usage.says(OF_CONVENTIONS):
+            self.doubts.append(Caveat(f"the text may give {family} other parameters"))
         if is_strict and UNCLEAR in options:
             raise Unreadable(f"conventions differ on {family}. Write {LAWS[family].spellings[0]}")
         if found := member(family, convention, written, by_custom=not is_strict):

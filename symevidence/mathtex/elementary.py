@@ -24,8 +24,15 @@ WORDS = {
 _ARCS = {prefix + name: name for name, f in RECORDS.items() if f.arc and f.arc.is_disputed for prefix in ("a", "arc")}
 MINUS_ONE = Node("sum", "-", (Node("number", "1"),))
 _UNBOUNDED = ("sup", "inf", "arg", "argmax", "argmin", "optimum", "limsup", "liminf", "max", "min")
-_BASE = r"\blog\w* (\w+ ){{0,3}}(to|in|with) (the )?base[- ]({0}|{1})\b|base[- ]({0}|{1}) log"
-_DEGREES = r"angles? (\S+ ){0,3}in degrees"
+_BASE = (
+    r"\blog\w* (\w+ ){{0,3}}(to|in|with) (the )?base[- ]({0})\b|base[- ]({0}) log"
+    r"|({1}) log(arithm|s?\b)|logarithms are ({1})"
+)
+_BASES = {
+    "to base 2": _BASE.format("2|two", "binary") + "|in bits",
+    "to base 10": _BASE.format("10|ten", "decimal|common"),
+}
+_DEGREES = r"in degrees(?! of| c| f)"
 
 
 def is_function_word(node: Node) -> bool:
@@ -137,7 +144,7 @@ class Elementary(Calculus):
             if letters(below) - {"e"}:
                 self.mind_the_text("the base of a logarithm is a symbol")
             return logarithm if label(below) == "e" else logarithm / make("log", self.term(below))
-        if self.depth and self.usage.says(r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b"):
+        if self.depth and self.usage.says("|".join([r"\bbits?\b|base[- ](2|two|10|ten)|\bbans?\b", *_BASES.values()])):
             base = self.choices.convention("log", "natural", "to base 2", "to base 10", stated=self._stated_base())
             return logarithm if base == "natural" else logarithm / make("log", lift(int(base.split()[-1])))
         if self.vocabulary.is_strict:
@@ -147,8 +154,8 @@ class Elementary(Calculus):
         return logarithm
 
     def _stated_base(self) -> str:
-        said = [f"to base {n}" for n, word in ((2, "two"), (10, "ten")) if self.usage.says(_BASE.format(n, word))]
-        return said[0] if len(said) == 1 and not self.usage.says("natural") else ""
+        said = [base for base, words in _BASES.items() if self.usage.says(words)]
+        return said[0] if len(said) == 1 and not self.usage.says(r"natural|\bnats\b") else ""
 
     def _argument(self, items: Items, is_closed: bool) -> tuple[Term, Items]:
         """Without brackets, an argument may be one factor, all that are written together, or all up to a function."""

@@ -15,6 +15,10 @@ _VON_MISES = Law("VonMises(mu, kappa)", "exp(kappa*cos(x - mu))/(2*pi*besseli(0,
 UNCLEAR = "by another convention"
 A_DIE = r"\b(a|the|fair) (die|dice)\b"
 _TRIALS = r"number of (\w+ )?(trials|tosses|attempts|draws) (\w+ )?(until|up to|needed|required|to get)"
+OF_CONVENTIONS = (
+    r"paramete?ri[sz]|second (argument|parameter)|(same|the) units (as|of)|inverse variance"
+    r"|\b((win|open)?bugs|jags|stan|[rdp](norm|gamma|exp|weibull)|scipy|numpy|matlab)\b"
+)
 _PARTS = ("rate", "scale", "mean", "variance", "precision", "standard deviation")
 
 
@@ -88,7 +92,8 @@ def stated_convention(family: str, last: Term, usage: Usage) -> str:
     if last.op == "number":
         parts = {part for part in _PARTS if usage.says(rf"{part} (of )?{last!r}(?!\.?\d)")}
     parts = parts or usage.parts.get(family)
-    parts = parts or {part for part in _PARTS[:2] if usage.says(rf"{part} paramete?ri|shape[-–/]+{part}")}
+    named = {part for part in _PARTS[:2] if usage.says(rf"{part} paramete?ri|shape[-–/]+{part}")}
+    parts = parts or {part for part in named if not usage.says(rf"(not|than|instead of) (\S+ ){{0,3}}\S*{part}")}
     ways = {"by scale" if (family, part) == ("Exponential", "mean") else f"by {part}" for part in parts}
     ways &= _FAMILIES[family].conventions.keys()
     return min(ways) if len(ways) == 1 else ""

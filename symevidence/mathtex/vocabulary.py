@@ -17,6 +17,10 @@ POSITIVE = ("sigma", "tau", "lambda", "nu", "kappa", "n")  # by custom, in a pap
 _OF_MATRICES = ("tr", "trace", "det", "rank", "diag", "vec", "rk", "Tr")
 
 
+class Caveat(str):
+    """A doubt that withholds a proof, and not only an alarm."""
+
+
 class Definition(NamedTuple):
     body: Node
     parameters: tuple[str, ...] = ()

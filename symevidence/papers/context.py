@@ -9,9 +9,9 @@ from itertools import takewhile
 from ..mathtex.grammar import Node
 from ..mathtex.layout import Side, Statement
 from ..mathtex.symbols import letters, names_in, symbol
-from ..mathtex.vocabulary import Declaration, Definition, Vocabulary
+from ..mathtex.vocabulary import Caveat, Declaration, Definition, Vocabulary
 from ..syntax.names import GREEK
-from . import cues
+from . import cues, turns
 from .mentions import Mention
 from .records import Step
 from .survey import Formula, Place
@@ -132,7 +132,6 @@ class Context:
     ties: list[Link] = field(default_factory=list)  # equations that may restrict their symbols
     descriptions: dict[str, dict[Place, str]] = field(default_factory=dict)  # the words around each symbol
     mentions: dict[str, list[Mention]] = field(default_factory=dict)
-    law_free: list[Formula] = field(default_factory=list)  # each follows words that set the laws aside
     told: dict[str, Definition] = field(default_factory=dict)  # by directives, which prevail
 
     def vocabulary(self, link: Link, ahead: bool = True) -> Vocabulary:
@@ -142,7 +141,7 @@ class Context:
         near = [entry for entry in self.laws if self._is_near(entry[2], link) and self._is_said(entry[2], link, ahead)]
         near = [entry for entry in near if not entry[2].is_a_premise or entry[2].formula is link.formula]
         laws = {
-            name: law._replace(doubt=law.doubt or self._doubt_on_law(name, by, link))
+            name: law._replace(doubt=_turn_on_law(name, by, link) or law.doubt or self._doubt_on_law(name, by, link))
             for name, (law, by) in {name: (law, by) for name, law, by in near}.items()
             if not self._is_left_behind(name, by, link)
         }
@@ -237,7 +236,10 @@ class Context:
             and link.formula.display - by.formula.display > _MOST_DISPLAYS
         ):
             doubt = f"{name} was defined long before"
-        return meaning.definition._replace(doubt=doubt)
+        word = turns.on_a_definition(by.formula, name, link.formula)
+        if meaning.definition.is_special and not word and not by.follows:
+            word = turns.on_a_value(by.formula, by.names, link.formula)
+        return meaning.definition._replace(doubt=_caveat(word, f"what {name} is") or doubt)
 
     def _mentions_on(self, name: str, link: Link) -> Iterator[Mention]:
         """The latest first."""
@@ -266,6 +268,7 @@ class Context:
         is_in_passing = cues.IN_PASSING(there.lead_in) or cues.REPORTING(condition.words)
         return (
             is_in_passing
+            or bool(turns.as_provisional(there, link.formula))
             or cues.LIFTING(link.formula.lead_in)
             or any(any(self._renewals(name, condition, link)) for name in condition.names)
         )
@@ -283,12 +286,7 @@ class Context:
         return {name for name, by in last.items() if self._is_left_behind(name, by, link)}
 
     def _is_left_behind(self, name: str, by: Link, link: Link) -> bool:
-        here, there = link.formula, by.formula
-        is_elsewhere = (by.sign == "~" and there.sentence != here.sentence) and (
-            any(given(by.words) and asked(here.lead_in) for given, asked in cues.OTHER_SETTINGS)
-            or any(there.sentence < f.sentence <= here.sentence and here.place.sees(f.place) for f in self.law_free)
-        )
-        return is_elsewhere or any(mention.is_a_description for mention in self._renewals(name, by, link))
+        return any(mention.is_a_description for mention in self._renewals(name, by, link))
 
     def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
         if (
@@ -351,6 +349,14 @@ class Context:
             if by.number < link.number or by.formula.sentence == link.formula.sentence
             if by.formula.place.unit in (0, link.formula.place.unit)
         ]
+
+
+def _caveat(words: str, subject: str) -> str:
+    return words and Caveat(f'the text may have changed {subject}, at "{words}"')
+
+
+def _turn_on_law(name: str, by: Link, link: Link) -> str:
+    return _caveat(turns.on_a_law(by.formula, name, link.formula), f"the law of {name}")
 
 
 def _is_a_letter(key: str) -> bool:

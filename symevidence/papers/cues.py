@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 
 class Cue:
     def __init__(self, words: str) -> None:
         self._pattern = re.compile(rf"(?<![a-z])(?:{words})", re.IGNORECASE)
+        self.first = lru_cache(4096)(self._first)  # each sentence is asked again for every later step
 
     def __call__(self, text: str) -> bool:
         return self._pattern.search(text) is not None
+
+    def _first(self, text: str) -> str:
+        """The words at its first place, to the end of the last of them."""
+        found = self._pattern.search(text)
+        return found[0] + re.split(r"\W", text[found.end() :])[0] if found else ""
 
     def places(self, text: str) -> Iterator[re.Match[str]]:
         return self._pattern.finditer(text)
@@ -56,18 +63,58 @@ UNASSERTED = Cue(
     r"|(probability|chance|event) (that|of)|with probability [\w$ -]+?)( that)?,?\s*$"
 )
 ALTERED = Cue(r"^\W*(\w+ ){0,2}(truncated|restricted|censored|conditioned on|rounded|folded|shifted)")
-# A law that was given with the first words does not reach a formula that is led in by the second.
-OTHER_SETTINGS = (
-    (Cue(r"null\b"), Cue(r"under the alternative")),
-    (Cue(r"prior"), Cue(r"posterior (mean|variance|expectation)")),
-    (Cue(r"approx|asymptot"), Cue(r"exact\b|finite.sample")),
-    (Cue(r""), Cue(r"(given|conditional on the event) that (it|they)\b|among (those|the (cases|units|ones))")),
+# The words of `turns`. One too many costs a proof, and one too few may give a false one.
+CONTRAST = Cue(
+    r"instead(?! of \w+ing)|no longer|from (now|here) on|henceforth|(in|by) contrast|latter case|this time"
+    r"|(in|for|under) the (other|opposite|second|alternative)|for the (rest|remainder)"
+)
+CHANGE = Cue(
+    r"(suppose|assume|imagine|pretend)\b(?!.*independent)|otherwise|(is|are|has|have|be) now"
+    r"|now (allow|let|consider|take|turn to|that)|drop|relax|lift|abandon|remov|replac|revers|switch|modif|generali[sz]"
+    r"|extend|chang(?!e of variable|ing variable)|(also|same \w+) (covers|applies|holds)|there too|even (for|at|with)"
+)
+PASSING_CHANGE = Cue(r"(if|when|once|after)\b(?! \$|.*independent)")
+ANOTHER_RANGE = Cue(
+    r"(?<!non-)negative|non-?positive|sign\b|(any|every|all) (real|positive|value)|arbitrary|unrestricted"
+    r"|whole (real )?line|the (other|opposite) (?!hand)|beyond|outside|exceed|(left|right) (of|tail|half)"
+    r"|(above|below|past) (the|this|that|its)|boundary|equals? (to )?(one|zero)"
 )
 _NORMALITY = r"(normality|gaussianity|(normal|gaussian|distributional|parametric) assumptions?)"
-ANY_LAW = Cue(
-    rf"(without|drop\w*|relax\w*|abandon\w*|not (need|require|assume)|no longer \w+) (\w+ ){{0,3}}{_NORMALITY}"
-    rf"|{_NORMALITY} (\w+ )?(is|are) (not|no longer|unnecessary|dropped|relaxed)"
+ANOTHER_LAW = Cue(
+    r"(expectations|probabilities|moments|averages) (\w+ )?(below|are (now )?(taken|with|under))|arguments are the"
+    r"|without replacement|(not|never) (put (\w+ ){0,2}back|replaced|returned)|(not|than) (of )?(its|their|the) log"
+    r"|the alternative|censor|overdispers|contaminat|misspecif|inflat|abuse of|finite.sample|exact (law|dist|var|mean)"
+    rf"|(without|not (need|require|assume)) (\w+ ){{0,3}}{_NORMALITY}|{_NORMALITY} (\w+ )?(is|are) (not|unnecessary)"
     r"|(whatever|regardless of|irrespective of|for any|for an arbitrary) (the |its |their )?(distribution|law)\b"
+)
+CONDITIONING = Cue(
+    r"posterior|updat|truncat|condition(al|ed|ing(?! on \$)| on)|given that|knowing"
+    r"|among\b(?! other| the (most|\w+est))|restrict|exclud|discard|survivors|selected"
+    r"|only (contain|includ|list|record|observ|see|those|if|when|\w+ (who|that|with|above|below))"
+)
+RESHAPING = Cue(
+    r"shift(ed|s)|rescal|standardi[sz]|cent(e?red|e?ring)|convert|doubled|halved|rounded|capped|thinn|pool|mixture|mixing"
+    r"|var(y|ies) (from|across|between|over)|heterogen|unconditional|marginal|itself (random|uncertain)"
+    r"|in reality|actual|true (law|distribution|model)|(do|does) not follow"
+)
+RENAMING = Cue(
+    r"(is|are|denotes?|stands? for) now|now (denote|stand|mean|refer)|from now|henceforth|no longer|redefin|abuse of"
+    r"|(keep|continue|still) (to )?(writ|us|denot|call)|re-?us|(same|retain the|keep the) (letter|symbol|name)"
+)
+DESCRIBING = Cue(r"^ (now )?(is|be|denotes?|refers? to|stands? for|represents?) (now )?(the|an?|its|their)\b")
+GLOSSING = Cue(r"^\W*(here|that is|thus|so|in words)\b")
+PROVISIONAL = Cue(
+    r"(so|thus) far|(until|up to) now|(previous|last|preceding|earlier) (section|chapter|lecture|example|part)"
+    r"|previously|initially|original|at first|pilot|nominal|ideally|in theory|we (assumed|took|required)"
+    r"|^\W*(within an?|for an? (given|fixed))\b"
+)
+DEPENDING = Cue(
+    r"(?<!not )(?<!not a )(proportional to|function of|depends? on|(varies|moves|grows|changes) with|tied to)"
+)
+FRAME = re.compile(
+    r"(?i)\W*((?:for|across|over|under|in|within|on|at)"
+    r"(?: (?:the|their|all|a|an|such|that|those|its)\b)[^$,]*\w),"
+    r"(?<!other hand,)(?<!same way,)(?<!usual way,)(?<!end,)(?<!record,)"
 )
 IN_PASSING = Cue(
     r"(zero|vanishes|diverges|fails|infinite|undefined|negative|rejects?|stops?) (\w+ )?for$|^\W*values( of)?$"

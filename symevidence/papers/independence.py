@@ -46,7 +46,7 @@ def is_stated(
 
 def _in_force(formula: Formula, variables: set[str]) -> Iterator[Sentence]:
     """Back from the one after its own, until the variables are introduced anew. A case reaches only its own proof."""
-    own = next(n for n, sentence in enumerate(formula.section) if any(one is formula for one in sentence.formulas))
+    own = formula.position
     for n, sentence in reversed(list(enumerate(formula.section[: own + 2]))):
         words, place = sentence.words, sentence.place
         is_proved_here = place.part == "theorem" and formula.place.part == "proof"

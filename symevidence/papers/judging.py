@@ -69,19 +69,26 @@ class _Trial:
         return Answer(question, outcome)
 
     def _answer(self, question: Question) -> Answer:
+        answer = self._as_read(question)
+        if question.caveat and answer.outcome.verdict in (Verdict.PROVED, Verdict.SUPPORTED):
+            reason = f"it holds as it was read, but {question.caveat}"
+            return answer._replace(outcome=replace(answer.outcome, verdict=Verdict.UNKNOWN, reason=reason))
+        return answer
+
+    def _as_read(self, question: Question) -> Answer:
         first = self._asked(question)
         is_slow = first.outcome.seconds > self.seconds / 5
         if first.is_proved or not question.ordinary or is_slow or first.outcome.verdict == Verdict.VACUOUS:
             return first
         second = self._asked(question, question.ordinary)
-        unsaid = f"{' and '.join(question.ordinary)}, which the text does not say"
+        unsaid = f"{' and '.join(question.ordinary)}, which the text does not say here"
         if not second.is_proved:
             is_better = first.outcome.verdict == Verdict.SUPPORTED or second.outcome.verdict == Verdict.VACUOUS
             return first if is_better else second
         if first.is_false or question.is_narrowed or any("independent" in h for h in question.ordinary):
             return Answer(
                 question,
-                replace(first.outcome, verdict=Verdict.UNKNOWN, reason=f"it holds if {unsaid} here", witness=None),
+                replace(first.outcome, verdict=Verdict.UNKNOWN, reason=f"it holds if {unsaid}", witness=None),
             )
         return second._replace(outcome=replace(second.outcome, reason=f"{second.outcome.reason}, assuming {unsaid}"))
 

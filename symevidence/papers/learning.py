@@ -84,7 +84,6 @@ def learned(formulas: list[Formula], context: Context) -> list[Link]:
     note_descriptions(formulas)
     for formula in formulas:
         _describe(formula, context)
-        context.law_free += [formula] * cues.ANY_LAW(formula.before.rpartition("$")[2])
         for name, mention in mentions(formula):
             context.mentions.setdefault(name, []).append(mention)
         before = links[-1].formula if links else None

@@ -33,7 +33,8 @@ _USUAL = {
     "Gamma": "gamma",
 }
 _NO_MEAN = re.compile(r"weighted|trimmed|median|bound|maximum|largest|limit|threshold|complement|conjugate")
-_PART = r"(inverse scale|rate|scale|mean|variance|precision|standard deviation)(?: parameter)?"
+_PART = r"((?:inverse )?(?:scale|variance)|rate|mean|expected|average|precision|standard deviation)(?: parameter)?"
+_SYNONYMS = {"inverse scale": "rate", "inverse variance": "precision", "expected": "mean", "average": "mean"}
 _NAMED = re.compile(rf"\b{_PART} \$|\$,? (?:is|being|denotes|as) (?:the|its|an?) {_PART}(?! of\b)\b")
 _SECOND = rf"\band (?:the |its |an? )?{_PART}s?"
 _PAIRED = re.compile(rf"{_SECOND},? \$ and @|\$ and @,? (?:are|being|denote) (?:the|its) [a-z -]+?{_SECOND}\b")
@@ -112,7 +113,7 @@ def _parts(formula: Formula) -> Iterator[tuple[str, str]]:
     for found in [paired] if paired else _NAMED.finditer(f"{before.rpartition('$')[2]}${after}"):
         part = found[1] or found[2]
         for name in names[-1:] if paired else names[:1]:
-            yield name, "rate" if part == "inverse scale" else part
+            yield name, _SYNONYMS.get(part, part)
 
 
 def note_descriptions(formulas: list[Formula]) -> None:

@@ -15,15 +15,15 @@ from ..mathtex.layout import ORDERS
 from ..mathtex.operators import operator_of
 from ..mathtex.symbols import bracket, name_of, names_in
 from ..mathtex.tokens import Unreadable
-from ..mathtex.vocabulary import POSITIVE, Vocabulary
+from ..mathtex.vocabulary import POSITIVE, Caveat, Vocabulary
 from ..syntax.sequences import is_element, stem_of
 from ..syntax.substitution import substitute
 from ..syntax.terms import RELATIONS, TRUE, ZERO, Term, add, conjuncts, make, subterms, variable
-from . import cues, independence
+from . import cues, independence, turns
 from .context import Link
 from .hypotheses import fits, is_the_same, ordinary_values, outside_indices, pruned
 from .learning import FAILURES
-from .records import Question
+from .records import BY_CASES, Question
 
 _OPTIMA = {"argmin": ">=", "argmax": "<="}
 MOST_READINGS = 12
@@ -108,6 +108,7 @@ class Asking:
         if claim.size > LARGEST_CLAIM:
             raise Unreadable("it is too large with its definitions written out")
         reader.doubts += ["an integral with no ends may be an antiderivative"] * bool(reader.endless & claim.free)
+        reader.doubts += self._on_derivatives(claim)
         premises = []
         if self.premise:
             premise, more = unmarked(
@@ -126,14 +127,16 @@ class Asking:
             list(dict.fromkeys(name.removesuffix("[]") for name in reader.substituted)),
         )
         conventions = tuple(reader.choices.conventions.items())
-        stated, stale = self._stated(reader)
+        stated, stale, shaky = self._stated(reader)
         stated += self._of_laws(reader, symbols - random)
-        stale = [c for c in stale if fits(c, symbols, random, claim)]
+        stale, shaky = ([c for c in some if fits(c, symbols, random, claim)] for some in (stale, shaky))
+        if claim.ops & {*BY_CASES, "sqrt", *RELATIONS} - {"=="}:
+            doubts += [f"{condition!r} may no longer hold" for condition in stale + shaky]
         ranged = (self._ranged(symbols - random) or set()) | symbols & self.signs.keys()
         implied = list(meaningful(claim))
         unstated = [c for c in implied if c.op != "integer" and c.free and symbols_of(c) <= ranged]
         wanted = [*stated, *needs, *(c for c in implied if c not in unstated), *self._customary(symbols)]
-        cautious += stale + [c for c in unstated if fits(c, symbols, random, claim)]
+        cautious += stale + shaky + [c for c in unstated if fits(c, symbols, random, claim)]
         if claim.op not in ("==", "~"):
             wanted = [c for c in wanted if c.op == "integer" or not is_the_same(c, claim)]
         idle = {name for name in "ij" if name not in outside_indices(claim)}
@@ -160,6 +163,7 @@ class Asking:
             can_prove=not reader.choices.is_far_fetched,
             remark=f"with {', '.join(substituted)} written out" if substituted else "",
             is_narrowed=bool(stale) or any(c.free and c.free <= ranged for c in ordinary),
+            caveat=next((str(doubt) for doubt in doubts if isinstance(doubt, Caveat)), ""),
         )
         parameters = {
             law.args[0].name.removesuffix("[]"): symbols_of(law.args[1]) - law.args[0].free
@@ -204,6 +208,11 @@ class Asking:
             return make("==", first.args[0], make("Derivative", second, variable(first.name), name=first.name))
         return make(sign if sign in RELATIONS else "==", first, second)
 
+    def _on_derivatives(self, claim: Term) -> Iterator[Caveat]:
+        for part in (part for part in subterms(claim, under_binders=True) if part.op == "Derivative"):
+            if words := turns.on_a_derivative(part.name, {*part.args[0].free} - {part.name}, self.link.formula):
+                yield Caveat(f'the text may make another symbol vary with {part.name}, at "{words}"')
+
     def _dependence(
         self, reader: Reader, declared: list[Term], general: list[str]
     ) -> tuple[list[Term], list[str], list[Term]]:
@@ -243,17 +252,20 @@ class Asking:
         """Whether the text, or the caller, says for which values it is meant."""
         return self._ranged(symbols, self.told) == symbols
 
-    def _stated(self, reader: Reader) -> tuple[list[Term], list[Term]]:
-        """Those in force, and those that may not be. A later condition on the same things replaces an earlier one."""
+    def _stated(self, reader: Reader) -> tuple[list[Term], list[Term], list[Term]]:
+        """Those in force, ended, and perhaps ended. A later condition on the same things replaces an earlier one."""
         current = [make(sign, variable(name), ZERO) for name, sign in self.signs.items() if sign in RELATIONS]
         stale: list[Term] = []
+        shaky: list[Term] = []
         covered: dict[frozenset[Term], Link] = {}
+        here = self.link.formula
         for by in self.conditions:
             with suppress(*FAILURES):
                 for part in conjuncts(unmarked(reader.condition(by.node), reader.choices)[0]):
                     if covered.setdefault(frozenset(part.args), by) is by or part.op == "integer":
-                        (stale if by in self.stale else current).append(part)
-        return current, stale
+                        is_shaky = part.op != "integer" and turns.on_a_condition(by.formula, by.names, here)
+                        (stale if by in self.stale else shaky if is_shaky else current).append(part)
+        return current, stale, shaky
 
     def _of_laws(self, reader: Reader, symbols: set[str]) -> Iterator[Term]:
         """The parameters of a law meet its conditions, and its values lie in its support."""

@@ -53,6 +53,7 @@ class Question(NamedTuple):
     remark: str = ""
     is_consequence: bool = False  # it only follows from the step, so it is enough that it fails
     is_narrowed: bool = False  # `ordinary` cuts down a range that the text states, so with it less is proved
+    caveat: str = ""  # why its proof may not be one of what was meant
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from ..documents.passages import Directive, Document, Heading, Mathematics, Pros
 from ..mathtex.applications import LETTERS
 from ..mathtex.grammar import NOTHING, Node
 from ..mathtex.layout import Statement, statements
-from ..mathtex.symbols import bracket, letters, name_of, symbol
+from ..mathtex.symbols import bracket, letters, name_of, names_in, symbol
 from ..mathtex.tokens import ACRONYMS, Unreadable, tokens
 from ..mathtex.vocabulary import Usage
 from . import cues
@@ -43,6 +44,10 @@ class Sentence:
     words: str = ""  # with $ for each formula
     formulas: list["Formula"] = field(default_factory=list)
 
+    @cached_property
+    def mentioned(self) -> set[str]:
+        return {name for formula in self.formulas if formula.is_a_mention for name in formula.names}
+
 
 @dataclass
 class Formula:
@@ -58,6 +63,16 @@ class Formula:
     problem: str = ""
     stands_alone: bool = False  # displayed, or all that an item holds
     section: list[Sentence] = field(default_factory=list, repr=False, compare=False)
+    position: int = 0  # of its sentence in that section
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {name for statement in self.statements for side in statement.sides for name in names_in(side.node)}
+
+    @cached_property
+    def is_a_mention(self) -> bool:
+        """It is inline, and is neither an equation nor a law."""
+        return not self.stands_alone and not any({"==", ":=", "~"} & {*part.signs} for part in self.statements)
 
     @property
     def lead_in(self) -> str:
@@ -105,7 +120,7 @@ def surveyed(document: Document) -> list[Formula]:
             _parse(formula, words)
             directives, is_open, display = [], True, display + passage.is_display
             before, usage.prose = "" if passage.is_display else before + "$", usage.prose + "$"
-            formula.section = section
+            formula.section, formula.position = section, len(section) - 1
             _include(section, formula)
     company = Counter(formula.place for formula in found)
     for formula in found:
