@@ -32,7 +32,7 @@ _BASES = {
     "to base 2": _BASE.format("2|two", "binary") + "|in bits",
     "to base 10": _BASE.format("10|ten", "decimal|common"),
 }
-_DEGREES = r"in degrees(?! of| c| f)"
+_DEGREES = r"in degrees(?! of freedom| celsius| centigrade| fahrenheit| [cf]\b)"
 
 
 def is_function_word(node: Node) -> bool:
@@ -155,7 +155,7 @@ class Elementary(Calculus):
 
     def _stated_base(self) -> str:
         said = [base for base, words in _BASES.items() if self.usage.says(words)]
-        return said[0] if len(said) == 1 and not self.usage.says(r"natural|\bnats\b") else ""
+        return said[0] if len(said) == 1 and not self.usage.says("natural") else ""
 
     def _argument(self, items: Items, is_closed: bool) -> tuple[Term, Items]:
         """Without brackets, an argument may be one factor, all that are written together, or all up to a function."""

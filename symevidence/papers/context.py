@@ -286,7 +286,12 @@ class Context:
         return {name for name, by in last.items() if self._is_left_behind(name, by, link)}
 
     def _is_left_behind(self, name: str, by: Link, link: Link) -> bool:
-        return any(mention.is_a_description for mention in self._renewals(name, by, link))
+        is_elsewhere = (
+            by.sign == "~"
+            and by.formula.sentence != link.formula.sentence
+            and any(given(by.words) and asked(link.formula.lead_in) for given, asked in cues.OTHER_SETTINGS)
+        )
+        return is_elsewhere or any(mention.is_a_description for mention in self._renewals(name, by, link))
 
     def _doubt_on_law(self, name: str, by: Link, link: Link) -> str:
         if (

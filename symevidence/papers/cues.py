@@ -63,6 +63,13 @@ UNASSERTED = Cue(
     r"|(probability|chance|event) (that|of)|with probability [\w$ -]+?)( that)?,?\s*$"
 )
 ALTERED = Cue(r"^\W*(\w+ ){0,2}(truncated|restricted|censored|conditioned on|rounded|folded|shifted)")
+# A law that was given with the first words does not reach a formula that is led in by the second.
+OTHER_SETTINGS = (
+    (Cue(r"null\b"), Cue(r"under the alternative")),
+    (Cue(r"prior"), Cue(r"posterior (mean|variance|expectation)")),
+    (Cue(r"approx|asymptot"), Cue(r"exact\b|finite.sample")),
+    (Cue(r""), Cue(r"(given|conditional on the event) that (it|they)\b|among (those|the (cases|units|ones))")),
+)
 # The words of `turns`. One too many costs a proof, and one too few may give a false one.
 CONTRAST = Cue(
     r"instead(?! of \w+ing)|no longer|from (now|here) on|henceforth|(in|by) contrast|latter case|this time"

@@ -130,8 +130,8 @@ class Asking:
         stated, stale, shaky = self._stated(reader)
         stated += self._of_laws(reader, symbols - random)
         stale, shaky = ([c for c in some if fits(c, symbols, random, claim)] for some in (stale, shaky))
-        if claim.ops & {*BY_CASES, "sqrt", *RELATIONS} - {"=="}:
-            doubts += [f"{condition!r} may no longer hold" for condition in stale + shaky]
+        is_by_cases = bool(claim.ops & {*BY_CASES, "sqrt", *RELATIONS} - {"=="})
+        doubts += [f"{condition!r} may no longer hold" for condition in stale * is_by_cases + shaky]
         ranged = (self._ranged(symbols - random) or set()) | symbols & self.signs.keys()
         implied = list(meaningful(claim))
         unstated = [c for c in implied if c.op != "integer" and c.free and symbols_of(c) <= ranged]
