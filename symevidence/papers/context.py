@@ -254,7 +254,7 @@ class Context:
     def _renewals(self, name: str, by: Link, link: Link) -> Iterator[Mention]:
         """Where the name is introduced anew between the two. What a theorem says holds throughout its proof."""
         there = by.formula
-        if there.place.part == "theorem" != link.formula.place.part:
+        if link.formula.place.is_past_the_statement(there.place):
             return
         for mention in takewhile(lambda one: one.formula.sentence > there.sentence, self._mentions_on(name, link)):
             if (mention.formula.display > there.display or mention.sign) and not cues.STANDING(there.lead_in):
@@ -263,7 +263,7 @@ class Context:
     def is_stale(self, condition: Link, link: Link) -> bool:
         """Whether it was said only in passing, as in "the density is 0 for x < 0", or has since been lifted."""
         there = condition.formula
-        if there.sentence >= link.formula.sentence or there.place.part == "theorem" != link.formula.place.part:
+        if there.sentence >= link.formula.sentence or link.formula.place.is_past_the_statement(there.place):
             return False
         is_in_passing = cues.IN_PASSING(there.lead_in) or cues.REPORTING(condition.words)
         return (

@@ -11,7 +11,7 @@ from ..documents.passages import Directive, Document, Heading, Mathematics, Pros
 from ..mathtex.applications import LETTERS
 from ..mathtex.grammar import NOTHING, Node
 from ..mathtex.layout import Statement, statements
-from ..mathtex.symbols import bracket, letters, name_of, names_in, symbol
+from ..mathtex.symbols import bracket, letters, name_of, names_in, split_at, symbol
 from ..mathtex.tokens import ACRONYMS, Unreadable, tokens
 from ..mathtex.vocabulary import Usage
 from . import cues
@@ -36,6 +36,10 @@ class Place(NamedTuple):
     def sees(self, other: "Place") -> bool:
         """Whether what was said there still holds here."""
         return other.unit in (0, self.unit) and other.item in (0, self.item)
+
+    def is_past_the_statement(self, other: "Place") -> bool:
+        """Whether that is in a theorem's statement, and this is not."""
+        return other.part == "theorem" != self.part
 
 
 @dataclass
@@ -73,6 +77,12 @@ class Formula:
     def is_a_mention(self) -> bool:
         """It is inline, and is neither an equation nor a law."""
         return not self.stands_alone and not any({"==", ":=", "~"} & {*part.signs} for part in self.statements)
+
+    @cached_property
+    def is_conditional(self) -> bool:
+        """It has a bar, as in E(X | Y)."""
+        sides = (side for statement in self.statements for side in statement.sides)
+        return any(split_at(part, "given")[1] for side in sides for part in side.node.walk())
 
     @property
     def lead_in(self) -> str:

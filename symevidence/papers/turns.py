@@ -13,7 +13,7 @@ from .survey import Formula, Sentence
 def on_a_law(there: Formula, variable: str, here: Formula) -> str:
     if here.place.part == "proof":  # a proof changes a law by a formula
         return _first(cues.CONTRAST.first(sentence.words) for sentence in _between(there, here))
-    always = [cues.CONTRAST, cues.ANOTHER_LAW, *[cues.CONDITIONING] * (not _shows_a_condition(here))]
+    always = [cues.CONTRAST, cues.ANOTHER_LAW, *[cues.CONDITIONING] * (not here.is_conditional)]
     return (
         _by_cue(there, {variable, *there.names}, here, always, [cues.CHANGE, cues.RESHAPING, cues.RENAMING])
         or as_provisional(there, here)
@@ -95,12 +95,7 @@ def _unused(there: Formula, here: Formula) -> str:
 
 def _between(there: Formula, here: Formula) -> Iterator[Sentence]:
     """After the one, and up to the end of the other. What a theorem says holds throughout its proof."""
-    if there.section is here.section and not there.place.part == "theorem" != here.place.part:
+    if there.section is here.section and not here.place.is_past_the_statement(there.place):
         for sentence in islice(here.section, there.position + 1, here.position + 1):
             if here.place.sees(sentence.place) and sentence.words.strip():
                 yield sentence
-
-
-def _shows_a_condition(formula: Formula) -> bool:
-    parts = (part for statement in formula.statements for side in statement.sides for part in side.node.walk())
-    return any(part.kind == "list" and "given" in part.text.split() for part in parts)
